@@ -1,0 +1,1 @@
+"""The rules of Vatra in plain Python. Time and chance come in as arguments."""

@@ -1,0 +1,36 @@
+"""Whom a game waits for, and until when."""
+
+from games.rules.state import Phase, State
+from games.rules.values import Moment
+
+IDLE_LOBBY_MS = 3_600_000
+
+
+def deadline(state: State) -> Moment | None:
+    options = state.options
+    match state.phase:
+        case Phase.LOBBY:
+            wait = IDLE_LOBBY_MS
+        case Phase.PASSING | Phase.NAMING | Phase.REVEALING:
+            wait = options.turn_seconds * 1000
+        case Phase.REACTING:
+            wait = options.reaction_seconds * 1000 + options.lag_allowance_ms
+        case Phase.PAUSED:
+            wait = options.pause_seconds * 1000
+        case Phase.FINISHED | Phase.ABORTED:
+            return None
+    return state.waiting_since + wait
+
+
+def awaited_seat(state: State) -> int | None:
+    """The one seat whose clock is running."""
+    match state.phase:
+        case Phase.PASSING:
+            hand = state.current_hand
+            return state.left_of(hand.turn) if hand.offer_pending else hand.turn
+        case Phase.NAMING:
+            return state.current_punishment.loser
+        case Phase.REVEALING:
+            return state.current_punishment.winner
+        case _:
+            return None

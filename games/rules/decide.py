@@ -1,0 +1,100 @@
+"""The way into the rules: a state and a command give a `Decision`, or raise a `Refusal`."""
+
+from games.rules import absence, hands, lobby, passing, punishment, race
+from games.rules import commands as c
+from games.rules import events as e
+from games.rules.decision import Decision, Occasion
+from games.rules.evolve import replay
+from games.rules.legal import objection, phase_objection
+from games.rules.options import Setup
+from games.rules.state import UNFINISHED, AbortReason, State
+
+
+def open_table(host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str, ...] = ()) -> Decision:
+    first = e.Entry(1, occasion.now, e.TableOpened(host_id, setup, banned))
+    decision = Decision(replay([first]), occasion)
+    decision.entries.append(first)
+    return decision
+
+
+def decide_move(state: State, seat: int, move: c.Move, occasion: Occasion) -> Decision:
+    if refusal := objection(state, seat, move.action, occasion.arrived_at):
+        raise refusal
+    decision = Decision(state, occasion, moved=seat)
+    if not isinstance(move, c.Leave):
+        absence.take_seat_back(decision, seat)
+    _make(decision, seat, move)
+    absence.stop_if_abandoned(decision)
+    return decision
+
+
+def decide_order(state: State, order: c.Order, occasion: Occasion) -> Decision:
+    decision = Decision(state, occasion)
+    _carry_out(decision, order)
+    absence.stop_if_abandoned(decision)
+    return decision
+
+
+def _make(decision: Decision, seat: int, move: c.Move) -> None:
+    match move:
+        case c.PassCard():
+            passing.pass_card(decision, move.card)
+        case c.Accept():
+            passing.accept(decision)
+        case c.Refuse():
+            passing.refuse(decision)
+        case c.CallFire():
+            race.call_fire(decision, seat)
+        case c.SlamTable():
+            race.slam(decision, seat, move.fire_id, move.reaction_ms)
+        case c.NameCard():
+            decision.record(e.CardNamed(move.card))
+        case c.Reveal():
+            punishment.reveal(decision, move.all)
+        case c.Settle():
+            punishment.settle(decision, move.status)
+        case c.ChangeSetup():
+            lobby.change_setup(decision, move.setup)
+        case c.AddBot():
+            lobby.add_bot(decision, move.level)
+        case c.RemoveBot():
+            lobby.remove_bot(decision, move.seat)
+        case c.RemovePlayer():
+            lobby.remove_player(decision, move.player_id, move.ban)
+        case c.Agree():
+            lobby.agree(decision, seat, move.revision)
+        case c.Start():
+            decision.record(e.GameStarted())
+            hands.deal(decision)
+        case c.Leave():
+            absence.leave(decision, seat)
+        case c.LinkRematch():
+            decision.record(e.RematchCreated(move.game_id))
+        case c.Resume():
+            pass  # any accepted move has taken the seat back
+        case _:
+            raise TypeError(move)
+
+
+def _carry_out(decision: Decision, order: c.Order) -> None:
+    match order:
+        case c.Join():
+            lobby.join(decision, order.player_id, order.agrees_to)
+        case c.Expire():
+            absence.expire(decision)
+        case c.Autopilot():
+            absence.move_for_awaited_seat(decision)
+        case c.RestartClock():
+            decision.record(e.ClockRestarted())
+        case c.Abort():
+            if refusal := phase_objection(decision.state, UNFINISHED):
+                raise refusal
+            decision.record(e.GameAborted(AbortReason.STAFF))
+        case c.SettleByStaff():
+            punishment.settle(decision, order.status)
+        case c.ReopenPunishment():
+            punishment.reopen(decision)
+        case c.NoteRedaction():
+            decision.record(e.TermsRedacted())
+        case _:
+            raise TypeError(order)

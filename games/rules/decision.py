@@ -1,0 +1,35 @@
+from random import Random
+
+from games.rules.events import AnyEvent, Entry
+from games.rules.evolve import evolve
+from games.rules.state import State
+from games.rules.values import Moment, Value
+
+
+class Occasion(Value, frozen=True):
+    """What the rules need from the world outside the game."""
+
+    now: Moment
+    arrived_at: Moment  # when the command came in, which is before `now` if it had to queue
+    chance: Random
+    erased: frozenset[str] = frozenset()  # players at this table whose accounts are gone
+
+
+class Decision:
+    """The events that one command leads to, and the state after them."""
+
+    def __init__(self, state: State, occasion: Occasion, moved: int | None = None) -> None:
+        self.state = state
+        self.occasion = occasion
+        self.entries: list[Entry] = []
+        self.moved = moved
+        self.timed_out: int | None = None
+
+    def record(self, event: AnyEvent) -> None:
+        cause = (None, None) if self.entries else (self.moved, self.timed_out)
+        entry = Entry(self.state.seq + 1, self.occasion.now, event, *cause)
+        self.entries.append(entry)
+        self.state = evolve(self.state, entry)
+
+    def unguessable(self) -> str:
+        return f"{self.occasion.chance.getrandbits(128):032x}"

@@ -1,0 +1,231 @@
+"""What happens in a game. These are stored, so a change here is a change of format."""
+
+import re
+
+from games.rules.cards import Card, Cards, Suit
+from games.rules.options import BotLevel, Setup
+from games.rules.state import AbortReason, LossReason, PunishmentStatus, Reaction, Slam, TravelingCard
+from games.rules.values import Moment, Uuid, Value
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Event(Value, frozen=True, tag_field="type", tag=_snake_case):
+    pass
+
+
+class Public(Event, frozen=True):
+    """An event that everyone sees whole. For any other, `visibility` names what is shown."""
+
+
+class TableOpened(Event, frozen=True):
+    player_id: str
+    setup: Setup
+    banned: tuple[str, ...]
+
+
+class PlayerJoined(Public, frozen=True):
+    """A person or a bot took a seat. A game's first event is its host's arrival."""
+
+    seat: int
+    player_id: Uuid | None
+    bot: BotLevel | None
+
+
+class PlayerLeft(Public, frozen=True):
+    """A person or a bot left or was removed. In a lobby, the seat is free again."""
+
+    seat: int
+    player_id: Uuid | None
+
+
+class PlayerBanned(Event, frozen=True):
+    seat: int
+    player_id: str
+
+
+class HostChanged(Public, frozen=True):
+    """The host left, and this seat took over."""
+
+    seat: int
+
+
+class SetupChanged(Event, frozen=True):
+    revision: int
+    setup: Setup
+
+
+class TermsAgreed(Public, frozen=True):
+    """A person agreed to this revision of the terms."""
+
+    seat: int
+    revision: int
+
+
+class GameStarted(Public, frozen=True):
+    """The seats are renumbered from 0 without gaps, and the first hand follows."""
+
+
+class Dealt(Event, frozen=True):
+    hand: int
+    dealer: int
+    traveling_card: TravelingCard | None
+    cards: tuple[Cards, ...]
+
+
+class Offered(Event, frozen=True):
+    giver: int
+    receiver: int
+    card: Card
+    auto: bool
+
+
+class Refused(Event, frozen=True):
+    giver: int
+    receiver: int
+    card: Card
+    auto: bool
+
+
+class Passed(Event, frozen=True):
+    giver: int
+    receiver: int
+    card: Card
+    auto: bool
+
+
+class FireCalled(Public, frozen=True):
+    """Someone showed four of a kind. Everyone else must slam, quoting `fire_id`."""
+
+    seat: int
+    cards: Cards
+    fire_id: str
+
+
+class SlamTimed(Event, frozen=True):
+    slam: Slam
+
+
+class HandEnded(Public, frozen=True):
+    """The race is decided."""
+
+    hand: int
+    winner: int
+    loser: int
+    reason: LossReason
+    reactions: tuple[Reaction, ...]
+
+
+class HandVoided(Public, frozen=True):
+    """Too many cards moved without a Fire, so nobody loses this hand."""
+
+    hand: int
+
+
+class AutopilotChanged(Public, frozen=True):
+    """The server took over a seat, or its player took it back."""
+
+    seat: int
+    on: bool
+
+
+class ClockRestarted(Public, frozen=True):
+    """The current wait ran out while the server was away, so it starts again in full."""
+
+
+class DeckShuffled(Event, frozen=True):
+    winner: int
+    loser: int
+    salt: str
+    deck: Cards
+    commitment: str
+
+
+class CardNamed(Public, frozen=True):
+    """The loser named the card that ends the draw."""
+
+    card: Card
+
+
+class CardRevealed(Public, frozen=True):
+    """The winner turned a card. `penalty` is null for the named card."""
+
+    card: Card
+    penalty: Suit | None
+
+
+class GameFinished(Public, frozen=True):
+    """The named card has shown, and the punishment is owed."""
+
+
+class PunishmentSettled(Public, frozen=True):
+    """The punishment was served or forgiven."""
+
+    status: PunishmentStatus
+
+
+class PunishmentReopened(Public, frozen=True):
+    """Staff undid a settlement, so the punishment is owed again."""
+
+
+class GameAborted(Public, frozen=True):
+    """The game stopped and counts for nobody."""
+
+    reason: AbortReason
+
+
+class RematchCreated(Public, frozen=True):
+    """A follow-up lobby is open."""
+
+    game: Uuid
+
+
+class TermsRedacted(Public, frozen=True):
+    """Staff edited a penalty's text. The revision stays."""
+
+
+AnyEvent = (
+    TableOpened
+    | PlayerJoined
+    | PlayerLeft
+    | PlayerBanned
+    | HostChanged
+    | SetupChanged
+    | TermsAgreed
+    | GameStarted
+    | Dealt
+    | Offered
+    | Refused
+    | Passed
+    | FireCalled
+    | SlamTimed
+    | HandEnded
+    | HandVoided
+    | AutopilotChanged
+    | ClockRestarted
+    | DeckShuffled
+    | CardNamed
+    | CardRevealed
+    | GameFinished
+    | PunishmentSettled
+    | PunishmentReopened
+    | GameAborted
+    | RematchCreated
+    | TermsRedacted
+)
+
+
+class Entry(Value, frozen=True, omit_defaults=True):
+    """An event in its place in the game's log. The first entry of a decision says what caused it."""
+
+    seq: int
+    at: Moment
+    event: AnyEvent
+    moved: int | None = None  # the seat whose own move this was
+    timed_out: int | None = None  # the seat whose clock ran out
+
+
+def type_of(event: Event) -> str:
+    return str(event.__struct_config__.tag)

@@ -1,0 +1,138 @@
+"""Applies events to a state. Nothing is decided or refused here."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from games.rules import events as e
+from games.rules.cards import in_order
+from games.rules.state import Fire, Hand, Offer, Phase, Punishment, PunishmentStatus, Result, Seat, State
+
+_STARTS_A_WAIT = (
+    e.Dealt,
+    e.Offered,
+    e.Refused,
+    e.Passed,
+    e.FireCalled,
+    e.HandEnded,
+    e.HandVoided,
+    e.DeckShuffled,
+    e.CardNamed,
+    e.CardRevealed,
+    e.ClockRestarted,
+)
+
+
+def replay(entries: Sequence[e.Entry]) -> State:
+    first, *rest = entries
+    opened = first.event
+    assert isinstance(opened, e.TableOpened)
+    host = Seat(0, opened.player_id, bot=None, joined_seq=first.seq, agreed=True)
+    lobby = State(first.seq, Phase.LOBBY, opened.setup, 1, host.number, (host,), first.at, opened.banned)
+    return reduce(evolve, rest, lobby)
+
+
+def evolve(state: State, entry: e.Entry) -> State:
+    if entry.timed_out is not None:
+        state = _seat(state, entry.timed_out, timeouts_in_a_row=state.seat(entry.timed_out).timeouts_in_a_row + 1)
+    elif entry.moved is not None and state.seat(entry.moved).timeouts_in_a_row:
+        state = _seat(state, entry.moved, timeouts_in_a_row=0)
+    restarts = state.phase is Phase.LOBBY or isinstance(entry.event, _STARTS_A_WAIT)
+    return replace(_apply(state, entry), seq=entry.seq, waiting_since=entry.at if restarts else state.waiting_since)
+
+
+def _apply(state: State, entry: e.Entry) -> State:
+    match event := entry.event:
+        case e.Passed():
+            return _move_card(state, event)
+        case e.Offered():
+            return _hand(state, offer=Offer(event.card, event.auto))
+        case e.Refused():
+            return _hand(state, offer=Offer(event.card, event.auto, refused=True))
+        case e.Dealt():
+            hand = Hand(event.hand, event.dealer, state.left_of(event.dealer), event.cards, event.traveling_card)
+            return replace(state, phase=Phase.PASSING, hand=hand)
+        case e.FireCalled():
+            state = _hand(state, offer=None, fire=Fire(event.fire_id, event.seat, entry.at))
+            return replace(state, phase=Phase.REACTING)
+        case e.SlamTimed():
+            fire = state.current_fire
+            return _hand(state, fire=replace(fire, slams=(*fire.slams, event.slam)))
+        case e.HandEnded():
+            result = Result(event.hand, event.winner, event.loser, event.reason, event.reactions)
+            state = _seat(state, event.loser, losses=state.seat(event.loser).losses + 1)
+            return replace(state, phase=Phase.PAUSED, results=(*state.results, result), voids_in_a_row=0)
+        case e.HandVoided():
+            return replace(state, phase=Phase.PAUSED, voids_in_a_row=state.voids_in_a_row + 1)
+        case e.PlayerJoined():
+            seat = Seat(event.seat, event.player_id, event.bot, joined_seq=entry.seq, agreed=event.bot is not None)
+            return replace(state, seats=tuple(sorted((*state.seats, seat), key=lambda seat: seat.number)))
+        case e.PlayerLeft():
+            return _free(state, event.seat) if state.phase is Phase.LOBBY else _seat(state, event.seat, left=True)
+        case e.PlayerBanned():
+            return replace(_free(state, event.seat), banned=(*state.banned, event.player_id))
+        case e.HostChanged():
+            return replace(state, host=event.seat)
+        case e.SetupChanged():
+            seats = tuple(replace(seat, agreed=bool(seat.bot) or seat.number == state.host) for seat in state.seats)
+            return replace(state, setup=event.setup, revision=event.revision, seats=seats)
+        case e.TermsAgreed():
+            return _seat(state, event.seat, agreed=True)
+        case e.GameStarted():
+            return _close_gaps(state)
+        case e.AutopilotChanged():
+            return _seat(state, event.seat, autopilot=event.on)
+        case e.DeckShuffled():
+            punishment = Punishment(event.winner, event.loser, event.salt, event.deck, event.commitment)
+            return replace(_hand(state, offer=None), phase=Phase.NAMING, punishment=punishment)
+        case e.CardNamed():
+            return replace(_punishment(state, named=event.card), phase=Phase.REVEALING)
+        case e.CardRevealed():
+            return _punishment(state, turned=state.current_punishment.turned + 1)
+        case e.GameFinished() | e.PunishmentReopened():
+            return replace(_punishment(state, status=PunishmentStatus.OWED), phase=Phase.FINISHED)
+        case e.PunishmentSettled():
+            return _punishment(state, status=event.status)
+        case e.GameAborted():
+            return replace(_hand(state, offer=None) if state.hand else state, phase=Phase.ABORTED, punishment=None)
+        case e.RematchCreated():
+            return replace(state, rematch=event.game)
+        case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted():
+            return state
+        case _:
+            assert_never(event)
+
+
+def _move_card(state: State, passed: e.Passed) -> State:
+    hand = state.current_hand
+    cards = list(hand.cards)
+    cards[passed.giver] = tuple(card for card in cards[passed.giver] if card != passed.card)
+    cards[passed.receiver] = in_order((*cards[passed.receiver], passed.card))
+    return _hand(state, cards=tuple(cards), turn=passed.receiver, passes=hand.passes + 1, offer=None)
+
+
+def _free(state: State, number: int) -> State:
+    seats = tuple(seat for seat in state.seats if seat.number != number)
+    return replace(state, seats=seats, host=None if state.host == number else state.host)
+
+
+def _close_gaps(state: State) -> State:
+    numbers = [seat.number for seat in state.seats]
+    assert state.host is not None
+    seats = tuple(replace(seat, number=number) for number, seat in enumerate(state.seats))
+    return replace(state, seats=seats, host=numbers.index(state.host))
+
+
+def _seat(state: State, number: int, **changes: Any) -> State:
+    seats = tuple(replace(seat, **changes) if seat.number == number else seat for seat in state.seats)
+    return replace(state, seats=seats)
+
+
+def _hand(state: State, **changes: Any) -> State:
+    return replace(state, hand=replace(state.current_hand, **changes))
+
+
+def _punishment(state: State, **changes: Any) -> State:
+    return replace(state, punishment=replace(state.current_punishment, **changes))

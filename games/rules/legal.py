@@ -1,0 +1,152 @@
+"""What a seat may do now. `decide`, the view and the bots all ask here, so they cannot disagree."""
+
+from collections.abc import Callable, Collection
+
+from games.rules.cards import Cards, has_four_of_a_kind
+from games.rules.clocks import awaited_seat, deadline
+from games.rules.commands import Action
+from games.rules.options import MIN_PLAYERS
+from games.rules.refusals import Refusal, Why
+from games.rules.state import IN_PLAY, OVER, UNFINISHED, Phase, PunishmentStatus, State
+from games.rules.values import Moment
+
+_PHASE_IN_WORDS = {
+    Phase.LOBBY: "the game has not started",
+    Phase.PASSING: "cards are being passed",
+    Phase.REACTING: "Fire has been called",
+    Phase.PAUSED: "the next hand has not been dealt",
+    Phase.NAMING: "the loser is naming a card",
+    Phase.REVEALING: "the winner is turning the deck",
+    Phase.FINISHED: "the game is finished",
+    Phase.ABORTED: "the game was aborted",
+}
+
+
+def actions(state: State, seat: int, at: Moment) -> tuple[Action, ...]:
+    """Every action that would succeed and do something. Agreeing twice is harmless, but not worth offering."""
+    return tuple(
+        action
+        for action in _ACTIONS_BY_PHASE[state.phase]
+        if objection(state, seat, action, at) is None and not (action is Action.AGREE and state.seat(seat).agreed)
+    )
+
+
+def passable(state: State, seat: int) -> Cards:
+    hand = state.current_hand
+    refused = hand.offer.card if hand.offer else None
+    return tuple(card for card in hand.cards[seat] if card != refused)
+
+
+def objection(state: State, seat: int, action: Action | None, at: Moment) -> Refusal | None:
+    """Why the seat cannot take this action, whatever its arguments."""
+    if refusal := role_objection(state, seat, action):
+        return refusal
+    phases, check = _CONDITIONS[action]
+    if refusal := phase_objection(state, phases):
+        return refusal
+    if state.phase is Phase.REACTING and action in (Action.FIRE, Action.SLAM) and at > (deadline(state) or at):
+        return Refusal(Why.WRONG_PHASE, "Too late: the reaction window has closed.")
+    return check(state, seat) if check else None
+
+
+def role_objection(state: State, seat: int | None, action: Action | None) -> Refusal | None:
+    if seat is None:
+        return Refusal(Why.NOT_SEATED, "You have no seat in this game. Join it first.")
+    if state.seat(seat).left and action not in (Action.SETTLE, Action.REMATCH):
+        return Refusal(Why.NOT_SEATED, "You left this game. You can still settle its punishment or take a rematch.")
+    if action in (None, Action.START) and seat != state.host:
+        return Refusal(Why.NOT_HOST, "Only the host can do that.")
+    return None
+
+
+def phase_objection(state: State, phases: Collection[Phase]) -> Refusal | None:
+    if state.phase in phases:
+        return None
+    return Refusal(Why.WRONG_PHASE, f"That cannot be done now: {_PHASE_IN_WORDS[state.phase]}.")
+
+
+def settled_objection(state: State) -> Refusal | None:
+    status = state.current_punishment.status
+    if status is PunishmentStatus.OWED:
+        return None
+    return Refusal(Why.ALREADY_SETTLED, f"This punishment has already been {status}.")
+
+
+def _start(state: State, seat: int) -> Refusal | None:
+    if len(state.seats) < MIN_PLAYERS:
+        return Refusal(Why.TOO_FEW_PLAYERS, f"A game needs {MIN_PLAYERS} players. Invite someone or add a bot.")
+    if waiting := [str(other.number) for other in state.seats if not other.agreed]:
+        return Refusal(
+            Why.TERMS_NOT_AGREED, f"Everyone must agree to the terms. Waiting for seat {', '.join(waiting)}."
+        )
+    return None
+
+
+def _pass(state: State, seat: int) -> Refusal | None:
+    hand = state.current_hand
+    if seat != hand.turn:
+        return Refusal(Why.NOT_YOUR_TURN, f"Wait for your turn: seat {hand.turn} is to pass.")
+    if hand.offer_pending:
+        return Refusal(Why.OFFER_PENDING, "Wait for your offer to be accepted or refused.")
+    return None
+
+
+def _answer(state: State, seat: int) -> Refusal | None:
+    if not state.current_hand.offer_pending:
+        return Refusal(Why.NO_OFFER, "There is no offer to answer.")
+    return _awaited(state, seat)
+
+
+def _awaited(state: State, seat: int) -> Refusal | None:
+    awaited = awaited_seat(state)
+    return None if seat == awaited else Refusal(Why.NOT_YOUR_TURN, f"That is for seat {awaited} to do.")
+
+
+def _slam(state: State, seat: int) -> Refusal | None:
+    fire = state.current_hand.fire
+    if fire and fire.has_heard_from(seat):
+        return Refusal(Why.ALREADY_SLAMMED, "Your hand is already on the table. Wait for the others.")
+    return None
+
+
+def _fire(state: State, seat: int) -> Refusal | None:
+    hand = state.current_hand
+    if refusal := _slam(state, seat):
+        return refusal
+    if hand.holds_traveling_card(seat):
+        return Refusal(Why.HOLDS_TRAVELING_CARD, "You cannot call Fire until you have passed the traveling card on.")
+    if not has_four_of_a_kind(hand.cards[seat]):
+        return Refusal(Why.NO_FOUR_OF_A_KIND, "You need four of a kind to call Fire.")
+    return None
+
+
+def _resume(state: State, seat: int) -> Refusal | None:
+    return None if state.seat(seat).autopilot else Refusal(Why.WRONG_PHASE, "Your seat is not on autopilot.")
+
+
+def _settle(state: State, seat: int) -> Refusal | None:
+    punishment = state.current_punishment
+    settler = punishment.loser if state.seat(punishment.winner).bot else punishment.winner
+    if seat != settler:
+        return Refusal(Why.NOT_ALLOWED, "Only the winner settles a punishment, or the loser when a bot won.")
+    return settled_objection(state)
+
+
+_Check = Callable[[State, int], Refusal | None]
+_CONDITIONS: dict[Action | None, tuple[Collection[Phase], _Check | None]] = {
+    None: ({Phase.LOBBY}, None),
+    Action.AGREE: ({Phase.LOBBY}, None),
+    Action.START: ({Phase.LOBBY}, _start),
+    Action.PASS: ({Phase.PASSING}, _pass),
+    Action.ACCEPT: ({Phase.PASSING}, _answer),
+    Action.REFUSE: ({Phase.PASSING}, _answer),
+    Action.FIRE: ({Phase.PASSING, Phase.REACTING}, _fire),
+    Action.SLAM: ({Phase.REACTING}, _slam),
+    Action.RESUME: (IN_PLAY, _resume),
+    Action.NAME: ({Phase.NAMING}, _awaited),
+    Action.REVEAL: ({Phase.REVEALING}, _awaited),
+    Action.SETTLE: ({Phase.FINISHED}, _settle),
+    Action.LEAVE: (UNFINISHED, None),
+    Action.REMATCH: (OVER, None),
+}
+_ACTIONS_BY_PHASE = {phase: [action for action in Action if phase in _CONDITIONS[action][0]] for phase in Phase}

@@ -1,0 +1,64 @@
+from itertools import count
+
+from games.rules import events as e
+from games.rules.decision import Decision
+from games.rules.legal import phase_objection
+from games.rules.options import BotLevel, Setup
+from games.rules.refusals import Refusal, Why
+from games.rules.state import Phase, State
+
+
+def join(decision: Decision, player_id: str, agrees_to: int | None) -> None:
+    state = decision.state
+    seat = state.seat_of(player_id)
+    if seat is None:
+        if player_id in state.banned:
+            raise Refusal(Why.NOT_ALLOWED, "The host has banned you from this table.")
+        if refusal := phase_objection(state, {Phase.LOBBY}):
+            raise refusal
+        seat = _lowest_free_seat(state)
+        decision.record(e.PlayerJoined(seat, player_id, bot=None))
+    if agrees_to == state.revision and state.phase is Phase.LOBBY:
+        agree(decision, seat, agrees_to)
+
+
+def add_bot(decision: Decision, level: BotLevel) -> None:
+    decision.record(e.PlayerJoined(_lowest_free_seat(decision.state), player_id=None, bot=level))
+
+
+def remove_bot(decision: Decision, number: int) -> None:
+    if not any(seat.number == number and seat.bot for seat in decision.state.seats):
+        raise Refusal(Why.NOT_FOUND, "There is no bot in that seat.")
+    decision.record(e.PlayerLeft(number, player_id=None))
+
+
+def remove_player(decision: Decision, player_id: str, ban: bool) -> None:
+    seat = decision.state.seat_of(player_id)
+    if seat is None:
+        raise Refusal(Why.NOT_FOUND, "That player is not at this table.")
+    if seat == decision.state.host:
+        raise Refusal(Why.NOT_ALLOWED, "You cannot remove yourself. Leave the game instead.")
+    decision.record(e.PlayerBanned(seat, player_id) if ban else e.PlayerLeft(seat, player_id))
+
+
+def change_setup(decision: Decision, setup: Setup) -> None:
+    state = decision.state
+    if setup.options.max_players < len(state.seats):
+        raise Refusal(Why.TABLE_TOO_SMALL, f"{len(state.seats)} seats are taken. Free some before lowering the limit.")
+    if setup != state.setup:
+        decision.record(e.SetupChanged(state.revision + 1, setup))
+
+
+def agree(decision: Decision, seat: int, revision: int) -> None:
+    state = decision.state
+    if revision != state.revision:
+        raise Refusal(Why.TERMS_CHANGED, f"The terms are at revision {state.revision}. Read them and agree to those.")
+    if not state.seat(seat).agreed:
+        decision.record(e.TermsAgreed(seat, revision))
+
+
+def _lowest_free_seat(state: State) -> int:
+    if len(state.seats) >= state.options.max_players:
+        raise Refusal(Why.TABLE_FULL, f"All {len(state.seats)} seats are taken.")
+    taken = {seat.number for seat in state.seats}
+    return next(number for number in count() if number not in taken)

@@ -1,0 +1,67 @@
+from hashlib import sha256
+
+from games.rules import events as e
+from games.rules.cards import FULL_DECK, Cards, Suit, suit_of
+from games.rules.decision import Decision
+from games.rules.legal import phase_objection, settled_objection
+from games.rules.refusals import Refusal, Why
+from games.rules.state import Phase, Punishment, PunishmentStatus
+
+
+def commitment_to(salt: str, deck: Cards) -> str:
+    return sha256(f"{salt}:{','.join(deck)}".encode()).hexdigest()
+
+
+def tally(punishment: Punishment) -> dict[Suit, int]:
+    suits = [suit_of(card) for card in punishment.revealed if card != punishment.named]
+    return {suit: suits.count(suit) for suit in Suit}
+
+
+def begin(decision: Decision, winner: int, loser: int) -> None:
+    deck = tuple(decision.occasion.chance.sample(FULL_DECK, len(FULL_DECK)))
+    salt = decision.unguessable()
+    decision.record(e.DeckShuffled(winner, loser, salt, deck, commitment_to(salt, deck)))
+
+
+def reveal(decision: Decision, to_the_end: bool) -> None:
+    punishment = decision.state.current_punishment
+    for card in punishment.deck[punishment.turned :]:
+        if card == punishment.named:
+            decision.record(e.CardRevealed(card, penalty=None))
+            _finish(decision)
+            return
+        decision.record(e.CardRevealed(card, suit_of(card)))
+        if not to_the_end:
+            return
+
+
+def settle(decision: Decision, status: PunishmentStatus) -> None:
+    if refusal := phase_objection(decision.state, {Phase.FINISHED}) or settled_objection(decision.state):
+        raise refusal
+    decision.record(e.PunishmentSettled(status))
+
+
+def reopen(decision: Decision) -> None:
+    if refusal := phase_objection(decision.state, {Phase.FINISHED}):
+        raise refusal
+    if decision.state.current_punishment.status is PunishmentStatus.OWED:
+        raise Refusal(Why.WRONG_PHASE, "This punishment is still owed.")
+    if _settles_itself(decision):
+        raise Refusal(Why.NOT_ALLOWED, "Nothing can be owed: no penalties were drawn, a bot lost, or a player is gone.")
+    decision.record(e.PunishmentReopened())
+
+
+def _finish(decision: Decision) -> None:
+    decision.record(e.GameFinished())
+    if status := _settles_itself(decision):
+        decision.record(e.PunishmentSettled(status))
+
+
+def _settles_itself(decision: Decision) -> PunishmentStatus | None:
+    punishment = decision.state.current_punishment
+    winner, loser = decision.state.seat(punishment.winner), decision.state.seat(punishment.loser)
+    if loser.bot or not any(tally(punishment).values()):
+        return PunishmentStatus.SERVED
+    if decision.occasion.erased & {winner.player_id, loser.player_id}:
+        return PunishmentStatus.FORGIVEN
+    return None

@@ -1,0 +1,151 @@
+"""The shapes in which a game is shown. They are part of the API, and its reference is made from them."""
+
+from enum import StrEnum
+from typing import get_args
+
+from msgspec import field
+
+from games.rules import events as e
+from games.rules.cards import Card, Cards
+from games.rules.commands import Action
+from games.rules.options import BotLevel
+from games.rules.state import PunishmentStatus, TravelingCard
+from games.rules.values import Timestamp, Uuid, Value
+
+
+class OfferStatus(StrEnum):
+    PENDING = "pending"
+    REFUSED = "refused"
+
+
+class SeatView(Value, frozen=True):
+    seat: int
+    player_id: Uuid | None
+    username: str | None
+    display_name: str
+    bot: BotLevel | None
+    agreed: bool
+    autopilot: bool
+    left: bool
+    card_count: int
+    losses: int
+
+
+class OfferView(Value, frozen=True):
+    giver: int = field(name="from")
+    receiver: int = field(name="to")
+    status: OfferStatus
+
+
+class FireView(Value, frozen=True):
+    """`cards` is the caller's whole hand. A slam must quote `id`."""
+
+    id: str
+    seat: int
+    cards: Cards
+    at: Timestamp
+    slammed: tuple[int, ...]
+
+
+class HandView(Value, frozen=True):
+    """The current or last hand. `turn` is the giver, also while an offer is pending."""
+
+    number: int
+    dealer: int
+    turn: int
+    passes: int
+    traveling_card: TravelingCard | None
+    offer: OfferView | None
+    fire: FireView | None
+
+
+class Tally(Value, frozen=True):
+    spades: int
+    hearts: int
+    diamonds: int
+    clubs: int
+
+
+class PunishmentView(Value, frozen=True):
+    """`salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`."""
+
+    winner: int
+    loser: int
+    commitment: str
+    named: Card | None
+    revealed: Cards
+    tally: Tally
+    salt: str | None
+    deck: Cards | None
+    status: PunishmentStatus
+
+
+class YourView(Value, frozen=True):
+    """What only the viewer knows. `offered` is their own pending or refused card."""
+
+    seat: int
+    cards: Cards
+    actions: tuple[Action, ...]
+    passable: Cards
+    offered: Card | None
+
+
+class TermsChanged(e.Public, frozen=True):
+    """The host changed the penalties, options or visibility. Everyone else must agree again."""
+
+    revision: int
+
+
+class HandDealt(e.Public, frozen=True):
+    """A hand begins. `cards` are the viewer's own, and null for a spectator."""
+
+    hand: int
+    dealer: int
+    traveling_card: TravelingCard | None
+    cards: Cards | None
+
+
+class _CardEvent(e.Public, frozen=True):
+    giver: int = field(name="from")
+    receiver: int = field(name="to")
+    card: Card | None
+
+
+class CardOffered(_CardEvent, frozen=True):
+    """A card is offered face down. Only the giver sees `card`."""
+
+    auto: bool
+
+
+class OfferRefused(_CardEvent, frozen=True):
+    """The giver must pass a different card. Only the giver sees `card`."""
+
+
+class CardPassed(_CardEvent, frozen=True):
+    """A card moved. The giver and the receiver see `card`. `auto`: the server chose or accepted it for a person."""
+
+    auto: bool
+
+
+class Slammed(e.Public, frozen=True):
+    """A seat slammed. Its time is shown when the hand ends."""
+
+    seat: int
+
+
+class PunishmentStarted(e.Public, frozen=True):
+    """The punishment deck is shuffled and fixed."""
+
+    commitment: str
+
+
+EVENT_TYPES: tuple[type[e.Public], ...] = (
+    *(kind for kind in get_args(e.AnyEvent) if issubclass(kind, e.Public)),
+    TermsChanged,
+    HandDealt,
+    CardOffered,
+    OfferRefused,
+    CardPassed,
+    Slammed,
+    PunishmentStarted,
+)

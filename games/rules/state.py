@@ -1,0 +1,184 @@
+from enum import StrEnum
+
+from games.rules.cards import Card, Cards
+from games.rules.options import BotLevel, Options, Setup
+from games.rules.values import Moment, Value
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    PASSING = "passing"
+    REACTING = "reacting"
+    PAUSED = "paused"
+    NAMING = "naming"
+    REVEALING = "revealing"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+OVER = frozenset({Phase.FINISHED, Phase.ABORTED})
+UNFINISHED = frozenset(Phase) - OVER
+IN_PLAY = UNFINISHED - {Phase.LOBBY}
+
+
+class AbortReason(StrEnum):
+    STALEMATE = "stalemate"
+    ABANDONED = "abandoned"
+    IDLE = "idle"
+    STAFF = "staff"
+
+
+class LossReason(StrEnum):
+    LAST = "last"
+    MISSED = "missed"
+
+
+class PunishmentStatus(StrEnum):
+    DRAWING = "drawing"
+    OWED = "owed"
+    SERVED = "served"
+    FORGIVEN = "forgiven"
+
+
+class Seat(Value, frozen=True):
+    number: int
+    player_id: str | None
+    bot: BotLevel | None
+    joined_seq: int
+    agreed: bool
+    autopilot: bool = False
+    left: bool = False
+    timeouts_in_a_row: int = 0
+    losses: int = 0
+
+
+class TravelingCard(Value, frozen=True):
+    card: Card
+    dealt_to: int
+
+
+class Offer(Value, frozen=True):
+    card: Card
+    auto: bool
+    refused: bool = False
+
+
+class Slam(Value, frozen=True):
+    seat: int
+    ms: int
+    elapsed_ms: int
+    by_fire: bool  # a second Fire call, which is no reaction to the first
+
+
+class Fire(Value, frozen=True):
+    id: str
+    seat: int
+    at: Moment
+    slams: tuple[Slam, ...] = ()
+
+    def has_heard_from(self, seat: int) -> bool:
+        return seat == self.seat or any(slam.seat == seat for slam in self.slams)
+
+
+class Hand(Value, frozen=True):
+    number: int
+    dealer: int
+    turn: int
+    cards: tuple[Cards, ...]
+    traveling_card: TravelingCard | None = None
+    passes: int = 0
+    offer: Offer | None = None
+    fire: Fire | None = None
+
+    @property
+    def offer_pending(self) -> bool:
+        return self.offer is not None and not self.offer.refused
+
+    def holds_traveling_card(self, seat: int) -> bool:
+        return self.traveling_card is not None and self.traveling_card.card in self.cards[seat]
+
+
+class Reaction(Value, frozen=True):
+    """One seat's part in a race. Both times are null for a seat that never slammed."""
+
+    seat: int
+    ms: int | None
+    elapsed_ms: int | None
+
+
+class Result(Value, frozen=True):
+    hand: int
+    winner: int
+    loser: int
+    reason: LossReason
+    reactions: tuple[Reaction, ...]
+
+
+class Punishment(Value, frozen=True):
+    winner: int
+    loser: int
+    salt: str
+    deck: Cards
+    commitment: str
+    named: Card | None = None
+    turned: int = 0
+    status: PunishmentStatus = PunishmentStatus.DRAWING
+
+    @property
+    def revealed(self) -> Cards:
+        return self.deck[: self.turned]
+
+
+class State(Value, frozen=True):
+    """All there is to know about a game, secrets included. Only `visibility` may show any of it."""
+
+    seq: int
+    phase: Phase
+    setup: Setup
+    revision: int
+    host: int | None
+    seats: tuple[Seat, ...]
+    waiting_since: Moment
+    banned: tuple[str, ...] = ()
+    hand: Hand | None = None
+    results: tuple[Result, ...] = ()
+    voids_in_a_row: int = 0
+    punishment: Punishment | None = None
+    rematch: str | None = None
+
+    @property
+    def options(self) -> Options:
+        return self.setup.options
+
+    @property
+    def current_hand(self) -> Hand:
+        assert self.hand is not None
+        return self.hand
+
+    @property
+    def current_fire(self) -> Fire:
+        assert self.hand is not None
+        assert self.hand.fire is not None
+        return self.hand.fire
+
+    @property
+    def current_punishment(self) -> Punishment:
+        assert self.punishment is not None
+        return self.punishment
+
+    @property
+    def people(self) -> list[Seat]:
+        """The seats of the people who have not left."""
+        return [seat for seat in self.seats if seat.bot is None and not seat.left]
+
+    def seat(self, number: int) -> Seat:
+        # A lobby can have gaps, so a seat's number is not always its index.
+        return next(seat for seat in self.seats if seat.number == number)
+
+    def seat_of(self, player_id: str | None) -> int | None:
+        if player_id is None:
+            return None
+        return next((seat.number for seat in self.seats if seat.player_id == player_id), None)
+
+    def left_of(self, number: int) -> int:
+        return (number + 1) % len(self.seats)

@@ -1,0 +1,17 @@
+from datetime import UTC, datetime
+from typing import Annotated
+
+import msgspec
+
+Moment = int  # milliseconds since the Unix epoch
+Timestamp = Annotated[str, msgspec.Meta(extra_json_schema={"format": "date-time"})]
+Uuid = Annotated[str, msgspec.Meta(extra_json_schema={"format": "uuid"})]
+
+
+class Value(msgspec.Struct, frozen=True):
+    pass
+
+
+def timestamp(moment: Moment) -> Timestamp:
+    seconds, milliseconds = divmod(moment, 1000)
+    return f"{datetime.fromtimestamp(seconds, UTC).isoformat()[:19]}.{milliseconds:03}Z"
