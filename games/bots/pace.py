@@ -54,7 +54,8 @@ def _may_have_a_new_set(state: State, events: list[e.AnyEvent]) -> Iterator[int]
 
 def _after_a_thought(state: State, now: Moment, chance: Random) -> Moment:
     latest = (deadline(state) or now) - _MARGIN_MS
-    return min(now + round(state.options.bot_delay_ms * chance.uniform(0.75, 1.25)), latest)
+    thought = round(state.options.bot_delay_ms * chance.uniform(0.75, 1.25))
+    return max(now, min(now + thought, latest))
 
 
 def _slams(state: State, chance: Random) -> Wakes:

@@ -9,7 +9,8 @@ from games.rules.options import BotLevel
 from games.rules.passing import sensible_pass
 from games.rules.shown import HandView, YourView
 
-_CARELESSNESS = {BotLevel.EASY: 0.3, BotLevel.NORMAL: 0.05, BotLevel.HARD: 0.0}
+_CARELESSNESS = {BotLevel.EASY: 0.6, BotLevel.NORMAL: 0.2, BotLevel.HARD: 0.0}
+_CARELESS_FOR_PASSES = 60  # any longer, and large tables of easy bots play void hands
 _SUSPICION = {BotLevel.EASY: 0.15, BotLevel.NORMAL: 0.4, BotLevel.HARD: 0.4}
 _HARD_BLUFF = 0.3
 
@@ -31,7 +32,7 @@ def choose_move(level: BotLevel, hand: HandView, you: YourView, chance: Random) 
 
 
 def _card_to_pass(level: BotLevel, hand: HandView, you: YourView, chance: Random) -> Card:
-    if chance.random() < _CARELESSNESS[level]:
+    if hand.passes < _CARELESS_FOR_PASSES and chance.random() < _CARELESSNESS[level]:
         return chance.choice(you.passable)
     traveling_card = hand.traveling_card.card if hand.traveling_card else None
     if level is BotLevel.HARD and hand.offer is None and traveling_card in you.cards:

@@ -1,5 +1,6 @@
 from games.bots.strategy import choose_move
 from games.rules import visibility
+from games.rules.clocks import awaited_seat
 from games.rules.commands import Autopilot
 from games.rules.decide import decide_move, decide_order
 from games.rules.decision import Decision, Occasion
@@ -7,10 +8,11 @@ from games.rules.state import State
 
 
 def wake(state: State, seat: int, occasion: Occasion) -> Decision:
-    """Lets a bot or an autopilot look at the table. A bot with nothing to do decides on no events."""
+    """Lets a bot or an autopilot look at the table. One with nothing to do decides on no events."""
     level = state.seat(seat).bot
     if level is None:
-        return decide_order(state, Autopilot(), occasion)
+        due = state.seat(seat).autopilot and seat == awaited_seat(state)
+        return decide_order(state, Autopilot(), occasion) if due else Decision(state, occasion)
     hand = visibility.hand_view(state)
     assert hand is not None
     move = choose_move(level, hand, visibility.your_view(state, seat, occasion.arrived_at), occasion.chance)

@@ -48,7 +48,7 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
         case c.SlamTable():
             race.slam(decision, seat, move.fire_id, move.reaction_ms)
         case c.NameCard():
-            decision.record(e.CardNamed(move.card))
+            punishment.name_card(decision, move.card)
         case c.Reveal():
             punishment.reveal(decision, move.all)
         case c.Settle():
@@ -80,6 +80,8 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
     match order:
         case c.Join():
             lobby.join(decision, order.player_id, order.agrees_to)
+        case c.Expire() | c.RestartClock() | c.Abort() if refusal := phase_objection(decision.state, UNFINISHED):
+            raise refusal
         case c.Expire():
             absence.expire(decision)
         case c.Autopilot():
@@ -87,8 +89,6 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
         case c.RestartClock():
             decision.record(e.ClockRestarted())
         case c.Abort():
-            if refusal := phase_objection(decision.state, UNFINISHED):
-                raise refusal
             decision.record(e.GameAborted(AbortReason.STAFF))
         case c.SettleByStaff():
             punishment.settle(decision, order.status)

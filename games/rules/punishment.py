@@ -1,7 +1,7 @@
 from hashlib import sha256
 
 from games.rules import events as e
-from games.rules.cards import FULL_DECK, Cards, Suit, suit_of
+from games.rules.cards import FULL_DECK, Card, Cards, Suit, suit_of
 from games.rules.decision import Decision
 from games.rules.legal import phase_objection, settled_objection
 from games.rules.refusals import Refusal, Why
@@ -23,6 +23,12 @@ def begin(decision: Decision, winner: int, loser: int) -> None:
     decision.record(e.DeckShuffled(winner, loser, salt, deck, commitment_to(salt, deck)))
 
 
+def name_card(decision: Decision, card: Card) -> None:
+    if card not in FULL_DECK:  # it would never show, and the draw would never end
+        raise Refusal(Why.NOT_ALLOWED, "Name one of the 52 cards. The punishment deck has no joker.")
+    decision.record(e.CardNamed(card))
+
+
 def reveal(decision: Decision, to_the_end: bool) -> None:
     punishment = decision.state.current_punishment
     for card in punishment.deck[punishment.turned :]:
@@ -38,6 +44,8 @@ def reveal(decision: Decision, to_the_end: bool) -> None:
 def settle(decision: Decision, status: PunishmentStatus) -> None:
     if refusal := phase_objection(decision.state, {Phase.FINISHED}) or settled_objection(decision.state):
         raise refusal
+    if status not in (PunishmentStatus.SERVED, PunishmentStatus.FORGIVEN):
+        raise Refusal(Why.NOT_ALLOWED, "A punishment is settled as served or as forgiven.")
     decision.record(e.PunishmentSettled(status))
 
 
