@@ -1,0 +1,122 @@
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+
+from players import problems, tokens
+from players.models import ERASED_NAME, AccessPolicy, Player
+from vatra_service.common import clock
+from vatra_service.common.problems import invalid
+
+
+def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:
+    _require_open_registration()
+    player = Player(username=username, display_name=display_name or username, password=make_password(password))
+    with _claiming_username():
+        player.save(force_insert=True)
+        return player, tokens.issue(player)
+
+
+def admit_guest(display_name: str) -> tuple[Player, str]:
+    if not AccessPolicy.current().guests:
+        raise problems.REGISTRATION_CLOSED("This server does not admit guests. Sign in with an account.")
+    with transaction.atomic():
+        guest = Player.objects.create(
+            username=f"guest-{secrets.token_hex(6)}",
+            display_name=display_name,
+            guest=True,
+            password=make_password(None),
+        )
+        return guest, tokens.issue(guest)
+
+
+def sign_in(username: str, password: str) -> tuple[Player, str]:
+    player = Player.objects.named(username).first()
+    # Usernames are public, so there is no need to take as long over an unknown one.
+    if player is None or not player.check_password(password):
+        raise problems.BAD_CREDENTIALS("Check the username and the password.")
+    with transaction.atomic():
+        # The hash took a while, and a password changed meanwhile has ended all tokens.
+        if lock(player).password != player.password:
+            raise problems.BAD_CREDENTIALS("The password has just been changed.")
+        return player, tokens.issue(player)
+
+
+def update(
+    player: Player,
+    token_digest: str,
+    display_name: str | None = None,
+    username: str | None = None,
+    password: str | None = None,
+    current_password: str | None = None,
+) -> Player:
+    changes: dict[str, object] = {"display_name": display_name} if display_name else {}
+    if player.guest and (username or password):
+        _check_upgrade(username, password)
+        changes |= {"username": username, "guest": False}
+    elif username not in (None, player.username):
+        raise invalid("username", "Only a guest can choose a username. Staff can rename an account.")
+    if not player.guest and (password or current_password):
+        require_password(player, current_password, field="current_password")
+    if password:
+        changes["password"] = make_password(password)
+    with _claiming_username():
+        lock(player)
+        Player.objects.filter(pk=player.pk).update(**changes)
+        if password:
+            tokens.revoke_all(player, but=token_digest)
+        return Player.objects.get(pk=player.pk)
+
+
+def require_password(player: Player, password: str | None, field: str) -> None:
+    if password is None:
+        raise invalid(field, "Give your present password.")
+    if not player.check_password(password):
+        raise invalid(field, "That is not your present password.")
+
+
+def lock(player: Player) -> Player:
+    """The account as it stands, kept from being suspended, erased or changed until the transaction ends."""
+    current = Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()
+    if current is None or current.erased_at:
+        raise problems.bad_token()
+    if current.suspended_at:
+        raise problems.suspended()
+    return current
+
+
+def anonymise(player: Player) -> None:
+    tokens.revoke_all(player)
+    player.groups.clear()
+    player.user_permissions.clear()
+    Player.objects.filter(pk=player.pk).update(
+        username=None,
+        display_name=ERASED_NAME,
+        password=make_password(None),
+        is_staff=False,
+        is_superuser=False,
+        last_login=None,
+        erased_at=clock.now(),
+    )
+
+
+def _require_open_registration() -> None:
+    if not AccessPolicy.current().registration:
+        raise problems.REGISTRATION_CLOSED("This server takes no new accounts. Ask its staff for one.")
+
+
+def _check_upgrade(username: str | None, password: str | None) -> None:
+    if not (username and password):
+        raise invalid("password" if username else "username", "A guest sets a username and a password together.")
+    _require_open_registration()
+
+
+@contextmanager
+def _claiming_username() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise problems.USERNAME_TAKEN("That username is taken. Choose another.") from None

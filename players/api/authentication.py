@@ -1,0 +1,41 @@
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from players import problems, tokens
+from players.models import Player
+
+
+class BearerToken(BaseAuthentication):
+    """Sets `request.user` to the player, and `request.auth` to the token's digest."""
+
+    def authenticate(self, request: Request) -> tuple[Player, str] | None:
+        header = request.META.get("HTTP_AUTHORIZATION", "").strip()
+        if not header:
+            return None
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() != "bearer":
+            raise problems.sign_in_first()
+        digest = tokens.digest_of(token.strip())
+        return tokens.bearer_of(digest), digest
+
+
+class BearerTokenScheme(OpenApiAuthenticationExtension):
+    target_class = BearerToken
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+def caller(request: Request) -> Player:
+    """The player who made a request that needs one."""
+    if not isinstance(request.user, Player):
+        raise problems.sign_in_first()
+    return request.user
+
+
+def caller_id(request: Request) -> str | None:
+    return str(request.user.pk) if request.user else None

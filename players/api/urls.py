@@ -1,0 +1,12 @@
+from django.urls import path
+
+from players.api import views
+
+urlpatterns = [
+    path("guests", views.Guests.as_view()),
+    path("players", views.Players.as_view()),
+    path("players/<str:username>", views.PlayerDetail.as_view()),
+    path("tokens", views.Tokens.as_view()),
+    path("tokens/current", views.CurrentToken.as_view()),
+    path("me", views.Me.as_view()),
+]

@@ -1,0 +1,87 @@
+from functools import partial
+
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players import accounts, tokens
+from players.api import inputs
+from players.api.authentication import caller
+from players.api.permissions import SignedIn
+from players.api.shapes import PlayerView, Session, player_view
+from players.models import Player
+from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
+from vatra_service.common import schema
+from vatra_service.common.problems import NOT_FOUND
+from vatra_service.common.views import ApiView
+
+documented = partial(schema.documented, tag="Players")
+gives_a_token = partial(documented, answer=Session, status=201)
+
+
+def player_named(username: str) -> Player:
+    player = Player.objects.named(username).first()
+    if player is None:
+        raise NOT_FOUND("No player has that username.")
+    return player
+
+
+def _session(player: Player, token: str) -> Response:
+    return Response(Session(player_view(player), token), status=201)
+
+
+class Players(ApiView):
+    permission_classes = (AllowAny,)
+
+    @gives_a_token("register", "Make an account", body=inputs.NewPlayer, refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN])
+    def post(self, request: Request) -> Response:
+        return _session(*accounts.register(**self.body(inputs.NewPlayer)))
+
+
+class Guests(ApiView):
+    permission_classes = (AllowAny,)
+
+    @gives_a_token("create_guest", "Play without an account", body=inputs.NewGuest, refusals=[REGISTRATION_CLOSED])
+    def post(self, request: Request) -> Response:
+        return _session(*accounts.admit_guest(**self.body(inputs.NewGuest)))
+
+
+class Tokens(ApiView):
+    permission_classes = (AllowAny,)
+
+    @gives_a_token("sign_in", "Sign in", body=inputs.Credentials, refusals=[BAD_CREDENTIALS])
+    def post(self, request: Request) -> Response:
+        return _session(*accounts.sign_in(**self.body(inputs.Credentials)))
+
+
+class CurrentToken(ApiView):
+    @documented("sign_out", "Revoke this token", answer=None, status=204)
+    def delete(self, request: Request) -> Response:
+        tokens.revoke(str(request.auth))
+        return Response(status=204)
+
+
+class Me(ApiView):
+    permission_classes = (SignedIn,)
+
+    @documented("get_me", "Read your account", answer=PlayerView)
+    def get(self, request: Request) -> Response:
+        return Response(player_view(caller(request)))
+
+    @documented(
+        "update_me",
+        "Change your account",
+        answer=PlayerView,
+        body=inputs.AccountChanges,
+        refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN],
+    )
+    def patch(self, request: Request) -> Response:
+        """A guest who sets a username and a password becomes a full player. A new password ends all other tokens."""
+        changes = self.body(inputs.AccountChanges)
+        return Response(player_view(accounts.update(caller(request), str(request.auth), **changes)))
+
+
+class PlayerDetail(ApiView):
+    @documented("get_player", "Look up a player", answer=PlayerView, refusals=[NOT_FOUND])
+    def get(self, request: Request, username: str) -> Response:
+        return Response(player_view(player_named(username)))

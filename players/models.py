@@ -1,0 +1,96 @@
+import re
+import uuid
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+
+from vatra_service.common import clock
+from vatra_service.common.singleton import Singleton, only_one_row
+
+USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
+USERNAME_RULE = "Use 2 to 30 of A-Z, a-z, 0-9, _ and -."
+MAX_DISPLAY_NAME = 40
+ERASED_NAME = "Former player"
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def named(self, username: str | None) -> models.QuerySet["Player"]:
+        if username is None or not re.fullmatch(USERNAME_PATTERN, username):
+            return self.none()
+        return self.alias(lower_username=Lower("username")).filter(lower_username=username.lower())
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.named(username).get()
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "Player":
+        admin = Player(username=username, display_name=username, is_staff=True, is_superuser=True, **fields)
+        admin.set_password(password)
+        admin.save()
+        return admin
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username = models.CharField(  # noqa: DJ001 (null once erased, as empty names would clash)
+        max_length=30, unique=True, null=True, validators=[RegexValidator(USERNAME_PATTERN, USERNAME_RULE)]
+    )
+    display_name = models.CharField(max_length=MAX_DISPLAY_NAME)
+    guest = models.BooleanField(default=False)
+    is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    joined_at = models.DateTimeField(default=clock.now, db_index=True)
+    suspended_at = models.DateTimeField(null=True, blank=True)
+    erased_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="player_username_unique_in_any_case",
+                violation_error_message="That username is taken.",
+            ),
+            models.CheckConstraint(
+                condition=Q(username__isnull=False, erased_at__isnull=True)
+                | Q(username__isnull=True, erased_at__isnull=False),
+                name="player_has_username_until_erased",
+            ),
+            models.CheckConstraint(condition=~Q(display_name=""), name="player_has_display_name"),
+        ]
+
+    def __str__(self) -> str:
+        return self.username or ERASED_NAME
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        return self.suspended_at is None and self.erased_at is None
+
+
+class Token(models.Model):
+    digest = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the token, which is not kept.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    created_at = models.DateTimeField(default=clock.now)
+    last_used_at = models.DateTimeField(default=clock.now, db_index=True, help_text="Updated once a day at most.")
+
+    def __str__(self) -> str:
+        return f"Token made {self.created_at:%Y-%m-%d}"
+
+
+class AccessPolicy(Singleton):
+    registration = models.BooleanField(default=True, help_text="Anyone may make an account.")
+    guests = models.BooleanField(default=True, help_text="Anyone may play without an account.")
+    login_required = models.BooleanField(default=False, help_text="Nothing can be read without signing in.")
+
+    class Meta:
+        verbose_name_plural = "access policy"
+        constraints = [only_one_row]
+
+    def __str__(self) -> str:
+        return "Access policy"

@@ -1,0 +1,18 @@
+from vatra_service.common import problems
+from vatra_service.common.problems import Kind, Problem
+
+BAD_CREDENTIALS = Kind(401, "bad_credentials", "Wrong username or password")
+REGISTRATION_CLOSED = Kind(403, "registration_closed", "Registration is closed")
+USERNAME_TAKEN = Kind(409, "username_taken", "Username taken")
+
+
+def suspended() -> Problem:
+    return problems.ACCOUNT_SUSPENDED("This account is suspended. Ask the server's staff.")
+
+
+def bad_token() -> Problem:
+    return problems.NOT_AUTHENTICATED("That token is unknown, revoked or expired. Sign in again.")
+
+
+def sign_in_first() -> Problem:
+    return problems.NOT_AUTHENTICATED("Sign in first, and send the header Authorization: Bearer <token>.")

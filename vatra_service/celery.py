@@ -1,0 +1,44 @@
+import os
+from typing import Any
+
+from celery import Celery, signals
+from django.conf import settings
+from kombu.transport.redis import QoS
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
+
+# A worker that puts its countdowns back while Redis is away crashes. The sweep finds those games anyway.
+QoS.restore_at_shutdown = False
+
+app = Celery("vatra")
+app.set_default()
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    imports=["games.tasks"],
+    beat_schedule={"sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}}},
+    beat_scheduler="celery.beat:Scheduler",  # one fixed entry needs no schedule file
+    # A task is only a prompt to look, so it is better lost than waited for.
+    task_ignore_result=True,
+    task_publish_retry=False,
+    broker_transport_options={"max_retries": 0, "socket_timeout": 0.3, "socket_connect_timeout": 0.3},
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_enable_remote_control=False,
+    # Forked workers would open a database connection for every task.
+    worker_pool="threads",
+    worker_concurrency=4,
+    CELERY_DB_REUSE_MAX=100_000,
+)
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """A receiver of this signal stops Celery from setting up its own."""
+
+
+@signals.celeryd_init.connect
+@signals.beat_init.connect
+def require_redis(**_: Any) -> None:
+    if not settings.REDIS_URL:
+        raise SystemExit("Error: set REDIS_URL to use Celery. Without it, `serve` runs the timers itself.")

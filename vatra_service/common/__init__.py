@@ -1,0 +1,1 @@
+"""What any API needs. Nothing here knows of the game."""

@@ -1,0 +1,42 @@
+"""How a synchronous view leaves the waiting to the asynchronous front, so that a client holds no thread."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+
+from django.http import HttpRequest, HttpResponse
+from rest_framework.request import Request
+
+from vatra_service.common import clock
+from vatra_service.common.problems import Problem
+
+ARRIVED_AT = "vatra.arrived_at"
+
+
+def arrival(request: HttpRequest | Request) -> int:
+    """When the request's body was in, before any wait for a thread."""
+    stamp: int | None = request.META.get(ARRIVED_AT)
+    return stamp or clock.now_ms()
+
+
+class Streamed(HttpResponse):
+    """Server-Sent Events: the first chunk now, and the rest as they come."""
+
+    def __init__(self, first: bytes, rest: Callable[[], AsyncGenerator[bytes]]) -> None:
+        super().__init__(first, "text/event-stream", headers={"X-Accel-Buffering": "no"})
+        self.rest = rest
+
+
+class Held(HttpResponse):
+    """A long poll: answers with `fallback` unless `better` comes up with something."""
+
+    def __init__(self, fallback: bytes, better: Callable[[], Awaitable[bytes | None]]) -> None:
+        super().__init__(fallback, "application/json")
+        self._better = better
+
+    async def wait(self) -> None:
+        try:
+            self.content = await self._better() or self.content
+        except Problem as problem:
+            refusal = problem.response()
+            self.status_code, self.content = refusal.status_code, refusal.content
+            for name, value in refusal.items():
+                self[name] = value

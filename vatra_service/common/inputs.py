@@ -1,0 +1,61 @@
+"""Serializers and fields that parse what clients send."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from vatra_service.common import text
+
+
+class Query(serializers.Serializer[Any]):
+    """A query string. Unknown and empty parameters are ignored."""
+
+
+class Body(serializers.Serializer[Any]):
+    """A JSON object. An unknown field is an error, so that a typo is never ignored."""
+
+    default_error_messages = {"invalid": "Send a JSON object.", "null": "Send a JSON object."}
+
+    def to_internal_value(self, data: Any) -> Any:
+        errors: dict[str, Any] = {}
+        if isinstance(data, Mapping):
+            hint = f"The fields are: {', '.join(self.fields)}." if self.fields else "This route takes none."
+            errors = {name: [f"Unknown field. {hint}"] for name in data if name not in self.fields}
+        try:
+            values = super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            assert isinstance(error.detail, dict)
+            raise serializers.ValidationError(errors | error.detail) from None
+        if errors:
+            raise serializers.ValidationError(errors)
+        return values
+
+
+class Text(serializers.CharField):
+    """Text that other people will see."""
+
+    def run_validation(self, data: Any = empty) -> Any:
+        return super().run_validation(text.clean(data) if isinstance(data, str) else data)
+
+
+class Choice(serializers.ChoiceField):
+    """A lower-case choice, typed in any case."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        choice = self.choice_strings_to_values.get(data.strip().lower()) if isinstance(data, str) else None
+        if choice is None:
+            raise serializers.ValidationError(f"Choose one of: {', '.join(self.choice_strings_to_values)}.")
+        return choice
+
+
+class Clamped(serializers.IntegerField):
+    """A number that may be asked for above its ceiling, and is then lowered to it."""
+
+    def __init__(self, ceiling: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ceiling = ceiling
+
+    def to_internal_value(self, data: Any) -> int:
+        return min(super().to_internal_value(data), self.ceiling)

@@ -1,0 +1,23 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.urls import resolve
+from rest_framework.response import Response
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def api_shortcut(get_response: Handler) -> Handler:
+    """Sends API requests straight to their view: sessions, CSRF and the rest cost more than a move does."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith("/api/v1/"):
+            return get_response(request)
+        request.path_info = request.path_info.removesuffix("/")
+        match = request.resolver_match = resolve(request.path_info)
+        response: HttpResponseBase = match.func(request, **match.kwargs)
+        response.setdefault("Cache-Control", "no-store")
+        return response.render() if isinstance(response, Response) else response
+
+    return middleware

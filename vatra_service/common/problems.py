@@ -1,0 +1,71 @@
+"""Errors as RFC 9457 problems."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+from django.http import HttpResponse
+
+from vatra_service.common.shapes import Shape
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class FieldError(Shape, frozen=True):
+    field: str
+    detail: str
+
+
+class ProblemDetails(Shape, frozen=True, omit_defaults=True):
+    """`code` is stable, and `detail` tells a person what to do. Only `invalid` has `errors`."""
+
+    status: int
+    title: str
+    detail: str
+    code: str
+    errors: tuple[FieldError, ...] = ()
+
+
+class Kind(NamedTuple):
+    status: int
+    code: str
+    title: str
+
+    def __call__(self, detail: str, errors: Sequence[FieldError] = (), retry_after: int = 1) -> "Problem":
+        return Problem(ProblemDetails(self.status, self.title, detail, self.code, tuple(errors)), retry_after)
+
+
+class Problem(Exception):
+    def __init__(self, details: ProblemDetails, retry_after: int) -> None:
+        super().__init__(details.detail)
+        self.details = details
+        self.retry_after = retry_after
+
+    def response(self) -> HttpResponse:
+        status = self.details.status
+        response = HttpResponse(msgspec.json.encode(self.details), MEDIA_TYPE, status)
+        if status == 401:
+            response["WWW-Authenticate"] = "Bearer"
+        elif status in (429, 503):
+            response["Retry-After"] = self.retry_after
+        return response
+
+
+INVALID = Kind(400, "invalid", "Invalid input")
+MALFORMED = Kind(400, "malformed", "Malformed request")
+NOT_AUTHENTICATED = Kind(401, "not_authenticated", "Not signed in")
+ACCOUNT_SUSPENDED = Kind(403, "account_suspended", "Account suspended")
+NOT_FOUND = Kind(404, "not_found", "Not found")
+METHOD_NOT_ALLOWED = Kind(405, "method_not_allowed", "Method not allowed")
+TOO_LARGE = Kind(413, "too_large", "Body too large")
+UNSUPPORTED_MEDIA_TYPE = Kind(415, "unsupported_media_type", "Unsupported media type")
+SERVER_ERROR = Kind(500, "server_error", "Server error")
+UNAVAILABLE = Kind(503, "unavailable", "Service unavailable")
+
+
+def invalid(field: str, detail: str) -> Problem:
+    return invalid_fields([FieldError(field, detail)])
+
+
+def invalid_fields(errors: Sequence[FieldError]) -> Problem:
+    return INVALID(" ".join(f"{error.field}: {error.detail}" for error in errors), errors)

@@ -1,0 +1,39 @@
+"""Redis only speeds things up, so nothing waits long for it and nothing fails without it."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+import structlog
+from django.conf import settings
+from kombu.exceptions import OperationalError
+from redis import Redis, RedisError
+
+Result = TypeVar("Result")
+
+REST_SECONDS = 3
+_TIMEOUT_SECONDS = 0.3
+
+log = structlog.get_logger(__name__)
+
+
+class _Breaker:
+    resting_until = 0.0
+
+
+def attempt(work: Callable[[Redis], Result]) -> Result | None:
+    """The work's result, or None if Redis is not set up, fails, or failed a moment ago."""
+    if not settings.REDIS_URL or time.monotonic() < _Breaker.resting_until:
+        return None
+    try:
+        return work(_client(settings.REDIS_URL))
+    except (RedisError, OperationalError, OSError) as error:
+        _Breaker.resting_until = time.monotonic() + REST_SECONDS
+        log.warning("redis_unavailable", cause=str(error))
+        return None
+
+
+@cache
+def _client(url: str) -> Redis:
+    return Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS)

@@ -1,0 +1,29 @@
+from functools import cache
+from typing import Any
+
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.views import SpectacularSwaggerSplitView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from vatra_service.common.views import ApiView
+
+
+@cache
+def openapi_document() -> dict[str, Any]:
+    document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    return document
+
+
+class OpenApiDocument(ApiView):
+    schema = None
+    permission_classes = ()
+
+    def get(self, request: Request) -> Response:
+        return Response(openapi_document())
+
+
+class Browser(SpectacularSwaggerSplitView):
+    authentication_classes = ()
+    permission_classes = ()
+    url_name = "openapi"

@@ -1,0 +1,97 @@
+"""Reads the operator's settings, and explains a bad one in a line."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+_CHECKOUT = Path(__file__).resolve().parent.parent
+_SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def switch(name: str, default: bool) -> bool:
+    value = text(name).lower()
+    if value and value not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+    return _SWITCH.get(value, default)
+
+
+def url(name: str, *schemes: str) -> str:
+    value = text(name)
+    try:
+        parts = urlsplit(value)
+        valid = parts.scheme in schemes and bool(parts.hostname or parts.path) and parts.port != 0
+    except ValueError:
+        valid = False
+    if value and not valid:
+        # The value is not repeated: it may hold a password.
+        raise ImproperlyConfigured(f"{name} must be a URL such as {schemes[0]}://host:port.")
+    return value
+
+
+def data_dir() -> Path:
+    in_checkout = (_CHECKOUT / "manage.py").exists()
+    default = _CHECKOUT / "data" if in_checkout else Path.home() / ".local/share/vatra"
+    folder = Path(text("VATRA_DATA_DIR") or default).expanduser()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ImproperlyConfigured(f"VATRA_DATA_DIR: cannot write in {folder} ({error.strerror}).") from error
+    return folder
+
+
+def database() -> dict[str, Any]:
+    address = url("DATABASE_URL", "postgresql", "postgres", "sqlite")
+    with warnings.catch_warnings(action="ignore"):
+        config: dict[str, Any] = environ.Env.db_url_config(address) if address else {}
+    if not config:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / "vatra.sqlite3"}
+    if "sqlite" in config["ENGINE"]:
+        options = {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 5,
+        }
+    elif not config["NAME"]:
+        raise ImproperlyConfigured("DATABASE_URL must end with the database's name, as in postgresql://host/vatra.")
+    else:
+        options = {
+            "server_side_binding": True,
+            "prepare_threshold": 2,
+            "connect_timeout": 2,
+            "options": "-c lock_timeout=3s",
+        }
+    # Threads are few and live long, so each keeps its connection.
+    return config | {"CONN_MAX_AGE": None, "OPTIONS": options | config.get("OPTIONS", {})}
+
+
+def secret_key(database_engine: str) -> str:
+    if key := text("SECRET_KEY"):
+        return key
+    if "sqlite" not in database_engine:
+        raise ImproperlyConfigured("SECRET_KEY must be set with PostgreSQL, to the same long random text everywhere.")
+    path = data_dir() / "secret_key"
+    if not path.exists():
+        # Linking publishes a whole key or none, also when two processes start together.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

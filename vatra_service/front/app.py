@@ -1,0 +1,113 @@
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import aclosing
+from typing import Any, cast
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpResponse, StreamingHttpResponse
+
+from vatra_service.common import clock, problems
+from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed
+from vatra_service.common.lanes import Busy, Lane
+from vatra_service.common.parsing import MAX_BODY_BYTES
+from vatra_service.front import lifespan, protocol
+from vatra_service.front.protocol import Receive, Scope, Send, response_body, response_start
+
+_MAX_FORM_BYTES = 256 * 1024
+
+
+class Front:
+    """Reads requests, runs Django's views in a lane, and keeps waiting clients off the threads."""
+
+    def __init__(
+        self, django: WSGIHandler, lane_for: Callable[[str, str], Lane], companions: Sequence[lifespan.Companion]
+    ) -> None:
+        self._django = django
+        self._lane_for = lane_for
+        self._companions = companions
+        self._waits: set[asyncio.Task[None]] = set()
+        self._stopping = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await lifespan.live(self._companions, self._hang_up, receive, send)
+        elif scope["type"] == "http":
+            await self._serve(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        environ = protocol.wsgi_environ(scope)
+        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else _MAX_FORM_BYTES
+        lane = self._lane_for(scope["method"], scope["path"])
+        try:
+            fitted = await protocol.read_body(environ, receive, limit)
+            environ[ARRIVED_AT] = clock.now_ms()
+            response = await lane.run(self._call_django, environ)
+        except protocol.Disconnected:
+            return
+        except Busy:
+            response = problems.UNAVAILABLE("The server is too busy. Nothing was changed; try again.").response()
+        if not fitted:
+            response["Connection"] = "close"  # rather than read the rest
+
+        if isinstance(response, StreamingHttpResponse):
+            await send(response_start(response))
+            await self._while_connected(_forward(response, lane, send), receive)
+        elif isinstance(response, Streamed) and scope["method"] == "GET":
+            await send(response_start(response))
+            await self._while_connected(_stream(response, send), receive)
+            await send(response_body(b""))
+        else:
+            if isinstance(response, Held):
+                await self._while_connected(response.wait(), receive)
+            await protocol.send_whole(response, send)
+
+    def _call_django(self, environ: dict[str, Any]) -> HttpResponse | StreamingHttpResponse:
+        response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
+        if not response.streaming:
+            response.close()
+        return cast(HttpResponse | StreamingHttpResponse, response)
+
+    async def _while_connected(self, work: Coroutine[None, None, None], receive: Receive) -> None:
+        """Runs `work` until it ends, the client goes away or the server stops."""
+        if self._stopping:
+            work.close()
+            return
+        working, watching = asyncio.create_task(work), asyncio.create_task(_disconnection(receive))
+        self._waits.add(working)
+        try:
+            await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._waits.discard(working)
+            watching.cancel()
+            working.cancel()
+        if working.done() and not working.cancelled():
+            working.result()
+
+    def _hang_up(self) -> None:
+        self._stopping = True
+        for wait in self._waits:
+            wait.cancel()
+
+
+async def _disconnection(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _stream(response: Streamed, send: Send) -> None:
+    await send(response_body(response.content, more=True))
+    response.content = b""  # the stream may stay open for hours
+    async with aclosing(response.rest()) as chunks:
+        async for chunk in chunks:
+            await send(response_body(chunk, more=True))
+
+
+async def _forward(response: StreamingHttpResponse, lane: Lane, send: Send) -> None:
+    # A hop for each chunk, so that a slow download holds no thread. One cut short is left visibly unfinished.
+    chunks = iter(response)
+    try:
+        while (chunk := await lane.run(next, chunks, None)) is not None:
+            await send(response_body(chunk, more=True))
+        await send(response_body(b""))
+    finally:
+        lane.run_later(response.close)

@@ -1,0 +1,93 @@
+import socket
+import sys
+from argparse import ArgumentParser
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from uvicorn.supervisors import Multiprocess
+
+from vatra_service.common.database import one_at_a_time
+
+
+class Command(BaseCommand):
+    help = "Migrates the database, then serves the API, the admin and the pages."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
+        parser.add_argument("--workers", type=int, default=1, help="web processes; more than 1 needs REDIS_URL")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
+        if workers > 1 and not settings.REDIS_URL:
+            raise CommandError("--workers above 1 needs REDIS_URL, through which the processes share their games.")
+        with suppress(KeyboardInterrupt), _bind(host, port) as listener:
+            _migrate()
+            listener.listen()
+            self._greet(host, listener.getsockname()[1])
+            _run(listener, workers)
+
+    def _greet(self, host: str, port: int) -> None:
+        shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
+        self.stdout.write(
+            f"Vatra is running. Ctrl-C stops it.\n"
+            f"  API reference  {url}/api/docs\n"
+            f"  Admin          {url}/admin/\n"
+            f"  Make an admin  {_own_command()} createsuperuser"
+        )
+        self.stdout.flush()
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        reason = getattr(error, "strerror", None) or error
+        raise CommandError(f"Cannot listen on {host}:{port} ({reason}). Choose another --port or --host.") from error
+    return listener
+
+
+def _migrate() -> None:
+    try:
+        with one_at_a_time():
+            call_command("migrate", interactive=False, verbosity=0)
+    except OperationalError as error:
+        raise CommandError(f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL.") from error
+    finally:
+        connection.close()
+
+
+def _run(listener: socket.socket, workers: int) -> None:
+    config = uvicorn.Config(
+        "vatra_service.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,  # longer than a turn, so that a slam rarely waits for a new connection
+        timeout_graceful_shutdown=3,
+    )
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _own_command() -> str:
+    if not sys.argv[0].endswith("manage.py"):
+        return Path(sys.argv[0]).name
+    python = Path(sys.executable)
+    return f"{python.relative_to(Path.cwd()) if python.is_relative_to(Path.cwd()) else python} {sys.argv[0]}"

@@ -1,0 +1,117 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from csp.constants import NONE, SELF
+
+from vatra_service import __version__, environment, logs
+
+# What operators set. docs/configuration.md describes each.
+
+DEBUG = environment.switch("DEBUG", default=False)
+DATABASES = {"default": environment.database()}
+SECRET_KEY = environment.secret_key(DATABASES["default"]["ENGINE"])
+REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
+PUBLIC_URL = environment.url("VATRA_PUBLIC_URL", "https", "http").rstrip("/")
+THROTTLE = environment.switch("VATRA_THROTTLE", default=True)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *environment.words("ALLOWED_HOSTS"),
+    *filter(None, [urlsplit(PUBLIC_URL).hostname]),
+]
+
+# Django
+
+INSTALLED_APPS = [
+    "vatra_service",
+    "games",
+    "players",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "vatra_service.common.middleware.api_shortcut",  # what follows is for pages only
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+ROOT_URLCONF = "vatra_service.urls"
+AUTH_USER_MODEL = "players.Player"
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+LOGGING = logs.configure()
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+# The API
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["players.api.authentication.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["players.api.permissions.SignedInOrReading"],
+    "DEFAULT_PARSER_CLASSES": ["vatra_service.common.parsing.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["vatra_service.common.rendering.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "vatra_service.common.rendering.NoNegotiation",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "vatra_service.common.schema.Schema",
+    "NON_FIELD_ERRORS_KEY": "body",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Vatra",
+    "DESCRIPTION": (
+        "Pass cards to the left until someone holds four of a kind and calls Fire. The last to slam loses.\n\n"
+        "Get a token from `POST /guests`, `/players` or `/tokens`, and send it as `Authorization: Bearer <token>`. "
+        "Ignore fields, event types and enum values that you do not know: later releases add to them."
+    ),
+    "VERSION": __version__,
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SCHEMA_PATH_PREFIX_TRIM": True,
+    "SERVERS": [{"url": "/api/v1"}],
+    "SORT_OPERATIONS": False,
+    "COMPONENT_SPLIT_PATCH": False,
+    "POSTPROCESSING_HOOKS": ["vatra_service.common.schema.add_shapes"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}

@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.generic import RedirectView
+
+from vatra_service.common import health, reference
+from vatra_service.common.views import UnknownRoute
+
+api: list[URLPattern | URLResolver] = [
+    path("", include("games.api.urls")),
+    path("", include("players.api.urls")),
+    path("openapi.json", reference.OpenApiDocument.as_view(), name="openapi"),
+]
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    re_path(r"^api/docs/?$", reference.Browser.as_view()),
+    re_path(r"^api(?:/|$)", UnknownRoute.as_view()),
+    path("admin/", admin.site.urls),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("", RedirectView.as_view(url="/api/docs")),
+]
