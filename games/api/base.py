@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from rest_framework.response import Response
+
+from games.api.problems import as_problem
+from games.outbound import access, codes, tables
+from games.outbound.access import Viewer
+from games.outbound.tables import Table
+from games.outbound.views import game_view
+from games.rules.commands import Move
+from games.rules.refusals import Refusal
+from games.services import idempotency, write_path
+from games.services.idempotency import Key
+from players.api.authentication import caller, caller_id
+from vatra_service.common.handoff import arrival
+from vatra_service.common.inputs import Body
+from vatra_service.common.problems import NOT_FOUND, invalid
+from vatra_service.common.views import ApiView, base_url
+
+
+class GameRoute(ApiView):
+    """After what `ApiView` refuses come: a replay, an unseen game, the caller's role, the body, then the rules."""
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return super().handle_exception(as_problem(exc) if isinstance(exc, Refusal) else exc)
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        code = self.request.query_params.get("code") if self.request.META.get("QUERY_STRING") else None
+        return Viewer(caller_id(self.request), base_url(self.request), codes.read_code(code) if code else None)
+
+    @property
+    def player_id(self) -> str:
+        return str(caller(self.request).pk)
+
+    def table(self) -> Table:
+        return access.require_sight(tables.find(self.kwargs["game_id"]), self.viewer)
+
+    def table_for(self, move: type[Move]) -> Table:
+        table = self.table()
+        write_path.seat_for(table.state, self.player_id, move)
+        return table
+
+    def table_behind(self, code: str) -> Table:
+        game_id = codes.game_behind(code)
+        if game_id is None:
+            raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
+        table = tables.load(game_id)
+        self.viewer = replace(self.viewer, code=table.code)
+        return table
+
+    def show(self, table: Table, status: int = 200) -> Response:
+        visible = status != 204 and access.may_see(table, self.viewer)
+        return Response(game_view(table, self.viewer) if visible else None, status)
+
+    def make(self, move: type[Move], form: type[Body] = Body, status: int = 200) -> Response:
+        """Makes the move whose fields are the body's."""
+
+        def perform(key: Key | None) -> Table:
+            table = self.table_for(move)
+            return write_path.play(table, self.player_id, move(**self.body(form)), arrival(self.request), key)
+
+        return self.once(perform, status)
+
+    def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> Response:
+        answer = idempotency.once(self._key(), perform)
+        response = self.show(answer.table, status)
+        if answer.replayed:
+            response["Idempotent-Replayed"] = "true"
+        return response
+
+    def _key(self) -> Key | None:
+        key = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if key is None:
+            return None
+        if not 1 <= len(key) <= 255 or "\0" in key:
+            raise invalid("Idempotency-Key", "Use 1 to 255 characters.")
+        request = msgspec.json.encode([self.request.path_info.lower(), self.request.data or {}], order="sorted")
+        return Key(self.player_id, self.kwargs.get("game_id", ""), key, sha256(request).hexdigest())

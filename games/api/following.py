@@ -1,0 +1,61 @@
+"""Following a game as it happens, and looking back at its hands."""
+
+from functools import partial
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api import inputs, reference
+from games.api.base import GameRoute
+from games.live import following
+from games.live.feed import Follower
+from games.outbound.hands import OpenHand, ended_hands, open_hand
+from games.outbound.updates import Update
+from vatra_service.common.paging import PageQuery, page, page_of
+from vatra_service.common.problems import invalid
+
+documented = partial(reference.documented, tag="Following")
+_LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`.")
+
+
+class FollowingRoute(GameRoute):
+    def follower(self) -> Follower:
+        return Follower(self.viewer, str(self.request.auth) if self.request.auth else None)
+
+
+class Events(FollowingRoute):
+    @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
+        table, query = self.table(), self.query(inputs.PollQuery)
+        wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
+        return following.long_poll(table, self.follower(), query.get("after", 0), wait_seconds)
+
+
+class Stream(FollowingRoute):
+    @documented(
+        "stream_events",
+        "Follow by Server-Sent Events",
+        answer=Update,
+        media_type="text/event-stream",
+        parameters=[inputs.StreamQuery, _LAST_EVENT_ID],
+    )
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
+        table, after = self.table(), self.query(inputs.StreamQuery).get("after")
+        if last_event_id := request.headers.get("Last-Event-ID"):
+            resumption = inputs.StreamQuery(data={"after": last_event_id})
+            if not resumption.is_valid():
+                raise invalid("Last-Event-ID", "Send the `id` of the last update that you got.")
+            after = resumption.validated_data["after"]
+        return following.stream(table, self.follower(), after)
+
+
+class Hands(GameRoute):
+    @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])
+    def get(self, request: Request, game_id: str) -> Response:
+        """Oldest first, with every card open."""
+        hands = ended_hands(self.table().id)
+        return Response(page(self, hands, ("number",), lambda found: [open_hand(hand) for hand in found]))

@@ -1,0 +1,119 @@
+import math
+from typing import Any
+
+from rest_framework import serializers
+
+from games.models.punishment import SETTLED
+from games.models.terms import MAX_PENALTY
+from games.rules import options
+from games.rules.cards import JOKER, read_card
+from games.rules.state import Phase
+from vatra_service.common.inputs import Body, Choice, Clamped, Query, Text
+
+_LARGEST_SEQ = 2**31 - 1
+MAX_WAIT_SECONDS = 30
+
+
+class CardField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        card = read_card(data) if isinstance(data, str) else None
+        if card is None:
+            raise serializers.ValidationError("That is not a card. Write its rank, then its suit: AS, 10H, 2C.")
+        return card
+
+
+class Amount(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        number = super().to_internal_value(data)
+        if isinstance(data, bool) or not math.isfinite(number):
+            self.fail("invalid")
+        return number
+
+
+def _option(name: str) -> serializers.IntegerField:
+    least, most = options.OPTION_RANGES[name]
+    default = getattr(options.Options(), name)
+    return serializers.IntegerField(min_value=least, max_value=most, required=False, help_text=f"{default} by default.")
+
+
+class NewOptions(Body):
+    traveling_card = serializers.BooleanField(required=False, help_text="False by default.")
+    max_players = _option("max_players")
+    losses_to_end = _option("losses_to_end")
+    turn_seconds = _option("turn_seconds")
+    reaction_seconds = _option("reaction_seconds")
+    lag_allowance_ms = _option("lag_allowance_ms")
+    pause_seconds = _option("pause_seconds")
+    bot_delay_ms = _option("bot_delay_ms")
+
+
+class NewPenalties(Body):
+    spades = Text(max_length=MAX_PENALTY)
+    hearts = Text(max_length=MAX_PENALTY)
+    diamonds = Text(max_length=MAX_PENALTY)
+    clubs = Text(max_length=MAX_PENALTY)
+
+
+class TableSetup(Body):
+    visibility = Choice(list(options.Visibility), required=False, help_text="`private` by default.")
+    options = NewOptions(required=False)
+    plan = serializers.SlugField(max_length=50, required=False, help_text="The server's default plan, if left out.")
+    penalties = NewPenalties(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "plan" in attrs and "penalties" in attrs:
+            raise serializers.ValidationError({"penalties": "Give either a plan or your own penalties, not both."})
+        return attrs
+
+
+class Invitation(Body):
+    code = serializers.CharField(help_text="The code or the whole join link. Case, spaces and hyphens are ignored.")
+
+
+class Consent(Body):
+    revision = serializers.IntegerField(min_value=0, max_value=_LARGEST_SEQ, help_text="`terms.revision`, as read.")
+
+
+class NewBot(Body):
+    level = Choice(list(options.BotLevel), default=options.BotLevel.NORMAL)
+
+
+class CardToPass(Body):
+    card = CardField(help_text="`AS`, or as people type it: `as`, `A♠`, `ace of spades`.")
+
+
+class CardToName(CardToPass):
+    def validate_card(self, card: str) -> str:
+        if card == JOKER:
+            raise serializers.ValidationError("The punishment deck has no joker. Name one of the 52 cards.")
+        return card
+
+
+class Slam(Body):
+    fire_id = serializers.CharField(help_text="`hand.fire.id`.")
+    reaction_ms = Amount(min_value=0, required=False, allow_null=True, help_text="From showing Fire to the press.")
+
+
+class Reveal(Body):
+    all = serializers.BooleanField(default=False, help_text="Turn cards until the named one shows.")
+
+
+class Settlement(Body):
+    status = Choice(SETTLED)
+
+
+class Removal(Query):
+    ban = serializers.BooleanField(default=False, help_text="Keep them out of this game and its rematches.")
+
+
+class GameFilter(Query):
+    mine = serializers.BooleanField(default=False, help_text="Your own games, instead of the public ones.")
+    phase = Choice(list(Phase), required=False)
+
+
+class StreamQuery(Query):
+    after = Clamped(_LARGEST_SEQ, min_value=0, required=False, help_text="The `seq` of the last event seen.")
+
+
+class PollQuery(StreamQuery):
+    wait = Amount(min_value=0, default=0, help_text=f"Seconds to wait for an event, {MAX_WAIT_SECONDS} at most.")

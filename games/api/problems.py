@@ -1,0 +1,17 @@
+"""The rules' refusals as HTTP problems."""
+
+from games.rules.refusals import Refusal, Why
+from vatra_service.common import problems
+from vatra_service.common.problems import Kind, Problem
+
+_STATUS = {Why.NOT_SEATED: 403, Why.NOT_HOST: 403, Why.NOT_ALLOWED: 403, Why.NOT_FOUND: 404}
+
+
+def kind_of(why: Why) -> Kind:
+    return Kind(_STATUS.get(why, 409), why.value, why.replace("_", " ").capitalize())
+
+
+def as_problem(refusal: Refusal) -> Problem:
+    if refusal.why is Why.TABLE_TOO_SMALL:
+        return problems.invalid("options.max_players", refusal.detail)
+    return kind_of(refusal.why)(refusal.detail)

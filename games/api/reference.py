@@ -1,0 +1,48 @@
+"""What the reference says of every route under /games."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+
+from games.api.problems import kind_of
+from games.outbound.views import GameView
+from games.rules.refusals import Why
+from games.services.idempotency import KEY_REUSED
+from vatra_service.common import schema
+from vatra_service.common.problems import NOT_FOUND, Kind
+from vatra_service.common.schema import Handler
+
+GAME_ID = OpenApiParameter("game_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
+_CODE = OpenApiParameter("code", description="Lets someone without a seat watch a private game.")
+_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "minLength": 1, "maxLength": 255},
+    OpenApiParameter.HEADER,
+    description="For 24 hours, repeating a request that succeeded under this key does nothing.",
+)
+
+
+def documented(
+    operation_id: str,
+    summary: str,
+    *refusals: Why | Kind,
+    tag: str,
+    answer: type | None = GameView,
+    parameters: Sequence[Any] = (),
+    **options: Any,
+) -> Callable[[Handler], Handler]:
+    def decorate(handler: Handler) -> Handler:
+        kinds = [kind_of(refusal) if isinstance(refusal, Why) else refusal for refusal in refusals]
+        extra = []
+        if "game_id" in handler.__annotations__:
+            extra += [GAME_ID, _CODE] if handler.__name__ == "get" else [GAME_ID]
+            kinds.append(NOT_FOUND)
+        if handler.__name__ == "post":
+            extra.append(_KEY)
+            kinds.append(KEY_REUSED)
+        return schema.documented(
+            operation_id, summary, tag=tag, answer=answer, refusals=kinds, parameters=[*extra, *parameters], **options
+        )(handler)
+
+    return decorate

@@ -1,0 +1,60 @@
+"""What this server allows."""
+
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.models import PunishmentPlan, TermsPolicy
+from games.outbound.tables import Penalties
+from players.models import AccessPolicy
+from vatra_service import __version__
+from vatra_service.common.paging import PageQuery, page, page_of
+from vatra_service.common.schema import documented
+from vatra_service.common.shapes import Shape
+from vatra_service.common.views import ApiView
+
+
+class ServerView(Shape, frozen=True):
+    version: str
+    registration: bool
+    guests: bool
+    login_required: bool
+    custom_penalties: bool
+    default_plan: str
+
+
+class Plan(Shape, frozen=True):
+    """`contact`: the penalties involve touching the loser."""
+
+    slug: str
+    name: str
+    penalties: Penalties
+    contact: bool
+
+
+class Server(ApiView):
+    permission_classes = (AllowAny,)
+
+    @documented("get_server", "Read what this server allows", tag="Server", answer=ServerView)
+    def get(self, request: Request) -> Response:
+        access, terms = AccessPolicy.current(), TermsPolicy.current()
+        return Response(
+            ServerView(
+                version=__version__,
+                registration=access.registration,
+                guests=access.guests,
+                login_required=access.login_required,
+                custom_penalties=terms.custom_penalties,
+                default_plan=str(terms.default_plan_id),
+            )
+        )
+
+
+class Plans(ApiView):
+    @documented("list_plans", "List the allowed plans", tag="Server", answer=page_of(Plan), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        return Response(page(self, PunishmentPlan.objects.filter(withdrawn=False), ("-id",), _plans))
+
+
+def _plans(plans: list[PunishmentPlan]) -> list[Plan]:
+    return [Plan(plan.slug, plan.name, Penalties(**plan.penalties), plan.contact) for plan in plans]

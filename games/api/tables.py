@@ -1,0 +1,150 @@
+"""Finding, opening and arranging tables."""
+
+from functools import partial
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api import inputs, reference
+from games.api.base import GameRoute
+from games.models import Game
+from games.outbound import access, tables
+from games.outbound.tables import Table
+from games.outbound.views import GameView, game_view
+from games.rules import commands as c
+from games.rules.options import Visibility
+from games.rules.refusals import Why
+from games.services import lobby, write_path
+from games.services.idempotency import Key
+from games.services.lobby import TOO_MANY_GAMES, Wishes
+from games.services.terms import PLAN_NOT_ALLOWED
+from players.api.authentication import caller
+from vatra_service.common.paging import PageQuery, page, page_of
+
+documented = partial(reference.documented, tag="Tables")
+_SEATED = (Why.NOT_SEATED, Why.WRONG_PHASE)
+_HOSTING = (*_SEATED, Why.NOT_HOST)
+_JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO_MANY_GAMES)
+
+
+class Games(GameRoute):
+    @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
+    def get(self, request: Request) -> Response:
+        """Public games, or with `mine` your own, newest first."""
+        wanted = self.query(inputs.GameFilter)
+        games = Game.objects.only("created_at")
+        games = (
+            games.filter(seats__player=caller(request))
+            if wanted["mine"]
+            else games.filter(visibility=Visibility.PUBLIC)
+        )
+        if "phase" in wanted:
+            games = games.filter(phase=wanted["phase"])
+        return Response(page(self, games, ("-created_at", "-id"), self._views))
+
+    def _views(self, games: list[Game]) -> list[GameView]:
+        found = tables.load_many([game.pk for game in games])
+        return [game_view(table, self.viewer) for table in found if access.may_see(table, self.viewer)]
+
+    @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
+    def post(self, request: Request) -> Response:
+        """You take seat 0 as its host, and agree to the terms by setting them."""
+        return self.once(lambda key: lobby.create(caller(request), Wishes(**self.body(inputs.TableSetup)), key), 201)
+
+
+class GameDetail(GameRoute):
+    @documented("get_game", "Read a game")
+    def get(self, request: Request, game_id: str) -> Response:
+        return self.show(self.table())
+
+    @documented("update_game", "Change the terms or options", *_HOSTING, PLAN_NOT_ALLOWED, body=inputs.TableSetup)
+    def patch(self, request: Request, game_id: str) -> Response:
+        """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
+        table = self.table_for(c.ChangeSetup)
+        return self.show(lobby.rearrange(table, caller(request), Wishes(**self.body(inputs.TableSetup))))
+
+
+class Invitation(GameRoute):
+    @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
+    def get(self, request: Request, code: str) -> Response:
+        """A code leads on to the newest rematch."""
+        return self.show(self.table_behind(code))
+
+
+class JoinByCode(GameRoute):
+    @documented("join_by_code", "Join with a code", *_JOINING, body=inputs.Invitation)
+    def post(self, request: Request) -> Response:
+        """A code leads on to the newest rematch."""
+
+        def perform(key: Key | None) -> Table:
+            return lobby.join(self.table_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
+
+        return self.once(perform)
+
+
+class Join(GameRoute):
+    @documented("join_game", "Join a public game", *_JOINING)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Joining a game that you sit in changes nothing."""
+
+        def perform(key: Key | None) -> Table:
+            table = self.table()
+            self.body()
+            return lobby.join(table, caller(request), key)
+
+        return self.once(perform)
+
+
+class Agree(GameRoute):
+    @documented("agree", "Agree to the terms", *_SEATED, Why.TERMS_CHANGED, body=inputs.Consent)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Agreeing again changes nothing."""
+        return self.make(c.Agree, inputs.Consent)
+
+
+class Bots(GameRoute):
+    @documented("add_bot", "Add a bot", *_HOSTING, Why.TABLE_FULL, body=inputs.NewBot)
+    def post(self, request: Request, game_id: str) -> Response:
+        return self.make(c.AddBot, inputs.NewBot)
+
+
+class Bot(GameRoute):
+    @documented("remove_bot", "Remove a bot", *_HOSTING)
+    def delete(self, request: Request, game_id: str, seat: int) -> Response:
+        return self.show(write_path.play(self.table(), self.player_id, c.RemoveBot(seat)))
+
+
+class SeatedPlayer(GameRoute):
+    @documented("remove_player", "Remove a player", *_HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
+    def delete(self, request: Request, game_id: str, player_id: str) -> Response:
+        table = self.table_for(c.RemovePlayer)
+        return self.show(
+            write_path.play(table, self.player_id, c.RemovePlayer(player_id, **self.query(inputs.Removal)))
+        )
+
+
+class Leave(GameRoute):
+    @documented("leave", "Leave", *_SEATED, answer=None, status=204)
+    def post(self, request: Request, game_id: str) -> Response:
+        """In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming."""
+        return self.make(c.Leave, status=204)
+
+
+class Start(GameRoute):
+    @documented("start", "Start the game", *_HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Needs three seats, all agreed. Seats are renumbered from 0 without gaps."""
+        return self.make(c.Start)
+
+
+class Rematch(GameRoute):
+    @documented("rematch", "Play again", *_SEATED, *_JOINING, PLAN_NOT_ALLOWED)
+    def post(self, request: Request, game_id: str) -> Response:
+        """Seats you in one shared new lobby with the same terms and bots, and answers with that game."""
+
+        def perform(key: Key | None) -> Table:
+            table = self.table_for(c.LinkRematch)
+            self.body()
+            return lobby.rematch(table, caller(request), key)
+
+        return self.once(perform)

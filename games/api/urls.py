@@ -1,0 +1,41 @@
+from django.urls import include, path, register_converter
+
+from games.api import erasure, following, play, server, tables
+from vatra_service.common.converters import AnyCaseUuid
+
+register_converter(AnyCaseUuid, "id")
+
+# Routes are tried in order, so the busiest come first.
+one_game = [
+    path("pass", play.Pass.as_view()),
+    path("accept", play.Accept.as_view()),
+    path("refuse", play.Refuse.as_view()),
+    path("fire", play.Fire.as_view()),
+    path("slam", play.Slam.as_view()),
+    path("resume", play.Resume.as_view()),
+    path("punishment/name", play.NameCard.as_view()),
+    path("punishment/reveal", play.Reveal.as_view()),
+    path("punishment/settle", play.Settle.as_view()),
+    path("events", following.Events.as_view()),
+    path("stream", following.Stream.as_view()),
+    path("hands", following.Hands.as_view()),
+    path("join", tables.Join.as_view()),
+    path("agree", tables.Agree.as_view()),
+    path("bots", tables.Bots.as_view()),
+    path("bots/<int:seat>", tables.Bot.as_view()),
+    path("players/<id:player_id>", tables.SeatedPlayer.as_view()),
+    path("start", tables.Start.as_view()),
+    path("leave", tables.Leave.as_view()),
+    path("rematch", tables.Rematch.as_view()),
+]
+
+urlpatterns = [
+    path("games/<id:game_id>/", include(one_game)),
+    path("games/<id:game_id>", tables.GameDetail.as_view()),
+    path("games", tables.Games.as_view()),
+    path("games/join", tables.JoinByCode.as_view()),
+    path("invitations/<str:code>", tables.Invitation.as_view()),
+    path("punishment-plans", server.Plans.as_view()),
+    path("server", server.Server.as_view()),
+    path("me/erase", erasure.Erase.as_view()),
+]

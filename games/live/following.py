@@ -1,0 +1,71 @@
+"""The two ways to follow a game. Each answers from the view's thread first, and leaves the waiting to the front."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from django.db import Error
+from django.http import HttpResponse
+
+from games.live.feed import Follower
+from games.live.hub import CATCH_UP_SECONDS, hub
+from games.outbound import updates
+from games.outbound.access import require_sight
+from games.outbound.tables import Table
+from games.outbound.updates import Rendered
+from players.problems import sign_in_first
+from vatra_service.common.handoff import Held, Streamed
+from vatra_service.common.lanes import Busy
+from vatra_service.common.problems import Problem
+
+
+def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
+    first = updates.render(table, updates.stored_entries(table, after), follower.viewer)
+    if after < table.state.seq or not wait_seconds:
+        return HttpResponse(first.json, "application/json")
+
+    async def next_update() -> bytes:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait_seconds), aclosing(_updates(table, follower, after)) as coming:
+                async for update in coming:
+                    if update:
+                        return update.json
+        return updates.render(table, [], follower.viewer).json  # for its fresh server_time
+
+    return Held(first.json, next_update)
+
+
+def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
+    first = updates.render(table, [] if after is None else updates.stored_entries(table, after), follower.viewer)
+    seq = first.seq
+
+    async def frames() -> AsyncGenerator[bytes]:
+        with suppress(Problem):  # the stream ends, and the client learns why when it reconnects
+            async with aclosing(_updates(table, follower, seq)) as coming:
+                async for update in coming:
+                    yield _frame(update) if update else b": keep-alive\n\n"
+
+    return Streamed(_frame(first), frames)
+
+
+def _frame(update: Rendered) -> bytes:
+    return b"id: %d\ndata: %b\n\n" % update
+
+
+async def _updates(table: Table, follower: Follower, after: int) -> AsyncGenerator[Rendered | None]:
+    """Every update after `after`, and now and then None to show that nothing has happened."""
+    async with hub.following(table, follower) as feed:
+        while True:
+            if feed.seq <= after:
+                await feed.stirred()
+            if follower.shut_out:
+                raise sign_in_first()
+            require_sight(feed.table, follower.viewer)
+            update = None
+            if feed.seq > after:
+                try:
+                    update = await feed.update(follower.viewer, after)
+                    after = update.seq
+                except (Error, Busy):
+                    await asyncio.sleep(CATCH_UP_SECONDS)
+            yield update

@@ -1,0 +1,140 @@
+"""A web process's feeds, and the three things that feed them: its own commits, Redis, and the database."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+import structlog
+from django.conf import settings
+from django.db import Error
+from redis import RedisError
+from redis.asyncio import Redis
+
+from games.live import news
+from games.live.feed import Feed, Follower, database
+from games.models import Game
+from games.outbound import tables
+from games.outbound.tables import Table
+from players import tokens
+from players.models import AccessPolicy
+from vatra_service.common.lanes import Busy
+from vatra_service.common.redis import REST_SECONDS
+
+CATCH_UP_SECONDS = 1
+KEEP_ALIVE_SECONDS = 15
+_REMEMBERED_GAMES = 4096
+
+log = structlog.get_logger(__name__)
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.feeds: dict[str, Feed] = {}
+        self._latest_seqs: OrderedDict[str, int] = OrderedDict()
+
+    @asynccontextmanager
+    async def following(self, table: Table, follower: Follower) -> AsyncIterator[Feed]:
+        with self._joined(table, follower) as feed:
+            # News can pass between a view reading its table and the follower arriving here.
+            if self._latest_seqs.get(table.id, 0) > feed.seq:
+                with suppress(Error, Busy):
+                    feed.hear(await database.run(tables.load, table.id), [])
+            yield feed
+
+    @contextmanager
+    def _joined(self, table: Table, follower: Follower) -> Iterator[Feed]:
+        feed = self.feeds.get(table.id) or self.feeds.setdefault(table.id, Feed(table))
+        feed.hear(table, [])
+        feed.followers.add(follower)
+        try:
+            yield feed
+        finally:
+            feed.followers.remove(follower)
+            if not feed.followers:
+                del self.feeds[table.id]
+
+    def hear_from_thread(self, heard: news.News) -> None:
+        if loop := self.loop:
+            loop.call_soon_threadsafe(self._hear, heard.table.id, heard.table.state.seq, lambda: heard)
+
+    def _hear(self, game_id: str, seq: int, read: Callable[[], news.News]) -> None:
+        self._latest_seqs[game_id] = max(seq, self._latest_seqs.pop(game_id, 0))
+        if len(self._latest_seqs) > _REMEMBERED_GAMES:
+            self._latest_seqs.popitem(last=False)
+        if feed := self.feeds.get(game_id):
+            heard = read()
+            feed.hear(heard.table, heard.entries)
+
+    async def listen(self) -> None:
+        client = Redis.from_url(
+            settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=5, health_check_interval=10
+        )
+        async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
+            await subscription.subscribe(news.CHANNEL)
+            while True:
+                if message := await subscription.get_message(timeout=10):
+                    envelope = news.unpack(message["data"])
+                    if envelope.sender != news.THIS_PROCESS:
+                        self._hear(envelope.game_id, envelope.seq, envelope.news)
+
+    async def catch_up(self) -> None:
+        if self.feeds:
+            for table in await database.run(_tables_ahead_of, {id: feed.seq for id, feed in self.feeds.items()}):
+                if feed := self.feeds.get(table.id):
+                    feed.hear(table, [])
+
+    async def review_followers(self) -> None:
+        """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
+        followers = [follower for feed in self.feeds.values() for follower in feed.followers]
+        try:
+            if followers:
+                admitted = await database.run(_admitted, {follower.token_digest for follower in followers})
+                for follower in followers:
+                    follower.shut_out = follower.token_digest not in admitted
+        finally:
+            for feed in self.feeds.values():
+                feed.stir()
+
+
+hub = Hub()
+
+
+@asynccontextmanager
+async def running() -> AsyncIterator[None]:
+    chores = [(hub.catch_up, CATCH_UP_SECONDS), (hub.review_followers, KEEP_ALIVE_SECONDS)]
+    if settings.REDIS_URL:
+        chores.append((hub.listen, REST_SECONDS))
+    hub.loop = asyncio.get_running_loop()
+    tasks = [asyncio.create_task(_again_and_again(*chore)) for chore in chores]
+    try:
+        yield
+    finally:
+        hub.loop = None
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=1)
+
+
+async def _again_and_again(chore: Callable[[], Awaitable[None]], pause_seconds: float) -> None:
+    while True:
+        try:
+            await chore()
+        except (Error, Busy, RedisError, OSError) as error:
+            log.warning("followers_delayed", chore=chore.__name__, cause=type(error).__name__)
+        except Exception:
+            log.exception("chore_failed", chore=chore.__name__)
+        await asyncio.sleep(pause_seconds)
+
+
+def _tables_ahead_of(seqs: dict[str, int]) -> list[Table]:
+    stored = Game.objects.filter(pk__in=seqs).values_list("id", "seq")
+    return tables.load_many([game_id for game_id, seq in stored if seq > seqs[str(game_id)]])
+
+
+def _admitted(token_digests: set[str | None]) -> set[str | None]:
+    admitted: set[str | None] = set(tokens.still_valid([digest for digest in token_digests if digest]))
+    if None in token_digests and not AccessPolicy.current().login_required:
+        admitted.add(None)
+    return admitted

@@ -1,0 +1,12 @@
+from games.live.hub import hub
+from games.live.news import CHANNEL, News, pack
+from games.outbound.tables import Table
+from games.rules.events import Entry
+from vatra_service.common import redis
+
+
+def publish(table: Table, entries: list[Entry]) -> None:
+    """Tells every follower of a commit. If this is lost, they catch up from the database within a second."""
+    news = News(table, entries)
+    hub.hear_from_thread(news)
+    redis.attempt(lambda client: client.publish(CHANNEL, pack(news)))

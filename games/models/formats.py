@@ -1,0 +1,41 @@
+"""How states and events are stored. To change a shape, raise FORMAT and upgrade older ones as they are read."""
+
+from typing import Any
+
+import msgspec
+
+from games.rules.events import Entry
+from games.rules.state import State
+from games.rules.values import Moment
+
+FORMAT = 1
+
+_states = msgspec.json.Decoder(State)
+_wakes = msgspec.json.Decoder(dict[int, Moment])
+
+
+class UnknownFormat(Exception):
+    pass
+
+
+def as_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def read_state(format: int, text: str) -> State:
+    _require_known(format)
+    return _states.decode(text)
+
+
+def read_wakes(text: str) -> dict[int, Moment]:
+    return _wakes.decode(text)
+
+
+def read_entry(format: int, data: Any) -> Entry:
+    _require_known(format)
+    return msgspec.convert(data, Entry)
+
+
+def _require_known(format: int) -> None:
+    if format != FORMAT:
+        raise UnknownFormat(f"This game was stored in format {format}, by a later version of Vatra. Upgrade.")

@@ -1,0 +1,117 @@
+import uuid
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from games.models.choices import among, choices, known
+from games.rules.options import MAX_PLAYERS, BotLevel, Visibility
+from games.rules.state import OVER, UNFINISHED, Phase
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def unfinished(self) -> Self:
+        return self.filter(among("phase", UNFINISHED))
+
+
+class Game(models.Model):
+    """The live state in one row, with copies of the few parts of it that are searched for.
+
+    Only the write path changes it. Nothing that a pass changes is indexed, so a pass rewrites no index.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    code = models.CharField(max_length=8, unique=True)
+    visibility = models.CharField(max_length=7, choices=choices(Visibility))
+    phase = models.CharField(max_length=9, choices=choices(Phase))
+    terms = models.ForeignKey("games.Terms", models.PROTECT, related_name="games")
+    rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField()
+
+    seq = models.PositiveIntegerField(help_text="The latest event.")
+    version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
+    deadline = models.DateTimeField(null=True, blank=True)
+
+    # Secret. These are text, as nothing looks inside them and JSON columns are slower to write.
+    format = models.PositiveSmallIntegerField()
+    state = models.TextField()
+    wakes = models.TextField(help_text="When each bot next looks at the table.")
+    due_at = models.DateTimeField(null=True, blank=True, help_text="When the server next looks at the game.")
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["phase", "created_at", "id"], name="game_by_phase"),
+            models.Index(fields=["created_at", "id"], name="game_by_age"),
+        ]
+        constraints = [
+            known("visibility", Visibility),
+            known("phase", Phase),
+            models.CheckConstraint(
+                condition=among("phase", OVER) & Q(deadline__isnull=True, due_at__isnull=True)
+                | ~among("phase", OVER) & Q(deadline__isnull=False, due_at__isnull=False),
+                name="game_has_deadline_until_over",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {str(self.id)[:8]}"
+
+
+class Seat(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="seats")
+    bot = models.CharField(max_length=6, choices=choices(BotLevel), blank=True)
+    left = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number"], name="seat_is_taken_once"),
+            models.UniqueConstraint(fields=["game", "player"], name="seat_one_per_player"),
+            models.CheckConstraint(condition=Q(number__lt=MAX_PLAYERS), name="seat_fits_at_the_table"),
+            models.CheckConstraint(
+                condition=Q(player__isnull=False, bot="") | Q(player__isnull=True) & among("bot", BotLevel),
+                name="seat_has_player_or_bot",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number}"
+
+
+class Event(models.Model):
+    """One entry of a game's log, secrets included. Replaying them gives the game's state."""
+
+    pk = models.CompositePrimaryKey("game", "seq")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    type = models.CharField(max_length=32)
+    at = models.DateTimeField()
+    format = models.PositiveSmallIntegerField()
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(seq__gte=1), name="event_counts_from_one")]
+
+    def __str__(self) -> str:
+        return f"{self.seq} {self.type}"
+
+
+class Receipt(models.Model):
+    """An idempotency key, stored in the transaction of the request that it belongs to."""
+
+    pk = models.CompositePrimaryKey("player", "scope", "key")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    scope = models.CharField(max_length=36, blank=True, help_text="The game in the path, if there was one.")
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    game = models.ForeignKey(
+        Game, models.CASCADE, related_name="+", db_index=False, help_text="The game answered with."
+    )
+    created_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

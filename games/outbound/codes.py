@@ -1,0 +1,33 @@
+"""The code that invites people to a table."""
+
+import re
+import secrets
+
+from games.models import Game
+
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that can be mistaken when read off a screen
+_LENGTH = 8
+
+
+def new_code() -> str:
+    while True:
+        code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+        if not Game.objects.filter(code=code).exists():
+            return code
+
+
+def read_code(text: str) -> str | None:
+    """The code in what someone typed or pasted, which may be a whole join link."""
+    in_link = re.search(r"/join/([^/?#]+)", text, re.IGNORECASE)
+    code = re.sub(r"[\s\-\u2010-\u2015]|%20", "", in_link[1] if in_link else text).upper()
+    return code if re.fullmatch(f"[{_ALPHABET}]{{{_LENGTH}}}", code) else None
+
+
+def game_behind(text: str) -> str | None:
+    """The id of the game with this code, or of its newest rematch."""
+    games = Game.objects.values_list("id", "rematch_id")
+    code = read_code(text)
+    found = games.filter(code=code).first() if code else None
+    while found and found[1]:
+        found = games.get(pk=found[1])
+    return str(found[0]) if found else None

@@ -1,0 +1,84 @@
+"""Reads a game together with the names and texts that its state only refers to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db.models import UUIDField
+
+from games.models import Event, Game, formats
+from games.rules.events import Entry
+from games.rules.state import State
+from games.rules.values import Moment, Value
+from vatra_service.common.compiled import CompiledQuery, Parameter
+
+
+class Name(Value, frozen=True):
+    username: str | None  # None once the account is erased
+    display_name: str
+
+
+class Penalties(Value, frozen=True):
+    spades: str
+    hearts: str
+    diamonds: str
+    clubs: str
+
+
+class Table(Value, frozen=True):
+    """A game as it was at one version, secrets included."""
+
+    id: str
+    code: str
+    version: int
+    state: State
+    wakes: dict[int, Moment]
+    plan: str | None
+    penalties: Penalties
+    names: dict[str, Name]  # by player id
+
+
+_COLUMNS = (
+    *("id", "code", "version", "format", "state", "wakes", "terms__plan_id"),
+    *(f"terms__{suit}" for suit in Penalties.__struct_fields__),
+    *("seats__player_id", "seats__player__username", "seats__player__display_name"),
+)
+_one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
+
+
+def find(game_id: str) -> Table | None:
+    rows = _one_game(game_id)
+    return _table(rows) if rows else None
+
+
+def load(game_id: str) -> Table:
+    return _table(_one_game(game_id))
+
+
+def load_many(game_ids: Collection[Any]) -> list[Table]:
+    """In the order of `game_ids`, in one query."""
+    rows_by_game = defaultdict(list)
+    for row in Game.objects.filter(pk__in=game_ids).values_list(*_COLUMNS):
+        rows_by_game[str(row[0])].append(row)
+    return [_table(rows_by_game[game_id]) for game_id in map(str, game_ids) if game_id in rows_by_game]
+
+
+def entries(game_id: str, after: int, through: int) -> list[Entry]:
+    if after >= through:
+        return []
+    events = Event.objects.filter(game__pk=game_id, seq__gt=after, seq__lte=through).order_by("seq")
+    return [formats.read_entry(*row) for row in events.values_list("format", "data")]
+
+
+def _table(rows: Sequence[Sequence[Any]]) -> Table:
+    game_id, code, version, format, state, wakes, plan, *penalties = rows[0][:-3]
+    return Table(
+        id=str(game_id),
+        code=code,
+        version=version,
+        state=formats.read_state(format, state),
+        wakes=formats.read_wakes(wakes),
+        plan=plan,
+        penalties=Penalties(*penalties),
+        names={str(row[-3]): Name(*row[-2:]) for row in rows if row[-3]},
+    )

@@ -1,0 +1,1 @@
+"""Everything that changes a game. It all goes through `write_path`."""

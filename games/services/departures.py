@@ -1,0 +1,51 @@
+"""What the end of an account does to its games."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from games.models import Game, Punishment
+from games.outbound import tables
+from games.rules.commands import Leave, SettleByStaff
+from games.rules.refusals import Refusal
+from games.rules.state import PunishmentStatus
+from games.services import write_path
+from players import accounts
+from players.models import Player
+from vatra_service.common import clock
+
+
+@transaction.atomic
+def erase(player: Player) -> None:
+    """Leaves the open games, forgives what is owed either way, and makes the account anonymous."""
+    game_ids = _hold_open_games(player)
+    accounts.anonymise(player)
+    _leave(player, game_ids)
+    owed = Punishment.objects.filter(Q(winner__player=player) | Q(loser__player=player), status=PunishmentStatus.OWED)
+    for table in tables.load_many(list(owed.values_list("game_id", flat=True))):
+        with suppress(Refusal):  # settled meanwhile
+            write_path.order(table, SettleByStaff(PunishmentStatus.FORGIVEN))
+
+
+@transaction.atomic
+def suspend(player: Player) -> None:
+    game_ids = _hold_open_games(player)
+    Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now())
+    _leave(player, game_ids)
+
+
+def _hold_open_games(player: Player) -> list[str]:
+    """Stops the player from taking a new seat, and makes any write in flight to their games start over."""
+    Player.objects.select_for_update(no_key=True).values("pk").get(pk=player.pk)
+    games = Game.objects.unfinished().filter(seats__player=player).order_by("created_at", "id")
+    game_ids = [str(game_id) for game_id in games.values_list("id", flat=True)]
+    for game_id in game_ids:
+        Game.objects.filter(pk=game_id).update(version=F("version") + 1)
+    return game_ids
+
+
+def _leave(player: Player, game_ids: list[str]) -> None:
+    for table in tables.load_many(game_ids):
+        with suppress(Refusal):  # they had left already, or the game has just ended
+            write_path.play(table, str(player.pk), Leave())
