@@ -1,0 +1,39 @@
+from random import Random
+
+import pytest
+
+from games.services import chance
+from tests.support.api import Api
+from tests.support.stack import Stack
+from tests.support.time import SetClock
+from vatra_service.common import clock as server_clock
+
+
+@pytest.fixture
+def clock():
+    fixed = SetClock()
+    with server_clock.using(lambda: fixed.ms):
+        yield fixed
+
+
+@pytest.fixture
+def seeded():
+    with chance.using(Random(1)):
+        yield
+
+
+@pytest.fixture
+def api(db, clock, seeded):
+    """A caller with no token, of a server whose time and chance are fixed."""
+    return Api()
+
+
+@pytest.fixture
+def trio(api):
+    return [api.register(username) for username in ("ana", "ben", "cleo")]
+
+
+@pytest.fixture
+def stack():
+    with Stack() as processes:
+        yield processes

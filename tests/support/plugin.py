@@ -1,0 +1,51 @@
+"""Chooses the database before Django starts, and keeps the developer's own settings and data out of the tests."""
+
+import os
+import tempfile
+
+import pytest
+
+from tests.support import stack
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="run the tests that use a database, on PostgreSQL")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    for name in stack.settings_in(os.environ):
+        del os.environ[name]
+    folder = tempfile.TemporaryDirectory(prefix="vatra-tests-")
+    early_config.add_cleanup(folder.cleanup)
+    os.environ.update(DJANGO_SETTINGS_MODULE="tests.settings", VATRA_DATA_DIR=folder.name)
+    if early_config.known_args_namespace.postgresql and not stack.missing("postgres"):
+        services = stack.Stack()
+        early_config.add_cleanup(services.close)
+        services.postgres()
+        os.environ.update({name: services.env[name] for name in ("DATABASE_URL", "SECRET_KEY")})
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "postgresql: runs only with --postgresql")
+    config.addinivalue_line("markers", "needs(*programs): skipped where one is not installed, and fails there in CI")
+
+
+def pytest_collection_modifyitems(config, items):
+    def belongs(item):
+        only_postgresql = item.get_closest_marker("postgresql")
+        if not config.getoption("postgresql"):
+            return not only_postgresql
+        return only_postgresql or item.get_closest_marker("django_db") or "db" in item.fixturenames
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    programs = [program for marker in item.iter_markers("needs") for program in marker.args]
+    if item.config.getoption("postgresql"):
+        programs.append("postgres")
+    if absent := stack.missing(*programs):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not installed: {', '.join(absent)}")

@@ -1,0 +1,139 @@
+"""Real processes on loopback, in a folder of their own, all ended by `close`."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+PROJECT = Path(__file__).resolve().parents[2]
+_SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ALLOWED_HOSTS", "DEBUG", "DJANGO_SETTINGS_MODULE")
+
+
+def settings_in(environment):
+    return [name for name in environment if name in _SETTINGS or name.startswith("VATRA_")]
+
+
+def program(name):
+    """Debian keeps PostgreSQL's server programs, and nginx, off the PATH."""
+    versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: float(path.parent.name), reverse=True)
+    return shutil.which(name, path=os.pathsep.join([*map(str, versions), os.environ["PATH"], "/usr/sbin"]))
+
+
+def missing(*names):
+    return [name for name in names if not program(name)]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_until(condition, what="the condition", seconds=30):
+    """Returns the condition's first true value. For real processes only: other tests set the clock."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > give_up:
+            raise TimeoutError(f"waited {seconds} s for {what}")
+        time.sleep(0.05)
+    return value
+
+
+def accepts(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+        return True
+    return False
+
+
+class Stack:
+    """Start what a test needs, in order. Starting a stopped service again keeps its port and its data."""
+
+    def __init__(self, **settings):
+        self.folder = Path(tempfile.mkdtemp(prefix="vatra-stack-"))
+        self.folder.chmod(0o755)  # PostgreSQL runs as another user when the tests run as root
+        inherited = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
+        self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "off"} | settings
+        self.processes = {}
+        self._ports = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def port(self, name):
+        return self._ports.setdefault(name, free_port())
+
+    def url(self, name="web"):
+        return f"http://127.0.0.1:{self.port(name)}"
+
+    def log(self, name):
+        return (self.folder / f"{name}.log").read_text()
+
+    def postgres(self, **configuration):
+        data, port = self.folder / "postgres", self.port("postgres")
+        as_owner = {"user": "postgres" if os.geteuid() == 0 else None, "cwd": data}
+        if not data.exists():
+            data.mkdir()
+            if as_owner["user"]:
+                shutil.chown(data, as_owner["user"])
+            create = [program("initdb"), "--no-sync", "--auth=trust", "--username=vatra", "--encoding=UTF8", data]
+            subprocess.run(create, check=True, capture_output=True, **as_owner)
+        configuration |= {"port": port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
+        command = [program("postgres"), "-D", data, *(f"--{name}={value}" for name, value in configuration.items())]
+        probe = [program("pg_isready"), "--quiet", "--host=127.0.0.1", f"--port={port}"]
+        self.start("postgres", command, lambda: subprocess.call(probe) == 0, **as_owner)
+        self.env["DATABASE_URL"] = f"postgresql://vatra@127.0.0.1:{port}/postgres"
+        self.env.setdefault("SECRET_KEY", secrets.token_urlsafe(50))
+
+    def redis(self):
+        port = self.port("redis")
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+        self.start("redis", command, lambda: accepts(port), cwd=self.folder)
+        self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
+
+    def web(self, name="web", workers=1):
+        def ready():
+            with suppress(httpx.TransportError):
+                return httpx.get(f"{self.url(name)}/readyz", trust_env=False, verify=False).is_success
+
+        self.start(name, [sys.executable, "manage.py", "serve", "--port", self.port(name), "--workers", workers], ready)
+        return self.url(name)
+
+    def celery(self, role):
+        self.start(role, [sys.executable, "-m", "celery", "-A", "vatra_service", role])
+
+    def manage(self, *arguments, **options):
+        command = [sys.executable, "manage.py", *map(str, arguments)]
+        return subprocess.run(command, cwd=PROJECT, env=self.env, capture_output=True, text=True, **options)
+
+    def start(self, name, command, ready=lambda: True, cwd=PROJECT, **options):
+        with (self.folder / f"{name}.log").open("a") as log:
+            options |= {"stdout": log, "stderr": log, "env": self.env, "cwd": cwd, "start_new_session": True}
+            process = self.processes[name] = subprocess.Popen([str(part) for part in command], **options)
+        wait_until(lambda: process.poll() is not None or ready(), f"{name} to start", seconds=60)
+        assert process.poll() is None, f"{name} stopped:\n{self.log(name)[-3000:]}"
+
+    def send_signal(self, name, number):
+        with suppress(ProcessLookupError):
+            os.killpg(self.processes[name].pid, number)
+
+    def stop(self, name, number=signal.SIGKILL):
+        self.send_signal(name, number)
+        self.send_signal(name, signal.SIGCONT)
+        return self.processes.pop(name).wait(timeout=30)
+
+    def close(self):
+        for name in reversed(list(self.processes)):
+            # PostgreSQL's children leave its process group, so it has to end them itself.
+            self.stop(name, signal.SIGQUIT if name == "postgres" else signal.SIGKILL)
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,76 @@
+"""People at a table, who play through the API alone."""
+
+from collections import Counter
+
+
+class Party:
+    """`people[0]` hosts, the others sit in order, and bots take the seats after them."""
+
+    def __init__(self, people, game_id):
+        self.people = people
+        self.id = game_id
+        self.path = f"/games/{game_id}"
+
+    @classmethod
+    def gather(cls, people, bots=(), setup=None, **options):
+        """A lobby in which everyone has agreed."""
+        host, *others = people
+        game = host.post("/games", {"options": options} | (setup or {})).ok
+        party = cls(people, game["id"])
+        for person in others:
+            person.post("/games/join", {"code": game["code"]}).ok
+            person.post(f"{party.path}/agree", {"revision": 1}).ok
+        for level in bots:
+            host.post(f"{party.path}/bots", {"level": level}).ok
+        return party
+
+    def view(self, seat=0):
+        return self.people[seat].get(self.path).ok
+
+    def events(self, seat=0, after=0):
+        update = self.people[seat].get(f"{self.path}/events?after={after}").ok
+        return update["events"] + (self.events(seat, update["events"][-1]["seq"]) if update["more"] else [])
+
+    def do(self, seat, route, body=None, **options):
+        return self.people[seat].post(f"{self.path}/{route}", body, **options)
+
+    def start(self):
+        self.do(0, "start").ok
+        return self
+
+    def play_until(self, phase):
+        """Makes the people's moves. Slams come in seat order, so on a still clock the loser is drawn by lot."""
+        while (view := self.view())["phase"] != phase:
+            assert self.step(), f"nobody can move in {view['phase']}"
+        return view
+
+    def step(self):
+        """Makes one move, and says whether anyone had one."""
+        moves = [(seat, move) for seat in range(len(self.people)) if (move := sensible_move(self.view(seat)))]
+        for seat, move in sorted(moves, key=lambda each: each[1][0] != "fire")[:1]:
+            self.do(seat, *move).ok
+        return bool(moves)
+
+
+def sensible_move(view):
+    """A route and a body that bring the game closer to its end, or None."""
+    you, hand = view["you"], view["hand"]
+    if "slam" in you["actions"]:
+        return "slam", {"fire_id": hand["fire"]["id"]}
+    if "fire" in you["actions"]:
+        return "fire", None
+    if "pass" in you["actions"]:
+        ranks = Counter(card[:-1] for card in you["cards"])
+        if hand["traveling_card"]:
+            ranks[hand["traveling_card"]["card"][:-1]] = 0
+        rarest = min(ranks[card[:-1]] for card in you["passable"])
+        spare = [card for card in you["passable"] if ranks[card[:-1]] == rarest]
+        return "pass", {"card": spare[view["seq"] ** 3 % 101 % len(spare)]}  # varied, as a fixed choice can block
+    if "refuse" in you["actions"] and view["seq"] ** 3 % 101 < 40:  # or the traveling card would circle for ever
+        return "refuse", None
+    rest = {
+        "accept": ("accept", None),
+        "name": ("punishment/name", {"card": "7H"}),
+        "reveal": ("punishment/reveal", {"all": True}),
+    }
+    return next((move for action, move in rest.items() if action in you["actions"]), None)

@@ -1,0 +1,29 @@
+from games.models import Heartbeat
+from games.services import heartbeats, timers
+from vatra_service.common import clock
+
+
+class SetClock:
+    """The server's clock, which moves only when a test moves it."""
+
+    def __init__(self):
+        self.ms = 1_800_000_000_000
+
+    def advance(self, ms):
+        """Time passes with the web up, but no timer has looked yet."""
+        heartbeats.beat(Heartbeat.Role.WEB)
+        self.ms += ms
+        Heartbeat.objects.filter(role=Heartbeat.Role.WEB).update(beat_at=clock.now())
+
+    def run(self, ms):
+        """Time passes, and every timer fires on time."""
+        end = self.ms + ms
+        while (due_at := timers.next_look(after=0)) is not None and due_at <= end:
+            self.advance(max(0, due_at - self.ms))
+            timers.sweep()
+        self.advance(end - self.ms)
+
+    def outage(self, ms):
+        """Time passes with no web process."""
+        heartbeats.beat(Heartbeat.Role.WEB)
+        self.ms += ms
