@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+.PHONY: run test lint requirements
+
+# Options go to `serve`, as in: make run ARGS="--port 8001"
+run: .venv/has-requirements
+	@exec $(BIN)/python manage.py serve $(ARGS)
+
+test: .venv/has-dev-requirements
+	$(BIN)/pytest -q
+	$(BIN)/pytest -q --postgresql
+
+lint: .venv/has-dev-requirements
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Pins what pyproject.toml asks for. Needs uv.
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make requirements"
+requirements:
+	$(PIN) pyproject.toml -o requirements.txt
+	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/pip:
+	$(if $(shell $(PYTHON) -c 'import sys; print("yes" if sys.version_info >= (3, 11) else "")' 2>/dev/null),,\
+		$(error Vatra needs Python 3.11 or later, and $(PYTHON) is older or missing. Try: make PYTHON=python3.12))
+	@$(PYTHON) -m venv .venv
+
+.venv/has-requirements: requirements.txt | $(BIN)/pip
+	@echo "Installing Vatra's requirements in .venv ..."
+	@$(PIP) install -r requirements.txt
+	@touch $@
+
+.venv/has-dev-requirements: requirements-dev.txt .venv/has-requirements
+	@echo "Installing the development tools in .venv ..."
+	@$(PIP) install -r requirements-dev.txt
+	@touch $@
