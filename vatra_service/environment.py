@@ -35,7 +35,9 @@ def url(name: str, *schemes: str) -> str:
     value = text(name)
     try:
         parts = urlsplit(value)
-        valid = parts.scheme in schemes and bool(parts.hostname or parts.path) and parts.port != 0
+        # A database may be a file or a local socket, which have no host.
+        place = parts.hostname or (parts.path if name == "DATABASE_URL" else "")
+        valid = parts.scheme in schemes and bool(place) and parts.port != 0
     except ValueError:
         valid = False
     if value and not valid:

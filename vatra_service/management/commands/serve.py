@@ -8,7 +8,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from uvicorn.supervisors import Multiprocess
 
 from vatra_service.common.database import one_at_a_time
@@ -29,7 +29,6 @@ class Command(BaseCommand):
             raise CommandError("--workers above 1 needs REDIS_URL, through which the processes share their games.")
         with suppress(KeyboardInterrupt), _bind(host, port) as listener:
             _migrate()
-            listener.listen()
             self._greet(host, listener.getsockname()[1])
             _run(listener, workers)
 
@@ -50,6 +49,7 @@ def _bind(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         listener.bind((host, port))
+        listener.listen()  # until then, a second server could bind the same port
     except (OSError, OverflowError) as error:
         listener.close()
         reason = getattr(error, "strerror", None) or error
@@ -61,7 +61,7 @@ def _migrate() -> None:
     try:
         with one_at_a_time():
             call_command("migrate", interactive=False, verbosity=0)
-    except OperationalError as error:
+    except DatabaseError as error:
         raise CommandError(f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL.") from error
     finally:
         connection.close()
