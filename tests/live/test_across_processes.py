@@ -1,0 +1,193 @@
+"""Moves are made on one web process and followed on another."""
+
+import signal
+from contextlib import ExitStack
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import psycopg
+import pytest
+from redis import Redis
+
+from games.live.news import CHANNEL
+from games.outbound.updates import MAX_EVENTS
+from tests.support.api import Api, over_http
+from tests.support.stack import Stack, wait_until
+from tests.support.streams import LongPoll, Stream
+from tests.support.tables import Party
+
+pytestmark = pytest.mark.needs("postgres", "redis-server")
+
+PUBLIC = {"visibility": "public"}
+
+
+@pytest.fixture(scope="module")
+def servers():
+    with Stack() as stack:
+        stack.postgres()
+        stack.redis()
+        stack.web("moves")
+        stack.web("follows")
+        yield stack
+        assert "Traceback" not in stack.log("moves") + stack.log("follows")
+
+
+@pytest.fixture(scope="module")
+def people(servers):
+    return [Api(over_http(servers.url("moves"))).guest() for _ in range(3)]
+
+
+@pytest.fixture
+def party(people):
+    return Party.gather(people, setup=PUBLIC)
+
+
+@pytest.fixture
+def follow(servers):
+    """Opens a Stream or a LongPoll until the test ends."""
+    with ExitStack() as opened:
+        yield lambda kind, *arguments: opened.enter_context(kind(servers.url("follows"), *arguments))
+
+
+def change_terms(party):
+    """Makes one event, and returns its seq."""
+    seconds = party.view()["options"]["turn_seconds"] % 600 + 1
+    return party.people[0].patch(party.path, {"options": {"turn_seconds": seconds}}).ok["seq"]
+
+
+def seqs(events):
+    return [event["seq"] for event in events]
+
+
+def test_a_stream_brings_each_viewer_their_own_events_once_and_in_order_also_after_the_game(party, follow):
+    spectator = Api(party.people[0].send)
+    streams = [follow(Stream, f"{party.path}/stream?after=0", each.token) for each in (party.people[1], spectator)]
+
+    winner = party.start().play_until("finished")["punishment"]["winner"]
+    party.do(winner, "punishment/settle", {"status": "served"}).ok
+    party.do(0, "rematch").ok
+
+    last = party.view()["seq"]
+    seated, watching = (stream.through(last) for stream in streams)
+    assert seqs(seated) == list(range(1, last + 1))
+    assert [event["type"] for event in seated[-2:]] == ["punishment_settled", "rematch_created"]
+    assert seated == party.events(1)
+    assert watching == Party([spectator], party.id).events() != seated
+
+
+def test_a_stream_opens_at_once_with_the_game_and_tells_proxies_not_to_buffer(party, follow):
+    stream = follow(Stream, f"{party.path}/stream")
+
+    assert (stream.first["events"], stream.last_id) == ([], party.view()["seq"])
+    assert stream.headers["X-Accel-Buffering"] == "no"
+
+
+def test_a_stream_resumes_from_last_event_id_rather_than_after(party, follow):
+    stream = follow(Stream, f"{party.path}/stream?after=0", None, {"Last-Event-ID": "2"})
+
+    last = change_terms(party)
+
+    assert seqs(stream.through(last)) == list(range(3, last + 1))
+
+
+def test_a_long_backlog_comes_in_batches(party, follow):
+    for seconds in range(40, 40 + MAX_EVENTS):
+        last = party.people[0].patch(party.path, {"options": {"turn_seconds": seconds}}).ok["seq"]
+
+    stream = follow(Stream, f"{party.path}/stream?after=0")
+    polled = follow(LongPoll, f"{party.path}/events?wait=30").answer().ok
+
+    for batch in (stream.first, polled):
+        assert (len(batch["events"]), batch["more"], batch["game"]["seq"]) == (MAX_EVENTS, True, last)
+    assert stream.update()["more"] is False
+    assert seqs(stream.events) == list(range(1, last + 1))
+
+
+def test_long_polls_that_race_with_moves_bring_every_event_once(party, follow):
+    first = after = party.view()["seq"]
+    events = []
+
+    for _ in range(20):
+        poll = follow(LongPoll, f"{party.path}/events?after={after}&wait=15")
+        after = change_terms(party)
+        events += poll.answer().ok["events"]
+
+    assert seqs(events) == list(range(first + 1, first + 21))
+
+
+def test_a_long_poll_waits_out_its_time_and_then_brings_the_game_alone(party, follow):
+    before = party.view()
+
+    update = follow(LongPoll, f"{party.path}/events?after={before['seq']}&wait=1").answer().ok
+
+    assert (update["events"], update["more"], update["game"]["seq"]) == ([], False, before["seq"])
+    waited = datetime.fromisoformat(update["game"]["server_time"]) - datetime.fromisoformat(before["server_time"])
+    assert waited.total_seconds() > 0.9
+
+
+def test_someone_removed_from_a_private_game_hears_no_more_of_it(people, follow):
+    party, removed = Party.gather(people), people[2]
+    poll = follow(LongPoll, f"{party.path}/events?after={party.view()['seq']}&wait=15", removed.token)
+    stream = follow(Stream, f"{party.path}/stream", removed.token)
+
+    people[0].delete(f"{party.path}/players/{removed.player['id']}").ok
+
+    assert stream.update() is None
+    assert poll.answer().refusal == "not_found"
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="threads are counted in /proc")
+def test_waiting_clients_add_no_threads_and_no_database_connections(servers, party, follow):
+    poll = partial(follow, LongPoll)
+    quiet = f"{party.path}/events?after={party.view()['seq']}"
+    polls, streams = [], []
+
+    def held_after_adding(pairs):
+        polls.extend(poll(f"{quiet}&wait=30") for _ in range(pairs))
+        streams.extend(follow(Stream, f"{party.path}/stream") for _ in range(pairs))
+        poll(f"{quiet}&wait=1").answer().ok  # long enough for a round of catching up
+        with psycopg.connect(servers.env["DATABASE_URL"]) as database:
+            connections = database.execute("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
+            return connections.rowcount, len(list(Path(f"/proc/{servers.processes['follows'].pid}/task").iterdir()))
+
+    connections, threads = held_after_adding(10)
+    later_connections, later_threads = held_after_adding(80)
+    last = change_terms(party)
+
+    assert later_connections <= connections < 20
+    assert later_threads <= threads < 20
+    assert all(seqs(stream.through(last)) == [last] for stream in streams)
+    assert all(seqs(each.answer().ok["events"]) == [last] for each in polls)
+
+
+def test_news_crosses_through_redis_with_one_subscription_for_each_process(servers, party, follow):
+    for _ in range(3):
+        follow(Stream, f"{party.path}/stream")
+
+    with Redis.from_url(servers.env["REDIS_URL"]) as redis:
+        wait_until(lambda: redis.pubsub_numsub(CHANNEL)[0][1] == 2, "both subscriptions")
+        stream = follow(Stream, f"{party.path}/stream")
+        for _ in range(10):  # catching up from the database alone would bring these in a batch or two
+            last = change_terms(party)
+
+    updates = 0
+    while stream.last_id < last:
+        updates += bool(stream.update())
+    assert updates >= 5
+
+
+@pytest.mark.parametrize("fault", [signal.SIGSTOP, signal.SIGKILL], ids=["frozen", "gone"])
+def test_without_redis_moves_are_answered_and_followers_catch_up(servers, people, follow, fault):
+    party = Party.gather(people, setup=PUBLIC).start()
+    stream = follow(Stream, f"{party.path}/stream?after=0", people[0].token)
+    poll = follow(LongPoll, f"{party.path}/events?after={stream.last_id}&wait=15")
+
+    servers.send_signal("redis", fault)
+    try:
+        last = party.play_until("reacting")["seq"]
+        assert stream.through(last) == party.events()
+        assert poll.answer().ok["events"][0]["type"] in ("card_passed", "fire_called")
+    finally:
+        servers.stop("redis")
+        servers.redis()

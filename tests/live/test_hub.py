@@ -1,0 +1,115 @@
+"""The hub's periodic chores, called by hand."""
+
+import asyncio
+
+import pytest
+from django.db import connections
+from django.test import Client
+
+from games.live.feed import Feed, database
+from games.live.hub import hub
+from games.outbound import tables, updates
+from games.outbound.access import Viewer
+from players.models import AccessPolicy
+from tests.support.tables import Party
+
+KEEP_ALIVE = b": keep-alive\n\n"
+
+
+@pytest.fixture
+def run(db):
+    """Runs the event loop until something is done. The followers' thread shares the test's transaction."""
+    shared = connections["default"]
+    shared.inc_thread_sharing()
+    with asyncio.Runner() as runner:
+        runner.run(database.run(connections.__setitem__, "default", shared))
+        yield lambda work: runner.run(asyncio.wait_for(work, 10))
+        runner.run(database.run(connections.__delitem__, "default"))
+    shared.dec_thread_sharing()
+    assert hub.feeds == {}
+
+
+@pytest.fixture
+def party(trio):
+    return Party.gather(trio, setup={"visibility": "public"})
+
+
+def opened(path, person=None):
+    credentials = {"Authorization": f"Bearer {person.token}"} if person else {}
+    return Client().get(f"/api/v1{path}", headers={"Host": "localhost"} | credentials)
+
+
+async def after(chore, *waits):
+    """What each wait brings, when the chore runs while they are waiting."""
+    waiting = asyncio.gather(*waits)
+    await asyncio.sleep(0)
+    await chore()
+    return await waiting
+
+
+def next_frames(run, chore, *streams):
+    async def frames():
+        return await after(chore, *(anext(stream.rest(), None) for stream in streams))
+
+    return run(frames())
+
+
+def test_the_review_keeps_a_quiet_stream_alive(run, party):
+    streams = opened(f"{party.path}/stream", party.people[0]), opened(f"{party.path}/stream")
+
+    assert next_frames(run, hub.review_followers, *streams) == [KEEP_ALIVE, KEEP_ALIVE]
+
+
+def test_the_review_ends_the_stream_of_a_revoked_token_and_no_other(run, party):
+    streams = [opened(f"{party.path}/stream", person) for person in party.people[:2]]
+
+    party.people[0].delete("/tokens/current").ok
+
+    assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
+
+
+def test_the_review_refuses_the_long_poll_of_a_revoked_token(run, party):
+    poll = opened(f"{party.path}/events?after={party.view()['seq']}&wait=30", party.people[0])
+    party.people[0].delete("/tokens/current").ok
+
+    run(after(hub.review_followers, poll.wait()))
+
+    assert (poll.status_code, poll["Content-Type"]) == (401, "application/problem+json")
+
+
+def test_the_review_ends_anonymous_streams_once_a_login_is_required(run, party):
+    streams = opened(f"{party.path}/stream"), opened(f"{party.path}/stream", party.people[0])
+    policy = AccessPolicy.current()
+
+    policy.login_required = True
+    policy.save()
+
+    assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
+
+
+def test_catching_up_brings_a_commit_that_was_never_announced(run, party):
+    stream = opened(f"{party.path}/stream")
+    seq = party.start().view()["seq"]
+
+    [frame] = next_frames(run, hub.catch_up, stream)
+
+    assert frame.startswith(b"id: %d\n" % seq)
+    assert b'"game_started"' in frame
+
+
+def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run, api, party):
+    before = tables.load(party.id)
+    table = tables.load(party.start().id)
+    feed = Feed(before)
+    feed.hear(table, updates.stored_entries(table, before.state.seq))
+    spectators = [Viewer(None, "http://localhost"), Viewer(api.guest().player["id"], "http://localhost")]
+    others = [Viewer(person.player["id"], "http://localhost") for person in party.people]
+    others.append(Viewer(None, "http://localhost", table.code))
+
+    async def render():
+        return [await feed.update(viewer, before.state.seq) for viewer in spectators + others]
+
+    anonymous, signed_in, *rest = run(render())
+
+    assert anonymous is signed_in
+    assert len({update.json for update in [anonymous, *rest]}) == 5

@@ -1,0 +1,122 @@
+"""PostgreSQL, Redis, a worker, beat and two web processes."""
+
+import signal
+
+import psycopg
+import pytest
+from redis import Redis
+
+from tests.serve.playing import guests, logged, miss_a_window, play_against_bots, who_applied_deadline
+from tests.support.stack import Stack, wait_until
+from tests.support.streams import Stream
+from tests.support.tables import Party
+
+pytestmark = pytest.mark.needs("postgres", "redis-server")
+
+WEBS = ("east", "west")
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with Stack() as stack:
+        stack.postgres()
+        stack.redis()
+        stack.web("east")
+        stack.celery("worker")
+        stack.celery("beat")
+        stack.web("west")
+        yield stack
+
+
+@pytest.fixture
+def cluster(processes):
+    """The processes, once Celery has the timers."""
+    wait_for_a_sweep(processes)
+    wait_until(lambda: not any(stands_in(processes, web) for web in WEBS), "the web to leave the timers to Celery")
+    return processes
+
+
+@pytest.fixture
+def people(cluster):
+    return guests(cluster.url("east"), cluster.url("west"), cluster.url("east"))
+
+
+def wait_for_a_sweep(stack):
+    with psycopg.connect(stack.env["DATABASE_URL"], autocommit=True) as database:
+        since = database.execute("SELECT now()").fetchone()
+        swept = "SELECT 1 FROM games_heartbeat WHERE role = 'celery' AND beat_at > %s"
+        wait_until(lambda: database.execute(swept, since).fetchone(), "a sweep")
+
+
+def stands_in(stack, web):
+    changes = [line["event"] for line in logged(stack, web) if line["event"] in ("celery_silent", "celery_alive")]
+    return changes[-1:] == ["celery_silent"]
+
+
+def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed_window(cluster, people):
+    party, asleep = miss_a_window(people)
+    path = f"{party.path}/stream?after=0"
+
+    with (
+        Stream(cluster.url("west"), path, people[0].token) as west,
+        Stream(cluster.url("east"), path, people[1].token) as east,
+    ):
+        assert who_applied_deadline(cluster, party, "reacting") == ["worker"]
+        winner = party.play_until("finished")["punishment"]["winner"]
+        settled = party.do(winner, "punishment/settle", {"status": "forgiven"}).ok
+        assert west.through(settled["seq"]) == party.events(0)
+        assert east.through(settled["seq"]) == party.events(1)
+
+    assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
+    assert settled["punishment"]["status"] == "forgiven"
+
+
+def test_the_worker_moves_the_bots(cluster, people):
+    def prompts_queued():
+        with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
+            return redis.info("commandstats")["cmdstat_lpush"]["calls"]
+
+    before = prompts_queued()
+
+    party = play_against_bots(people[0])
+
+    passes = [event for event in party.events() if event["type"] == "card_passed"]
+    assert prompts_queued() - before >= len([each for each in passes if each["from"] != 0])
+    assert not any(stands_in(cluster, web) for web in WEBS)
+
+
+def test_the_sweep_times_a_turn_out(cluster, people):
+    party = Party.gather(people, turn_seconds=1).start()
+
+    assert set(who_applied_deadline(cluster, party, "passing")) == {"worker"}
+    assert next(event for event in party.events() if event["type"] == "card_passed")["auto"]
+    for seat in range(3):
+        party.do(seat, "leave")
+
+
+def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_countdown_in_hand(cluster, people):
+    Party.gather(people, reaction_seconds=30).start().play_until("reacting")
+    with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
+        wait_until(lambda: any(b"games.look" in task for task in redis.hvals("unacked")), "a countdown to be held")
+
+    cluster.stop("redis", signal.SIGTERM)
+    party, _ = miss_a_window(people)
+    assert who_applied_deadline(cluster, party, "reacting") in (["east"], ["west"])
+    cluster.redis()
+
+    assert cluster.processes["worker"].poll() is None, cluster.log("worker")[-3000:]
+    wait_for_a_sweep(cluster)
+    wait_until(lambda: not any(stands_in(cluster, web) for web in WEBS), "the web to hand the timers back")
+
+
+def test_one_command_serves_with_two_workers_and_stops_them_both(processes):
+    url = processes.web("pair", workers=2)
+    party = Party.gather(guests(url, url, url), setup={"visibility": "public"})
+
+    with Stream(url, f"{party.path}/stream?after=0") as stream:
+        assert stream.through(party.start().view()["seq"])[-1]["type"] == "hand_dealt"
+        processes.processes["pair"].terminate()  # the parent alone, as a service manager does
+        assert stream.update() is None
+
+    assert processes.processes["pair"].wait(timeout=30) == 0
+    assert "Traceback" not in processes.log("pair")

@@ -1,0 +1,101 @@
+"""One `serve` on SQLite, as `make run` starts it."""
+
+import json
+import re
+import socket
+from http.client import HTTPResponse
+
+import httpx
+import pytest
+
+from tests.serve.playing import guests, miss_a_window, play_against_bots, who_applied_deadline
+from tests.support.api import PASSWORD
+from tests.support.stack import Stack
+from tests.support.streams import Stream
+from vatra_service.common.parsing import MAX_BODY_BYTES
+
+
+@pytest.fixture(scope="module")
+def server():
+    with Stack() as stack:
+        stack.web()
+        yield stack
+        assert "Traceback" not in stack.log("web")
+
+
+@pytest.fixture
+def browser(server):
+    with httpx.Client(base_url=server.url(), trust_env=False, verify=False, timeout=30) as client:
+        yield client
+
+
+def test_friends_play_a_whole_game_and_the_server_closes_a_missed_window(server):
+    party, asleep = miss_a_window(guests(*[server.url()] * 3))
+
+    with Stream(server.url(), f"{party.path}/stream?after=0", party.people[0].token) as stream:
+        assert who_applied_deadline(server, party, "reacting") == ["web"]
+        winner = party.play_until("finished")["punishment"]["winner"]
+        settled = party.do(winner, "punishment/settle", {"status": "served"}).ok
+        assert stream.through(settled["seq"]) == party.events()
+
+    assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
+    assert settled["punishment"]["status"] == "served"
+
+
+def test_a_person_plays_bots_to_the_end(server):
+    party = play_against_bots(*guests(server.url()))
+
+    assert len(party.view()["punishment"]["deck"]) == 52
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/readyz"])
+def test_the_health_checks_answer(browser, path):
+    answer = browser.get(path)
+
+    assert (answer.status_code, answer.json()) == (200, {"status": "ok"})
+
+
+@pytest.mark.parametrize("path", ["/admin/login/", "/api/docs"])
+def test_a_page_and_its_static_files_are_served_with_debug_off(browser, path):
+    files = re.findall(r'(?:href|src)="(/static/[^"]+)"', browser.get(path).raise_for_status().text)
+
+    assert files
+    assert all(browser.get(file).raise_for_status().content for file in files)
+    assert "DEBUG" not in browser.get("/no-such-page").text
+
+
+def test_an_admin_made_on_the_command_line_can_sign_in(server, browser, monkeypatch):
+    monkeypatch.setitem(server.env, "DJANGO_SUPERUSER_PASSWORD", PASSWORD)
+    made = server.manage("createsuperuser", "--noinput", "--username", "ana")
+    assert (made.returncode, made.stderr) == (0, "")
+
+    form = {"username": "ana", "password": PASSWORD, "next": "/admin/"}
+    form["csrfmiddlewaretoken"] = browser.get("/admin/login/").cookies["csrftoken"]
+    front_page = browser.post("/admin/login/", data=form, follow_redirects=True)
+
+    assert (front_page.status_code, front_page.url.path) == (200, "/admin/")
+
+
+def test_a_chunked_body_is_read(browser):
+    answer = browser.post("/api/v1/guests", content=iter([b'{"display_name"', b': "Ana"}']))
+
+    assert answer.request.headers["Transfer-Encoding"] == "chunked"
+    assert answer.json()["player"]["display_name"] == "Ana"
+
+
+@pytest.mark.parametrize(
+    "beginning",
+    [
+        b"Content-Length: 1000000000\r\n\r\n",
+        b"Transfer-Encoding: chunked\r\n\r\nffffff\r\n" + b" " * (MAX_BODY_BYTES + 1),
+    ],
+    ids=["declared", "chunked"],
+)
+def test_an_oversized_body_is_refused_before_it_has_all_been_sent(server, beginning):
+    with socket.create_connection(("127.0.0.1", server.port("web")), timeout=10) as connection:
+        connection.sendall(b"POST /api/v1/guests HTTP/1.1\r\nHost: localhost\r\n" + beginning)
+        with HTTPResponse(connection) as answer:
+            answer.begin()
+
+            assert (answer.status, json.load(answer)["code"]) == (413, "too_large")
+            assert answer.headers["Connection"] == "close"
