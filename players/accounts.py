@@ -53,17 +53,20 @@ def update(
     current_password: str | None = None,
 ) -> Player:
     changes: dict[str, object] = {"display_name": display_name} if display_name else {}
-    if player.guest and (username or password):
+    renaming = username not in (None, player.username)
+    if player.guest and (renaming or password):
         _check_upgrade(username, password)
         changes |= {"username": username, "guest": False}
-    elif username not in (None, player.username):
+    elif renaming:
         raise invalid("username", "Only a guest can choose a username. Staff can rename an account.")
     if not player.guest and (password or current_password):
         require_password(player, current_password, field="current_password")
     if password:
         changes["password"] = make_password(password)
     with _claiming_username():
-        lock(player)
+        current = lock(player)
+        if password and (current.guest != player.guest or current.password != player.password):
+            raise invalid("current_password", "The password has just been changed.")
         Player.objects.filter(pk=player.pk).update(**changes)
         if password:
             tokens.revoke_all(player, but=token_digest)

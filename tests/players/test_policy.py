@@ -1,0 +1,73 @@
+from games.models import PunishmentPlan, TermsPolicy
+from players.models import AccessPolicy
+from tests.support.api import PASSWORD
+from tests.support.routes import every_route
+from vatra_service import __version__
+
+ACCOUNT = {"username": "ben", "password": PASSWORD}
+
+
+def test_a_new_server_allows_everything(api):
+    assert api.get("/server").ok == {
+        "version": __version__,
+        "registration": True,
+        "guests": True,
+        "login_required": False,
+        "custom_penalties": True,
+        "default_plan": "traditional",
+    }
+
+
+def test_the_server_tells_what_staff_have_changed(api):
+    other = PunishmentPlan.objects.exclude(slug="traditional").first()
+    AccessPolicy(registration=False, guests=False, login_required=True).save()
+    TermsPolicy(custom_penalties=False, default_plan=other).save()
+
+    assert api.get("/server").ok == {
+        "version": __version__,
+        "registration": False,
+        "guests": False,
+        "login_required": True,
+        "custom_penalties": False,
+        "default_plan": other.slug,
+    }
+
+
+def test_closed_registration_also_stops_guests_from_upgrading(api):
+    api.register("ana")
+    AccessPolicy(registration=False).save()
+
+    assert api.post("/players", ACCOUNT).refusal == "registration_closed"
+    assert api.guest().patch("/me", ACCOUNT).refusal == "registration_closed"
+    assert api.post("/tokens", ACCOUNT | {"username": "ana"}).status == 201
+
+
+def test_a_server_without_guests_keeps_those_it_has(api):
+    guest = api.guest()
+    AccessPolicy(guests=False).save()
+
+    assert api.post("/guests", {"display_name": "Ana"}).refusal == "registration_closed"
+    assert guest.get("/me").status == 200
+    assert api.post("/players", ACCOUNT).status == 201
+
+
+def test_a_required_login_leaves_only_the_ways_in_open(api, client):
+    AccessPolicy(login_required=True).save()
+
+    still_open = {(method, path) for method, path in every_route() if api.request(method, path).status != 401}
+
+    assert still_open == {("GET", "/server"), ("POST", "/guests"), ("POST", "/players"), ("POST", "/tokens")}
+    for path in ("/api/v1/openapi.json", "/api/docs", "/healthz", "/readyz"):
+        assert client.get(path).status_code == 200
+    assert api.guest().get("/games").status == 200
+
+
+def test_the_plans_on_offer_leave_out_withdrawn_ones(api):
+    plans = {plan["slug"]: plan for plan in api.everything("/punishment-plans")}
+    assert len(plans) == 3
+    assert plans["traditional"]["contact"]
+    assert plans["traditional"]["penalties"] == PunishmentPlan.objects.get(slug="traditional").penalties
+
+    PunishmentPlan.objects.exclude(slug="traditional").update(withdrawn=True)
+
+    assert api.everything("/punishment-plans") == [plans["traditional"]]
