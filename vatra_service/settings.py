@@ -108,6 +108,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
+    "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Server")],
     "SORT_OPERATIONS": False,
     "COMPONENT_SPLIT_PATCH": False,
     "POSTPROCESSING_HOOKS": ["vatra_service.common.schema.add_shapes"],

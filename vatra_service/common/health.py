@@ -1,18 +1,30 @@
 from django.db import Error, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from vatra_service.common import problems
+from vatra_service.common.views import ApiView
 
 
-def alive(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})
+class Alive(ApiView):
+    schema = None
+    authentication_classes = ()
+    permission_classes = ()
+
+    def get(self, request: Request) -> Response:
+        return Response({"status": "ok"})
 
 
-def ready(request: HttpRequest) -> HttpResponse:
+class Ready(Alive):
     """Moves need the database and nothing else."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error:
-        return problems.UNAVAILABLE("The database cannot be reached.").response()
-    return JsonResponse({"status": "ok"})
+
+    def get(self, request: Request) -> Response:
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        except Error:
+            raise problems.UNAVAILABLE("The database cannot be reached.") from None
+        return super().get(request)
+
+
+alive, ready = Alive.as_view(), Ready.as_view()

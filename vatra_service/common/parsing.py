@@ -3,7 +3,9 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import msgspec
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest
+from django.utils.http import parse_header_parameters
 from rest_framework.parsers import BaseParser
 
 from vatra_service.common import problems
@@ -11,6 +13,19 @@ from vatra_service.common import problems
 MAX_BODY_BYTES = 16 * 1024
 MAX_NESTING = 8
 _FORM = "application/x-www-form-urlencoded"  # what `curl -d` calls any body
+
+
+class Utf8Request(WSGIRequest):
+    """Django decodes the query in the body's charset, and fails on an odd one before any middleware can answer."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        header = environ.pop("CONTENT_TYPE", "")
+        super().__init__(environ)
+        try:
+            self.content_type, self.content_params = parse_header_parameters(header)
+        except (LookupError, ValueError):
+            header = self.content_type = header.partition(";")[0].strip().lower()
+        self.META["CONTENT_TYPE"] = header
 
 
 class JsonParser(BaseParser):

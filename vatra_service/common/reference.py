@@ -23,7 +23,8 @@ class OpenApiDocument(ApiView):
         return Response(openapi_document())
 
 
-class Browser(SpectacularSwaggerSplitView):
+class Browser(ApiView, SpectacularSwaggerSplitView):
     authentication_classes = ()
     permission_classes = ()
+    template_name = "reference.html"
     url_name = "openapi"

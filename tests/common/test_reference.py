@@ -1,0 +1,109 @@
+import json
+import re
+
+import pytest
+from django.urls import URLResolver
+from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.generators import SchemaGenerator
+from jsonschema_rs import ValidationError
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from tests.support import contract
+from vatra_service import urls
+from vatra_service.common.reference import openapi_document
+
+EVENT_TYPES = {
+    *("player_joined", "player_left", "host_changed", "terms_changed", "terms_agreed", "terms_redacted"),
+    *("game_started", "game_finished", "game_aborted", "rematch_created", "autopilot_changed"),
+    *("hand_dealt", "card_offered", "offer_refused", "card_passed", "fire_called", "slammed"),
+    *("hand_ended", "hand_voided", "punishment_started", "card_named", "card_revealed"),
+    *("punishment_settled", "punishment_reopened", "clock_restarted"),
+}
+JSON, PROBLEM = {"Content-Type": "application/json"}, {"Content-Type": "application/problem+json"}
+PLAYER = {
+    "id": "00000000-0000-4000-8000-000000000000",
+    "username": "ana",
+    "display_name": "Ana",
+    "guest": False,
+    "joined_at": "2027-01-15T08:00:00.000Z",
+}
+REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated"}
+
+
+def routed(patterns, prefix="/"):
+    for each in patterns:
+        route = prefix + re.sub(r"<\w+:(\w+)>", r"{\1}", str(each.pattern))
+        if isinstance(each, URLResolver):
+            yield from routed(each.url_patterns, route)
+        else:
+            yield from ((route, method.lower()) for method in each.callback.cls().allowed_methods)
+
+
+def test_the_served_document_is_valid_openapi_3_1(client):
+    document = client.get("/api/v1/openapi.json").json()
+
+    assert document["openapi"] == "3.1.0"
+    OpenAPIV31SpecValidator(document).validate()
+
+
+def test_the_document_is_generated_without_warnings():
+    GENERATOR_STATS.reset()
+
+    SchemaGenerator().get_schema(public=True)
+
+    assert not GENERATOR_STATS
+
+
+def test_every_route_is_in_the_document():
+    documented = {(path, method) for path, methods in openapi_document()["paths"].items() for method in methods}
+
+    assert set(routed(urls.api)) - documented == {("/openapi.json", "get")}
+
+
+def test_every_event_type_is_in_the_document():
+    events = openapi_document()["components"]["schemas"]["Update"]["properties"]["events"]["items"]
+
+    assert set(events["discriminator"]["mapping"]) == EVENT_TYPES
+
+
+def test_components_have_names_fit_for_a_generated_client_and_are_all_used():
+    names = set(openapi_document()["components"]["schemas"])
+
+    assert [name for name in names if not re.fullmatch(r"([A-Z][a-z]+)+", name)] == []
+    assert set(re.findall(r'#/components/schemas/([^"]+)', json.dumps(openapi_document()))) == names
+
+
+def test_the_browsable_reference_needs_nothing_inline_or_from_elsewhere(client):
+    response = client.get("/api/docs")
+    links = re.findall(r'(?:src|href)="([^"]*)"', response.text)
+
+    assert "default-src 'self'" in response["Content-Security-Policy"]
+    assert not re.search(r"<style|style=|<script>", response.text)
+    assert len(links) == 5
+    assert all(re.match(r"/\w", link) and client.get(link).getvalue() for link in links)
+    assert {client.head(link).status_code for link in links} == {200}
+
+
+def test_the_contract_check_passes_a_documented_answer():
+    contract.check("GET", "/api/v1/me", 200, JSON, json.dumps(PLAYER).encode())
+    contract.check("GET", "/api/v1/me", 401, PROBLEM, json.dumps(REFUSAL).encode())
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "headers", "body"),
+    [
+        pytest.param("/me", 200, JSON, PLAYER | {"password": "x"}, id="extra field"),
+        pytest.param("/me", 200, JSON, {"id": PLAYER["id"]}, id="missing field"),
+        pytest.param("/me", 200, JSON, PLAYER | {"guest": "no"}, id="wrong type"),
+        pytest.param("/me", 200, JSON, PLAYER | {"id": "7"}, id="not a UUID"),
+        pytest.param("/me", 200, JSON, PLAYER | {"joined_at": "2027-01-15T08:00:00Z"}, id="no milliseconds"),
+        pytest.param("/me", 200, JSON, None, id="no body"),
+        pytest.param("/me", 201, JSON, PLAYER, id="status"),
+        pytest.param("/me", 401, JSON, REFUSAL, id="media type"),
+        pytest.param("/me", 401, PROBLEM, REFUSAL | {"code": "bad_credentials"}, id="code"),
+        pytest.param("/nowhere", 200, JSON, PLAYER, id="route"),
+    ],
+)
+def test_the_contract_check_fails_an_undocumented_answer(path, status, headers, body):
+    with pytest.raises((AssertionError, ValidationError)):
+        contract.check("GET", f"/api/v1{path}", status, headers, json.dumps(body).encode() if body else b"")
