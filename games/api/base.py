@@ -80,5 +80,5 @@ class GameRoute(ApiView):
             return None
         if not 1 <= len(key) <= 255 or "\0" in key:
             raise invalid("Idempotency-Key", "Use 1 to 255 characters.")
-        request = msgspec.json.encode([self.request.path_info.lower(), self.request.data or {}], order="sorted")
+        request = msgspec.json.encode([self.request.path_info.lower(), self.request.data], order="sorted")
         return Key(self.player_id, self.kwargs.get("game_id", ""), key, sha256(request).hexdigest())

@@ -63,7 +63,8 @@ def rearrange(table: Table, host: Player, wishes: Wishes) -> Table:
 def join(table: Table, player: Player, key: Key | None = None, agrees_to: int | None = None) -> Table:
     table = write_path.catch_up(table, clock.now_ms())
     with transaction.atomic():
-        _admit(player, besides=table.id)
+        if table.state.phase is Phase.LOBBY:  # no seat is taken later on
+            _admit(player, besides=table.id)
         return write_path.order(table, c.Join(str(player.pk), agrees_to), key)
 
 

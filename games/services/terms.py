@@ -4,6 +4,8 @@ from msgspec.structs import asdict
 
 from games.models import PunishmentPlan, Terms, TermsPolicy
 from games.outbound.tables import Table
+from games.rules.legal import phase_objection
+from games.rules.state import Phase
 from vatra_service.common.problems import Kind, invalid
 
 PLAN_NOT_ALLOWED = Kind(403, "plan_not_allowed", "Plan not allowed")
@@ -17,6 +19,8 @@ def choose(plan: str | None, penalties: dict[str, str] | None, table: Table | No
         if chosen is None:
             raise invalid("plan", "There is no such plan. GET /punishment-plans lists them.")
         plan, penalties = chosen.slug, chosen.penalties
+    if table and (refusal := phase_objection(table.state, {Phase.LOBBY})):
+        raise refusal
     if table and (table.plan, asdict(table.penalties)) == (plan, penalties):
         return table.state.setup.terms_id
     require_allowed(plan)
