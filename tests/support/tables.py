@@ -1,6 +1,9 @@
 """People at a table, who play through the API alone."""
 
 from collections import Counter
+from random import Random
+
+from games.services import chance
 
 
 class Party:
@@ -38,6 +41,14 @@ class Party:
         self.do(0, "start").ok
         return self
 
+    def deal(self, hands):
+        """Starts with these hands, written as "AS AH KD QC / ...". The last seat deals, so seat 0 begins."""
+        with chance.using(_StackedDeck([hand.split() for hand in hands.split("/")])):
+            return self.start()
+
+    def slam(self, seat, **fields):
+        return self.do(seat, "slam", {"fire_id": self.view(seat)["hand"]["fire"]["id"]} | fields)
+
     def play_until(self, phase):
         """Makes the people's moves. Slams come in seat order, so on a still clock the loser is drawn by lot."""
         while (view := self.view())["phase"] != phase:
@@ -50,6 +61,20 @@ class Party:
         for seat, move in sorted(moves, key=lambda each: each[1][0] != "fire")[:1]:
             self.do(seat, *move).ok
         return bool(moves)
+
+
+class _StackedDeck(Random):
+    def __init__(self, hands):
+        super().__init__(0)
+        self.hands = hands
+
+    def randrange(self, players):
+        return players - 1
+
+    def shuffle(self, deck):
+        stacked = [card for hand in self.hands for card in hand[:4]] + self.hands[0][4:]
+        assert sorted(stacked) == sorted(deck)
+        deck[:] = stacked
 
 
 def sensible_move(view):
