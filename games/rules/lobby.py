@@ -2,10 +2,9 @@ from itertools import count
 
 from games.rules import events as e
 from games.rules.decision import Decision
-from games.rules.legal import phase_objection
 from games.rules.options import BotLevel, Setup
 from games.rules.refusals import Refusal, Why
-from games.rules.state import Phase, State
+from games.rules.state import OVER, Phase, State
 
 
 def join(decision: Decision, player_id: str, agrees_to: int | None) -> None:
@@ -14,8 +13,9 @@ def join(decision: Decision, player_id: str, agrees_to: int | None) -> None:
     if seat is None:
         if player_id in state.banned:
             raise Refusal(Why.NOT_ALLOWED, "The host has banned you from this table.")
-        if refusal := phase_objection(state, {Phase.LOBBY}):
-            raise refusal
+        if state.phase is not Phase.LOBBY:
+            stage = "is over" if state.phase in OVER else "has started"
+            raise Refusal(Why.WRONG_PHASE, f"This game {stage}, so it is too late to join.")
         seat = _lowest_free_seat(state)
         decision.record(e.PlayerJoined(seat, player_id, bot=None))
     if agrees_to == state.revision and state.phase is Phase.LOBBY:

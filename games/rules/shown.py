@@ -81,7 +81,10 @@ class PunishmentView(Value, frozen=True):
 
 
 class YourView(Value, frozen=True):
-    """What only the viewer knows. `offered` is their own pending or refused card."""
+    """What only the viewer knows. `actions` is what would succeed now.
+
+    `passable` is what `pass` would take, and `offered` is their own pending or refused card.
+    """
 
     seat: int
     cards: Cards

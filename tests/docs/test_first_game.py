@@ -29,7 +29,7 @@ def test_the_readmes_curl_lines_play_a_game_to_a_settled_punishment(server):
     # Only the address and the bots' pace differ from what is printed.
     sitting_down = sitting_down.replace("http://127.0.0.1:8000", server)
     sitting_down = sitting_down.replace('{"options": {', '{"options": {"bot_delay_ms": 0, ')
-    session = shell(f"{{\n{sitting_down}\n}} >/dev/null; declare -p API TOKEN GAME; declare -f api")
+    session = shell(f"{{\n{sitting_down}\n}} >/dev/null; declare -p API TOKEN GAME; declare -f api look")
     lines = {re.match(r"api \$GAME/(?:punishment/)?(\w+)", line)[1]: line for line in moves.splitlines()}
 
     def play_on():
