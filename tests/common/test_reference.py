@@ -60,6 +60,13 @@ def test_every_route_is_in_the_document():
     assert set(routed(urls.api)) - documented == {("/openapi.json", "get")}
 
 
+def test_a_route_is_described_by_its_own_docstring_or_not_at_all():
+    paths = openapi_document()["paths"]
+
+    assert "anonymous" in paths["/me/erase"]["post"]["description"]
+    assert "description" not in paths["/server"]["get"]
+
+
 def test_every_event_type_is_in_the_document():
     events = openapi_document()["components"]["schemas"]["Update"]["properties"]["events"]["items"]
 

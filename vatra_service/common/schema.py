@@ -1,5 +1,6 @@
 """Describes routes in OpenAPI: input from serializers, output from shapes, and every problem by its code."""
 
+import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -74,7 +75,16 @@ def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     return result
 
 
+def shortest_path_first(endpoint: tuple[str, ...]) -> int:
+    """Routes are listed for speed, but a reader wants `/games` before what lies under it."""
+    return endpoint[0].count("/")
+
+
 class Schema(AutoSchema):
+    def get_description(self) -> str:  # type: ignore[override]
+        # The stock one falls back to a base class's docstring, which is not written for clients.
+        return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+
     def _map_basic_serializer(self, serializer: Serializer[Any], direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         return schema | {"additionalProperties": False} if isinstance(serializer, Body) else schema
