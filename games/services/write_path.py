@@ -17,11 +17,11 @@ from games.rules.commands import Expire, Move, Order, RestartClock
 from games.rules.decide import decide_move, decide_order
 from games.rules.decision import Decision, Occasion
 from games.rules.legal import role_objection
-from games.rules.state import State
+from games.rules.state import Phase, State
 from games.rules.values import Moment
 from games.services import chance, heartbeats, prompts, store
 from games.services.idempotency import Key
-from games.services.schedule import Due, is_short, next_due
+from games.services.schedule import WINDOW_MARGIN_MS, Due, is_short, next_due
 from vatra_service.common import clock
 from vatra_service.common.problems import UNAVAILABLE
 
@@ -56,7 +56,7 @@ def change(table: Table, decide: Decider, arrived_at: Moment | None = None, key:
     """Judges a command at its arrival. What was due by then is committed first, and stands if it is refused."""
     arrived_at = arrived_at or clock.now_ms()
     for _ in range(_ATTEMPTS):
-        table = catch_up(table, arrived_at)
+        table = catch_up(table, _horizon(table.state, arrived_at))
         decision = decide(table.state, _occasion(table, arrived_at))
         if not decision.entries and key is None:
             return table
@@ -81,6 +81,15 @@ def catch_up(table: Table, until: Moment, from_the_web: bool = True) -> Table:
     return table
 
 
+def _horizon(state: State, arrived_at: Moment) -> Moment:
+    """How far to catch up for a command. A window that an outage used up reopens at once, not after its margin."""
+    if state.phase is Phase.REACTING and (closing := next_due(state, {})):
+        in_the_margin = closing.at - WINDOW_MARGIN_MS < arrived_at < closing.at
+        if in_the_margin and heartbeats.web_uptime(from_the_web=True).broke(state.waiting_since, closing.at):
+            return closing.at
+    return arrived_at
+
+
 def _apply(table: Table, due: Due, uptime: heartbeats.Uptime) -> Table:
     state, occasion = table.state, _occasion(table, arrived_at=due.at)
     if due.waking is not None:
@@ -103,12 +112,10 @@ def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None =
     wakes = dict(plan_wakes(decision.state, decision.entries, pending, occasion.now, occasion.chance))
     after = store.save(before, decision, wakes, key)
 
-    def announce() -> None:
-        if decision.entries:
-            publish(after, decision.entries)
-        due = next_due(after.state, after.wakes)
-        if due and is_short(after.state, due) and due != next_due(before.state, before.wakes):
-            prompts.prompt(after.id, due.at)
-
-    transaction.on_commit(announce, robust=True)
+    # Two callbacks, so that neither is lost if the other fails.
+    if decision.entries:
+        transaction.on_commit(lambda: publish(after, decision.entries), robust=True)
+    due = next_due(after.state, after.wakes)
+    if due and is_short(after.state, due) and due != next_due(before.state, before.wakes):
+        transaction.on_commit(lambda: prompts.prompt(after.id, due.at), robust=True)
     return after

@@ -17,10 +17,11 @@ class SetClock:
 
     def run(self, ms):
         """Time passes, and every timer fires on time."""
-        end = self.ms + ms
-        while (due_at := timers.next_look(after=0)) is not None and due_at <= end:
+        end, swept_at = self.ms + ms, 0
+        while (due_at := timers.next_look(after=swept_at)) is not None and due_at <= end:
             self.advance(max(0, due_at - self.ms))
             timers.sweep()
+            swept_at = self.ms  # a game that is still due is stuck, and must not hang the test
         self.advance(end - self.ms)
 
     def outage(self, ms):
