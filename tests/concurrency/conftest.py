@@ -1,0 +1,1 @@
+from tests.support.commits import real_commits  # noqa: F401 (a fixture)

@@ -1,0 +1,112 @@
+"""Requests that must take effect once, however they overlap. Each has a twin without its guard."""
+
+from functools import partial
+
+import pytest
+
+from games.models import Game, Receipt, Terms
+from games.outbound import tables
+from games.services import lobby, sql
+from tests.concurrency.racing import outcomes, race
+from tests.services.scenes import dealt_sets, turn
+from tests.support.tables import Party
+
+pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
+
+
+@pytest.fixture
+def keys_may_clash(monkeypatch):
+    """Storing a key that is there already no longer undoes the request."""
+    insert = "%(receipts)s::json) new"
+    assert insert in sql._STORE
+    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace(insert, f"{insert} ON CONFLICT DO NOTHING"))
+    monkeypatch.setattr(Receipt.objects, "bulk_create", partial(Receipt.objects.bulk_create, ignore_conflicts=True))
+
+
+def replays(answers):
+    return sum("Idempotent-Replayed" in answer.headers for answer in answers)
+
+
+def one_pass_twice(trio):
+    party = Party.gather(trio).start()
+    seat, cards = turn(party)
+    return party, race(*[partial(party.do, seat, "pass", {"card": cards[0]}, key="k")] * 2)
+
+
+def test_a_pass_sent_twice_at_once_is_made_once_and_replayed(trio):
+    party, answers = one_pass_twice(trio)
+
+    assert (outcomes(answers), replays(answers)) == (["ok", "ok"], 1)
+    assert answers[0].json == answers[1].json
+    assert party.view()["hand"]["passes"] == 1
+
+
+def test_the_repeated_pass_is_refused_if_its_key_is_not_stored_with_it(trio, monkeypatch):
+    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace("%(receipts)s", "'[]'"))
+
+    _, answers = one_pass_twice(trio)
+
+    assert outcomes(answers) == ["not_your_turn", "ok"]
+
+
+def one_reveal_twice(trio):
+    """Unlike a pass, this move would succeed a second time."""
+    party = dealt_sets(trio)
+    winner = party.play_until("revealing")["punishment"]["winner"]
+    answers = race(*[partial(party.do, winner, "punishment/reveal", key="k")] * 2)
+    return answers, party.view()["punishment"]["revealed"]
+
+
+def test_a_reveal_sent_twice_at_once_turns_one_card(trio):
+    answers, revealed = one_reveal_twice(trio)
+
+    assert (outcomes(answers), replays(answers)) == (["ok", "ok"], 1)
+    assert len(revealed) == 1
+
+
+def test_two_cards_are_turned_without_the_unique_key(trio, keys_may_clash):
+    _, revealed = one_reveal_twice(trio)
+
+    assert len(revealed) == 2
+
+
+def one_creation_twice(api):
+    return race(*[partial(api.guest().post, "/games", key="k")] * 2, before="create")
+
+
+def test_a_game_created_twice_at_once_exists_once(api):
+    answers = one_creation_twice(api)
+
+    assert ([answer.status for answer in answers], replays(answers)) == ([201, 201], 1)
+    assert {answer.json["id"] for answer in answers} == {str(Game.objects.get().pk)}
+    assert Terms.objects.count() == 1
+
+
+def test_two_games_are_created_without_the_unique_key(api, keys_may_clash):
+    one_creation_twice(api)
+
+    assert Game.objects.count() == 2
+
+
+def two_rematch_calls(trio):
+    party = dealt_sets(trio)
+    party.play_until("finished")
+    answers = race(partial(party.do, 0, "rematch"), partial(party.do, 1, "rematch"), before="create")
+    return party, {answer.ok["id"] for answer in answers}
+
+
+def test_two_rematch_calls_at_once_meet_in_one_lobby(trio):
+    party, lobbies = two_rematch_calls(trio)
+
+    rematch = party.view()["rematch"]
+    assert lobbies == {rematch}
+    assert {seat["username"] for seat in Party(trio, rematch).view()["seats"]} == {"ana", "ben"}
+    assert Game.objects.count() == 2
+
+
+def test_two_rematch_calls_open_two_lobbies_without_the_row_lock(trio, monkeypatch):
+    monkeypatch.setattr(lobby, "_locked", tables.load)
+
+    _, lobbies = two_rematch_calls(trio)
+
+    assert len(lobbies) == 2
