@@ -1,0 +1,118 @@
+"""Each constraint is shown a bad row, made by damaging one from a game that was really played."""
+
+import re
+
+import pytest
+from django.apps import apps
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F, UniqueConstraint
+from django.db.models.functions import Now
+
+from games import models as m
+from players.models import AccessPolicy, Player
+from tests.services.scenes import dealt_sets, pass_a_card
+
+# By constraint: a model, and changes to all its rows, each of which must be refused.
+DAMAGE = {
+    "game_visibility_is_known": (m.Game, {"visibility": "secret"}),
+    "game_phase_is_known": (m.Game, {"phase": "napping", "deadline": Now(), "due_at": Now()}),
+    "game_has_deadline_until_over": (
+        m.Game,
+        {"deadline": Now()},
+        {"due_at": Now()},
+        {"phase": "passing", "deadline": Now()},
+        {"phase": "passing", "due_at": Now()},
+    ),
+    "seat_is_taken_once": (m.Seat, {"number": 0}),
+    "seat_one_per_player": (m.Seat, {"player": Player.objects.filter(username="ana").values("pk")}),
+    "seat_fits_at_the_table": (m.Seat, {"number": F("number") + 11}),
+    "seat_has_player_or_bot": (m.Seat, {"bot": "easy"}, {"player": None}, {"player": None, "bot": "genius"}),
+    "event_counts_from_one": (m.Event, {"seq": (F("seq") - 1) * 1000}),
+    "hand_is_dealt_once": (m.Hand, {"number": 1}),
+    "hand_counts_from_one": (m.Hand, {"number": (F("number") - 1) * 1000}),
+    "pass_goes_left": (m.Pass, {"giver": 0, "receiver": 2}, {"giver": 0, "receiver": 0}, {"giver": 2, "receiver": 1}),
+    "result_reason_is_known": (m.Result, {"reason": "luck"}),
+    "result_winner_is_not_loser": (m.Result, {"winner": F("loser")}),
+    "reaction_one_per_seat": (m.Reaction, {"seat": 1}),
+    "reaction_counts_at_most_elapsed": (m.Reaction, {"ms": F("elapsed_ms") + 1}, {"ms": None}, {"elapsed_ms": None}),
+    "punishment_winner_is_not_loser": (m.Punishment, {"winner": F("loser")}),
+    "punishment_fits_in_a_deck": (m.Punishment, {"spades": 14}, {"hearts": 14}, {"diamonds": 14}, {"clubs": 14}),
+    "punishment_is_owed_until_settled": (
+        m.Punishment,
+        {"status": "owed", "settled_at": Now()},
+        {"status": "served", "settled_at": None},
+        {"status": "drawing", "settled_at": Now()},
+    ),
+    "punishmentplan_has_four_penalties": (m.PunishmentPlan, {"spades": ""}, {"clubs": ""}),
+    "terms_has_four_penalties": (m.Terms, {"hearts": ""}, {"diamonds": ""}),
+    "agreement_is_given_once": (m.Agreement, {"player": Player.objects.filter(username="ana").values("pk")}),
+    "games_termspolicy_one_row": (m.TermsPolicy, {"id": 2}),
+    "players_accesspolicy_one_row": (AccessPolicy, {"id": 2}),
+    "player_has_username_until_erased": (Player, {"username": None}, {"erased_at": Now()}),
+    "player_has_display_name": (Player, {"display_name": ""}),
+}
+TESTED_APART = {"player_username_unique_in_any_case"}
+
+
+@pytest.fixture
+def played(trio):
+    """A finished game of at least two hands."""
+    party = dealt_sets(trio, losses_to_end=2, pause_seconds=0)
+    pass_a_card(party).ok
+    while party.view()["phase"] != "finished":
+        party.step() or party.do(0, "resume")  # any command ends a pause that is over
+    m.TermsPolicy().save()
+    AccessPolicy().save()
+
+
+def refusal_of(model, changes):
+    try:
+        with transaction.atomic():
+            model.objects.update(**changes)
+            transaction.set_rollback(True)
+    except IntegrityError as error:
+        return str(error)
+    return "accepted"
+
+
+def as_the_database_names_it(model, name):
+    (constraint,) = (each for each in model._meta.constraints if each.name == name)
+    if connection.vendor == "sqlite" and isinstance(constraint, UniqueConstraint):
+        return ", ".join(f"{model._meta.db_table}.{model._meta.get_field(each).column}" for each in constraint.fields)
+    return name
+
+
+def test_each_constraint_refuses_its_bad_rows(played):
+    unnoticed = [
+        (name, changes, refusal)
+        for name, (model, *damages) in DAMAGE.items()
+        for changes in damages
+        if as_the_database_names_it(model, name) not in (refusal := refusal_of(model, changes))
+    ]
+
+    assert unnoticed == []
+
+
+def test_keys_are_unique(played, trio):
+    for key in ("one", "two"):
+        trio[0].post("/games", key=key).ok
+
+    for model, changes in [
+        (m.Event, {"seq": 1}),
+        (m.Pass, {"seq": 1}),
+        (m.Receipt, {"key": "one"}),
+        (m.Game, {"code": "K7M2QX9A"}),
+        (m.Result, {"hand": m.Hand.objects.first()}),
+    ]:
+        assert re.search("unique", refusal_of(model, changes), re.IGNORECASE), model
+
+
+def test_usernames_that_differ_only_in_case_clash(trio):
+    with pytest.raises(IntegrityError, match="player_username_unique_in_any_case"):
+        Player.objects.filter(username="ben").update(username="ANA")
+
+
+def test_no_constraint_is_left_untested():
+    declared = {constraint.name for model in apps.get_models() for constraint in model._meta.constraints}
+
+    assert declared == set(DAMAGE) | TESTED_APART
