@@ -90,7 +90,7 @@ class Join(GameRoute):
         def perform(key: Key | None) -> Table:
             table = self.table()
             self.body()
-            return lobby.join(table, caller(request), key)
+            return lobby.join(table, caller(request), key, invited=access.knows_code(table, self.viewer))
 
         return self.once(perform)
 

@@ -28,4 +28,6 @@ def require_sight(table: Table | None, viewer: Viewer) -> Table:
 
 
 def no_such_game() -> Problem:
-    return NOT_FOUND("There is no such game, or it is private. To watch a private game, add ?code= with its code.")
+    return NOT_FOUND(
+        "There is no such game, or it is private. With its code, join through POST /games/join or watch with ?code=."
+    )

@@ -139,5 +139,11 @@ class ReopenPunishment(Order, frozen=True):
     pass
 
 
+class NoteReplacement(Order, frozen=True):
+    """This aborted rematch has been replaced."""
+
+    game_id: str
+
+
 class NoteRedaction(Order, frozen=True):
     pass

@@ -94,6 +94,8 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
             punishment.settle(decision, order.status)
         case c.ReopenPunishment():
             punishment.reopen(decision)
+        case c.NoteReplacement():
+            decision.record(e.RematchCreated(order.game_id))
         case c.NoteRedaction():
             decision.record(e.TermsRedacted())
         case _:

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from games.models import Game
 from games.outbound import tables
+from games.outbound.access import no_such_game
 from games.outbound.tables import Table
 from games.rules import commands as c
 from games.rules import lobby
-from games.rules.decide import decide_move, open_table
+from games.rules.decide import decide_move, decide_order, open_table
 from games.rules.decision import Decision, Occasion
 from games.rules.legal import objection
 from games.rules.options import BotLevel, Options, Setup, Visibility
@@ -60,12 +61,19 @@ def rearrange(table: Table, host: Player, wishes: Wishes) -> Table:
         return write_path.change(table, decide)
 
 
-def join(table: Table, player: Player, key: Key | None = None, agrees_to: int | None = None) -> Table:
+def join(
+    table: Table, player: Player, key: Key | None = None, *, invited: bool = True, agrees_to: int | None = None
+) -> Table:
+    def decide(state: State, occasion: Occasion) -> Decision:
+        if not invited and state.setup.visibility is Visibility.PRIVATE:  # it may have just become so
+            raise no_such_game()
+        return decide_order(state, c.Join(str(player.pk), agrees_to), occasion)
+
     table = write_path.catch_up(table, clock.now_ms())
     with transaction.atomic():
         if table.state.phase is Phase.LOBBY:  # no seat is taken later on
             _admit(player, besides=table.id)
-        return write_path.order(table, c.Join(str(player.pk), agrees_to), key)
+        return write_path.change(table, decide, key=key)
 
 
 def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
@@ -76,15 +84,18 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
         raise refusal
     with transaction.atomic():
         accounts.lock(player)
-        table = _locked(table.id)
-        follow_up = write_path.catch_up(tables.load(table.state.rematch), now) if table.state.rematch else None
-        if follow_up and follow_up.state.phase is not Phase.ABORTED:
-            return join(follow_up, player, key, agrees_to=1)  # a later revision is no longer what they played for
+        table = newest = _locked(table.id)
+        while newest.state.rematch:
+            newest = write_path.catch_up(_locked(newest.state.rematch), now)
+            if newest.state.phase is not Phase.ABORTED:
+                return join(newest, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
         terms.require_allowed(table.plan)
         _admit(player)
         bots = [seat.bot for seat in state.seats if seat.bot]
         follow_up = _open(player, state.setup, key, bots, state.banned)
         write_path.play(table, str(player.pk), c.LinkRematch(follow_up.id))
+        if newest is not table:  # those who were waiting in the aborted one come along
+            write_path.order(newest, c.NoteReplacement(follow_up.id))
         return follow_up
 
 

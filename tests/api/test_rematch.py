@@ -1,3 +1,5 @@
+import pytest
+
 from games.models import PunishmentPlan
 from games.rules.clocks import IDLE_LOBBY_MS
 from tests.support.tables import Party
@@ -84,3 +86,15 @@ def test_a_code_leads_on_to_the_newest_rematch(api, lobby, dan, clock):
     assert api.get(f"/invitations/{code}").ok["id"] == party.id
     assert dan.post("/games/join", {"code": code}).ok["id"] == party.id
     assert api.get(f"{lobby.path}?code={code}").ok["id"] == lobby.id
+
+
+@pytest.mark.parametrize("old_game_first", [True, False])
+def test_callers_on_a_game_and_on_its_aborted_rematch_meet_in_one_lobby(finished, clock, old_game_first):
+    aborted = Party(finished.people, finished.do(0, "rematch").ok["id"])
+    clock.run(IDLE_LOBBY_MS)
+    calls = [lambda: finished.do(1, "rematch").ok, lambda: aborted.do(0, "rematch").ok]
+
+    first, second = (call() for call in (calls if old_game_first else reversed(calls)))
+
+    assert first["id"] == second["id"] != aborted.id
+    assert [seat["agreed"] for seat in second["seats"]] == [True, True]

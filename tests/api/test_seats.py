@@ -1,6 +1,7 @@
 """Taking, freeing and closing up seats."""
 
 from games.models import Seat
+from games.outbound import tables
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from tests.support.tables import Party
 
@@ -129,3 +130,13 @@ def test_a_player_sits_in_only_so_many_unfinished_games(finished, dan, settings,
     ana.post(f"/games/{elsewhere}/join").ok
     settings.THROTTLE = False
     assert ana.post("/games").status == 201
+
+
+def test_a_stranger_cannot_join_a_game_that_turned_private_while_they_knocked(trio, dan, monkeypatch):
+    party = Party.gather(trio, setup={"visibility": "public"})
+    still_public = tables.load(party.id)
+    trio[0].patch(party.path, {"visibility": "private"}).ok
+    monkeypatch.setattr(tables, "find", lambda game_id: still_public)
+
+    assert dan.post(f"{party.path}/join").refusal == "not_found"
+    assert len(tables.load(party.id).state.seats) == 3
