@@ -4,6 +4,7 @@ import pytest
 
 from games.services import chance
 from tests.support.api import Api
+from tests.support.commits import real_commits  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
 from tests.support.time import SetClock
 from vatra_service.common import clock as server_clock

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rest_framework.response import Response
 
 from games.api.problems import as_problem
+from games.models.formats import UnknownFormat
 from games.outbound import access, codes, tables
 from games.outbound.access import Viewer
 from games.outbound.tables import Table
@@ -19,7 +20,7 @@ from games.services.idempotency import Key
 from players.api.authentication import caller, caller_id
 from vatra_service.common.handoff import arrival
 from vatra_service.common.inputs import Body
-from vatra_service.common.problems import NOT_FOUND, invalid
+from vatra_service.common.problems import NOT_FOUND, UNAVAILABLE, invalid
 from vatra_service.common.views import ApiView, base_url
 
 
@@ -27,6 +28,8 @@ class GameRoute(ApiView):
     """After what `ApiView` refuses come: a replay, an unseen game, the caller's role, the body, then the rules."""
 
     def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, UnknownFormat):
+            exc = UNAVAILABLE(str(exc))
         return super().handle_exception(as_problem(exc) if isinstance(exc, Refusal) else exc)
 
     @cached_property

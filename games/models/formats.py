@@ -15,7 +15,7 @@ _wakes = msgspec.json.Decoder(dict[int, Moment])
 
 
 class UnknownFormat(Exception):
-    pass
+    """Met by a process that has not been upgraded yet, or has been downgraded."""
 
 
 def as_text(value: object) -> str:

@@ -18,7 +18,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 class Game(models.Model):
     """The live state in one row, with copies of the few parts of it that are searched for.
 
-    Only the write path changes it. Nothing that a pass changes is indexed, so a pass rewrites no index.
+    Only the write path changes the state. Nothing that a pass changes is indexed, so a pass rewrites no index.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

@@ -42,7 +42,7 @@ def test_a_move_leaves_a_game_in_an_unknown_format_untouched(trio):
     Game.objects.update(format=LATER_FORMAT)
     before = Game.objects.values().get()
 
-    assert party.do(0, "start").status >= 500
+    assert party.do(0, "start").refusal == "unavailable"
     assert Game.objects.values().get() == before
 
 

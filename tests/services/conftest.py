@@ -1,1 +1,0 @@
-from tests.support.commits import real_commits  # noqa: F401 (a fixture)
