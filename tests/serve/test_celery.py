@@ -109,6 +109,17 @@ def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_co
     wait_until(lambda: not any(stands_in(cluster, web) for web in WEBS), "the web to hand the timers back")
 
 
+def test_queueing_a_task_on_a_frozen_redis_gives_up_rather_than_hang(stack):
+    stack.redis()
+    stack.send_signal("redis", signal.SIGSTOP)
+    prompt = "import signal; from games.services import prompts; signal.alarm(15); prompts.prompt('any game', 0)"
+
+    outcome = stack.manage("shell", "--command", prompt)
+
+    assert outcome.returncode == 0
+    assert "redis_unavailable" in outcome.stderr
+
+
 def test_one_command_serves_with_two_workers_and_stops_them_both(processes):
     url = processes.web("pair", workers=2)
     party = Party.gather(guests(url, url, url), setup={"visibility": "public"})

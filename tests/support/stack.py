@@ -60,6 +60,7 @@ class Stack:
         self.folder = Path(tempfile.mkdtemp(prefix="vatra-stack-"))
         self.folder.chmod(0o755)  # PostgreSQL runs as another user when the tests run as root
         inherited = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process may compile Django afresh, for seconds
         self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "off"} | settings
         self.processes = {}
         self._ports = {}

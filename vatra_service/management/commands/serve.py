@@ -79,6 +79,7 @@ def _run(listener: socket.socket, workers: int) -> None:
         proxy_headers=False,
         timeout_keep_alive=75,  # longer than a turn, so that a slam rarely waits for a new connection
         timeout_graceful_shutdown=3,
+        timeout_worker_healthcheck=30,  # on a busy machine the default kills a worker that is still starting
     )
     if workers > 1:
         Multiprocess(config, sockets=[listener]).run()
