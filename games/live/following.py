@@ -7,9 +7,9 @@ from contextlib import aclosing, suppress
 from django.db import Error
 from django.http import HttpResponse
 
-from games.live.feed import Follower
+from games.live.feed import Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
-from games.outbound import updates
+from games.outbound import tables, updates
 from games.outbound.access import require_sight
 from games.outbound.tables import Table
 from games.outbound.updates import Rendered
@@ -30,7 +30,10 @@ def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float)
                 async for update in coming:
                     if update:
                         return update.json
-        return updates.render(table, [], follower.viewer).json  # for its fresh server_time
+        latest = table
+        with suppress(Error, Busy):
+            latest = await database.run(tables.load, table.id)  # a name can change without an event
+        return updates.render(latest if latest.state.seq == table.state.seq else table, [], follower.viewer).json
 
     return Held(first.json, next_update)
 
