@@ -108,7 +108,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
-    "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Server")],
+    "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Histories", "Server")],
     "SORT_OPERATIONS": "vatra_service.common.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
     "POSTPROCESSING_HOOKS": ["vatra_service.common.schema.add_shapes"],

@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from games.api import erasure, following, play, server, tables
+from games.api import erasure, following, histories, play, server, standings, tables
 from vatra_service.common.converters import AnyCaseUuid
 
 register_converter(AnyCaseUuid, "id")
@@ -37,5 +37,11 @@ urlpatterns = [
     path("invitations/<str:code>", tables.Invitation.as_view()),
     path("punishment-plans", server.Plans.as_view()),
     path("server", server.Server.as_view()),
+    path("leaderboard", standings.Leaderboard.as_view()),
+    path("players/<str:username>/stats", standings.PlayerStats.as_view()),
+    path("players/<str:username>/opponents", standings.Opponents.as_view()),
+    path("players/<str:username>/games", histories.Games.as_view()),
+    path("players/<str:username>/punishments", histories.Punishments.as_view()),
+    path("players/<str:username>/ratings", histories.Ratings.as_view()),
     path("me/erase", erasure.Erase.as_view()),
 ]

@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("players", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -103,6 +104,130 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reaction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("ms", models.PositiveBigIntegerField(help_text="The time that counted. Null for a miss.", null=True)),
+                (
+                    "elapsed_ms",
+                    models.PositiveBigIntegerField(help_text="The time that the server measured.", null=True),
+                ),
+                ("by_fire", models.BooleanField(help_text="A second Fire call stood for the slam.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DailyCount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("shard", models.PositiveSmallIntegerField()),
+                ("games", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("day", "shard"), name="daily_count_one_per_shard")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Finish",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField()),
+                ("had_bots", models.BooleanField()),
+                ("rated", models.BooleanField(help_text="At its finish, it had no bots and no guests.")),
+                (
+                    "game",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="finish", to="games.game"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "finishes",
+            },
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "game", "seq", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("seq", models.PositiveIntegerField()),
+                ("type", models.CharField(max_length=32)),
+                ("at", models.DateTimeField()),
+                ("format", models.PositiveSmallIntegerField()),
+                ("data", models.JSONField()),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="games.game",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Appearance",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField()),
+                ("public", models.BooleanField()),
+                ("traveling_card", models.BooleanField()),
+                (
+                    "outcome",
+                    models.CharField(choices=[("won", "Won"), ("lost", "Lost"), ("safe", "Safe")], max_length=4),
+                ),
+                ("rating", models.FloatField(help_text="After this game, if it was rated.", null=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="appearances",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "finish",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="appearances",
+                        to="games.finish",
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="games.game"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Result",
+            fields=[
+                (
+                    "hand",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="result",
+                        serialize=False,
+                        to="games.hand",
+                    ),
+                ),
+                ("winner", models.PositiveSmallIntegerField()),
+                ("loser", models.PositiveSmallIntegerField()),
+                ("reason", models.CharField(choices=[("last", "Last"), ("missed", "Missed")], max_length=6)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Pass",
             fields=[
                 (
@@ -165,6 +290,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="rating",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("mu", models.FloatField()),
+                ("sigma", models.FloatField()),
+                ("value", models.FloatField(help_text="The ordinal, scaled to read like an Elo figure.")),
+                ("games", models.PositiveIntegerField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["value", "player"], name="rating_by_value")],
+            },
+        ),
+        migrations.CreateModel(
             name="Receipt",
             fields=[
                 (
@@ -202,6 +349,48 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Rivalry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("with_private", models.BooleanField()),
+                (
+                    "met",
+                    models.PositiveBigIntegerField(help_text="Their first game's place in the order of finishing."),
+                ),
+                ("games", models.PositiveIntegerField(default=0)),
+                (
+                    "wins",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Games that the player won and the opponent lost."
+                    ),
+                ),
+                (
+                    "losses",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Games that the opponent won and the player lost."
+                    ),
+                ),
+                (
+                    "opponent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "rivalries",
+            },
+        ),
+        migrations.CreateModel(
             name="Seat",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -233,6 +422,39 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Statistics",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("with_bots", models.BooleanField()),
+                ("games", models.PositiveIntegerField(default=0)),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+                ("safe_streak", models.PositiveIntegerField(default=0, help_text="Games since the last loss.")),
+                ("hands", models.PositiveIntegerField(default=0)),
+                ("fires", models.PositiveIntegerField(default=0)),
+                ("passes", models.PositiveIntegerField(default=0)),
+                ("reactions", models.PositiveIntegerField(default=0)),
+                ("total_reaction_ms", models.PositiveBigIntegerField(default=0)),
+                ("best_reaction_ms", models.PositiveBigIntegerField(null=True)),
+                ("spades", models.PositiveIntegerField(default=0)),
+                ("hearts", models.PositiveIntegerField(default=0)),
+                ("diamonds", models.PositiveIntegerField(default=0)),
+                ("clubs", models.PositiveIntegerField(default=0)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="statistics",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "statistics",
+            },
         ),
         migrations.CreateModel(
             name="Terms",
@@ -365,86 +587,44 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "pk",
-                    models.CompositePrimaryKey(
-                        "game", "seq", blank=True, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                ("seq", models.PositiveIntegerField()),
-                ("type", models.CharField(max_length=32)),
-                ("at", models.DateTimeField()),
-                ("format", models.PositiveSmallIntegerField()),
-                ("data", models.JSONField()),
-                (
-                    "game",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="games.game",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(condition=models.Q(("seq__gte", 1)), name="event_counts_from_one")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="finish",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("had_bots", True), ("rated", True), _negated=True), name="finish_rates_no_bots"
+            ),
         ),
-        migrations.CreateModel(
-            name="Result",
-            fields=[
-                (
-                    "hand",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="result",
-                        serialize=False,
-                        to="games.hand",
-                    ),
-                ),
-                ("winner", models.PositiveSmallIntegerField()),
-                ("loser", models.PositiveSmallIntegerField()),
-                ("reason", models.CharField(choices=[("last", "Last"), ("missed", "Missed")], max_length=6)),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("reason__in", ["last", "missed"])), name="result_reason_is_known"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("winner", models.F("loser")), _negated=True),
-                        name="result_winner_is_not_loser",
-                    ),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="event",
+            constraint=models.CheckConstraint(condition=models.Q(("seq__gte", 1)), name="event_counts_from_one"),
         ),
-        migrations.CreateModel(
-            name="Reaction",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("seat", models.PositiveSmallIntegerField()),
-                ("ms", models.PositiveBigIntegerField(help_text="The time that counted. Null for a miss.", null=True)),
-                (
-                    "elapsed_ms",
-                    models.PositiveBigIntegerField(help_text="The time that the server measured.", null=True),
-                ),
-                ("by_fire", models.BooleanField(help_text="A second Fire call stood for the slam.")),
-                (
-                    "result",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reactions",
-                        to="games.result",
-                    ),
-                ),
-            ],
+        migrations.AddConstraint(
+            model_name="appearance",
+            constraint=models.UniqueConstraint(fields=("player", "finish"), name="appearance_is_counted_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="appearance",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("outcome__in", ["lost", "safe", "won"])), name="appearance_outcome_is_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="result",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("reason__in", ["last", "missed"])), name="result_reason_is_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="result",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("winner", models.F("loser")), _negated=True), name="result_winner_is_not_loser"
+            ),
+        ),
+        migrations.AddField(
+            model_name="reaction",
+            name="result",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="reactions", to="games.result"
+            ),
         ),
         migrations.AddConstraint(
             model_name="hand",
@@ -469,6 +649,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="rivalry",
+            constraint=models.UniqueConstraint(
+                fields=("player", "opponent", "with_private"), name="rivalry_one_per_scope"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="rivalry",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("player", models.F("opponent")), _negated=True), name="rivalry_takes_two"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="seat",
             constraint=models.UniqueConstraint(fields=("game", "number"), name="seat_is_taken_once"),
         ),
@@ -489,6 +681,22 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="seat_has_player_or_bot",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="statistics",
+            constraint=models.UniqueConstraint(fields=("player", "with_bots"), name="statistics_one_per_scope"),
+        ),
+        migrations.AddConstraint(
+            model_name="statistics",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "games__gte",
+                        django.db.models.expressions.CombinedExpression(models.F("wins"), "+", models.F("losses")),
+                    )
+                ),
+                name="statistics_add_up",
             ),
         ),
         migrations.AddConstraint(
@@ -553,6 +761,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="termspolicy",
             constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="games_termspolicy_one_row"),
+        ),
+        migrations.AddIndex(
+            model_name="punishment",
+            index=models.Index(fields=["created_at", "game"], name="punishment_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="punishment",
+            index=models.Index(fields=["status", "created_at", "game"], name="punishment_by_status"),
         ),
         migrations.AddConstraint(
             model_name="punishment",

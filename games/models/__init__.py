@@ -2,21 +2,29 @@ from games.models.game import Event, Game, Receipt, Seat
 from games.models.hand import Hand, Pass, Reaction, Result
 from games.models.heartbeat import Heartbeat
 from games.models.punishment import Punishment
+from games.models.statistics import Appearance, DailyCount, Finish, Outcome, Rating, Rivalry, Statistics
 from games.models.terms import Agreement, PunishmentPlan, Terms, TermsPolicy
 
 __all__ = [
     "Agreement",
+    "Appearance",
+    "DailyCount",
     "Event",
+    "Finish",
     "Game",
     "Hand",
     "Heartbeat",
+    "Outcome",
     "Pass",
     "Punishment",
     "PunishmentPlan",
+    "Rating",
     "Reaction",
     "Receipt",
     "Result",
+    "Rivalry",
     "Seat",
+    "Statistics",
     "Terms",
     "TermsPolicy",
 ]

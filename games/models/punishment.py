@@ -29,6 +29,10 @@ class Punishment(models.Model):
     settled_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["created_at", "game"], name="punishment_by_age"),
+            models.Index(fields=["status", "created_at", "game"], name="punishment_by_status"),
+        ]
         constraints = [
             models.CheckConstraint(condition=~Q(winner=F("loser")), name="punishment_winner_is_not_loser"),
             models.CheckConstraint(

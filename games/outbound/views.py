@@ -59,7 +59,7 @@ def game_view(table: Table, viewer: Viewer) -> GameView:
         options=state.options,
         terms=TermsView(state.revision, table.plan, table.penalties),
         host=state.host,
-        seats=[_seat_view(table, each) for each in state.seats],
+        seats=[seat_view(table, each) for each in state.seats],
         hand=visibility.hand_view(state),
         results=state.results,
         punishment=visibility.punishment_view(state),
@@ -70,6 +70,6 @@ def game_view(table: Table, viewer: Viewer) -> GameView:
     )
 
 
-def _seat_view(table: Table, seat: Seat) -> SeatView:
+def seat_view(table: Table, seat: Seat) -> SeatView:
     name = table.names[seat.player_id] if seat.player_id else Name(None, bot_name(seat.number))
     return visibility.seat_view(table.state, seat, name.username, name.display_name)

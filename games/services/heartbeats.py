@@ -46,8 +46,8 @@ def web_uptime(from_the_web: bool) -> Uptime:
     """A web process that asks is itself proof that the web is up now."""
     now = clock.now_ms()
     heartbeat = Heartbeat.objects.filter(role=Heartbeat.Role.WEB).first()
-    if heartbeat is None:
-        return Uptime(0, now)
+    if heartbeat is None or clock.to_ms(heartbeat.up_since) > now + STALE_AFTER_MS:
+        return Uptime(0, now)  # nothing is known of this time, as when the demo plays games in the past
     stored = Uptime(clock.to_ms(heartbeat.up_since), clock.to_ms(heartbeat.beat_at))
     if not from_the_web:
         return stored

@@ -7,6 +7,7 @@ from games.rules import events as e
 from games.rules.decision import Decision
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
+from games.stats.counting import count_game
 from vatra_service.common.clock import to_datetime
 
 _LEAVES_NO_MARK = (e.Passed, e.Offered, e.Refused, e.FireCalled, e.SlamTimed, e.AutopilotChanged, e.CardRevealed)
@@ -55,6 +56,7 @@ def _record(game_id: str, event: e.AnyEvent, state: State, at: datetime) -> None
                 _result(game_id, event, state)
         case e.GameFinished():
             _punishment(game_id, state, at)
+            count_game(game_id, state, at)
         case e.PunishmentSettled():
             Punishment.objects.filter(game__pk=game_id).update(status=event.status, settled_at=at)
         case e.PunishmentReopened():

@@ -37,5 +37,9 @@ def caller(request: Request) -> Player:
     return request.user
 
 
+def optional_caller(request: Request) -> Player | None:
+    return request.user if isinstance(request.user, Player) else None
+
+
 def caller_id(request: Request) -> str | None:
     return str(request.user.pk) if request.user else None

@@ -12,12 +12,12 @@ def password_field(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=MAX_PASSWORD, trim_whitespace=False, **options)
 
 
-def _username_field(**options: Any) -> serializers.RegexField:
+def username_field(**options: Any) -> serializers.RegexField:
     return serializers.RegexField(USERNAME_PATTERN, error_messages={"invalid": USERNAME_RULE}, **options)
 
 
 class NewPlayer(Body):
-    username = _username_field()
+    username = username_field()
     password = password_field(min_length=MIN_PASSWORD)
     display_name = Text(max_length=MAX_DISPLAY_NAME, required=False, help_text="The username, if left out.")
 
@@ -33,6 +33,6 @@ class Credentials(Body):
 
 class AccountChanges(Body):
     display_name = Text(max_length=MAX_DISPLAY_NAME, required=False)
-    username = _username_field(required=False, help_text="For guests, together with `password`.")
+    username = username_field(required=False, help_text="For guests, together with `password`.")
     password = password_field(min_length=MIN_PASSWORD, required=False)
     current_password = password_field(required=False, help_text="Needed to change an account's password.")

@@ -1,6 +1,8 @@
 """Serializers and fields that parse what clients send."""
 
+import re
 from collections.abc import Mapping
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from rest_framework import serializers
@@ -48,6 +50,27 @@ class Choice(serializers.ChoiceField):
         if choice is None:
             raise serializers.ValidationError(f"Choose one of: {', '.join(self.choice_strings_to_values)}.")
         return choice
+
+
+class Boundary(serializers.CharField):
+    """An end of a period: a time, which is UTC unless it says otherwise, or a plain date."""
+
+    def __init__(self, ends_a_day: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ends_a_day = ends_a_day
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A plus sign that was not escaped in the URL arrives as a space.
+        typed = re.sub(r"(:[\d.]+) (\d\d(:?\d\d)?)$", r"\1+\2", super().to_internal_value(data).upper())
+        try:
+            moment = datetime.fromisoformat(typed)
+            if self.ends_a_day and len(typed) <= len("2026-12-25") and moment.date() < date.max:
+                moment += timedelta(days=1)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            raise serializers.ValidationError(
+                "Use a date such as 2026-12-25, or a time such as 2026-12-25T18:00:00Z."
+            ) from None
 
 
 class Clamped(serializers.IntegerField):

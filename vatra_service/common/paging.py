@@ -1,7 +1,7 @@
 """Lists page by key, not by offset, so following `next` yields each item once while new ones arrive."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -45,6 +45,14 @@ def page(
         parameters["cursor"] = urlsafe_b64encode(msgspec.json.encode(key_of(shown[-1], order))).decode()
         next_url = f"{base_url(view.request)}{view.request.path}?{parameters.urlencode()}"
     return {"results": show(shown), "next": next_url}
+
+
+def in_batches(rows: QuerySet[Row], order: Sequence[str], size: int = 200) -> Iterator[list[Row]]:
+    """All of `rows`, with one query a batch and no cursor held in between."""
+    ordered = rest = rows.order_by(*order)
+    while batch := list(rest[:size]):
+        yield batch
+        rest = ordered.filter(beyond(order, key_of(batch[-1], order)))
 
 
 def key_of(row: Model, order: Sequence[str]) -> list[Any]:

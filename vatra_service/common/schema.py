@@ -37,6 +37,7 @@ def documented(
     answer: type | None,
     status: int = 200,
     media_type: str = "application/json",
+    also_as_csv: bool = False,
     body: type[Body] | None = None,
     parameters: Sequence[type[Query] | OpenApiParameter] = (),
     refusals: Iterable[Kind] = (),
@@ -46,13 +47,14 @@ def documented(
     def decorate(handler: Handler) -> Handler:
         kinds = [*_ANYWHERE, *refusals, *(_WITH_A_BODY if handler.__name__ in ("post", "patch") else ())]
         success = OpenApiResponse(schema_of(answer) if answer else None, description="Done.")
+        as_csv = {(status, "text/csv"): OpenApiResponse(str, description="Done.")} if also_as_csv else {}
         return extend_schema(
             operation_id=operation_id,
             summary=summary,
             tags=[tag],
             request=body,
             parameters=parameters,
-            responses={(status, media_type): success} | _problem_responses(kinds),
+            responses={(status, media_type): success} | as_csv | _problem_responses(kinds),
         )(handler)
 
     return decorate

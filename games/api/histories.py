@@ -1,0 +1,115 @@
+"""A player's finished games, punishments and rating over time."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.models import Appearance, Outcome
+from games.rules.cards import Suit
+from games.rules.state import PunishmentStatus
+from games.rules.values import Timestamp, Uuid, Value
+from games.stats import histories
+from games.stats.records import GameRecord, PunishmentRecord, game_records
+from players.api.authentication import optional_caller
+from players.api.inputs import username_field
+from players.api.views import player_named
+from vatra_service.common import schema
+from vatra_service.common.inputs import Boundary, Choice, Query
+from vatra_service.common.paging import PageQuery, in_batches, page, page_of
+from vatra_service.common.problems import NOT_FOUND
+from vatra_service.common.shapes import timestamp
+from vatra_service.common.spreadsheets import csv_response
+from vatra_service.common.views import ApiView
+
+documented = partial(schema.documented, tag="Histories", refusals=[NOT_FOUND])
+_NEWEST_FIRST = ("-finish_id",)
+_CSV_HEADER = (
+    *("game", "finished_at", "outcome", "players", "traveling_card", "winner", "loser", "reaction_ms", "rating"),
+    *("named", *Suit, "punishment", "status", "settled_at"),
+)
+
+
+class HistoryFilter(Query):
+    outcome = Choice(list(Outcome), required=False)
+    opponent = username_field(required=False)
+    traveling_card = serializers.BooleanField(required=False)
+    since = Boundary(required=False, help_text="A time or a UTC date, itself included.")
+    until = Boundary(ends_a_day=True, required=False, help_text="A time, itself left out, or a UTC date, included.")
+    format = Choice(["json", "csv"], required=False, help_text="`csv` streams every matching game.")
+
+
+class PunishmentFilter(Query):
+    role = Choice(["winner", "loser"], required=False)
+    status = Choice(list(PunishmentStatus), required=False)
+
+
+class RatingPoint(Value, frozen=True):
+    game: Uuid
+    at: Timestamp
+    rating: int
+
+
+class History(ApiView):
+    def visible_games(self) -> QuerySet[Appearance]:
+        return histories.appearances(player_named(self.kwargs["username"]), optional_caller(self.request))
+
+
+class Games(History):
+    @documented(
+        "list_player_games",
+        "List a player's finished games",
+        answer=page_of(GameRecord),
+        also_as_csv=True,
+        parameters=[HistoryFilter, PageQuery],
+    )
+    def get(self, request: Request, username: str) -> HttpResponseBase:
+        """Newest first. A private game shows only to those who sat in it."""
+        games, wanted = self.visible_games(), self.query(HistoryFilter)
+        as_csv = wanted.pop("format", None) == "csv"
+        games = histories.narrowed(games, **wanted)
+        if as_csv:
+            batches = (map(_csv_row, game_records(batch)) for batch in in_batches(games, _NEWEST_FIRST))
+            return csv_response(f"vatra-games-{username}.csv", _CSV_HEADER, batches)
+        return Response(page(self, games, _NEWEST_FIRST, game_records))
+
+
+class Punishments(History):
+    @documented(
+        "list_player_punishments",
+        "List a player's punishments",
+        answer=page_of(PunishmentRecord),
+        parameters=[PunishmentFilter, PageQuery],
+    )
+    def get(self, request: Request, username: str) -> Response:
+        """Those that the player drew or is to deliver, newest first, from games that you may see."""
+        games = histories.with_a_punishment(self.visible_games(), **self.query(PunishmentFilter))
+        return Response(
+            page(self, games, _NEWEST_FIRST, lambda found: [game.punishment for game in game_records(found)])
+        )
+
+
+class Ratings(History):
+    @documented(
+        "list_player_ratings", "List a player's rating over time", answer=page_of(RatingPoint), parameters=[PageQuery]
+    )
+    def get(self, request: Request, username: str) -> Response:
+        """The rating after each rated game that you may see, newest first."""
+        return Response(page(self, self.visible_games().filter(rating__isnull=False), _NEWEST_FIRST, _rating_points))
+
+
+def _rating_points(games: list[Appearance]) -> list[RatingPoint]:
+    return [RatingPoint(str(game.game_id), timestamp(game.finished_at), round(game.rating or 0)) for game in games]
+
+
+def _csv_row(game: GameRecord) -> Iterator[object]:
+    punishment = game.punishment
+    yield from (game.id, game.finished_at, game.outcome, "; ".join(seat.display_name for seat in game.seats))
+    yield from (game.options.traveling_card, punishment.winner.display_name, punishment.loser.display_name)
+    yield from (game.reaction_ms, game.rating, punishment.named, *(item.count for item in punishment.items))
+    yield "; ".join(f"{item.count} x {item.text}" for item in punishment.items if item.count)
+    yield from (punishment.status, punishment.settled_at)

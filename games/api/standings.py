@@ -1,0 +1,123 @@
+"""A player's totals, their record against each opponent, and the leaderboard."""
+
+from functools import partial
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.models import Rating, Rivalry, Statistics
+from games.rules.shown import Tally
+from games.stats import histories
+from players.api.authentication import optional_caller
+from players.api.shapes import PlayerView, player_view
+from players.api.views import player_named
+from vatra_service.common import schema
+from vatra_service.common.inputs import Query
+from vatra_service.common.paging import PageQuery, beyond, key_of, page, page_of
+from vatra_service.common.problems import NOT_FOUND
+from vatra_service.common.shapes import Shape
+from vatra_service.common.views import ApiView
+
+documented = partial(schema.documented, tag="Histories")
+
+
+class StatsFilter(Query):
+    bots = serializers.BooleanField(default=True, help_text="`false` leaves out games with bots.")
+
+
+class Stats(Shape, frozen=True):
+    """Private games count. Reaction figures are the server's own measurements, and null without data."""
+
+    games: int
+    wins: int
+    losses: int
+    loss_rate: float | None
+    safe_streak: int
+    hands: int
+    fires: int
+    passes: int
+    best_reaction_ms: int | None
+    mean_reaction_ms: int | None
+    penalties_received: Tally
+    rating: int | None
+
+
+class OpponentRecord(Shape, frozen=True):
+    """Of their `games` together, the player won `wins` that the opponent lost, and lost `losses` to the opponent."""
+
+    opponent: PlayerView
+    games: int
+    wins: int
+    losses: int
+
+
+class Standing(Shape, frozen=True):
+    """`games` counts rated games."""
+
+    rank: int
+    player: PlayerView
+    rating: int
+    games: int
+
+
+class PlayerStats(ApiView):
+    @documented(
+        "get_player_stats", "Read a player's statistics", answer=Stats, parameters=[StatsFilter], refusals=[NOT_FOUND]
+    )
+    def get(self, request: Request, username: str) -> Response:
+        player = player_named(username)
+        totals = player.statistics.filter(with_bots=self.query(StatsFilter)["bots"]).first() or Statistics()
+        rating = Rating.objects.filter(player=player).first()
+        return Response(
+            Stats(
+                games=totals.games,
+                wins=totals.wins,
+                losses=totals.losses,
+                loss_rate=totals.loss_rate,
+                safe_streak=totals.safe_streak,
+                hands=totals.hands,
+                fires=totals.fires,
+                passes=totals.passes,
+                best_reaction_ms=totals.best_reaction_ms,
+                mean_reaction_ms=totals.mean_reaction_ms,
+                penalties_received=Tally(**totals.penalties_received),
+                rating=round(rating.value) if rating else None,
+            )
+        )
+
+
+class Opponents(ApiView):
+    @documented(
+        "list_player_opponents",
+        "List a player's record against each opponent",
+        answer=page_of(OpponentRecord),
+        parameters=[PageQuery],
+        refusals=[NOT_FOUND],
+    )
+    def get(self, request: Request, username: str) -> Response:
+        """The most recently met first. Private games count only if you are one of the two."""
+        records = histories.rivalries(player_named(username), optional_caller(request))
+        return Response(page(self, records, ("-met", "-opponent_id"), _opponent_records))
+
+
+class Leaderboard(ApiView):
+    @documented("get_leaderboard", "List the rated players", answer=page_of(Standing), parameters=[PageQuery])
+    def get(self, request: Request) -> Response:
+        """Best first. A game is rated if it had no bots and no guests."""
+        return Response(page(self, histories.ranked(), ("-value", "-player_id"), _standings))
+
+
+def _opponent_records(records: list[Rivalry]) -> list[OpponentRecord]:
+    return [OpponentRecord(player_view(each.opponent), each.games, each.wins, each.losses) for each in records]
+
+
+def _standings(ratings: list[Rating]) -> list[Standing]:
+    if not ratings:
+        return []
+    worst_first = ("value", "player_id")
+    ahead = histories.ranked().filter(beyond(worst_first, key_of(ratings[0], worst_first))).count()
+    return [
+        Standing(rank, player_view(rating.player), round(rating.value), rating.games)
+        for rank, rating in enumerate(ratings, start=ahead + 1)
+    ]

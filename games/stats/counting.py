@@ -1,0 +1,60 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import Max
+
+from games.models import DailyCount, Finish, Rating, Rivalry, Statistics
+from games.rules.state import State
+from games.stats.ledger import Ledger, save_appearances
+from games.stats.summaries import summarise
+from players.models import Player
+
+_BATCH = 200
+
+
+def count_game(game_id: str, state: State, at: datetime) -> None:
+    """Called once for a game, in the transaction that finishes it."""
+    player_ids = [UUID(seat.player_id) for seat in state.seats if seat.player_id]
+    ledger = Ledger.locked_for(player_ids)
+    had_bots = len(player_ids) < len(state.seats)
+    rated = not had_bots and not Player.objects.filter(pk__in=player_ids, guest=True).exists()
+    # Numbered under the players' locks, so that the order of finishing is the order in which ratings moved.
+    finish = Finish.objects.create(game_id=UUID(game_id), finished_at=at, had_bots=had_bots, rated=rated)
+    save_appearances(ledger.add(*summarise([finish])))
+    ledger.save()
+
+
+def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
+    """Works all figures out again. Play goes on meanwhile: finishing games wait only for the last step."""
+    ledger = Ledger()
+    with _no_game_finishing():
+        settled = _latest_finish()
+    _add_games(ledger, 0, settled, progress)
+    with _no_game_finishing():
+        _add_games(ledger, settled, _latest_finish(), progress)
+        for model in (Statistics, Rating, Rivalry, DailyCount):
+            model.objects.all().delete()
+        ledger.save()
+
+
+def _add_games(ledger: Ledger, after: int, through: int, progress: Callable[[int], object]) -> None:
+    while finishes := list(Finish.objects.filter(pk__gt=after, pk__lte=through).order_by("pk")[:_BATCH]):
+        save_appearances([appearance for game in summarise(finishes) for appearance in ledger.add(game)])
+        after = finishes[-1].pk
+        progress(len(finishes))
+
+
+def _latest_finish() -> int:
+    return Finish.objects.aggregate(latest=Max("pk"))["latest"] or 0
+
+
+@contextmanager
+def _no_game_finishing() -> Iterator[None]:
+    with transaction.atomic():  # on SQLite, that alone keeps other writers out
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {Statistics._meta.db_table} IN EXCLUSIVE MODE")
+        yield

@@ -1,0 +1,97 @@
+"""Finished games and their punishments, as histories show them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from games.models import Appearance, Outcome, Punishment
+from games.outbound import tables
+from games.outbound.tables import Table
+from games.outbound.views import seat_view
+from games.rules.cards import Card, Suit
+from games.rules.options import Options
+from games.rules.shown import SeatView
+from games.rules.state import PunishmentStatus
+from games.rules.values import Timestamp, Uuid, Value
+from vatra_service.common.shapes import timestamp
+
+
+class Participant(Value, frozen=True):
+    """A bot has neither an id nor a username, and an erased player has no username."""
+
+    player_id: Uuid | None
+    username: str | None
+    display_name: str
+
+
+class PenaltyCount(Value, frozen=True):
+    suit: Suit
+    text: str
+    count: int
+
+
+class PunishmentRecord(Value, frozen=True):
+    """`items` has all four suits."""
+
+    game: Uuid
+    winner: Participant
+    loser: Participant
+    named: Card
+    items: list[PenaltyCount]
+    status: PunishmentStatus
+    created_at: Timestamp
+    settled_at: Timestamp | None
+
+
+class GameRecord(Value, frozen=True):
+    """`reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game."""
+
+    id: Uuid
+    finished_at: Timestamp
+    outcome: Outcome
+    seats: list[SeatView]
+    options: Options
+    winner: int
+    loser: int
+    reaction_ms: int | None
+    rating: int | None
+    punishment: PunishmentRecord
+
+
+def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
+    game_ids = [appearance.game_id for appearance in appearances]
+    punishments: dict[UUID, Punishment] = Punishment.objects.defer("deck").in_bulk(game_ids)
+    return [
+        _game_record(appearance, table, punishments[appearance.game_id])
+        for appearance, table in zip(appearances, tables.load_many(game_ids), strict=True)
+    ]
+
+
+def _game_record(appearance: Appearance, table: Table, punishment: Punishment) -> GameRecord:
+    state = table.state
+    seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
+    seats = [seat_view(table, each) for each in state.seats]
+    winner, loser = (
+        Participant(each.player_id, each.username, each.display_name)
+        for each in (seats[drawn.winner], seats[drawn.loser])
+    )
+    return GameRecord(
+        id=table.id,
+        finished_at=timestamp(appearance.finished_at),
+        outcome=Outcome(appearance.outcome),
+        seats=seats,
+        options=state.options,
+        winner=drawn.winner,
+        loser=drawn.loser,
+        reaction_ms=next((reaction.ms for reaction in state.results[-1].reactions if reaction.seat == seat), None),
+        rating=None if appearance.rating is None else round(appearance.rating),
+        punishment=PunishmentRecord(
+            game=table.id,
+            winner=winner,
+            loser=loser,
+            named=punishment.named,
+            items=[PenaltyCount(suit, getattr(table.penalties, suit), getattr(punishment, suit)) for suit in Suit],
+            status=PunishmentStatus(punishment.status),
+            created_at=timestamp(punishment.created_at),
+            settled_at=timestamp(punishment.settled_at) if punishment.settled_at else None,
+        ),
+    )

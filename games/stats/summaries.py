@@ -1,0 +1,72 @@
+"""What each person did in a finished game, read from its stored rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Count
+
+from games.models import Finish, Game, Hand, Outcome, Pass, Reaction, formats
+from games.rules.cards import Suit
+from games.rules.options import Visibility
+from games.rules.punishment import tally
+
+
+class Part(NamedTuple):
+    player_id: UUID
+    outcome: Outcome
+    fires: int
+    passes: int
+    reactions_ms: list[int]
+    penalties: dict[Suit, int]
+
+
+class Summary(NamedTuple):
+    finish: Finish
+    public: bool
+    traveling_card: bool
+    hands: int
+    parts: list[Part]  # in seat order
+
+
+def outcome_of(seat: int, winner: int, loser: int) -> Outcome:
+    return {winner: Outcome.WON, loser: Outcome.LOST}.get(seat, Outcome.SAFE)
+
+
+def summarise(finishes: Sequence[Finish]) -> list[Summary]:
+    game_ids = [finish.game_id for finish in finishes]
+    stored = Game.objects.filter(pk__in=game_ids).values_list("id", "format", "state")
+    states = {game_id: formats.read_state(format, text) for game_id, format, text in stored}
+    # A hand that was cut short never opens its cards, so nobody could check figures that counted it.
+    game_of = dict(Hand.objects.filter(game__in=game_ids, ended_at__isnull=False).values_list("id", "game_id"))
+    hands = Counter(game_of.values())
+    passes: Counter[tuple[UUID, int]] = Counter()
+    moved = Pass.objects.filter(hand__in=game_of, refused=False).values_list("hand_id", "giver")
+    for hand_id, seat, count in moved.annotate(Count("seq")):
+        passes[game_of[hand_id], seat] += count
+    reactions = defaultdict(list)
+    slams = Reaction.objects.filter(result__pk__in=game_of, by_fire=False)
+    for hand_id, seat, elapsed_ms in slams.values_list("result_id", "seat", "elapsed_ms"):
+        if elapsed_ms is not None:
+            reactions[game_of[hand_id], seat].append(elapsed_ms)
+
+    def summary(finish: Finish) -> Summary:
+        state = states[finish.game_id]
+        punishment = state.current_punishment
+        parts = [
+            Part(
+                player_id=UUID(seat.player_id),
+                outcome=outcome_of(seat.number, punishment.winner, punishment.loser),
+                fires=sum(result.winner == seat.number for result in state.results),
+                passes=passes[finish.game_id, seat.number],
+                reactions_ms=reactions[finish.game_id, seat.number],
+                penalties=tally(punishment) if seat.number == punishment.loser else {},
+            )
+            for seat in state.seats
+            if seat.player_id
+        ]
+        public = state.setup.visibility is Visibility.PUBLIC
+        return Summary(finish, public, state.options.traveling_card, hands[finish.game_id], parts)
+
+    return [summary(finish) for finish in finishes]
