@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
@@ -8,11 +9,18 @@ from django.db.models import Q
 from games.models.choices import among, choices, known
 from games.rules.options import MAX_PLAYERS, BotLevel, Visibility
 from games.rules.state import OVER, UNFINISHED, Phase
+from vatra_service.common import clock
+
+OVERDUE_AFTER = timedelta(seconds=5)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
     def unfinished(self) -> Self:
         return self.filter(among("phase", UNFINISHED))
+
+    def overdue(self) -> Self:
+        """Games that the timers should have moved on by now. Goes by the public deadline, as `due_at` is secret."""
+        return self.unfinished().filter(deadline__lt=clock.now() - OVERDUE_AFTER)
 
 
 class Game(models.Model):
