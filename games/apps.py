@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
+
+MODERATORS = "Moderators"
+MODERATORS_MAY = {
+    "games": (
+        *("view_game", "change_game", "view_punishment", "change_punishment", "view_agreement"),
+        *("view_terms", "change_terms", "view_statistics"),
+    ),
+    "players": ("view_player", "change_player"),
+}
+
+
+class GamesConfig(AppConfig):
+    name = "games"
+
+    def ready(self) -> None:
+        post_migrate.connect(make_moderators, sender=self)
+
+
+def make_moderators(using: str, **signal: Any) -> None:
+    """Makes the ready group if it is missing. One that exists keeps the permissions that its operator gave it."""
+    from django.contrib.auth.management import create_permissions
+    from django.contrib.auth.models import Group, Permission
+    from django.db import connections, transaction
+
+    if Group._meta.db_table not in connections[using].introspection.table_names():
+        return  # only some apps have been migrated
+    with transaction.atomic(using):
+        group, created = Group.objects.using(using).get_or_create(name=MODERATORS)
+        if not created:
+            return
+        for label, codenames in MODERATORS_MAY.items():
+            # Permissions are made after migrating too, app by app, so these may not exist yet.
+            create_permissions(apps.get_app_config(label), verbosity=0, using=using)
+            permissions = Permission.objects.using(using).filter(content_type__app_label=label, codename__in=codenames)
+            group.permissions.add(*permissions)
