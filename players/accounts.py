@@ -90,6 +90,17 @@ def lock(player: Player) -> Player:
     return current
 
 
+@transaction.atomic
+def reset_password(player: Player, password: str) -> None:
+    player.set_password(password)
+    player.save(update_fields=["password"])
+    tokens.revoke_all(player)
+
+
+def restore(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(suspended_at=None)
+
+
 def anonymise(player: Player) -> None:
     tokens.revoke_all(player)
     player.groups.clear()

@@ -1,0 +1,195 @@
+"""Finding and helping a player."""
+
+import json
+import uuid
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html_join
+
+from games.admin.account_forms import Account, NewAccount
+from games.admin.account_tasks import TASKS, Task
+from games.services import departures
+from players.models import MAX_DISPLAY_NAME, Player
+from vatra_service.common import text
+from vatra_service.common.admin import Records
+from vatra_service.common.problems import Problem
+
+_NAMES = ("username", "display_name")
+_POWERS = ("is_staff", "is_superuser", "groups")
+_FACTS = ("standing", "joined_at", "id")
+_STANDINGS = {
+    "erased": Q(erased_at__isnull=False),
+    "suspended": Q(suspended_at__isnull=False, erased_at=None),
+    "staff": Q(is_staff=True),
+    "guest": Q(guest=True, erased_at=None),
+}
+
+
+class Standing(admin.SimpleListFilter):
+    title = parameter_name = "standing"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in _STANDINGS]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
+        return queryset.filter(_STANDINGS.get(self.value() or "", Q()))
+
+
+@admin.register(Player)
+class Players(Records):
+    list_display = ("account", "display_name", "standing", "joined_at")
+    list_filter = (Standing,)
+    ordering = ("-joined_at",)
+    search_fields = _NAMES
+    search_help_text = "Part of a username or a display name, or a whole id."
+    actions = None
+
+    class Media:
+        css = {"all": ["admin/players.css"]}
+
+    @admin.display(description="username", ordering="username")
+    def account(self, player: Player) -> str:
+        return str(player)
+
+    def standing(self, player: Player) -> str:
+        if not player.is_active:
+            return "Erased" if player.erased_at else "Suspended"
+        return "Staff" if player.is_staff else "Guest" if player.guest else "Registered"
+
+    def records(self, player: Player) -> str:
+        lists = {"Games": "admin:games_game_changelist", "Punishments": "admin:games_punishment_changelist"}
+        links = ((reverse(name), player.username, label) for label, name in lists.items())
+        return format_html_join(" · ", '<a href="{}?player={}">{}</a>', links)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """By default any column may be filtered on, the password's hash included."""
+        return lookup == Standing.parameter_name
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
+    ) -> tuple[QuerySet[Player], bool]:
+        term = text.clean(search_term)[: MAX_DISPLAY_NAME + 1]
+        found = Q(username__icontains=term) | Q(display_name__icontains=term)
+        with suppress(ValueError):
+            found |= Q(pk=uuid.UUID(term))
+        return queryset.filter(found) if term else queryset, False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_change_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        if obj and (obj.erased_at or ((obj.is_staff or obj.is_superuser) and not _is_owner(request))):
+            return False
+        return super().has_change_permission(request, obj)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Player | None:
+        """A post holds the account, so that it cannot be made staff or be erased between the check and the change."""
+        player: Player | None = super().get_object(request, object_id, from_field)
+        if player and request.method == "POST" and transaction.get_connection().in_atomic_block:
+            return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        return player
+
+    def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": (*_NAMES, "new_password", "again")})]
+        if obj.erased_at:
+            return [(None, {"fields": _FACTS})]
+        account = (None, {"fields": (*_NAMES, "records", *_FACTS)})
+        return [account, ("Staff", {"fields": _POWERS})] if _is_owner(request) and not obj.guest else [account]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> tuple[str, ...]:
+        return ("records", *_FACTS, *(_POWERS if obj == request.user else ()))
+
+    def get_form(self, request: HttpRequest, obj: Player | None = None, change: bool = False, **options: Any) -> Any:
+        return super().get_form(request, obj, change, **options | {"form": Account if obj else NewAccount})
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except IntegrityError:
+            messages.error(request, "That username has just been taken. Nothing was changed.")
+        except Problem as problem:
+            messages.error(request, problem.details.detail)
+        return redirect(request.path)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        player = context["original"]
+        tasks = {slug: task for slug, task in TASKS.items() if player and self._may(request, task, player)}
+        return super().render_change_form(request, context | {"tasks": tasks}, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        if not change:
+            obj.set_password(form.cleaned_data["new_password"])
+        obj.save()
+        if change and set(_NAMES) & set(form.changed_data):
+            departures.announce_rename(obj)
+
+    def log_addition(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
+        return _log(request, obj, ADDITION, "Added the account.")
+
+    def log_change(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
+        return _log(request, obj, CHANGE, json.dumps(message))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.task_view)
+        return [path("<uuid:player_id>/tasks/<slug:slug>/", view, name="players_player_task"), *super().get_urls()]
+
+    def task_view(self, request: HttpRequest, player_id: uuid.UUID, slug: str) -> HttpResponse:
+        if slug not in TASKS:
+            raise Http404
+        task, back = TASKS[slug], redirect("admin:players_player_change", player_id)
+        form = task.form(request.POST if request.method == "POST" else None)
+        try:
+            with transaction.atomic():
+                player = get_object_or_404(Player.objects.select_for_update(no_key=True), pk=player_id)
+                if not self.has_change_permission(request, player):
+                    raise PermissionDenied
+                if not self._may(request, task, player):
+                    messages.error(request, f"“{task.label}” does not apply to this account. Nothing was changed.")
+                    return back
+                if not form.is_valid():
+                    page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
+                    context = self.admin_site.each_context(request) | page
+                    return TemplateResponse(request, "admin/players/player/task.html", context)
+                task.run(player, form)
+                _log(request, player, CHANGE, task.done)
+        except Problem as problem:
+            messages.error(request, problem.details.detail)
+            return back
+        if player == request.user:
+            update_session_auth_hash(request, player)
+        messages.success(request, task.done)
+        return back
+
+    def _may(self, request: HttpRequest, task: Task, player: Player) -> bool:
+        locks_self_out = task.locks_out and player == request.user
+        return self.has_change_permission(request, player) and task.applies_to(player) and not locks_self_out
+
+
+def _is_owner(request: HttpRequest) -> bool:
+    return isinstance(request.user, Player) and request.user.is_superuser
+
+
+def _log(request: HttpRequest, player: Player, flag: int, message: str) -> LogEntry:
+    """Names the player by id alone, so that no name outlives a rename or an erasure."""
+    assert isinstance(request.user, Player)
+    return LogEntry.objects.create(
+        user=request.user,
+        content_type=ContentType.objects.get_for_model(Player),
+        object_id=str(player.pk),
+        object_repr=f"Player {str(player.pk)[:8]}",
+        action_flag=flag,
+        change_message=message,
+    )

@@ -147,3 +147,7 @@ class NoteReplacement(Order, frozen=True):
 
 class NoteRedaction(Order, frozen=True):
     pass
+
+
+class NoteRename(Order, frozen=True):
+    player_id: str

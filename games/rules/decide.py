@@ -98,5 +98,8 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
             decision.record(e.RematchCreated(order.game_id))
         case c.NoteRedaction():
             decision.record(e.TermsRedacted())
+        case c.NoteRename():
+            if (seat := decision.state.seat_of(order.player_id)) is not None:
+                decision.record(e.PlayerRenamed(seat))
         case _:
             raise TypeError(order)

@@ -186,6 +186,12 @@ class TermsRedacted(Public, frozen=True):
     """Staff edited a penalty's text. The revision stays."""
 
 
+class PlayerRenamed(Public, frozen=True):
+    """Staff changed the username or the display name of the person in this seat."""
+
+    seat: int
+
+
 AnyEvent = (
     TableOpened
     | PlayerJoined
@@ -214,6 +220,7 @@ AnyEvent = (
     | GameAborted
     | RematchCreated
     | TermsRedacted
+    | PlayerRenamed
 )
 
 

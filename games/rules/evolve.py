@@ -99,7 +99,7 @@ def _apply(state: State, entry: e.Entry) -> State:
             return replace(_hand(state, offer=None) if state.hand else state, phase=Phase.ABORTED, punishment=None)
         case e.RematchCreated():
             return replace(state, rematch=event.game)
-        case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted():
+        case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted() | e.PlayerRenamed():
             return state
         case _:
             assert_never(event)

@@ -1,4 +1,4 @@
-"""What the end of an account does to its games."""
+"""What erasing, suspending or renaming an account does to its games."""
 
 from contextlib import suppress
 
@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from games.models import Game
 from games.models.choices import among
 from games.outbound import tables
-from games.rules.commands import Leave, SettleByStaff
+from games.rules.commands import Leave, NoteRename, SettleByStaff
 from games.rules.refusals import Refusal
 from games.rules.state import UNFINISHED, PunishmentStatus
 from games.services import write_path
@@ -35,6 +35,13 @@ def suspend(player: Player) -> None:
     game_ids = _hold_games(player, among("phase", UNFINISHED))
     Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now())
     _leave(player, game_ids)
+
+
+@transaction.atomic
+def announce_rename(player: Player) -> None:
+    """Sends the new names to everyone who follows the player's open games. The event itself holds no name."""
+    for table in tables.load_many(_hold_games(player, among("phase", UNFINISHED) | _OWED)):
+        write_path.order(table, NoteRename(str(player.pk)))
 
 
 def _hold_games(player: Player, which: Q) -> list[str]:

@@ -14,6 +14,7 @@ from vatra_service.common.reference import openapi_document
 
 EVENT_TYPES = {
     *("player_joined", "player_left", "host_changed", "terms_changed", "terms_agreed", "terms_redacted"),
+    "player_renamed",
     *("game_started", "game_finished", "game_aborted", "rematch_created", "autopilot_changed"),
     *("hand_dealt", "card_offered", "offer_refused", "card_passed", "fire_called", "slammed"),
     *("hand_ended", "hand_voided", "punishment_started", "card_named", "card_revealed"),

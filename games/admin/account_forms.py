@@ -1,0 +1,59 @@
+"""What staff type about an account."""
+
+from typing import Any
+
+from django import forms
+from django.db import models
+
+from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
+from players.models import USERNAME_RULE, Player
+from vatra_service.common import text
+
+
+class Line(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return text.clean(super().to_python(value) or "")
+
+
+def cleaned_line(column: "models.Field[Any, Any]") -> dict[str, Any]:
+    """The options that make a free-text column's form field clean what is typed."""
+    return {"form_class": Line} if type(column) is models.CharField else {}
+
+
+def _password_field(**options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(min_length=MIN_PASSWORD, max_length=MAX_PASSWORD, strip=False, widget=widget, **options)
+
+
+class NewPassword(forms.Form):
+    new_password = _password_field(help_text=f"{MIN_PASSWORD} to {MAX_PASSWORD} characters.")
+    again = _password_field(label="Password again")
+
+    def clean_again(self) -> str:
+        again: str = self.cleaned_data["again"]
+        if again != self.cleaned_data.get("new_password", again):
+            raise forms.ValidationError("The two passwords differ.")
+        return again
+
+
+class Account(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Player
+        fields = ("username", "display_name")
+        field_classes = {"display_name": Line}
+        widgets = {"groups": forms.CheckboxSelectMultiple}
+        help_texts = {
+            "username": USERNAME_RULE,
+            "display_name": "A new one replaces the old in every game and history, at once.",
+            "groups": "Staff can do what their groups allow.",
+        }
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if Player.objects.named(username).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("That username is taken.")
+        return username
+
+
+class NewAccount(NewPassword, Account):
+    pass

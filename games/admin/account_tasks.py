@@ -1,0 +1,67 @@
+"""What staff can do to an account besides editing it. Each task has a page that asks first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django import forms
+
+from games.admin.account_forms import NewPassword
+from games.services import departures
+from players import accounts, tokens
+from players.models import Player
+
+
+@dataclass(frozen=True)
+class Task:
+    label: str
+    effect: str
+    done: str
+    run: Callable[[Player, forms.Form], None]
+    applies_to: Callable[[Player], bool] = lambda player: True
+    form: type[forms.Form] = forms.Form
+    locks_out: bool = False  # so nobody may do it to themselves
+
+
+class Certainty(forms.Form):
+    certain = forms.BooleanField(label="I understand that this cannot be undone")
+
+
+TASKS = {
+    "password": Task(
+        "Reset password",
+        "The old password stops working, and the player is signed out everywhere.",
+        "Reset the password.",
+        lambda player, form: accounts.reset_password(player, form.cleaned_data["new_password"]),
+        applies_to=lambda player: not player.guest,
+        form=NewPassword,
+    ),
+    "revoke": Task(
+        "Revoke tokens",
+        "The player is signed out everywhere. A guest has no password, and so cannot come back to this account.",
+        "Revoked all tokens.",
+        lambda player, form: tokens.revoke_all(player),
+    ),
+    "suspend": Task(
+        "Suspend",
+        "The player leaves their open games, and cannot sign in or play until they are restored.",
+        "Suspended the account.",
+        lambda player, form: departures.suspend(player),
+        applies_to=lambda player: player.suspended_at is None,
+        locks_out=True,
+    ),
+    "restore": Task(
+        "Restore",
+        "The player can sign in and play again. They do not return to the games that they left.",
+        "Restored the account.",
+        lambda player, form: accounts.restore(player),
+        applies_to=lambda player: player.suspended_at is not None,
+    ),
+    "erase": Task(
+        "Erase",
+        "The player leaves their open games and becomes anonymous everywhere. What they owe or are owed is forgiven.",
+        "Erased the account.",
+        lambda player, form: departures.erase(player),
+        form=Certainty,
+        locks_out=True,
+    ),
+}

@@ -1,0 +1,80 @@
+from players.models import AccessPolicy, Player
+from tests.support.api import PASSWORD
+from tests.support.tables import Party
+
+PLAYERS = "/admin/players/player/"
+
+
+def page_of(operator, person):
+    return operator.open(f"{PLAYERS}{person.player['id']}/change/")
+
+
+def sign_in(api, username, password=PASSWORD):
+    return api.post("/tokens", {"username": username, "password": password})
+
+
+def test_a_player_is_found_by_either_name_or_id(api, moderator):
+    ana = api.register("ana_k", display_name="Quick Hands")
+    for term in ("ANA_", "quick h", ana.player["id"]):
+        found = moderator.open(f"{PLAYERS}?q={term}")
+        assert [row.split()[0] for row in found.rows] == ["ana_k"]
+    links = {link["href"] for link in found.follow("ana_k").html.select("a[href]")}
+    assert {"/admin/games/game/?player=ana_k", "/admin/games/punishment/?player=ana_k"} <= links
+
+
+def test_a_password_hash_can_be_neither_seen_nor_probed(api, owner):
+    ana = api.register("ana")
+    assert Player.objects.get(username="ana").password[-20:] not in str(page_of(owner, ana).html)
+    assert owner.open(f"{PLAYERS}?password__startswith=a").status == 400
+
+
+def test_staff_add_an_account_while_registration_is_closed(api, moderator):
+    AccessPolicy.objects.update_or_create(defaults={"registration": False})
+    fields = {"display_name": "Ana", "new_password": PASSWORD, "again": PASSWORD}
+    moderator.open(f"{PLAYERS}add/").submit(username="ana", **fields)
+    assert sign_in(api, "ana").ok["player"]["display_name"] == "Ana"
+    assert "That username is taken." in moderator.open(f"{PLAYERS}add/").submit(username="ANA", **fields).text
+
+
+def test_a_reset_password_ends_the_old_one_and_all_tokens(api, moderator):
+    ana = api.register("ana")
+    form = page_of(moderator, ana).follow("Reset password")
+    assert "differ" in form.submit(new_password="another one", again="another two").text
+    assert ana.get("/me").status == 200
+    form.submit(new_password="another one", again="another one")
+    assert (ana.get("/me").status, sign_in(api, "ana").status) == (401, 401)
+    assert sign_in(api, "ana", "another one").ok
+
+
+def test_revoking_tokens_keeps_the_password(api, moderator):
+    ana = api.register("ana")
+    page_of(moderator, ana).follow("Revoke tokens").submit()
+    assert ana.get("/me").status == 401
+    assert sign_in(api, "ana").ok
+
+
+def test_a_renamed_player_signs_in_by_the_new_name(api, moderator):
+    page_of(moderator, api.register("ana")).submit(username="anna")
+    assert sign_in(api, "anna").ok
+    assert api.get("/players/ana").status == 404
+
+
+def test_a_suspended_player_leaves_their_games_until_restored(trio, moderator):
+    party = Party.gather(trio)
+    page = page_of(moderator, trio[1]).follow("Suspend").submit()
+    assert trio[1].get("/me").refusal == "account_suspended"
+    assert [seat["username"] for seat in party.view()["seats"]] == ["ana", "cleo"]
+    assert len(moderator.open(f"{PLAYERS}?standing=suspended").rows) == 1
+    history = page.follow("Restore").submit().follow("History").text
+    assert trio[1].get("/me").ok
+    assert "Suspended the account." in history
+    assert "Restored the account." in history
+
+
+def test_erasing_needs_a_confirmation(api, moderator):
+    ana = api.register("ana")
+    form = page_of(moderator, ana).follow("Erase")
+    form.submit()
+    assert ana.get("/me").ok
+    assert not form.submit(certain="on").html.select(".account-tasks, input[name=username]")
+    assert (ana.get("/me").status, api.get("/players/ana").status) == (401, 404)
