@@ -1,0 +1,165 @@
+"""What was drawn, and whether it is owed, served or forgiven."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html, format_html_join
+
+from games.admin.filters import DateRangeFilter, PlayerFilter
+from games.admin.ledger import Ledger, game_link, player_link, seat_link
+from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
+from games.models import Agreement, Punishment, Seat
+from games.models.choices import choices
+from games.models.punishment import SETTLED
+from games.outbound import tables
+from games.rules.commands import Order, ReopenPunishment, SettleByStaff
+from games.rules.refusals import Refusal
+from games.rules.state import PunishmentStatus
+from games.services import write_path
+from players.models import Player
+from vatra_service.common.paging import in_batches
+
+_STATUSES = (PunishmentStatus.OWED, *SETTLED)
+
+
+class WinnerOrLoserFilter(PlayerFilter):
+    def of(self, rows: QuerySet[Any], player: Player) -> QuerySet[Any]:
+        their_games = Seat.objects.filter(player=player).values("game")  # lets the search start from an index
+        return rows.filter(Q(winner__player=player) | Q(loser__player=player), game__in=their_games)
+
+
+class StatusFilter(admin.SimpleListFilter):
+    title = parameter_name = "status"
+
+    def __init__(self, request: HttpRequest, params: dict[str, Any], model: Any, model_admin: Any) -> None:
+        if "status__exact" in params:  # Django's own spelling, which yields to a link that was clicked since
+            params.setdefault("status", params.pop("status__exact"))
+        super().__init__(request, params, model, model_admin)
+
+    def expected_parameters(self) -> list[str | None]:
+        return ["status", "status__exact"]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return choices(_STATUSES)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not (status := (self.value() or "").lower()):
+            return queryset
+        if status not in _STATUSES:
+            messages.error(request, "The status must be owed, served or forgiven.")
+            return queryset.none()
+        return queryset.filter(status=status)
+
+
+@admin.register(Punishment)
+class PunishmentAdmin(Ledger):
+    list_display = ("drawn_at", "owed_by", "owed_to", "status", "drawn", "settled_at", "in_game")
+    list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter)
+    parameters = ("player", "status", "status__exact", "from", "to")
+    ordering = NEWEST_FIRST
+    sortable_by = ("drawn_at",)
+    actions = ("mark_served", "mark_forgiven", "reopen", "export")
+    fieldsets = (
+        (None, {"fields": ("in_game", "owed_by", "owed_to", "status", "settled_at")}),
+        ("What was drawn", {"fields": ("drawn_at", "named", "drawn")}),
+        ("What was agreed", {"fields": ("penalties", "agreements")}),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Punishment]:
+        return super().get_queryset(request).select_related("terms", "winner__player", "loser__player")
+
+    def get_urls(self) -> list[URLPattern]:
+        export = path("export/", self.admin_site.admin_view(self.export_list), name="games_punishment_export")
+        return [export, *super().get_urls()]
+
+    @admin.display(ordering="created_at")
+    def drawn_at(self, punishment: Punishment) -> str:
+        return f"{punishment.created_at:%Y-%m-%d %H:%M}"
+
+    @admin.display(description="loser")
+    def owed_by(self, punishment: Punishment) -> str:
+        return seat_link(punishment.loser)
+
+    @admin.display(description="winner")
+    def owed_to(self, punishment: Punishment) -> str:
+        return seat_link(punishment.winner)
+
+    @admin.display(description="game")
+    def in_game(self, punishment: Punishment) -> str:
+        return game_link(punishment.pk)
+
+    def drawn(self, punishment: Punishment) -> str:
+        counts = [(getattr(punishment, suit), text) for suit, text in punishment.terms.penalties.items()]
+        return format_html_join("", "<div>{} &times; {}</div>", (each for each in counts if each[0])) or "Nothing"
+
+    def penalties(self, punishment: Punishment) -> str:
+        lines = ((suit.capitalize(), text) for suit, text in punishment.terms.penalties.items())
+        url = reverse("admin:games_terms_change", args=[punishment.terms_id])
+        return format_html(
+            '{}<a href="{}">{}</a>', format_html_join("", "<div>{}: {}</div>", lines), url, punishment.terms
+        )
+
+    def agreements(self, punishment: Punishment) -> str:
+        given = Agreement.objects.filter(game=punishment.pk).select_related("player").order_by("id")
+        lines = ((player_link(each.player), each.revision, f"{each.agreed_at:%Y-%m-%d %H:%M:%S}") for each in given)
+        return format_html_join("", "<div>{} agreed to revision {} at {}</div>", lines)
+
+    @admin.action(description="Mark as served", permissions=["change"])
+    def mark_served(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
+        self._order(request, punishments, SettleByStaff(PunishmentStatus.SERVED), "Marked as served")
+
+    @admin.action(description="Mark as forgiven", permissions=["change"])
+    def mark_forgiven(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
+        self._order(request, punishments, SettleByStaff(PunishmentStatus.FORGIVEN), "Marked as forgiven")
+
+    @admin.action(description="Undo the settlement", permissions=["change"])
+    def reopen(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
+        self._order(request, punishments, ReopenPunishment(), "Made owed again")
+
+    @admin.action(description="Export as CSV", permissions=["view"])
+    def export(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> HttpResponseBase:
+        LogEntry.objects.create(
+            user_id=str(request.user.pk),
+            content_type=get_content_type_for_model(Punishment),
+            object_repr="Export of punishments",
+            action_flag=CHANGE,
+            change_message="Exported as CSV.",
+        )
+        return spreadsheet(punishments)
+
+    def export_list(self, request: HttpRequest) -> Any:
+        """Every row that the list's filters let through, on all of its pages."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            return self.export(request, self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters:
+            return redirect("admin:games_punishment_changelist")
+
+    def _order(self, request: HttpRequest, punishments: QuerySet[Punishment], what: Order, done: str) -> None:
+        """Each game is a transaction of its own, so one refusal does not stop the others."""
+        changed, refused = 0, Counter[str]()
+        for batch in in_batches(punishments, NEWEST_FIRST):
+            for punishment in batch:
+                try:
+                    with transaction.atomic():
+                        write_path.order(tables.load(str(punishment.pk)), what)
+                        self.log_change(request, punishment, f"{done}.")
+                    changed += 1
+                except Refusal as refusal:
+                    refused[refusal.detail] += 1
+        if changed:
+            messages.success(request, f"{done}: {changed} punishment{pluralize(changed)}.")
+        for reason, count in refused.items():
+            messages.warning(request, f"{count} left unchanged. {reason}")

@@ -1,0 +1,51 @@
+"""Punishments as a spreadsheet: who owes what to whom, and who had agreed to it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+
+from games.models import Agreement, Punishment
+from games.outbound.views import bot_name
+from games.rules.cards import Suit
+from vatra_service.common.paging import in_batches
+from vatra_service.common.shapes import timestamp
+from vatra_service.common.spreadsheets import csv_response
+
+NEWEST_FIRST = ("-created_at", "-game_id")
+_HEADER = (
+    *("game", "drawn_at", "loser", "loser_name", "winner", "winner_name", "plan", "revision", "agreed_by", "named"),
+    *(column for suit in Suit for column in (suit.value, f"{suit}_penalty")),
+    *("status", "settled_at"),
+)
+
+
+def spreadsheet(punishments: QuerySet[Punishment]) -> StreamingHttpResponse:
+    return csv_response("vatra-punishments.csv", _HEADER, map(_rows, in_batches(punishments, NEWEST_FIRST)))
+
+
+def _rows(batch: list[Punishment]) -> list[Iterator[object]]:
+    by_game = defaultdict(list)
+    agreements = Agreement.objects.filter(game__in=[punishment.pk for punishment in batch])
+    for agreement in agreements.select_related("player").order_by("id"):
+        by_game[agreement.game_id].append(agreement)
+    return [_row(punishment, by_game[punishment.pk]) for punishment in batch]
+
+
+def _row(punishment: Punishment, agreements: list[Agreement]) -> Iterator[object]:
+    yield from (str(punishment.pk), _time(punishment.created_at))
+    for seat in (punishment.loser, punishment.winner):
+        yield from (seat.player.username, seat.player.display_name) if seat.player else (None, bot_name(seat.number))
+    revision = max(each.revision for each in agreements)
+    yield from (punishment.terms.plan_id, revision)
+    yield "; ".join(f"{each.player} at {_time(each.agreed_at)}" for each in agreements if each.revision == revision)
+    yield punishment.named
+    for suit, text in punishment.terms.penalties.items():
+        yield from (getattr(punishment, suit), text)
+    yield from (punishment.status, _time(punishment.settled_at))
+
+
+def _time(moment: datetime | None) -> str | None:
+    return timestamp(moment) if moment else None
