@@ -1,0 +1,109 @@
+"""The evidence of one game. It is read from ended hands and a drawn punishment, so no card in it is secret."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import msgspec
+
+from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
+from games.models.formats import UnknownFormat
+from games.outbound import tables
+from games.outbound.hands import ended_hands
+from games.outbound.views import bot_name
+from games.rules.cards import FULL_DECK, Suit, suit_of
+from games.rules.punishment import commitment_to
+
+UNREADABLE = (UnknownFormat, msgspec.DecodeError)
+
+
+class Announced(NamedTuple):
+    """The few public parts of the state that no other row holds."""
+
+    revision: int
+    options: dict[str, object]
+    commitment: str | None
+
+
+class HandRecord(NamedTuple):
+    hand: Hand
+    dealer: str
+    deal: list[tuple[str, list[str]]]
+    passes: list[tuple[str, str, Pass]]
+    verdict: str
+    reactions: list[tuple[str, Reaction]]
+
+
+class Draw(NamedTuple):
+    punishment: Punishment
+    winner: str
+    loser: str
+    recomputed: str
+    turned: list[str]
+    penalties: list[tuple[Suit, str, int]]
+    mismatches: list[str]
+
+
+class Evidence(NamedTuple):
+    announced: Announced | None
+    seats: list[tuple[str, Seat]]
+    agreements: list[Agreement]
+    hands: list[HandRecord]
+    draw: Draw | None
+
+
+def name_of(seat: Seat) -> str:
+    return str(seat.player) if seat.player else bot_name(seat.number)
+
+
+def evidence(game: Game) -> Evidence:
+    announced = _announced(game)
+    # The number tells two erased players apart.
+    names = {seat.number: f"{name_of(seat)} ({seat.number})" for seat in game.seats.all()}
+    punishment = Punishment.objects.filter(game=game).select_related("terms", "winner", "loser").first()
+    return Evidence(
+        announced,
+        seats=[(name_of(seat), seat) for seat in game.seats.all()],
+        agreements=list(game.agreements.select_related("player", "terms").order_by("revision", "agreed_at", "id")),
+        hands=[_record(hand, names) for hand in ended_hands(str(game.pk)).order_by("number")],
+        draw=_checked(punishment, announced, names) if punishment else None,
+    )
+
+
+def _announced(game: Game) -> Announced | None:
+    try:
+        state = tables.load(str(game.pk)).state
+    except UNREADABLE:
+        return None
+    commitment = state.punishment.commitment if state.punishment else None
+    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment)
+
+
+def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
+    verdict, reactions = "Void: nobody lost.", []
+    if result := getattr(hand, "result", None):
+        fault = "missed the slam" if result.reason == "missed" else "slammed last"
+        verdict = f"{names[result.winner]} called Fire. {names[result.loser]} {fault} and lost."
+        reactions = [(names[reaction.seat], reaction) for reaction in result.reactions.all()]
+    deal = [(names[seat], cards) for seat, cards in enumerate(hand.deal)]
+    passes = [(names[each.giver], names[each.receiver], each) for each in hand.passes.all()]
+    return HandRecord(hand, names[hand.dealer], deal, passes, verdict, reactions)
+
+
+def _checked(punishment: Punishment, announced: Announced | None, names: dict[int, str]) -> Draw:
+    """Works the draw out again, and trusts nothing about the stored deck."""
+    deck = list(map(str, punishment.deck)) if isinstance(punishment.deck, list) else []
+    recomputed = commitment_to(punishment.salt, tuple(deck))
+    turned = deck[: deck.index(punishment.named) + 1] if punishment.named in deck else []
+    drawn = Counter(suit_of(card) for card in turned[:-1] if card in FULL_DECK)
+    penalties = [(suit, getattr(punishment.terms, suit), getattr(punishment, suit)) for suit in Suit]
+    checks = {
+        "The salt and deck do not give the commitment.": recomputed == punishment.commitment,
+        "The commitment is not the one that the table was shown.": (
+            announced is None or announced.commitment == punishment.commitment
+        ),
+        "The deck is not the 52 cards.": sorted(deck) == sorted(FULL_DECK),
+        "The penalties are not those of the cards turned.": all(drawn[suit] == count for suit, _, count in penalties),
+    }
+    mismatches = [mismatch for mismatch, holds in checks.items() if not holds]
+    winner, loser = names[punishment.winner.number], names[punishment.loser.number]
+    return Draw(punishment, winner, loser, recomputed, turned, penalties, mismatches)

@@ -1,0 +1,99 @@
+"""The two things that staff can do to a game in play. Both go through the write path."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import structlog
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.template.response import TemplateResponse
+
+from games.admin.disputes import UNREADABLE
+from games.models import Game
+from games.outbound import tables
+from games.outbound.tables import Table
+from games.rules.commands import Abort
+from games.rules.decide import decide_order
+from games.rules.refusals import Refusal
+from games.services import write_path
+from vatra_service.common import clock
+from vatra_service.common.problems import Problem
+
+AT_ONCE = 200
+_BEFORE_ANYTHING_WAS_DUE = 1
+
+log = structlog.get_logger(__name__)
+
+
+@admin.action(description="Apply the deadline", permissions=["change"])
+def apply_deadline(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: QuerySet[Game]) -> None:
+    if games := _at_most(request, chosen & Game.objects.overdue(), "overdue"):
+        _change_each(model_admin, request, games, _catch_up, "Applied the deadline of")
+
+
+@admin.action(description="Abort", permissions=["change"])
+def abort(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: QuerySet[Game]) -> HttpResponse | None:
+    games = _at_most(request, chosen & Game.objects.unfinished(), "unfinished")
+    if games and "confirmed" not in request.POST:
+        context = {"title": "Abort for good?", "opts": model_admin.opts, "games": games}
+        return TemplateResponse(
+            request, "admin/games/game/abort.html", model_admin.admin_site.each_context(request) | context
+        )
+    _change_each(model_admin, request, games, _abort, "Aborted")
+    return None
+
+
+def _catch_up(table: Table) -> Table:
+    return write_path.catch_up(table, clock.now_ms())
+
+
+def _abort(table: Table) -> Table:
+    # The write path applies what was due before a command arrived. That may be the very step the game is stuck on.
+    return write_path.change(
+        table, lambda state, occasion: decide_order(state, Abort(), occasion), arrived_at=_BEFORE_ANYTHING_WAS_DUE
+    )
+
+
+def _at_most(request: HttpRequest, eligible: QuerySet[Game], kind: str) -> list[Game]:
+    games = list(eligible[: AT_ONCE + 1])
+    if not games:
+        messages.warning(request, f"No chosen game is {kind}. Nothing was changed.")
+    elif len(games) > AT_ONCE:
+        messages.warning(request, f"Only the first {AT_ONCE} games are taken at once. Repeat this for the rest.")
+    return games[:AT_ONCE]
+
+
+def _change_each(
+    model_admin: "admin.ModelAdmin[Any]",
+    request: HttpRequest,
+    games: Sequence[Game],
+    change: Callable[[Table], Table],
+    did: str,
+) -> None:
+    changed = 0
+    for game in games:
+        if obstacle := _attempt(game, change):
+            messages.error(request, f"{game}: {obstacle}")
+        else:
+            model_admin.log_change(request, game, f"{did} the game.")
+            changed += 1
+    if changed:
+        messages.success(request, f"{did} {changed} game{pluralize(changed)}.")
+
+
+def _attempt(game: Game, change: Callable[[Table], Table]) -> str | None:
+    """What stood in the way, if anything did. An exception's own text may name a card, so it is only logged."""
+    try:
+        table = tables.load(str(game.pk))
+        return "Nothing was due." if change(table).version == table.version else None
+    except Refusal as refusal:
+        return refusal.detail
+    except Problem as problem:
+        return problem.details.detail
+    except UNREADABLE:
+        return "Its stored state cannot be read. Upgrade Vatra, or restore a backup."
+    except Exception:
+        log.exception("game_stuck", game_id=str(game.pk))
+        return "It could not be moved on. The server's log has the cause, under game_stuck."
