@@ -16,7 +16,7 @@ from vatra_service.common.admin import Records
 
 @admin.register(Game)
 class GameAdmin(Records):
-    list_display = ("game", "code", "phase", "players", "visibility", "created_at", "deadline")
+    list_display = ("game", "code", "phase", "players", "created_at", "deadline")
     list_filter = game_search.FILTERS
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
