@@ -64,7 +64,7 @@ class StatusFilter(admin.SimpleListFilter):
 
 @admin.register(Punishment)
 class PunishmentAdmin(Ledger):
-    list_display = ("drawn_at", "owed_by", "owed_to", "status", "drawn", "settled_at", "in_game")
+    list_display = ("drawn_at", "owed_by", "owed_to", "status", "tally", "in_game")
     list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter)
     parameters = ("player", "status", "status__exact", "from", "to")
     ordering = NEWEST_FIRST
@@ -98,6 +98,10 @@ class PunishmentAdmin(Ledger):
     @admin.display(description="game")
     def in_game(self, punishment: Punishment) -> str:
         return game_link(punishment.pk)
+
+    @admin.display(description="drawn")
+    def tally(self, punishment: Punishment) -> str:
+        return f"{punishment.spades}♠ {punishment.hearts}♥ {punishment.diamonds}♦ {punishment.clubs}♣"
 
     def drawn(self, punishment: Punishment) -> str:
         counts = [(getattr(punishment, suit), text) for suit, text in punishment.terms.penalties.items()]

@@ -57,8 +57,10 @@ def test_a_punishment_shows_what_was_drawn_and_who_agreed_to_it(moderator, trio,
     party = play(trio)
     row = Punishment.objects.get()
 
-    page = moderator.open(LIST).follow(f"{row.created_at:%Y-%m-%d %H:%M}")
+    punishments = moderator.open(LIST)
+    page = punishments.follow(f"{row.created_at:%Y-%m-%d %H:%M}")
 
+    assert f"cleo ben Owed {row.spades}♠ {row.hearts}♥ {row.diamonds}♦ {row.clubs}♣" in punishments.rows[0]
     assert "Loser: cleo Winner: ben Status: Owed" in page.text
     for suit, text in PENALTIES.items():
         assert f"{suit.capitalize()}: {text}" in page.text
@@ -160,7 +162,7 @@ def test_each_list_makes_as_many_queries_for_100_rows_as_for_5(moderator, trio, 
         counts = []
         for path in (LIST, f"{LIST}export/", "/admin/games/agreement/", "/admin/games/terms/"):
             with CaptureQueriesContext(connection) as captured:
-                assert b"Hop" in moderator.client.get(path).getvalue()
+                assert (b"cleo" if path == LIST else b"Hop") in moderator.client.get(path).getvalue()
             counts.append(len(captured))
         return counts
 
