@@ -96,7 +96,7 @@ class Opponents(ApiView):
         refusals=[NOT_FOUND],
     )
     def get(self, request: Request, username: str) -> Response:
-        """The most recently met first. Private games count only if you are one of the two."""
+        """The newest opponent first. Private games count only if you are one of the two."""
         records = histories.rivalries(player_named(username), optional_caller(request))
         return Response(page(self, records, ("-met", "-opponent_id"), _opponent_records))
 

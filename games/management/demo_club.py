@@ -40,6 +40,8 @@ class Member(NamedTuple):
 
 
 class Club:
+    TABLE_SIZES: tuple[int, ...] = (2, 3, 3, 4, 4, 4, 5, 5, 6, 8)  # people; bots fill a table up to three
+
     def __init__(self, seed: int | None) -> None:
         self.dice = Random(seed)
         self.members: dict[str, Member] = {}
@@ -73,7 +75,7 @@ class Club:
     def open_table(self, public: bool = False) -> Table:
         dice = self.dice
         by_luck = sorted(self.members.values(), key=lambda member: -dice.random() * member.keenness)
-        host, *others = (member.player for member in by_luck[: dice.choice([2, 3, 3, 4, 4, 4, 5, 5, 6, 8])])
+        host, *others = (member.player for member in by_luck[: dice.choice(self.TABLE_SIZES)])
         plan = dice.choice(["traditional", "traditional", "gentle", "fitness", None])
         wishes = lobby.Wishes(
             visibility=Visibility.PUBLIC if public or dice.random() < 0.6 else Visibility.PRIVATE,
@@ -114,7 +116,8 @@ class Club:
             if isinstance(move, c.SlamTable):
                 reaction_ms = round(member.reaction_ms * self.dice.lognormvariate(0, 0.25))
                 at = max(self._now, state.waiting_since + reaction_ms + self.dice.randrange(20, 160))
-                intentions.append((at, str(seat.player_id), c.SlamTable(move.fire_id, reaction_ms)))
+                if at < state.waiting_since + state.options.reaction_seconds * 1000:  # or they miss it
+                    intentions.append((at, str(seat.player_id), c.SlamTable(move.fire_id, reaction_ms)))
             elif move:
                 move = c.Reveal(all=True) if isinstance(move, c.Reveal) else move
                 intentions.append((self._now + self.dice.randrange(800, 4000), str(seat.player_id), move))

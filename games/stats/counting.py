@@ -4,9 +4,9 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 
-from games.models import DailyCount, Finish, Rating, Rivalry, Statistics
+from games.models import Appearance, DailyCount, Finish, Rating, Rivalry, Seat, Statistics
 from games.rules.state import State
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
@@ -33,6 +33,8 @@ def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
     with _no_game_finishing():
         settled = _latest_finish()
     _add_games(ledger, 0, settled, progress)
+    # Histories are mended in place, so that they never look empty. That leaves only lines which belong to no seat.
+    Appearance.objects.exclude(Exists(Seat.objects.filter(game=OuterRef("game"), player=OuterRef("player")))).delete()
     with _no_game_finishing():
         _add_games(ledger, settled, _latest_finish(), progress)
         for model in (Statistics, Rating, Rivalry, DailyCount):
