@@ -46,6 +46,14 @@ DAMAGE = {
     "punishmentplan_has_four_penalties": (m.PunishmentPlan, {"spades": ""}, {"clubs": ""}),
     "terms_has_four_penalties": (m.Terms, {"hearts": ""}, {"diamonds": ""}),
     "agreement_is_given_once": (m.Agreement, {"player": Player.objects.filter(username="ana").values("pk")}),
+    "finish_rates_no_bots": (m.Finish, {"had_bots": True}),
+    "appearance_is_counted_once": (m.Appearance, {"player": Player.objects.filter(username="ana").values("pk")}),
+    "appearance_outcome_is_known": (m.Appearance, {"outcome": "drew"}),
+    "statistics_one_per_scope": (m.Statistics, {"with_bots": True}),
+    "statistics_add_up": (m.Statistics, {"wins": 1, "losses": 1}),
+    "rivalry_one_per_scope": (m.Rivalry, {"with_private": True}),
+    "rivalry_takes_two": (m.Rivalry, {"opponent": F("player")}),
+    "daily_count_one_per_shard": (m.DailyCount, {"day": "2027-01-01", "shard": 0}),
     "games_termspolicy_one_row": (m.TermsPolicy, {"id": 2}),
     "players_accesspolicy_one_row": (AccessPolicy, {"id": 2}),
     "player_has_username_until_erased": (Player, {"username": None}, {"erased_at": Now()}),
@@ -61,6 +69,10 @@ def played(trio):
     pass_a_card(party).ok
     while party.view()["phase"] != "finished":
         party.step() or party.do(0, "resume")  # any command ends a pause that is over
+    m.Rivalry.objects.create(
+        player_id=trio[0].player["id"], opponent_id=trio[1].player["id"], with_private=False, met=1
+    )
+    m.DailyCount.objects.create(day="2026-01-01", shard=0)
     m.TermsPolicy().save()
     AccessPolicy().save()
 

@@ -1,0 +1,45 @@
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from games.models import Finish, Game, Heartbeat
+from games.services import heartbeats
+from games.stats.counting import rebuild
+from tests.stats.reckoning import stored_figures
+
+pytestmark = pytest.mark.usefixtures("real_commits")  # the command migrates
+
+
+def demo(**options):
+    out = StringIO()
+    call_command("demo", **{"games": 2, "players": 4, "seed": 1} | options, stdout=out, stderr=StringIO())
+    return out.getvalue()
+
+
+def test_the_demo_fills_an_empty_database_and_says_how_to_sign_in(api):
+    *_, username, _, _, _, password = demo().split()
+
+    api.post("/tokens", {"username": username, "password": password}).ok
+    assert Finish.objects.count() == 2
+    assert len(api.everything("/games?phase=lobby")) == 2
+    counted = stored_figures()
+    rebuild()
+    assert stored_figures() == counted
+
+
+def test_the_demo_refuses_a_used_database_in_one_line(trio):
+    with pytest.raises(CommandError, match=r"\AThis database has players or games\..*\Z"):
+        demo()
+
+    assert not Game.objects.exists()
+
+
+def test_the_demo_plays_beside_a_running_server_and_leaves_its_heartbeat_alone(api):
+    heartbeats.beat(Heartbeat.Role.WEB)
+    before = list(Heartbeat.objects.values())
+
+    demo(players=1)
+
+    assert Finish.objects.count() == 2
+    assert list(Heartbeat.objects.values()) == before
