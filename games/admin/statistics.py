@@ -1,0 +1,164 @@
+"""Players side by side. The figures come from finished games, so nobody edits them."""
+
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import F, FloatField, Q, QuerySet
+from django.db.models.functions import Cast, Lower, NullIf
+from django.http import HttpRequest
+from django.urls import reverse
+
+from games.models import Statistics
+from players.models import MAX_DISPLAY_NAME
+from vatra_service.common import text
+from vatra_service.common.admin import Records
+
+_LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
+
+
+class _OneOf(admin.SimpleListFilter):
+    """`options` gives each value of the parameter its label and its rows."""
+
+    options: ClassVar[dict[str, tuple[str, Q]]]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, label) for value, (label, _) in self.options.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Statistics]) -> QuerySet[Statistics]:
+        value = self.value()
+        if value is None:
+            return queryset
+        if value not in self.options:
+            raise IncorrectLookupParameters
+        return queryset.filter(self.options[value][1])
+
+
+class Scope(_OneOf):
+    """Has no "All", which would list each player twice."""
+
+    title, parameter_name = "games counted", "bots"
+    options = {"yes": ("With bot games", Q(with_bots=True)), "no": ("Without bot games", Q(with_bots=False))}
+
+    def value(self) -> str:
+        return super().value() or "yes"
+
+    def choices(self, changelist: ChangeList) -> Any:
+        _all, *scopes = super().choices(changelist)
+        return scopes
+
+
+class Account(_OneOf):
+    title, parameter_name = "account", "guest"
+    options = {"no": ("Registered", Q(player__guest=False)), "yes": ("Guests", Q(player__guest=True))}
+
+
+class Rated(_OneOf):
+    title, parameter_name = "rating", "rated"
+    options = {"yes": ("Rated", Q(player__rating__isnull=False)), "no": ("Unrated", Q(player__rating__isnull=True))}
+
+
+class Experience(_OneOf):
+    title, parameter_name = "games played", "min_games"
+    options = {str(games): (f"{games} or more", Q(games__gte=games)) for games in (1, 5, 20, 100)}
+
+
+class Comparison(ChangeList):
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Statistics]) -> list[Any]:
+        """Players without a figure come last, whichever way its column is sorted."""
+        return [
+            F(name[1:]).desc(nulls_last=True) if name.startswith("-") else F(name).asc(nulls_last=True)
+            for name in map(str, super().get_ordering(request, queryset))
+        ]
+
+    def url_for_result(self, result: Statistics) -> str:
+        return reverse("admin:players_player_change", args=[result.player_id])
+
+
+def _ratio(part: str, whole: str) -> Any:
+    return Cast(part, FloatField()) / NullIf(whole, 0, output_field=FloatField())
+
+
+@admin.register(Statistics)
+class StatisticsAdmin(Records):
+    list_display = [
+        "username",
+        "display_name",
+        "rating",
+        "games",
+        "wins",
+        "losses",
+        "loss_rate",
+        "safe_streak",
+        "mean_reaction",
+        "best_reaction",
+        "hands",
+        "fires",
+        "passes",
+        "penalties",
+    ]
+    list_filter = [Scope, Account, Rated, Experience]
+    search_fields = ["player__username", "player__display_name"]
+    search_help_text = "Part of a username or a display name."
+    actions = None
+
+    def has_change_permission(self, request: HttpRequest, obj: Statistics | None = None) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Statistics]:
+        return Statistics.objects.select_related("player__rating").alias(
+            by_username=Lower("player__username"),
+            by_display_name=Lower("player__display_name"),
+            by_loss_rate=_ratio("losses", "games"),
+            by_mean_reaction=_ratio("total_reaction_ms", "reactions"),
+            by_penalties=F("spades") + F("hearts") + F("diamonds") + F("clubs"),
+        )
+
+    def get_ordering(self, request: HttpRequest) -> list[str]:
+        return ["-player__rating__value", "-games"]
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return Comparison
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str] | None:
+        return ["username"] if request.user.has_perm("players.view_player") else None
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Statistics], search_term: str
+    ) -> tuple[QuerySet[Statistics], bool]:
+        return super().get_search_results(request, queryset, text.clean(search_term)[:_LONGEST_SEARCH])
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup in {each.parameter_name for each in self.list_filter}
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return super().changelist_view(request, {"title": "Compare players"} | (extra_context or {}))
+
+    @admin.display(description="player", ordering="by_username")
+    def username(self, totals: Statistics) -> str:
+        return str(totals.player)
+
+    @admin.display(description="name", ordering="by_display_name")
+    def display_name(self, totals: Statistics) -> str:
+        return totals.player.display_name
+
+    @admin.display(ordering="player__rating__value")
+    def rating(self, totals: Statistics) -> int | None:
+        return round(totals.player.rating.value) if hasattr(totals.player, "rating") else None
+
+    @admin.display(ordering="by_loss_rate")
+    def loss_rate(self, totals: Statistics) -> str | None:
+        return None if totals.loss_rate is None else f"{totals.loss_rate:.0%}"
+
+    @admin.display(description="mean ms", ordering="by_mean_reaction")
+    def mean_reaction(self, totals: Statistics) -> int | None:
+        return totals.mean_reaction_ms
+
+    @admin.display(description="best ms", ordering="best_reaction_ms")
+    def best_reaction(self, totals: Statistics) -> int | None:
+        return totals.best_reaction_ms
+
+    @admin.display(ordering="by_penalties")
+    def penalties(self, totals: Statistics) -> int:
+        return sum(totals.penalties_received.values())

@@ -464,7 +464,7 @@ class Migration(migrations.Migration):
                 ("diamonds", models.CharField(max_length=200)),
                 ("clubs", models.CharField(max_length=200)),
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("created_at", models.DateTimeField(default=vatra_service.common.clock.now)),
+                ("created_at", models.DateTimeField(db_index=True, default=vatra_service.common.clock.now)),
                 (
                     "plan",
                     models.ForeignKey(
@@ -493,7 +493,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("revision", models.PositiveIntegerField()),
-                ("agreed_at", models.DateTimeField()),
+                ("agreed_at", models.DateTimeField(db_index=True)),
                 (
                     "player",
                     models.ForeignKey(

@@ -51,7 +51,7 @@ class Terms(PenaltyTexts):
     plan = models.ForeignKey(
         PunishmentPlan, models.PROTECT, to_field="slug", null=True, blank=True, help_text="Empty if a host wrote them."
     )
-    created_at = models.DateTimeField(default=clock.now)
+    created_at = models.DateTimeField(default=clock.now, db_index=True)
 
     class Meta:
         verbose_name_plural = "terms"
@@ -66,7 +66,7 @@ class Agreement(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="agreements")
     terms = models.ForeignKey(Terms, models.PROTECT, related_name="agreements")
     revision = models.PositiveIntegerField()
-    agreed_at = models.DateTimeField()
+    agreed_at = models.DateTimeField(db_index=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "player", "revision"], name="agreement_is_given_once")]

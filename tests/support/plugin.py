@@ -1,6 +1,7 @@
 """Chooses the database before Django starts, and keeps the developer's own settings and data out of the tests."""
 
 import os
+import signal
 import tempfile
 
 import pytest
@@ -14,6 +15,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a run that is ended still ends its services
     for name in stack.settings_in(os.environ):
         del os.environ[name]
     folder = tempfile.TemporaryDirectory(prefix="vatra-tests-")

@@ -1,0 +1,40 @@
+"""The admin's first page. Each figure is worked out only for staff who may open the list behind it."""
+
+from typing import Any
+
+from django.contrib import admin
+
+from games.admin import charts
+from games.models import Game, Punishment
+from games.rules.state import Phase, PunishmentStatus
+from games.stats import club
+from players.models import Player
+from vatra_service.common.admin import COUNT_AT_MOST, capped_count
+
+admin.site.site_header = admin.site.site_title = "Vatra"
+admin.site.index_title = "The club"
+
+
+def figures_for(staff: Player) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    if _may_view(staff, "game"):
+        live = Game.objects.unfinished()
+        figures["tables"] = {
+            "live": live.count(),
+            "lobbies": live.filter(phase=Phase.LOBBY).count(),
+            "overdue": Game.objects.overdue().count(),
+            "timers": club.timers(),
+        }
+    if _may_view(staff, "punishment"):
+        owed = capped_count(Punishment.objects.filter(status=PunishmentStatus.OWED))
+        figures["punishments"] = {"owed": owed, "capped": owed == COUNT_AT_MOST}
+    if _may_view(staff, "statistics"):
+        figures["charts"] = {
+            "days": charts.of_days(club.games_a_day()),
+            "reactions": charts.of_reactions(club.reaction_times()),
+        }
+    return figures
+
+
+def _may_view(staff: Player, model: str) -> bool:
+    return any(staff.has_perm(f"games.{action}_{model}") for action in ("view", "change"))
