@@ -76,8 +76,9 @@ def test_filters_and_search_narrow_the_list_in_one_scope_at_a_time(moderator, me
         "20 or more": ["Ben"],
     }.items():
         assert column(page.follow(link), "username") == usernames
-    for search, username in {"ZOR": "ana", "be": "Ben", "Кле": "cleo", "cl%00eo": "cleo"}.items():
+    for search, username in {"ZOR": "ana", "be": "Ben", "Кле": "cleo", "cl%07eo": "cleo"}.items():
         assert column(moderator.open(f"{LIST}?q={search}"), "username") == [username]
+    assert "Null characters are not allowed" in moderator.open(f"{LIST}?q=%00").text
 
 
 def test_not_even_the_owner_can_change_a_figure(owner, members):

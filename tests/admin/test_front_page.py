@@ -90,7 +90,9 @@ def test_games_a_day_adds_up_the_shards_of_thirty_days(owner):
 
 def test_reaction_times_are_only_the_latest_slams_of_people(trio, clock, monkeypatch):
     party = Party.gather(trio, bots=["easy"]).start()
-    while party.view()["phase"] != "naming":
+    for _ in range(300):
+        if Reaction.objects.exists():
+            break
         if not party.step():
             clock.run(1000)
     result = Reaction.objects.earliest("pk").result
