@@ -64,6 +64,9 @@ class Experience(_OneOf):
     options = {str(games): (f"{games} or more", Q(games__gte=games)) for games in (1, 5, 20, 100)}
 
 
+_FILTERS = (Scope, Account, Rated, Experience)
+
+
 class Comparison(ChangeList):
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Statistics]) -> list[Any]:
         """Players without a figure come last, whichever way its column is sorted."""
@@ -72,7 +75,7 @@ class Comparison(ChangeList):
             for name in map(str, super().get_ordering(request, queryset))
         ]
 
-    def url_for_result(self, result: Statistics) -> str:
+    def url_for_result(self, result: Any) -> str:
         return reverse("admin:players_player_change", args=[result.player_id])
 
 
@@ -98,7 +101,7 @@ class StatisticsAdmin(Records):
         "passes",
         "penalties",
     ]
-    list_filter = [Scope, Account, Rated, Experience]
+    list_filter = _FILTERS
     search_fields = ["player__username", "player__display_name"]
     search_help_text = "Part of a username or a display name."
     actions = None
@@ -121,7 +124,7 @@ class StatisticsAdmin(Records):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return Comparison
 
-    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[str] | None:
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> Any:
         return ["username"] if request.user.has_perm("players.view_player") else None
 
     def get_search_results(
@@ -130,7 +133,7 @@ class StatisticsAdmin(Records):
         return super().get_search_results(request, queryset, text.clean(search_term)[:_LONGEST_SEARCH])
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup in {each.parameter_name for each in self.list_filter}
+        return lookup in {each.parameter_name for each in _FILTERS}
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return super().changelist_view(request, {"title": "Compare players"} | (extra_context or {}))
