@@ -1,18 +1,36 @@
 """The admin's first page. Each figure is worked out only for staff who may open the list behind it."""
 
+from enum import StrEnum
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 
 from games.admin import charts
-from games.models import Game, Punishment
+from games.models import Game, Heartbeat, Punishment
 from games.rules.state import Phase, PunishmentStatus
+from games.services import heartbeats
 from games.stats import club
 from players.models import Player
 from vatra_service.common.admin import COUNT_AT_MOST, capped_count
 
 admin.site.site_header = admin.site.site_title = "Vatra"
 admin.site.index_title = "The club"
+
+
+class Timers(StrEnum):
+    EMBEDDED = "embedded"
+    CELERY = "celery"
+    STANDING_IN = "standing-in"
+    STOPPED = "stopped"
+
+
+def timers() -> Timers:
+    if not heartbeats.is_alive(Heartbeat.Role.WEB):
+        return Timers.STOPPED  # Celery too holds its deadlines back until the web beats
+    if not settings.REDIS_URL:
+        return Timers.EMBEDDED
+    return Timers.CELERY if heartbeats.is_alive(Heartbeat.Role.CELERY) else Timers.STANDING_IN
 
 
 def figures_for(staff: Player) -> dict[str, Any]:
@@ -23,7 +41,7 @@ def figures_for(staff: Player) -> dict[str, Any]:
             "live": live.count(),
             "lobbies": live.filter(phase=Phase.LOBBY).count(),
             "overdue": Game.objects.overdue().count(),
-            "timers": club.timers(),
+            "timers": timers(),
         }
     if _may_view(staff, "punishment"):
         owed = capped_count(Punishment.objects.filter(status=PunishmentStatus.OWED))

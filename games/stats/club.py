@@ -1,32 +1,14 @@
 """How the whole club is doing. No figure here costs more as finished games pile up."""
 
 from datetime import date, timedelta
-from enum import StrEnum
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef, Sum
 
-from games.models import DailyCount, Heartbeat, Reaction, Seat
-from games.services import heartbeats
+from games.models import DailyCount, Reaction, Seat
 from vatra_service.common import clock
 
 DAYS = 30
 LATEST_REACTIONS = 2000
-
-
-class Timers(StrEnum):
-    EMBEDDED = "embedded"
-    CELERY = "celery"
-    STANDING_IN = "standing-in"
-    STOPPED = "stopped"
-
-
-def timers() -> Timers:
-    if not heartbeats.is_alive(Heartbeat.Role.WEB):
-        return Timers.STOPPED  # Celery too holds its deadlines back until the web beats
-    if not settings.REDIS_URL:
-        return Timers.EMBEDDED
-    return Timers.CELERY if heartbeats.is_alive(Heartbeat.Role.CELERY) else Timers.STANDING_IN
 
 
 def games_a_day() -> dict[date, int]:
