@@ -13,17 +13,14 @@ from django.utils.html import format_html
 
 from games.admin.account_forms import cleaned_line
 from players.models import Player
-from vatra_service.common.admin import Records
+from vatra_service.common.admin import Guarded, Records
 
 admin.site.unregister(Group)
 
 
 @admin.register(Group)
-class Groups(GroupAdmin):
+class Groups(Guarded, GroupAdmin):
     search_fields = ()
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return False
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
@@ -39,9 +36,6 @@ class Log(Records):
     sortable_by = ()
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return False
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:

@@ -20,14 +20,14 @@ def cleaned_line(column: "models.Field[Any, Any]") -> dict[str, Any]:
     return {"form_class": Line} if type(column) is models.CharField else {}
 
 
-def _password_field(**options: Any) -> forms.CharField:
+def password_field(**options: Any) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(min_length=MIN_PASSWORD, max_length=MAX_PASSWORD, strip=False, widget=widget, **options)
 
 
 class NewPassword(forms.Form):
-    new_password = _password_field(help_text=f"{MIN_PASSWORD} to {MAX_PASSWORD} characters.")
-    again = _password_field(label="Password again")
+    new_password = password_field(help_text=f"{MIN_PASSWORD} to {MAX_PASSWORD} characters.")
+    again = password_field(label="Password again")
 
     def clean_again(self) -> str:
         again: str = self.cleaned_data["again"]

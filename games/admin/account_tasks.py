@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django import forms
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.http import HttpRequest
 
 from games.admin.account_forms import NewPassword
 from games.services import departures
@@ -20,6 +23,7 @@ class Task:
     applies_to: Callable[[Player], bool] = lambda player: True
     form: type[forms.Form] = forms.Form
     locks_out: bool = False  # so nobody may do it to themselves
+    gives_access: bool = False  # so nobody may do it to an opponent
 
 
 class Certainty(forms.Form):
@@ -34,6 +38,7 @@ TASKS = {
         lambda player, form: accounts.reset_password(player, form.cleaned_data["new_password"]),
         applies_to=lambda player: not player.guest,
         form=NewPassword,
+        gives_access=True,
     ),
     "revoke": Task(
         "Revoke tokens",
@@ -65,3 +70,16 @@ TASKS = {
         locks_out=True,
     ),
 }
+
+
+def log_account(request: HttpRequest, player: Player, flag: int, message: str) -> LogEntry:
+    """Names the player by id alone, so that no name outlives a rename or an erasure."""
+    assert isinstance(request.user, Player)
+    return LogEntry.objects.create(
+        user=request.user,
+        content_type=ContentType.objects.get_for_model(Player),
+        object_id=str(player.pk),
+        object_repr=f"Player {str(player.pk)[:8]}",
+        action_flag=flag,
+        change_message=message,
+    )

@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from games.admin.ledger import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
-from games.models.formats import UnknownFormat
 from games.outbound import tables
 from games.outbound.hands import ended_hands
-from games.outbound.views import bot_name
 from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
-
-UNREADABLE = (UnknownFormat, msgspec.DecodeError)
+from games.services.readable import UNREADABLE
 
 
 class Announced(NamedTuple):
@@ -49,10 +47,6 @@ class Evidence(NamedTuple):
     agreements: list[Agreement]
     hands: list[HandRecord]
     draw: Draw | None
-
-
-def name_of(seat: Seat) -> str:
-    return str(seat.player) if seat.player else bot_name(seat.number)
 
 
 def evidence(game: Game) -> Evidence:

@@ -1,15 +1,43 @@
-"""List filters that are typed in, for values too many to offer as links."""
+"""List filters: those chosen from links, and those typed in. A bad value lists nothing, and a message says why."""
 
+import uuid
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from players.models import Player
+
+
+class ChoiceFilter(admin.SimpleListFilter):
+    """One of a few values, in any letter case."""
+
+    options: ClassVar[dict[str, tuple[str, Q]]]  # each value's label and rows
+
+    @classmethod
+    def reads(cls, parameter: str) -> bool:
+        return parameter == cls.parameter_name
+
+    def value(self) -> str | None:
+        return (super().value() or "").strip().lower() or None
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, label) for value, (label, _) in self.options.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if (value := self.value()) is None:
+            return queryset
+        if value not in self.options:
+            messages.error(request, f"“{self.parameter_name}” must be one of: {', '.join(self.options)}.")
+            return queryset.none()
+        return self.narrow(queryset, value)
+
+    def narrow(self, rows: QuerySet[Any], value: str) -> QuerySet[Any]:
+        return rows.filter(self.options[value][1])
 
 
 class TypedFilter(admin.ListFilter):
@@ -20,6 +48,10 @@ class TypedFilter(admin.ListFilter):
     def __init__(self, request: HttpRequest, params: dict[str, Any], model: Any, model_admin: Any) -> None:
         super().__init__(request, params, model, model_admin)
         self.typed: dict[str, str] = {name: params.pop(name, [""])[-1].strip() for name in self.labels}
+
+    @classmethod
+    def reads(cls, parameter: str) -> bool:
+        return parameter in cls.labels
 
     def has_output(self) -> bool:
         return True
@@ -49,6 +81,22 @@ class PlayerFilter(TypedFilter):
             return queryset
         player = Player.objects.named(self.typed["player"]).first()
         return self.of(queryset, player) if player else queryset.none()
+
+
+class GameFilter(TypedFilter):
+    """`?game=ID`, for rows that belong to a game."""
+
+    title = "game"
+    labels: ClassVar = {"game": "Id"}
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not self.typed["game"]:
+            return queryset
+        try:
+            return queryset.filter(game=uuid.UUID(self.typed["game"]))
+        except ValueError:
+            messages.error(request, "“Id” must be a game's whole id.")
+            return queryset.none()
 
 
 class DateRangeFilter(TypedFilter):

@@ -4,68 +4,33 @@ import re
 import uuid
 from typing import Any
 
-from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
 
+from games.admin.filters import ChoiceFilter, PlayerFilter
 from games.models import Game, Seat
-from games.models.choices import choices
+from games.models.choices import among, choices
 from games.outbound.codes import read_code
-from games.rules.state import Phase
+from games.rules.state import UNFINISHED, Phase
 from players.models import Player
 from vatra_service.common import text
 
 
-class PhaseFilter(admin.SimpleListFilter):
-    title = "phase"
-    parameter_name = "phase"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return choices(Phase)
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
-        phase = text.clean(self.value() or "").lower()
-        return queryset.filter(phase=phase) if phase else queryset
+class PhaseFilter(ChoiceFilter):
+    title = parameter_name = "phase"
+    options = {phase: (label, Q(phase=phase)) for phase, label in choices(Phase)}
 
 
-class OverdueFilter(admin.SimpleListFilter):
-    title = "deadline"
-    parameter_name = "overdue"
+class OverdueFilter(ChoiceFilter):
+    title, parameter_name = "deadline", "overdue"
+    options = {"yes": ("Overdue", Q())}
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "Overdue")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
-        if not (answer := self.value()):
-            return queryset
-        return queryset & Game.objects.overdue() if answer.lower() == "yes" else queryset.none()
+    def narrow(self, rows: QuerySet[Game], value: str) -> QuerySet[Game]:
+        return rows & Game.objects.overdue()  # depends on the time, so it cannot be a fixed condition
 
 
-class LiveFilter(admin.SimpleListFilter):
-    title = "activity"
-    parameter_name = "live"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "Live")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
-        if not (answer := self.value()):
-            return queryset
-        return queryset & Game.objects.unfinished() if answer.lower() == "yes" else queryset.none()
-
-
-class PlayerFilter(admin.SimpleListFilter):
-    """Reached by a link. It lists the chosen player alone, as a club has thousands."""
-
-    title = "player"
-    parameter_name = "player"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        username = self.value()
-        return [(username, text.clean(username))] if username else []
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
-        return queryset.filter(pk__in=_ids_of_games_with(text.clean(self.value() or "")))
+class LiveFilter(ChoiceFilter):
+    title, parameter_name = "activity", "live"
+    options = {"yes": ("Live", among("phase", UNFINISHED))}
 
 
 FILTERS = (OverdueFilter, LiveFilter, PhaseFilter, PlayerFilter)

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from games.admin import disputes, game_search, unsticking
+from games.admin.ledger import name_of
 from games.models import Game, Seat
 from vatra_service.common.admin import Records
 
@@ -31,10 +32,6 @@ class GameAdmin(Records):
         seats = Prefetch("seats", Seat.objects.select_related("player").order_by("number"))
         return Game.objects.defer("state", "wakes", "due_at").prefetch_related(seats)
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django would filter by any column, and `?state__contains=` would tell staff who holds a card."""
-        return lookup in {each.parameter_name for each in game_search.FILTERS}
-
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
     ) -> tuple[QuerySet[Game], bool]:
@@ -46,14 +43,10 @@ class GameAdmin(Records):
 
     @admin.display
     def players(self, game: Game) -> str:
-        return ", ".join(disputes.name_of(seat) for seat in game.seats.all())
+        return ", ".join(name_of(seat) for seat in game.seats.all())
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        try:
-            return super().changelist_view(request, {"title": "Games"} | (extra_context or {}))
-        except ValidationError:
-            messages.error(request, "The selection holds something that is not a game's id. Nothing was changed.")
-            return redirect(request.path)
+        return super().changelist_view(request, {"title": "Games"} | (extra_context or {}))
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None

@@ -2,9 +2,6 @@
 
 from typing import Any, ClassVar
 
-from django.contrib import messages
-from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -16,25 +13,13 @@ from vatra_service.common.admin import Records
 
 
 class Ledger(Records):
-    """Rows that are never edited field by field, and are filtered only as the page offers."""
-
-    parameters: ClassVar[tuple[str, ...]] = ()
+    """Rows that are never edited field by field."""
 
     class Media:
         css: ClassVar = {"all": ["admin/games/ledger.css"]}
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup in self.parameters
-
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return obj is None and super().has_change_permission(request)
-
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
-        try:
-            return super().response_action(request, queryset)
-        except ValidationError:
-            messages.error(request, "Those are not rows of this list. Tick them again.")
-            return None
 
 
 def game_link(game_id: object) -> str:
@@ -45,5 +30,9 @@ def player_link(player: Player) -> str:
     return format_html('<a href="{}">{}</a>', reverse("admin:players_player_change", args=[player.pk]), player)
 
 
+def name_of(seat: Seat) -> str:
+    return str(seat.player) if seat.player else bot_name(seat.number)
+
+
 def seat_link(seat: Seat) -> str:
-    return player_link(seat.player) if seat.player else bot_name(seat.number)
+    return player_link(seat.player) if seat.player else name_of(seat)

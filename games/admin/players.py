@@ -8,7 +8,6 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -19,7 +18,9 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 
 from games.admin.account_forms import Account, NewAccount
-from games.admin.account_tasks import TASKS, Task
+from games.admin.account_tasks import TASKS, Task, log_account
+from games.admin.filters import ChoiceFilter
+from games.models import Game
 from games.services import departures
 from players.models import MAX_DISPLAY_NAME, Player
 from vatra_service.common import text
@@ -29,22 +30,16 @@ from vatra_service.common.problems import Problem
 _NAMES = ("username", "display_name")
 _POWERS = ("is_staff", "is_superuser", "groups")
 _FACTS = ("standing", "joined_at", "id")
-_STANDINGS = {
-    "erased": Q(erased_at__isnull=False),
-    "suspended": Q(suspended_at__isnull=False, erased_at=None),
-    "staff": Q(is_staff=True),
-    "guest": Q(guest=True, erased_at=None),
-}
 
 
-class Standing(admin.SimpleListFilter):
+class Standing(ChoiceFilter):
     title = parameter_name = "standing"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name.capitalize()) for name in _STANDINGS]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
-        return queryset.filter(_STANDINGS.get(self.value() or "", Q()))
+    options = {
+        "erased": ("Erased", Q(erased_at__isnull=False)),
+        "suspended": ("Suspended", Q(suspended_at__isnull=False, erased_at=None)),
+        "staff": ("Staff", Q(is_staff=True)),
+        "guest": ("Guest", Q(guest=True, erased_at=None)),
+    }
 
 
 @admin.register(Player)
@@ -72,10 +67,6 @@ class Players(Records):
         lists = {"Games": "admin:games_game_changelist", "Punishments": "admin:games_punishment_changelist"}
         links = ((reverse(name), player.username, label) for label, name in lists.items())
         return format_html_join(" · ", '<a href="{}?player={}">{}</a>', links)
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """By default any column may be filtered on, the password's hash included."""
-        return lookup == Standing.parameter_name
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
@@ -137,10 +128,10 @@ class Players(Records):
             departures.announce_rename(obj)
 
     def log_addition(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
-        return _log(request, obj, ADDITION, "Added the account.")
+        return log_account(request, obj, ADDITION, "Added the account.")
 
     def log_change(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
-        return _log(request, obj, CHANGE, json.dumps(message))
+        return log_account(request, obj, CHANGE, json.dumps(message))
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.task_view)
@@ -159,12 +150,15 @@ class Players(Records):
                 if not self._may(request, task, player):
                     messages.error(request, f"“{task.label}” does not apply to this account. Nothing was changed.")
                     return back
+                if task.gives_access and _at_one_table(request, player):
+                    messages.error(request, "You share an unfinished game with this player. Nothing was changed.")
+                    return back
                 if not form.is_valid():
                     page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
                     context = self.admin_site.each_context(request) | page
                     return TemplateResponse(request, "admin/players/player/task.html", context)
                 task.run(player, form)
-                _log(request, player, CHANGE, task.done)
+                log_account(request, player, CHANGE, task.done)
         except Problem as problem:
             messages.error(request, problem.details.detail)
             return back
@@ -182,14 +176,7 @@ def _is_owner(request: HttpRequest) -> bool:
     return isinstance(request.user, Player) and request.user.is_superuser
 
 
-def _log(request: HttpRequest, player: Player, flag: int, message: str) -> LogEntry:
-    """Names the player by id alone, so that no name outlives a rename or an erasure."""
-    assert isinstance(request.user, Player)
-    return LogEntry.objects.create(
-        user=request.user,
-        content_type=ContentType.objects.get_for_model(Player),
-        object_id=str(player.pk),
-        object_repr=f"Player {str(player.pk)[:8]}",
-        action_flag=flag,
-        change_message=message,
-    )
+def _at_one_table(request: HttpRequest, player: Player) -> bool:
+    """Whoever can sign in as an opponent can read their cards."""
+    shared = Game.objects.unfinished().filter(seats__player=player).filter(seats__player=request.user.pk)
+    return player != request.user and shared.exists()

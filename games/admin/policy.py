@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from games.admin.account_forms import cleaned_line
 from games.models import PunishmentPlan, TermsPolicy
 from players.models import AccessPolicy
-from vatra_service.common.admin import Records
+from vatra_service.common.admin import Guarded, Records
 
 
 def _hold(plan: PunishmentPlan) -> PunishmentPlan:
@@ -30,7 +30,7 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(PunishmentPlan)
-class Plans(admin.ModelAdmin[PunishmentPlan]):
+class Plans(Guarded):
     form = PlanForm
     fields = ("name", "slug", "spades", "hearts", "diamonds", "clubs", "contact", "withdrawn")
     list_display = ("name", "slug", "contact", "offered")
@@ -47,9 +47,6 @@ class Plans(admin.ModelAdmin[PunishmentPlan]):
         return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
 
     def has_delete_permission(self, request: HttpRequest, obj: PunishmentPlan | None = None) -> bool:
-        return False
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return False
 
     def to_field_allowed(self, request: HttpRequest, to_field: str) -> bool:

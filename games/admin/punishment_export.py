@@ -7,8 +7,8 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
+from games.admin.ledger import name_of
 from games.models import Agreement, Punishment
-from games.outbound.views import bot_name
 from games.rules.cards import Suit
 from vatra_service.common.paging import in_batches
 from vatra_service.common.shapes import timestamp
@@ -37,7 +37,7 @@ def _rows(batch: list[Punishment]) -> list[Iterator[object]]:
 def _row(punishment: Punishment, agreements: list[Agreement]) -> Iterator[object]:
     yield from (str(punishment.pk), _time(punishment.created_at))
     for seat in (punishment.loser, punishment.winner):
-        yield from (seat.player.username, seat.player.display_name) if seat.player else (None, bot_name(seat.number))
+        yield from (seat.player.username, seat.player.display_name) if seat.player else (None, name_of(seat))
     revision = max(each.revision for each in agreements)
     yield from (punishment.terms.plan_id, revision)
     yield "; ".join(f"{each.player} at {_time(each.agreed_at)}" for each in agreements if each.revision == revision)

@@ -1,13 +1,13 @@
 """What was drawn, and whether it is owed, served or forgiven."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -16,21 +16,18 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 
-from games.admin.filters import DateRangeFilter, PlayerFilter
+from games.admin.attempts import attempt
+from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.ledger import Ledger, game_link, player_link, seat_link
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
 from games.models import Agreement, Punishment, Seat
 from games.models.choices import choices
 from games.models.punishment import SETTLED
-from games.outbound import tables
 from games.rules.commands import Order, ReopenPunishment, SettleByStaff
-from games.rules.refusals import Refusal
 from games.rules.state import PunishmentStatus
 from games.services import write_path
 from players.models import Player
 from vatra_service.common.paging import in_batches
-
-_STATUSES = (PunishmentStatus.OWED, *SETTLED)
 
 
 class WinnerOrLoserFilter(PlayerFilter):
@@ -39,34 +36,15 @@ class WinnerOrLoserFilter(PlayerFilter):
         return rows.filter(Q(winner__player=player) | Q(loser__player=player), game__in=their_games)
 
 
-class StatusFilter(admin.SimpleListFilter):
+class StatusFilter(ChoiceFilter):
     title = parameter_name = "status"
-
-    def __init__(self, request: HttpRequest, params: dict[str, Any], model: Any, model_admin: Any) -> None:
-        if "status__exact" in params:  # Django's own spelling, which yields to a link that was clicked since
-            params.setdefault("status", params.pop("status__exact"))
-        super().__init__(request, params, model, model_admin)
-
-    def expected_parameters(self) -> list[str | None]:
-        return ["status", "status__exact"]
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return choices(_STATUSES)
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not (status := (self.value() or "").lower()):
-            return queryset
-        if status not in _STATUSES:
-            messages.error(request, "The status must be owed, served or forgiven.")
-            return queryset.none()
-        return queryset.filter(status=status)
+    options = {status: (label, Q(status=status)) for status, label in choices((PunishmentStatus.OWED, *SETTLED))}
 
 
 @admin.register(Punishment)
 class PunishmentAdmin(Ledger):
     list_display = ("drawn_at", "owed_by", "owed_to", "status", "tally", "in_game")
-    list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter)
-    parameters = ("player", "status", "status__exact", "from", "to")
+    list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter, GameFilter)
     ordering = NEWEST_FIRST
     sortable_by = ("drawn_at",)
     actions = ("mark_served", "mark_forgiven", "reopen", "export")
@@ -152,17 +130,15 @@ class PunishmentAdmin(Ledger):
             return redirect("admin:games_punishment_changelist")
 
     def _order(self, request: HttpRequest, punishments: QuerySet[Punishment], what: Order, done: str) -> None:
-        """Each game is a transaction of its own, so one refusal does not stop the others."""
+        """Each game is a transaction of its own, so one failure does not stop the others."""
         changed, refused = 0, Counter[str]()
         for batch in in_batches(punishments, NEWEST_FIRST):
             for punishment in batch:
-                try:
-                    with transaction.atomic():
-                        write_path.order(tables.load(str(punishment.pk)), what)
-                        self.log_change(request, punishment, f"{done}.")
+                record = partial(self.log_change, request, punishment, f"{done}.")
+                if obstacle := attempt(punishment.pk, partial(write_path.order, what=what), record):
+                    refused[obstacle] += 1
+                else:
                     changed += 1
-                except Refusal as refusal:
-                    refused[refusal.detail] += 1
         if changed:
             messages.success(request, f"{done}: {changed} punishment{pluralize(changed)}.")
         for reason, count in refused.items():

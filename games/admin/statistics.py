@@ -1,15 +1,15 @@
 """Players side by side. The figures come from finished games, so nobody edits them."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import F, FloatField, Q, QuerySet
 from django.db.models.functions import Cast, Lower, NullIf
 from django.http import HttpRequest
 from django.urls import reverse
 
+from games.admin.filters import ChoiceFilter
 from games.models import Statistics
 from players.models import MAX_DISPLAY_NAME
 from vatra_service.common import text
@@ -18,24 +18,7 @@ from vatra_service.common.admin import Records
 _LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 
 
-class _OneOf(admin.SimpleListFilter):
-    """`options` gives each value of the parameter its label and its rows."""
-
-    options: ClassVar[dict[str, tuple[str, Q]]]
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(value, label) for value, (label, _) in self.options.items()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Statistics]) -> QuerySet[Statistics]:
-        value = self.value()
-        if value is None:
-            return queryset
-        if value not in self.options:
-            raise IncorrectLookupParameters
-        return queryset.filter(self.options[value][1])
-
-
-class Scope(_OneOf):
+class Scope(ChoiceFilter):
     """Has no "All", which would list each player twice."""
 
     title, parameter_name = "games counted", "bots"
@@ -49,22 +32,19 @@ class Scope(_OneOf):
         return scopes
 
 
-class Account(_OneOf):
+class Account(ChoiceFilter):
     title, parameter_name = "account", "guest"
     options = {"no": ("Registered", Q(player__guest=False)), "yes": ("Guests", Q(player__guest=True))}
 
 
-class Rated(_OneOf):
+class Rated(ChoiceFilter):
     title, parameter_name = "rating", "rated"
     options = {"yes": ("Rated", Q(player__rating__isnull=False)), "no": ("Unrated", Q(player__rating__isnull=True))}
 
 
-class Experience(_OneOf):
+class Experience(ChoiceFilter):
     title, parameter_name = "games played", "min_games"
     options = {str(games): (f"{games} or more", Q(games__gte=games)) for games in (1, 5, 20, 100)}
-
-
-_FILTERS = (Scope, Account, Rated, Experience)
 
 
 class Comparison(ChangeList):
@@ -101,7 +81,7 @@ class StatisticsAdmin(Records):
         "passes",
         "penalties",
     ]
-    list_filter = _FILTERS
+    list_filter = (Scope, Account, Rated, Experience)
     search_fields = ["player__username", "player__display_name"]
     search_help_text = "Part of a username or a display name."
     actions = None
@@ -131,9 +111,6 @@ class StatisticsAdmin(Records):
         self, request: HttpRequest, queryset: QuerySet[Statistics], search_term: str
     ) -> tuple[QuerySet[Statistics], bool]:
         return super().get_search_results(request, queryset, text.clean(search_term)[:_LONGEST_SEARCH])
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup in {each.parameter_name for each in _FILTERS}
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return super().changelist_view(request, {"title": "Compare players"} | (extra_context or {}))

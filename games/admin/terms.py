@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -37,7 +38,6 @@ class AgreementAdmin(Ledger):
     list_display_links = None
     list_filter = (AgreeingPlayerFilter, AgreedAtFilter)
     list_select_related = ("player", "terms")
-    parameters = ("player", "from", "to")
     ordering = ("-id",)
     sortable_by = ()
 
@@ -132,11 +132,12 @@ class TermsAdmin(Ledger):
 
     def _replace(self, request: HttpRequest, terms: Terms, penalty: str, replacement: str) -> None:
         """The log names the suit and never the text, or it would be one more place that shows it."""
-        for plan in PunishmentPlan.objects.filter(moderation.holding(penalty)):
-            moderation.reword(plan, penalty, replacement)
-            self.log_change(request, plan, "Replaced a penalty's text.")
-        games = moderation.replace_penalty(terms, penalty, replacement)
         suits = " and ".join(suit for suit, words in terms.penalties.items() if words == penalty)
-        done = f"Replaced the penalty for {suits} in {games} game{pluralize(games)}."
-        self.log_change(request, terms, done)
-        messages.success(request, done)
+        done = f"Replaced the penalty for {suits}"
+        with transaction.atomic():
+            self.log_change(request, terms, f"{done}.")  # first, as the replacement may be cut short
+            for plan in PunishmentPlan.objects.filter(moderation.holding(penalty)):
+                moderation.reword(plan, penalty, replacement)
+                self.log_change(request, plan, "Replaced a penalty's text.")
+        games = moderation.replace_penalty(terms, penalty, replacement)
+        messages.success(request, f"{done} in {games} game{pluralize(games)}.")

@@ -1,30 +1,25 @@
 """The two things that staff can do to a game in play. Both go through the write path."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-import structlog
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
-from games.admin.disputes import UNREADABLE
+from games.admin.attempts import attempt
 from games.models import Game
-from games.outbound import tables
 from games.outbound.tables import Table
 from games.rules.commands import Abort
 from games.rules.decide import decide_order
-from games.rules.refusals import Refusal
 from games.services import write_path
 from vatra_service.common import clock
-from vatra_service.common.problems import Problem
 
 AT_ONCE = 200
 _BEFORE_ANYTHING_WAS_DUE = 1
-
-log = structlog.get_logger(__name__)
 
 
 @admin.action(description="Apply the deadline", permissions=["change"])
@@ -74,26 +69,9 @@ def _change_each(
 ) -> None:
     changed = 0
     for game in games:
-        if obstacle := _attempt(game, change):
+        if obstacle := attempt(game.pk, change, partial(model_admin.log_change, request, game, f"{did} the game.")):
             messages.error(request, f"{game}: {obstacle}")
         else:
-            model_admin.log_change(request, game, f"{did} the game.")
             changed += 1
     if changed:
         messages.success(request, f"{did} {changed} game{pluralize(changed)}.")
-
-
-def _attempt(game: Game, change: Callable[[Table], Table]) -> str | None:
-    """What stood in the way, if anything did. An exception's own text may name a card, so it is only logged."""
-    try:
-        table = tables.load(str(game.pk))
-        return "Nothing was due." if change(table).version == table.version else None
-    except Refusal as refusal:
-        return refusal.detail
-    except Problem as problem:
-        return problem.details.detail
-    except UNREADABLE:
-        return "Its stored state cannot be read. Upgrade Vatra, or restore a backup."
-    except Exception:
-        log.exception("game_stuck", game_id=str(game.pk))
-        return "It could not be moved on. The server's log has the cause, under game_stuck."

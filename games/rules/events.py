@@ -187,7 +187,7 @@ class TermsRedacted(Public, frozen=True):
 
 
 class PlayerRenamed(Public, frozen=True):
-    """Staff changed the username or the display name of the person in this seat."""
+    """Staff changed the username or the display name of the person in this seat. A player's own change sends none."""
 
     seat: int
 

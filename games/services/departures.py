@@ -1,5 +1,6 @@
 """What erasing, suspending or renaming an account does to its games."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from django.db import transaction
@@ -7,11 +8,11 @@ from django.db.models import F, Q
 
 from games.models import Game
 from games.models.choices import among
-from games.outbound import tables
 from games.rules.commands import Leave, NoteRename, SettleByStaff
 from games.rules.refusals import Refusal
 from games.rules.state import UNFINISHED, PunishmentStatus
 from games.services import write_path
+from games.services.readable import readable_tables
 from players import accounts
 from players.models import Player
 from vatra_service.common import clock
@@ -22,12 +23,16 @@ _OWED = Q(punishment__status=PunishmentStatus.OWED)
 @transaction.atomic
 def erase(player: Player) -> None:
     """Leaves the open games, forgives what is owed either way, and makes the account anonymous."""
-    game_ids = _hold_games(player, among("phase", UNFINISHED) | _OWED)
-    accounts.anonymise(player)
-    _leave(player, game_ids)
     theirs = Q(punishment__winner__player=player) | Q(punishment__loser__player=player)
-    for game_id in Game.objects.filter(_OWED, theirs, pk__in=game_ids).values_list("id", flat=True):
-        write_path.order(tables.load(str(game_id)), SettleByStaff(PunishmentStatus.FORGIVEN))
+    # Settled punishments are held too, as staff could be making one owed again at this moment.
+    held = Game.objects.filter(pk__in=_hold_games(player, among("phase", UNFINISHED) | _OWED | theirs))
+    accounts.anonymise(player)
+    _leave(
+        player,
+        held.filter(among("phase", UNFINISHED) | _OWED).order_by("created_at", "id").values_list("id", flat=True),
+    )
+    for table in readable_tables(held.filter(_OWED, theirs).values_list("id", flat=True)):
+        write_path.order(table, SettleByStaff(PunishmentStatus.FORGIVEN))
 
 
 @transaction.atomic
@@ -40,7 +45,7 @@ def suspend(player: Player) -> None:
 @transaction.atomic
 def announce_rename(player: Player) -> None:
     """Sends the new names to everyone who follows the player's open games. The event itself holds no name."""
-    for table in tables.load_many(_hold_games(player, among("phase", UNFINISHED) | _OWED)):
+    for table in readable_tables(_hold_games(player, among("phase", UNFINISHED) | _OWED)):
         write_path.order(table, NoteRename(str(player.pk)))
 
 
@@ -49,12 +54,14 @@ def _hold_games(player: Player, which: Q) -> list[str]:
     Player.objects.select_for_update(no_key=True).values("pk").get(pk=player.pk)
     games = Game.objects.filter(which, seats__player=player).order_by("created_at", "id")
     game_ids = [str(game_id) for game_id in games.values_list("id", flat=True)]
-    for game_id in game_ids:
-        Game.objects.filter(pk=game_id).update(version=F("version") + 1)
+    # Locked by id, so that a game which finishes while we wait for it is still among them.
+    held = Game.objects.filter(pk__in=game_ids)
+    list(held.order_by("created_at", "id").select_for_update(no_key=True).values_list("id"))
+    held.update(version=F("version") + 1)
     return game_ids
 
 
-def _leave(player: Player, game_ids: list[str]) -> None:
-    for table in tables.load_many(game_ids):
+def _leave(player: Player, game_ids: Iterable[object]) -> None:
+    for table in readable_tables(game_ids):
         with suppress(Refusal):  # they had left already, or the game is over
             write_path.play(table, str(player.pk), Leave())

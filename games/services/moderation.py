@@ -5,10 +5,10 @@ from django.db.models import Q
 
 from games.models import Game, Terms
 from games.models.terms import PenaltyTexts
-from games.outbound import tables
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
 from games.services import write_path
+from games.services.readable import readable_tables
 
 
 def holding(text: str) -> Q:
@@ -36,7 +36,7 @@ def _redact(terms: Terms, text: str, replacement: str) -> int:
     games = Game.objects.filter(terms=terms).order_by("created_at", "id").values_list("id", flat=True)
     list(games.select_for_update(no_key=True))  # read again below, as a rematch may be made while we wait for the locks
     reword(terms, text, replacement)
-    affected = tables.load_many(list(games))
+    affected = list(readable_tables(games))
     for table in affected:
         write_path.order(table, NoteRedaction())
     return len(affected)

@@ -1,5 +1,9 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+
+from games.models import Game
 from players.models import AccessPolicy, Player
-from tests.support.api import PASSWORD
+from tests.support.api import PASSWORD, Api
 from tests.support.tables import Party
 
 PLAYERS = "/admin/players/player/"
@@ -78,3 +82,43 @@ def test_erasing_needs_a_confirmation(api, moderator):
     assert ana.get("/me").ok
     assert not form.submit(certain="on").html.select(".account-tasks, input[name=username]")
     assert (ana.get("/me").status, api.get("/players/ana").status) == (401, 404)
+
+
+def test_staff_cannot_reset_the_password_of_an_opponent(api, trio, moderator):
+    session = sign_in(api, "moderator").ok
+    form = page_of(moderator, trio[0]).follow("Reset password")
+    party = Party.gather([*trio[:2], Api(token=session["token"], player=session["player"])]).start()
+
+    assert "You share an unfinished game" in form.submit(new_password="another one", again="another one").text
+    assert sign_in(api, "ana").ok
+
+    moderator.open("/admin/games/game/").act("abort", party.id).submit()
+    form.submit(new_password="another one", again="another one")
+    assert sign_in(api, "ana", "another one").ok
+
+
+def test_a_change_of_one_s_own_password_is_limited_ends_tokens_and_is_logged(api, moderator):
+    signed_in = Api(token=sign_in(api, "moderator").ok["token"])
+    form = moderator.open("/admin/").follow("Change password")
+
+    def change(old, new):
+        return form.submit(old_password=old, new_password1=new, new_password2=new)
+
+    assert "at most 128" in change(PASSWORD, "x" * 129).text
+    assert "entered incorrectly" in change("not the one", "another one").text
+    assert signed_in.get("/me").ok
+    assert "Your password was changed." in change(PASSWORD, "another one").text
+    assert signed_in.get("/me").status == 401
+    assert sign_in(api, "moderator", "another one").ok
+    assert LogEntry.objects.get().change_message == "Changed their own password."
+
+
+@pytest.mark.parametrize(("task", "answers"), [("Suspend", {}), ("Erase", {"certain": "on"})])
+def test_an_unreadable_game_does_not_keep_a_player_in_the_others(trio, moderator, task, answers):
+    unreadable, party = Party.gather(trio), Party.gather(trio)
+    Game.objects.filter(pk=unreadable.id).update(state="{")
+
+    page_of(moderator, trio[1]).submit(display_name="Benny")
+    page_of(moderator, trio[1]).follow(task).submit(**answers)
+
+    assert [seat["username"] for seat in party.view()["seats"]] == ["ana", "cleo"]

@@ -2,8 +2,8 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
-from games.models import PunishmentPlan, Terms
-from games.services import write_path
+from games.models import Game, PunishmentPlan, Terms
+from games.services import moderation, write_path
 from tests.support.tables import Party
 
 RUDE, POLITE = "Lick the floor", "Take a bow"
@@ -53,7 +53,7 @@ def test_a_penalty_is_replaced_in_every_place_that_shows_it(moderator, trio):
     assert view["terms"]["penalties"] == PENALTIES | {"spades": "Bow", "hearts": POLITE, "clubs": POLITE}
     assert view["terms"]["revision"] == 1
     assert all(seat["agreed"] for seat in view["seats"])
-    assert LogEntry.objects.get(content_type__model="terms").change_message.endswith("in 3 games.")
+    assert LogEntry.objects.get(content_type__model="terms").change_message.startswith("Replaced the penalty for ")
     assert RUDE not in str(list(LogEntry.objects.values()))
 
 
@@ -105,3 +105,21 @@ def test_staff_who_may_only_look_cannot_replace(moderator, trio):
 
     assert page.submit(penalty=RUDE, replacement=POLITE).status == 403
     assert f"Spades: {RUDE}" in terms_page(moderator, party).text
+
+
+def test_an_unreadable_game_does_not_stop_a_replacement(moderator, trio):
+    party, unreadable = table(trio), table(trio)
+    Game.objects.filter(pk=unreadable.id).update(state="{")
+
+    assert "in 1 game." in terms_page(moderator, party).submit(penalty=RUDE, replacement=POLITE).text
+    assert not Terms.objects.filter(spades=RUDE).exists()
+
+
+def test_a_replacement_that_is_cut_short_is_in_the_log(moderator, trio, monkeypatch):
+    page = terms_page(moderator, table(trio))
+    monkeypatch.setattr(moderation, "replace_penalty", lambda *args: 1 / 0)
+
+    with pytest.raises(ZeroDivisionError):
+        page.submit(penalty=RUDE, replacement=POLITE)
+
+    assert LogEntry.objects.get().change_message == "Replaced the penalty for spades."

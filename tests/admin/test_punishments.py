@@ -8,6 +8,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Agreement, Game, Punishment, Seat, Terms
+from games.outbound import tables
+from games.rules.commands import ReopenPunishment
+from games.rules.refusals import Refusal
+from games.services import departures, write_path
+from players.models import Player
 from tests.support.tables import Party
 
 LIST = "/admin/games/punishment/"
@@ -85,7 +90,9 @@ def test_the_list_and_its_export_filter_by_player_status_and_date(moderator, tri
         "player=ben": [second, first],
         "player=nobody": [],
         "status=owed": [second],
-        "status__exact=served": [first],
+        f"game={first.id}": [first],
+        "game=%00": [],
+        "status=Served": [first],
         f"from={day_two}": [second],
         f"from={day_one}&to={day_one}": [first],
         f"player=ben&status=owed&to={day_one}": [],
@@ -93,7 +100,7 @@ def test_the_list_and_its_export_filter_by_player_status_and_date(moderator, tri
         page, ids = moderator.open(f"{LIST}?{query}"), [party.id for party in expected]
         assert listed(page) == ids, query
         assert [row["game"] for row in exported(page.follow("Export this list as CSV"))] == ids, query
-    assert len(listed(moderator.open(f"{LIST}?status__exact=served").follow("All"))) == 2
+    assert len(listed(moderator.open(f"{LIST}?status=Served").follow("All"))) == 2
 
 
 def test_ticked_rows_are_exported_as_text_with_their_agreements(moderator, trio, play):
@@ -152,7 +159,7 @@ def test_bad_input_is_explained_and_secret_columns_cannot_be_probed(moderator, t
         for bad_id in ("%00", 10**30):
             assert "doesn\u2019t exist" in moderator.open(f"/admin/games/{model}/{bad_id}/change/").text
     assert "“From” must be a date" in moderator.open(f"{LIST}?from=2026-02-30").text
-    assert "status must be owed" in moderator.open(f"{LIST}?status=lost").text
+    assert "must be one of: owed, served, forgiven" in moderator.open(f"{LIST}?status=lost").text
     page = moderator.open(LIST).submit("#changelist-form", action="mark_served", _selected_action="x", index=0)
     assert "not rows of this list" in page.text
 
@@ -173,3 +180,35 @@ def test_each_list_makes_as_many_queries_for_100_rows_as_for_5(moderator, trio, 
     copy_game(party, 95)
 
     assert queries() == few
+
+
+def test_an_unreadable_game_does_not_stop_the_others_from_being_settled(moderator, trio, play):
+    party, unreadable = play(trio), play(trio)
+    Game.objects.filter(pk=unreadable.id).update(state="{")
+
+    page = moderator.open(LIST).act("mark_served", party.id, unreadable.id)
+
+    assert "1 left unchanged. Its stored state cannot be read." in page.text
+    assert status(party) == "served"
+
+
+def test_a_punishment_is_forgiven_from_its_game_s_page(moderator, trio, play):
+    party, _ = play(trio), play(trio)
+
+    page = moderator.open(f"/admin/games/game/{party.id}/change/").follow("Owed")
+    assert listed(page) == [party.id]
+    page.act("mark_forgiven", party.id)
+
+    assert status(party) == "forgiven"
+
+
+def test_an_undo_that_an_erasure_overtakes_is_refused(moderator, trio, play):
+    party = play(trio)
+    moderator.open(LIST).act("mark_served", party.id)
+    read_before = tables.load(party.id)
+
+    departures.erase(Player.objects.get(username="cleo"))
+
+    with pytest.raises(Refusal):
+        write_path.order(read_before, ReopenPunishment())
+    assert status(party) == "served"

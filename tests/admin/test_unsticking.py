@@ -106,7 +106,7 @@ def test_an_unreadable_game_does_not_hold_up_the_others(moderator, trio, stuck):
 def test_a_selection_that_is_no_id_is_explained(moderator, stuck):
     page = moderator.open(GAMES).submit("#changelist-form", action="abort", _selected_action=["\0"], index=0)
 
-    assert "not a game's id" in page.text
+    assert "not rows of this list" in page.text
 
 
 def test_staff_who_may_only_view_games_cannot_abort_them(moderator, stuck):
@@ -116,4 +116,11 @@ def test_staff_who_may_only_view_games_cannot_abort_them(moderator, stuck):
 
     assert question.submit().status == 403
     assert not page_of(moderator, stuck).html.select("#abort, #apply-deadline")
+    assert stored_phase(stuck) == "passing"
+
+
+def test_an_abort_that_cannot_be_logged_is_not_made(moderator, stuck, monkeypatch):
+    monkeypatch.setattr("games.admin.games.GameAdmin.log_change", lambda *args: 1 / 0)
+
+    assert "It could not be moved on." in page_of(moderator, stuck).submit("#abort").submit().text
     assert stored_phase(stuck) == "passing"

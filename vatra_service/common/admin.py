@@ -4,7 +4,9 @@ from functools import cached_property
 from typing import Any
 
 import django_stubs_ext
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -26,7 +28,25 @@ class CappedPaginator(Paginator[Any]):
         return capped_count(self.object_list)
 
 
-class Records(admin.ModelAdmin[Any]):
+class Guarded(admin.ModelAdmin[Any]):
+    """Takes from a request only what its pages offer. Each of its list filters says which parameters it `reads`."""
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any column, and so give away a password's hash or who holds a card."""
+        filters: Any = self.list_filter
+        return any(each.reads(lookup) for each in filters)
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+        try:
+            for selected in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                self.opts.pk.run_validators(self.opts.pk.to_python(selected))
+        except ValidationError:
+            messages.error(request, "Those are not rows of this list. Tick them again.")
+            return None
+        return super().response_action(request, queryset)
+
+
+class Records(Guarded):
     """A long list of rows that nobody adds or deletes by hand."""
 
     paginator = CappedPaginator

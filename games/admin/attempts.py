@@ -1,0 +1,37 @@
+"""One game's share of an action on many, which fails alone."""
+
+from collections.abc import Callable
+
+import structlog
+from django.db import transaction
+
+from games.outbound import tables
+from games.outbound.tables import Table
+from games.rules.refusals import Refusal
+from games.services.readable import UNREADABLE
+from vatra_service.common.problems import Problem
+
+log = structlog.get_logger(__name__)
+
+
+def attempt(game_id: object, change: Callable[[Table], Table], record: Callable[[], object]) -> str | None:
+    """Stores the change with its record, or neither, and returns what stood in the way.
+
+    An exception's own text may name a card, so it is only logged.
+    """
+    try:
+        with transaction.atomic():
+            table = tables.load(str(game_id))
+            if change(table).version == table.version:
+                return "There was nothing to do."
+            record()
+    except Refusal as refusal:
+        return refusal.detail
+    except Problem as problem:
+        return problem.details.detail
+    except UNREADABLE:
+        return "Its stored state cannot be read. Upgrade Vatra, or restore a backup."
+    except Exception:
+        log.exception("game_stuck", game_id=str(game_id))
+        return "It could not be moved on. The server's log has the cause, under game_stuck."
+    return None
