@@ -63,7 +63,7 @@ TASKS = {
     ),
     "erase": Task(
         "Erase",
-        "The player leaves their open games and becomes anonymous everywhere. What they owe or are owed is forgiven.",
+        'The player leaves their open games and becomes "Former player". What they owe or are owed is forgiven.',
         "Erased the account.",
         lambda player, form: departures.erase(player),
         form=Certainty,
