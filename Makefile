@@ -2,11 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: run test lint requirements
+.PHONY: run party test lint lint-js requirements
 
 # Options go to `serve`, as in: make run ARGS="--port 8001"
 run: .venv/has-requirements
 	@exec $(BIN)/python manage.py serve $(ARGS)
+
+# The same, but open to the phones on the home network.
+party: .venv/has-requirements
+	@exec $(BIN)/python manage.py serve --lan $(ARGS)
 
 test: .venv/has-dev-requirements
 	$(BIN)/pytest -q
@@ -18,6 +22,11 @@ lint: .venv/has-dev-requirements
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Needs Node.js.
+lint-js:
+	npm ci --silent --no-audit --no-fund
+	npm run --silent check
 
 # Pins what pyproject.toml asks for. Needs uv.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make requirements"

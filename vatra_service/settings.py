@@ -25,6 +25,7 @@ ALLOWED_HOSTS = [
 
 INSTALLED_APPS = [
     "vatra_service",
+    "vatra_service.web",
     "games",
     "players",
     "django.contrib.admin",
@@ -73,6 +74,7 @@ LOGGING = logs.configure()
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+WHITENOISE_MAX_AGE = 0  # revalidated, so that a page never mixes the modules of two releases
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -1,6 +1,5 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from django.views.generic import RedirectView
 
 from vatra_service.common import health, reference
 from vatra_service.common.views import UnknownRoute
@@ -18,5 +17,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
     path("readyz", health.ready),
-    path("", RedirectView.as_view(url="/api/docs")),
+    path("", include("vatra_service.web.urls")),
 ]

@@ -22,6 +22,12 @@ class CardField(serializers.CharField):
         return card
 
 
+class Phases(serializers.CharField):
+    def to_internal_value(self, data: Any) -> Any:
+        phase = Choice(list(Phase))
+        return {phase.to_internal_value(word) for word in data.split(",")}
+
+
 class Amount(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         number = super().to_internal_value(data)
@@ -108,7 +114,7 @@ class Removal(Query):
 
 class GameFilter(Query):
     mine = serializers.BooleanField(default=False, help_text="Your own games, instead of the public ones.")
-    phase = Choice(list(Phase), required=False)
+    phase = Phases(required=False, help_text=f"One or more of these, with commas between: {', '.join(Phase)}.")
 
 
 class StreamQuery(Query):

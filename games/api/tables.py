@@ -39,7 +39,7 @@ class Games(GameRoute):
             else games.filter(visibility=Visibility.PUBLIC)
         )
         if "phase" in wanted:
-            games = games.filter(phase=wanted["phase"])
+            games = games.filter(phase__in=wanted["phase"])
         return Response(page(self, games, ("-created_at", "-id"), self._views))
 
     def _views(self, games: list[Game]) -> list[GameView]:

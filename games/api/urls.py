@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from games.api import erasure, following, histories, play, server, standings, tables
+from games.api import erasure, following, histories, play, qr_codes, server, standings, tables
 from vatra_service.common.converters import AnyCaseUuid
 
 register_converter(AnyCaseUuid, "id")
@@ -19,6 +19,7 @@ one_game = [
     path("events", following.Events.as_view()),
     path("stream", following.Stream.as_view()),
     path("hands", following.Hands.as_view()),
+    path("qr", qr_codes.QrCode.as_view()),
     path("join", tables.Join.as_view()),
     path("agree", tables.Agree.as_view()),
     path("bots", tables.Bots.as_view()),

@@ -4,7 +4,7 @@ from games.rules import visibility
 from games.rules.clocks import deadline
 from games.rules.options import Options, Visibility
 from games.rules.shown import HandView, PunishmentView, SeatView, YourView
-from games.rules.state import Phase, Result, Seat
+from games.rules.state import AbortReason, Phase, Result, Seat
 from games.rules.values import Timestamp, Uuid, Value, timestamp
 from vatra_service.common import clock
 
@@ -39,6 +39,7 @@ class GameView(Value, frozen=True):
     deadline: Timestamp | None
     server_time: Timestamp
     rematch: Uuid | None
+    abort_reason: AbortReason | None
 
 
 def bot_name(seat: int) -> str:
@@ -67,6 +68,7 @@ def game_view(table: Table, viewer: Viewer) -> GameView:
         deadline=None if ends_at is None else timestamp(ends_at),
         server_time=timestamp(now),
         rematch=state.rematch,
+        abort_reason=state.abort_reason,
     )
 
 

@@ -96,7 +96,8 @@ def _apply(state: State, entry: e.Entry) -> State:
         case e.PunishmentSettled():
             return _punishment(state, status=event.status)
         case e.GameAborted():
-            return replace(_hand(state, offer=None) if state.hand else state, phase=Phase.ABORTED, punishment=None)
+            state = _hand(state, offer=None) if state.hand else state
+            return replace(state, phase=Phase.ABORTED, punishment=None, abort_reason=event.reason)
         case e.RematchCreated():
             return replace(state, rematch=event.game)
         case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted() | e.PlayerRenamed():

@@ -145,6 +145,7 @@ class State(Value, frozen=True):
     voids_in_a_row: int = 0
     punishment: Punishment | None = None
     rematch: str | None = None
+    abort_reason: AbortReason | None = None
 
     @property
     def options(self) -> Options:

@@ -1,3 +1,4 @@
+import os
 import socket
 import sys
 from argparse import ArgumentParser
@@ -11,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connection
 from uvicorn.supervisors import Multiprocess
 
+from vatra_service import home_network
 from vatra_service.common.database import one_at_a_time
 
 
@@ -19,15 +21,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+        parser.add_argument("--lan", action="store_true", help="let phones on the home network join, over plain HTTP")
         parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
         parser.add_argument("--workers", type=int, default=1, help="web processes; more than 1 needs REDIS_URL")
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, workers: int, lan: bool, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("--workers above 1 needs REDIS_URL, through which the processes share their games.")
-        with suppress(KeyboardInterrupt), _bind(host, port) as listener:
+        with suppress(KeyboardInterrupt), _bind("0.0.0.0" if lan else host, port) as listener:
+            if lan and not settings.PUBLIC_URL:
+                _publish_on_home_network(listener.getsockname()[1])
             _migrate()
             self._greet(host, listener.getsockname()[1])
             _run(listener, workers)
@@ -37,6 +42,7 @@ class Command(BaseCommand):
         url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
         self.stdout.write(
             f"Vatra is running. Ctrl-C stops it.\n"
+            f"  Play           {url}/\n"
             f"  API reference  {url}/api/docs\n"
             f"  Admin          {url}/admin/\n"
             f"  Make an admin  {_own_command()} createsuperuser"
@@ -55,6 +61,15 @@ def _bind(host: str, port: int) -> socket.socket:
         reason = getattr(error, "strerror", None) or error
         raise CommandError(f"Cannot listen on {host}:{port} ({reason}). Choose another --port or --host.") from error
     return listener
+
+
+def _publish_on_home_network(port: int) -> None:
+    address = home_network.address()
+    if address is None:
+        raise CommandError("No home network was found. Join one, or set VATRA_PUBLIC_URL to this machine's address.")
+    # The environment is for worker processes, which read their settings anew.
+    settings.PUBLIC_URL = os.environ["VATRA_PUBLIC_URL"] = f"http://{address}:{port}"
+    settings.ALLOWED_HOSTS.append(address)
 
 
 def _migrate() -> None:

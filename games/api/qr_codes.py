@@ -1,0 +1,29 @@
+from io import BytesIO
+
+import segno
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from games.api.base import GameRoute
+from games.api.reference import documented
+from games.outbound.views import game_view
+from games.rules.refusals import Refusal, Why
+
+
+class QrCode(GameRoute):
+    @documented(
+        "get_qr_code",
+        "Draw the join link as a QR code",
+        Why.NOT_SEATED,
+        tag="Tables",
+        answer=str,
+        media_type="image/svg+xml",
+    )
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """For whoever may see `join_url`."""
+        link = game_view(self.table(), self.viewer).join_url
+        if link is None:
+            raise Refusal(Why.NOT_SEATED, "The link is only for those who have a seat or the code.")
+        picture = BytesIO()
+        segno.make_qr(link).save(picture, kind="svg", light="#fff", scale=4)
+        return HttpResponse(picture.getvalue(), "image/svg+xml")

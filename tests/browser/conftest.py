@@ -1,0 +1,28 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.browser import CHROMIUM_FLAGS, HOME_NETWORK_HOST, Visitors
+from tests.support.stack import Stack, program
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    # Not for the whole run: Playwright keeps an event loop going, beside which Django refuses to query.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="package")
+def server():
+    with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST) as stack:
+        stack.web()
+        yield stack
+
+
+@pytest.fixture
+def visitors(chromium, server):
+    people = Visitors(chromium, server.url())
+    yield people
+    people.leave()

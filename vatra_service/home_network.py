@@ -1,0 +1,18 @@
+from ipaddress import IPv4Address
+
+import ifaddr
+
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "tun", "utun", "wg", "tailscale")
+
+
+def address() -> str | None:
+    """Where phones in the same room most likely reach this machine."""
+    candidates = [
+        IPv4Address(each.ip)
+        for adapter in ifaddr.get_adapters()
+        if not adapter.name.startswith(_VIRTUAL)
+        for each in adapter.ips
+        if each.is_IPv4
+    ]
+    usable = [str(ip) for ip in candidates if ip.is_private and not (ip.is_loopback or ip.is_link_local)]
+    return min(usable, key=lambda ip: not ip.startswith("192.168."), default=None)  # what home routers hand out

@@ -1,0 +1,16 @@
+import { h } from "../lib/dom.js";
+import { raceTimes } from "../lib/times.js";
+import { game, nameOf, who } from "./state.js";
+
+export function lastResult() {
+  const result = game.results.at(-1);
+  if (!result) return null;
+  const how = result.reason === "missed" ? " never slammed" : " slammed last";
+  return h(
+    "section.panel.stack",
+    { key: "result" },
+    h("h2", null, who(result.loser), how),
+    h("p.faint", null, who(result.winner), ` called Fire in hand ${result.hand}.`),
+    raceTimes(result, nameOf),
+  );
+}
