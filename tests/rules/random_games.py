@@ -159,6 +159,7 @@ class RandomGame(Table):
     def _tidy_up(self):
         if self.dice.random() < 0.4:
             orders = [c.SettleByStaff(PunishmentStatus.FORGIVEN), c.ReopenPunishment(), c.NoteRedaction()]
+            orders.append(c.NoteRename(next(seat.player_id for seat in self.state.seats if seat.player_id)))
             self.order(self.dice.choice(orders))
         else:
             seat = self.dice.choice([seat.number for seat in self.state.seats if not seat.bot])
