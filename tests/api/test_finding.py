@@ -78,3 +78,16 @@ def test_only_a_public_game_is_joined_by_its_id(trio, dan):
 
 def test_a_trailing_slash_and_an_upper_case_id_are_accepted(lobby):
     assert lobby.people[0].get(f"/games/{lobby.id.upper()}/").ok == lobby.view()
+
+
+def test_the_list_takes_several_phases_at_once(api, passing, dan):
+    waiting, deserted = (dan.post("/games", {"visibility": "public"}).ok["id"] for _ in range(2))
+    dan.post(f"/games/{deserted}/leave").ok
+
+    assert sorted(ids(api.everything("/games?phase=lobby,passing&limit=1"))) == sorted([waiting, passing.id])
+    assert ids(api.everything("/games?phase=aborted,finished,aborted")) == [deserted]
+
+
+@pytest.mark.parametrize("phases", ["lobby,dancing", "lobby,", ",", "lobby,%00"])
+def test_one_bad_phase_among_several_is_invalid(api, phases):
+    assert api.get(f"/games?phase={phases}").invalid_fields == ["phase"]

@@ -140,3 +140,13 @@ def test_a_stranger_cannot_join_a_game_that_turned_private_while_they_knocked(tr
 
     assert dan.post(f"{party.path}/join").refusal == "not_found"
     assert len(tables.load(party.id).state.seats) == 3
+
+
+def test_the_view_says_why_a_game_was_aborted(api, passing):
+    assert api.get(passing.path).ok["abort_reason"] is None
+
+    for seat in range(3):
+        passing.do(seat, "leave").ok
+
+    view = api.get(passing.path).ok
+    assert (view["phase"], view["abort_reason"]) == ("aborted", "abandoned")

@@ -72,6 +72,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
         "you": {"seat": 0, "cards": [], "actions": ["leave"], "passable": [], "offered": None},
         "deadline": "2027-01-15T09:00:00.000Z",
         "server_time": "2027-01-15T08:00:00.000Z",
+        "abort_reason": None,
         "rematch": None,
     }
 
