@@ -91,9 +91,7 @@ function hostPanel() {
 }
 
 function codePanel() {
-  const go = submitting(({ code }) =>
-    location.assign(`/join/${encodeURIComponent(code.trim().replace(/.*\/join\/|[/?#].*/g, ""))}`),
-  );
+  const go = submitting(({ code }) => location.assign(`/join/${encodeURIComponent(invitationIn(code))}`));
   const field = h("input", {
     name: "code",
     required: true,
@@ -111,6 +109,15 @@ function codePanel() {
   );
 }
 
+/**
+ * The code or game id in what was pasted: an invitation, the address of a table, or the code alone.
+ * @param {string} text
+ */
+function invitationIn(text) {
+  const link = text.match(/[?&]code=([\w-]+)/) ?? text.match(/\/(?:join|games)\/([\w-]+)/);
+  return link?.[1] ?? text.replace(/\W/g, "");
+}
+
 /** @param {Game[]} games */
 function publicPanel(games) {
   const none = h("p.faint", null, "No public game is on right now.");
@@ -122,6 +129,7 @@ function gameList(games) {
   const line = (/** @type {Game} */ game) => {
     const host = game.seats.find(({ seat }) => seat === game.host) ?? game.seats[0];
     const waiting = game.phase === "lobby";
+    const hasRoom = waiting && game.seats.length < game.options.max_players;
     return h(
       "li",
       { key: game.id },
@@ -133,7 +141,7 @@ function gameList(games) {
         h("br"),
         h("span.faint", null, `${counted(game.seats.length, "player")}, ${waiting ? "waiting" : "playing"}`),
       ),
-      waiting && !game.you && h("a.button", { href: `/join/${game.id}` }, "Join"),
+      hasRoom && !game.you && h("a.button", { href: `/join/${game.id}` }, "Join"),
       h("a.button", { class: game.you && "primary", href: `/games/${game.id}` }, game.you ? "Return" : "Watch"),
     );
   };

@@ -9,6 +9,8 @@ import { session } from "../lib/storage.js";
 /** @import {Game, Server} from "../lib/types.js" */
 
 const invitation = segment(1);
+// Unlike decodeURIComponent, this unescapes a mangled link without throwing.
+const code = new URLSearchParams(`code=${invitation}`).get("code");
 const byId = /^[0-9a-f-]{36}$/i.test(invitation);
 
 async function load() {
@@ -85,6 +87,7 @@ function invite(server, game) {
             player ? h("span", null, "Join as ", theirs(player.display_name)) : "Join the table",
           ),
         refusal("join"),
+        player?.guest && signInLink("Change name or sign in"),
         !player && signInLink(server.guests ? "I have an account" : "Sign in to join"),
       ),
     ];
@@ -96,7 +99,7 @@ function invite(server, game) {
 async function join(name) {
   await ensurePlayer(name);
   try {
-    const game = await (byId ? command(`/games/${invitation}/join`) : command("/games/join", { code: invitation }));
+    const game = await (byId ? command(`/games/${invitation}/join`) : command("/games/join", { code }));
     location.replace(`/games/${game.id}`);
   } catch (error) {
     if (!(error instanceof Problem && ["table_full", "wrong_phase", "not_found"].includes(error.code))) throw error;
