@@ -1,0 +1,109 @@
+"""The home page, invitations and the rules."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.tables import Party
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+@pytest.fixture
+def host(visitors):
+    return visitors.api.guest("Ana")
+
+
+def enter_code(page, text):
+    page.goto("/")
+    page.get_by_label("Code or link").fill(text)
+    page.get_by_role("button", name="Join").click()
+
+
+def expect_title(page, text):
+    expect(page.get_by_role("heading", level=1)).to_have_text(text)
+
+
+def test_a_code_seats_a_newcomer_however_it_is_written_and_a_pasted_link_leads_back(visitors, host):
+    game = host.post("/games").ok
+    code, table = game["code"], f"/games/{game['id']}"
+    page = visitors.arrive(f"/join/{code[:4].lower()} {code[4:]}")
+    expect_title(page, "Ana invites you to Vatra")
+    page.get_by_label("Your name").fill("Ben")
+    page.get_by_role("button", name="Join the table").click()
+    page.wait_for_url(table)
+
+    for text in (f" {code[:4]}-{code[4:].lower()} ", f"Come! {game['join_url']}.", f"{visitors.url}{table}"):
+        enter_code(page, text)
+        page.wait_for_url(table)
+
+    assert [seat["display_name"] for seat in host.get(table).ok["seats"]] == ["Ana", "Ben"]
+
+
+def test_a_public_table_is_joined_from_the_home_page_and_watched_once_it_is_full(visitors):
+    party = Party.gather([visitors.api.guest("Open house")], ["easy"], {"visibility": "public"}, max_players=3)
+    page = visitors.arrive(signed_in_as=visitors.api.guest("Ben"))
+    page.get_by_role("listitem").filter(has_text="Open house").get_by_role("link", name="Join").click()
+    page.get_by_role("button", name="Join as Ben").click()
+    page.wait_for_url(party.path)
+
+    late = visitors.arrive()
+    links = late.get_by_role("listitem").filter(has_text="Open house").get_by_role("link")
+    expect(links).to_have_text(["Watch"])
+    links.click()
+
+    late.wait_for_url(party.path)
+    expect(late.get_by_text("Ben").first).to_be_visible()
+
+
+def test_a_player_returns_to_a_game_in_progress_but_not_to_one_they_left(visitors, host):
+    left, playing = (Party.gather([host, visitors.api.guest()], ["easy"], bot_delay_ms=5000).start() for _ in range(2))
+    left.do(0, "leave").ok
+    page = visitors.arrive(signed_in_as=host)
+
+    expect(page.get_by_role("link", name="Return")).to_have_count(1)
+    page.get_by_role("link", name="Return").click()
+
+    page.wait_for_url(playing.path)
+
+
+def test_an_invitation_says_what_to_do_once_the_table_is_full_has_started_or_is_over(visitors, host):
+    visitors.expect_failed_request("409")
+    party = Party.gather([host], ["easy"], max_players=3, bot_delay_ms=5000)
+    link = party.view()["join_url"]
+    page = visitors.arrive(link)
+    page.get_by_label("Your name").fill("Ben")
+
+    party.do(0, "bots").ok
+    page.get_by_role("button", name="Join the table").click()
+    expect_title(page, "This table is full")
+
+    party.start()
+    page.reload()
+    expect_title(page, "This game has started")
+    page.get_by_role("link", name="Watch").click()
+    expect(page.get_by_text("Ana").first).to_be_visible()
+
+    party.do(0, "leave").ok
+    page.goto(link)
+    expect_title(page, "This game is over")
+
+
+def test_a_dead_link_and_an_unknown_address_lead_home(visitors):
+    visitors.expect_failed_request("404")
+    page = visitors.arrive("/no/such/page")
+    expect_title(page, "Nothing here")
+
+    for invitation in ("NOSUCH22", "%E0%A4", "00000000-0000-4000-8000-000000000000"):
+        page.goto(f"/join/{invitation}")
+        expect_title(page, "This link leads nowhere")
+    page.get_by_role("link", name="Go to the home page").click()
+
+    expect_title(page, "Don't be last.")
+
+
+def test_the_rules_show_cards_and_keep_house_rules_apart_on_a_phone(visitors):
+    page = visitors.arrive("/rules")
+
+    expect(page.get_by_role("heading", level=2)).to_have_text(["The traditional game", "House rules", "Keyboard"])
+    expect(page.get_by_role("img", name="2 of clubs")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
