@@ -56,4 +56,4 @@ class Visitors:
         errors = [error for error in self._errors if not any(re.match(pattern, error) for pattern in self._expected)]
         for context in self._contexts:
             context.close()
-        assert not errors
+        assert not errors, errors

@@ -30,12 +30,12 @@ export async function follow(path, onUpdate) {
         if (line.startsWith("data:")) onUpdate(JSON.parse(line.slice("data:".length)));
       }
     } catch (error) {
-      if (!(error instanceof Problem && error.passing)) throw error;
+      if (!(error instanceof Problem && (error.passing || error.status === 429 || error.status >= 500))) throw error;
       showOffline(true);
     } finally {
       clearTimeout(watchdog);
     }
-    if (failures) await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
+    await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
   }
 }
 

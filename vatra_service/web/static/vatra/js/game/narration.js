@@ -36,11 +36,10 @@ const LINES = {
 /** @param {GameEvent[]} events */
 export function narrate(events) {
   const last = events.at(-1);
-  if (!last) return;
-  if (last.type === "fire_called") return announce(isYou(last.seat) ? "You called Fire." : "Fire! Slam now!", true);
+  if (game.phase === "reacting") return; // nothing may talk over the call of Fire
   const lines = [
     ...events.map((event) => LINES[event.type]?.(event)),
-    last.type === "card_revealed" && cardName(last.card),
+    last?.type === "card_revealed" && cardName(last.card),
     can("pass") && `Your turn. You hold ${hand()}.`,
   ].filter(Boolean);
   if (lines.length) announce(lines.join(" "));

@@ -51,7 +51,7 @@ export function punishmentPage(punishment) {
       draw,
       h(
         "div.stack",
-        null,
+        { class: !named && !isYou(loser) && "times-first" },
         afterwards(),
         lastResult(),
         can("leave") && h("button.quiet", { onclick: () => leave("draw") }, "Leave"),

@@ -2,7 +2,7 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { redraw } from "../lib/page.js";
+import { announce, redraw } from "../lib/page.js";
 import { soundAlarm } from "./alarm.js";
 import { can, game, isYou, move, who } from "./state.js";
 
@@ -11,7 +11,7 @@ const LOCK_MS = 1000;
 /** `shownAt` is the time of the first frame that showed this Fire. */
 let race = { fireId: "", shownAt: Infinity, slammed: false };
 let lockedUntil = 0;
-let pointerDownAt = -Infinity;
+let pointerLanded = false;
 
 /** Call after each new view has been drawn. */
 export function noticeFire() {
@@ -21,7 +21,8 @@ export function noticeFire() {
   requestAnimationFrame(() => {
     race.shownAt = Math.min(race.shownAt, performance.now());
   });
-  if (isYou(fire.seat)) return;
+  if (isYou(fire.seat)) return announce("You called Fire.", true);
+  announce(can("slam") ? "Fire! Slam now!" : "Fire!", true);
   soundAlarm();
   document.getElementById("fire")?.focus({ preventScroll: true });
 }
@@ -46,7 +47,7 @@ export function fireButton() {
     "aria-keyshortcuts": "F",
     // A slam counts when the finger or the key lands, not when it lifts.
     onpointerdown(/** @type {PointerEvent} */ event) {
-      pointerDownAt = event.timeStamp;
+      pointerLanded = true;
       pressFire(event);
     },
     onkeydown(/** @type {KeyboardEvent} */ event) {
@@ -54,8 +55,11 @@ export function fireButton() {
       event.preventDefault();
       if (!event.repeat) pressFire(event);
     },
-    // Screen readers and switches click without either.
-    onclick: (/** @type {MouseEvent} */ event) => event.timeStamp - pointerDownAt > 3 * LOCK_MS && pressFire(event),
+    // Screen readers and switches click without either. A pointer's own click, which has a count, is no new press.
+    onclick(/** @type {MouseEvent} */ event) {
+      if (!pointerLanded || event.detail === 0) pressFire(event);
+      pointerLanded = false;
+    },
   };
   return h("button.fire", props, locked ? "Locked for a moment…" : "FIRE!");
 }

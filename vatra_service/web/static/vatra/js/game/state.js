@@ -1,6 +1,6 @@
 // The game on this page, and the moves made in it.
 
-import { change, command } from "../lib/api.js";
+import { change, command, Problem } from "../lib/api.js";
 import { attempt, redraw, refuse, segment, theirs } from "../lib/page.js";
 
 /** @import {Game} from "../lib/types.js" */
@@ -62,7 +62,19 @@ export function who(seat) {
 export function move(place, route, body) {
   const situation = () => `${game.hand?.number} ${game.hand?.passes} ${game.phase}`;
   const meantFor = situation();
-  return attempt(place, async () => adopt(await command(`${path}/${route}`, body, () => situation() === meantFor)));
+  const stillWanted = () => situation() === meantFor;
+  const work = async () => {
+    try {
+      adopt(await command(`${path}/${route}`, body, stillWanted));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      if (error.passing && !stillWanted()) return; // the table has moved on, and shows what became of the move
+      // The API speaks of seats by number, and the page shows only names.
+      error.message = error.message.replace(/\bseat (\d+)/g, (_, seat) => `\u2068${nameOf(Number(seat))}\u2069`);
+      throw error;
+    }
+  };
+  return attempt(place, work, game.seq); // the stream may bring the next turn before this move's answer
 }
 
 /**
@@ -73,7 +85,7 @@ export function move(place, route, body) {
  * @param {object} [body]
  */
 export function arrange(place, method, route, body) {
-  return attempt(place, async () => adopt(await change(method, path + route, body)));
+  return attempt(place, async () => adopt(await change(method, path + route, body)), game.seq);
 }
 
 /** @param {string} place */

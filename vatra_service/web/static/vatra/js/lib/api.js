@@ -4,6 +4,9 @@ import { session, setSession } from "./storage.js";
 const ANSWER_WITHIN_MS = 8000;
 const RETRY_FOR_MS = 60_000;
 
+/** Whatever is trying to reach the server again. */
+const cutOff = new Set();
+
 /** A refusal from the server, or `offline` when it could not be reached. `message` is for the player. */
 export class Problem extends Error {
   /** @param {{status: number, code: string, detail: string, errors?: {field: string, detail: string}[]}} problem */
@@ -80,9 +83,14 @@ export async function change(method, path, body) {
   return read(await send(path, { method, body, signal: AbortSignal.timeout(RETRY_FOR_MS) }));
 }
 
-/** @param {boolean} offline */
-export function showOffline(offline) {
-  const text = offline ? "You are offline. Reconnecting…" : "";
+/**
+ * @param {boolean} offline
+ * @param {unknown} [caller] The notice stays up until every caller has taken it back.
+ */
+export function showOffline(offline, caller) {
+  if (offline) cutOff.add(caller);
+  else cutOff.delete(caller);
+  const text = cutOff.size ? "You are offline. Reconnecting…" : "";
   if (byId("offline").textContent !== text) byId("offline").textContent = text;
 }
 
@@ -100,14 +108,15 @@ async function persist(attempt, keepTrying) {
   for (let failures = 0; ; failures++) {
     try {
       const answer = await read(await attempt());
-      if (failures) showOffline(false);
+      showOffline(false, attempt);
       return answer;
     } catch (error) {
       const passing = error instanceof Problem && error.passing;
-      if (passing || failures) showOffline(passing);
-      if (!passing) throw error;
-      await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
-      if (!keepTrying()) throw error;
+      showOffline(passing, attempt);
+      if (passing) await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
+      if (passing && keepTrying()) continue;
+      showOffline(false, attempt);
+      throw error;
     }
   }
 }

@@ -45,10 +45,12 @@ export function explain(error) {
  * Does what the player asked for, one thing at a time in each place. A refusal appears at `refusal(place)`.
  * @param {string} place
  * @param {() => Promise<unknown>} work
+ * @param {number} [occasion] Work from an earlier occasion does not hold this one up.
  */
-export async function attempt(place, work) {
-  if (busy.has(place)) return;
-  busy.add(place);
+export async function attempt(place, work, occasion = 0) {
+  const job = `${place} ${occasion}`;
+  if (busy.has(job)) return;
+  busy.add(job);
   refuse(place, "");
   try {
     await work();
@@ -56,7 +58,7 @@ export async function attempt(place, work) {
     if (!(error instanceof Problem)) throw error;
     refused = { place, text: error.message };
   } finally {
-    busy.delete(place);
+    busy.delete(job);
     redraw();
   }
 }
@@ -82,7 +84,9 @@ export function refusal(place) {
  */
 export function deadEnd(title, advice, ...ways) {
   const home = h("a.button", { href: "/" }, "Go to the home page");
-  show(title, () => [h("section.panel.narrow.stack", null, h("h1", null, title), h("p", null, advice), ways, home)]);
+  const heading = h("h1", { tabindex: -1 }, title);
+  show(title, () => [h("section.panel.narrow.stack", null, heading, h("p", null, advice), ways, home)]);
+  document.querySelector("h1")?.focus();
 }
 
 export function signInLink(text = "Sign in") {

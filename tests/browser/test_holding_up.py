@@ -1,0 +1,227 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import NAMES, Person, dealt, gather, play_to_a_set, sit
+from tests.support.browser import Visitors
+from tests.support.stack import wait_until
+
+pytestmark = pytest.mark.needs("chromium")
+
+LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
+LONG_PENALTIES = {"spades": "W" * 200, "hearts": "<b>x</b>" * 25, "diamonds": "שלום" * 50, "clubs": "火" * 200}
+COUNT_FLIGHTS = """() => {
+    window.flights = 0;
+    const count = (changes) => changes.forEach((change) => { flights += change.addedNodes.length });
+    new MutationObserver(count).observe(document.body, { childList: true });
+}"""
+
+
+@pytest.fixture
+def party(visitors):
+    return dealt(visitors)
+
+
+@pytest.fixture
+def turn(party):
+    return party.view()["hand"]["turn"]
+
+
+def offline_notice(person):
+    return person.page.get_by_text("You are offline")
+
+
+def lose_the_first_answer(visitors, person, pattern):
+    """The request reaches the server. Returns the idempotency keys that the page sends."""
+    visitors.expect_failed_request("ERR_FAILED")
+    keys = []
+
+    def forward(route):
+        keys.append(route.request.headers["idempotency-key"])
+        if len(keys) > 1:
+            return route.continue_()
+        route.fetch()
+        return route.abort()
+
+    person.page.route(pattern, forward)
+    return keys
+
+
+def test_the_page_says_when_it_is_offline_and_catches_up_afterwards(visitors, party, turn):
+    visitors.expect_failed_request("ERR_INTERNET_DISCONNECTED")
+    person = sit(visitors, party, (turn + 1) % 3)
+    person.page.context.set_offline(True)
+    expect(offline_notice(person)).to_be_visible()
+    party.step()
+    person.page.context.set_offline(False)
+    person.sees("Your turn")
+    expect(offline_notice(person)).to_be_hidden()
+    expect(person.hand).to_have_count(5)
+
+
+def test_a_card_tapped_while_the_server_is_down_moves_once_it_is_back(visitors, server, party, turn):
+    visitors.expect_failed_request("net::ERR_")
+    person = sit(visitors, party, turn)
+    passed, *kept = person.cards()
+    server.stop("web")
+    try:
+        expect(offline_notice(person)).to_be_visible()
+        person.pass_card(passed)
+    finally:
+        server.web()
+    person.sees("is choosing a card")
+    expect(offline_notice(person)).to_be_hidden()
+    assert person.cards() == kept
+    assert party.view()["hand"]["passes"] == 1
+
+
+def test_a_request_whose_answer_is_lost_is_repeated_with_its_key_and_counts_once(visitors):
+    party = gather(visitors)
+    host = sit(visitors, party, 0)
+    keys = lose_the_first_answer(visitors, host, "**/bots")
+    with host.page.expect_response("**/bots") as repeat:
+        host.press("Add easy bot")
+    assert repeat.value.headers["idempotent-replayed"] == "true"
+    assert keys == [keys[0]] * 2
+    host.sees("Seats: 4 of")
+    assert len(party.view()["seats"]) == 4
+
+
+def test_a_pass_that_arrived_leaves_no_complaint_when_its_answer_is_lost(visitors, party, turn):
+    person = sit(visitors, party, turn)
+    lose_the_first_answer(visitors, person, "**/pass")
+    with person.page.expect_event("requestfailed"):
+        person.hand.first.click()
+    person.sees("is choosing a card")
+    expect(offline_notice(person)).to_be_hidden(timeout=10_000)  # sooner than the stream's next sign of life
+    assert not person.text("could not be reached").count()
+    assert party.view()["hand"]["passes"] == 1
+
+
+def test_a_slow_answer_does_not_hold_up_the_next_turn(visitors, party, turn):
+    person = sit(visitors, party, turn)
+    held = []
+    person.page.route("**/pass", lambda route: held.append((route, route.fetch())), times=1)
+    person.hand.first.click()
+    person.sees("is choosing a card")
+    for seat in ((turn + 1) % 3, (turn + 2) % 3):
+        party.do(seat, "pass", {"card": party.view(seat)["you"]["cards"][0]}).ok
+    person.sees("Your turn")
+    person.hand.first.click()
+    person.sees("is choosing a card")
+    assert party.view()["hand"]["passes"] == 4
+    [(route, answer)] = held
+    route.fulfill(response=answer)
+
+
+def test_two_tabs_agree(visitors, party, turn):
+    first = sit(visitors, party, turn)
+    second = Person(first.page.context.new_page())
+    second.page.goto(party.path)
+    second.sees("Your turn")
+    passed, *kept = first.cards()
+    second.pass_card(passed)
+    for tab in (first, second):
+        tab.sees("is choosing a card")
+        assert tab.cards() == kept
+
+
+def test_someone_on_autopilot_is_told_and_takes_the_seat_back(visitors):
+    party = gather(visitors, turn_seconds=1)
+    person = sit(visitors, party, 0)
+    party.start()
+
+    def the_others_play_on():
+        view = party.view()
+        if turn := view["hand"]["turn"]:
+            party.do(turn, "pass", {"card": party.view(turn)["you"]["cards"][0]})  # their clock may be quicker
+        return view["seats"][0]["autopilot"]
+
+    wait_until(the_others_play_on, "three timeouts")
+    person.sees("Autopilot is playing for you")
+    person.press("Take my seat back")
+    expect(person.text("Autopilot is playing for you")).to_be_hidden()
+    changes = [event["on"] for event in party.events() if event["type"] == "autopilot_changed" and event["seat"] == 0]
+    assert changes[:2] == [True, False]
+
+
+def test_a_pass_out_of_turn_is_refused_in_sight_and_names_whose_turn_it_is(visitors, party, turn):
+    visitors.expect_failed_request("409")
+    person = sit(visitors, party, (turn + 1) % 3)
+    person.hand.first.click(force=True)  # Playwright would wait for a card that is not marked as disabled
+    refusal = person.page.get_by_role("alert").filter(has_text="Wait for your turn")
+    expect(refusal).to_contain_text(NAMES[turn])
+    expect(refusal).to_be_in_viewport(ratio=1)
+    party.step()
+    expect(refusal).to_have_count(0)
+
+
+def test_someone_whom_the_host_removes_is_told(visitors):
+    visitors.expect_failed_request("404")
+    party = gather(visitors)
+    host, friend = sit(visitors, party, 0), sit(visitors, party, 1)
+    host.press("Remove Magpie")
+    expect(friend.page.get_by_role("heading", name="You are no longer at this table")).to_be_focused()
+    host.sees("Seats: 2 of")
+
+
+def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats(visitors):
+    names = (LONG_NAMES * 3)[:13]
+    party = gather(visitors, names, setup={"penalties": LONG_PENALTIES}, traveling_card=True)
+    person = sit(visitors, party, 0)
+
+    def shows_whole(texts):
+        assert set(texts) <= set(person.page.locator("main bdi").all_inner_texts())
+        assert person.page.evaluate("document.documentElement.scrollWidth") == 360
+        spills = """texts => texts.filter((text) =>
+            text.getBoundingClientRect().right > text.closest("li, th, p, h1, h2").getBoundingClientRect().right + 1
+        ).map((text) => text.textContent)"""
+        assert person.page.locator("main bdi").evaluate_all(spills) == []
+
+    shows_whole([*names, *LONG_PENALTIES.values()])
+    party.start()
+    person.sees("Hand 1")
+    shows_whole(names)
+    expect(person.fire_button).to_be_in_viewport(ratio=1)
+
+    party = gather(visitors, names[:3], setup={"penalties": LONG_PENALTIES}).start()
+    party.play_until("finished")
+    person = sit(visitors, party, 0)
+    shows_whole([*names[:3], *LONG_PENALTIES.values()])
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_cards_fly_and_fire_flares_unless_motion_is_reduced(visitors, party, motion, moves):
+    person = Person(visitors.arrive(f"{party.path}?code={party.view()['code']}", reduced_motion=motion))
+    person.sees("You are watching")
+    person.page.evaluate(COUNT_FLIGHTS)
+    party.do(play_to_a_set(party)[0], "fire").ok
+    person.waits_for_fire()
+    assert person.page.evaluate("[flights > 0, document.getAnimations().length > 0]") == [moves, moves]
+
+
+def test_a_screen_reader_hears_the_card_that_came_and_whose_turn_it_is(visitors, party, turn):
+    person = sit(visitors, party, (turn + 1) % 3)
+    before = person.cards()
+    party.step()
+    person.sees("Your turn")
+    [card] = set(person.cards()) - set(before)
+    expect(person.page.locator("[aria-live=polite]")).to_have_text(
+        f"{NAMES[turn]} passed the {card} to you. Your turn. You hold {', '.join(person.cards())}."
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "event", "report"),
+    [
+        ("console.error('oops')", "console", "oops"),
+        ("setTimeout(() => { throw new Error('oops') })", "weberror", "Uncaught"),
+        ("document.body.setAttribute('style', 'color: red')", "console", "CSP|Content Security Policy"),
+    ],
+)
+def test_a_console_error_an_exception_or_a_csp_violation_fails_a_test(chromium, server, fault, event, report):
+    visitors = Visitors(chromium, server.url())
+    page = visitors.arrive()
+    with page.context.expect_event(event):
+        page.evaluate(fault)
+    with pytest.raises(AssertionError, match=report):
+        visitors.leave()
