@@ -1,0 +1,234 @@
+import csv
+import re
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.api import Api, over_http
+from tests.support.browser import HOME_NETWORK_HOST
+from tests.support.tables import Party, sensible_move
+
+pytestmark = pytest.mark.needs("chromium")
+
+NAMES = ["<b>Ana</b>", "بشير", "Čedo"]
+RANKS = {"A": "ace", "K": "king", "Q": "queen", "2": "2"}
+SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+
+
+def in_words(card):
+    return f"{RANKS[card[0]]} of {SUITS[card[1]]}"
+
+
+def played(people, **options):
+    party = Party.gather(people, pause_seconds=0, **options).start()
+    party.play_until("finished")
+    return party
+
+
+def owed_game(people):
+    """One game in 52 draws no penalty, and then nothing is owed."""
+    while (punishment := (party := played(people)).view()["punishment"])["status"] != "owed":
+        pass
+    return party, people[punishment["winner"]], people[punishment["loser"]]
+
+
+def home_of(person):
+    return f"/players/{person.player['username']}"
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def answer_in_pages_of_one(page, route):
+    page.route(
+        re.compile(f"/api/v1.*{route}"),
+        lambda call: call.continue_(url=f"{call.request.url}{'&' if '?' in call.request.url else '?'}limit=1"),
+    )
+    page.reload()
+
+
+@pytest.fixture(scope="module")
+def people(server):
+    api = Api(over_http(server.url()))
+    return [api.register(f"historian{seat}", display_name=name) for seat, name in enumerate(NAMES)]
+
+
+@pytest.fixture(scope="module")
+def rated(people):
+    """Two private games. The second has the traveling card, two hands or more, and starts with a refused offer."""
+    played(people)
+    party = Party.gather(people, traveling_card=True, losses_to_end=2, pause_seconds=0).start()
+    giver = party.view()["hand"]["turn"]
+    party.do(giver, "pass", {"card": party.view(giver)["you"]["passable"][0]}).ok
+    party.do((giver + 1) % 3, "refuse").ok
+    party.do(giver, "pass", {"card": party.view(giver)["you"]["passable"][0]}).ok
+    while party.view()["phase"] != "finished":
+        party.step()
+    return party
+
+
+def test_only_the_winner_is_offered_to_settle_and_a_stale_tab_is_told_why_not(visitors):
+    party, winner, loser = owed_game([visitors.api.guest(name) for name in NAMES])
+    debtor = visitors.arrive(home_of(loser), loser)
+    expect(region(debtor, "You owe")).to_contain_text(f"To {winner.player['display_name']}")
+    drawn = [f"× {count}" for count in party.view()["punishment"]["tally"].values() if count]
+    expect(region(debtor, "You owe").get_by_text("×")).to_have_count(len(drawn))
+    assert sorted(region(debtor, "You owe").get_by_text("×").all_inner_texts()) == sorted(drawn)
+    expect(debtor.get_by_role("button", name="Forgive")).to_have_count(0)
+
+    page, stale = (visitors.arrive(home_of(winner), winner) for _ in range(2))
+    expect(stale.get_by_role("button", name="Mark as served")).to_be_visible()
+    press(region(page, "You are owed"), "Forgive")
+    expect(page.get_by_text("Settled: forgiven.")).to_be_focused()
+    assert party.view()["punishment"]["status"] == "forgiven"
+
+    visitors.expect_failed_request("409")
+    press(stale, "Mark as served")
+    expect(stale.get_by_text("This punishment has already been forgiven.")).to_be_visible()
+    expect(stale.get_by_role("button", name="Mark as served")).to_have_count(0)
+
+
+def test_the_switch_leaves_games_with_bots_out_of_the_totals(visitors):
+    person = visitors.api.guest()
+    party = Party.gather([person], bots=["hard", "hard"], bot_delay_ms=0).start()
+    while (view := party.view())["phase"] != "finished":
+        if move := sensible_move(view):
+            party.do(0, *move)  # refused if a bot has called Fire meanwhile
+    page = visitors.arrive(home_of(person), person)
+    games = page.get_by_role("term").filter(has_text="Games").locator("+ dd")
+    expect(games).to_have_text("1")
+    page.get_by_label("Games with bots").uncheck()
+    expect(games).to_have_text("0")
+    expect(page.get_by_text("No slam to show.")).to_be_visible()
+
+
+def test_a_chart_can_be_read_as_text_and_opponents_lead_to_their_pages(visitors, people, rated):
+    ana = people[0]
+    latest, first = (point["rating"] for point in ana.everything(f"{home_of(ana)}/ratings"))
+    page = visitors.arrive(home_of(ana), ana)
+    expect(page.get_by_role("img", name=f"Rating over 2 games: first {first}, latest {latest}")).to_be_visible()
+    page.get_by_text("Rating as a table").click()
+    expect(page.get_by_role("table", name="Rating").locator("td:last-child")).to_have_text([str(first), str(latest)])
+
+    record = ana.everything(f"{home_of(ana)}/opponents")[0]
+    name = record["opponent"]["display_name"]
+    row = region(page, "Opponents").get_by_role("row", name=name)
+    expect(row.get_by_role("cell")).to_have_text([str(record[figure]) for figure in ("games", "wins", "losses")])
+    row.get_by_role("link").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+def test_private_games_are_filtered_and_downloaded_on_plain_http(visitors, people, rated):
+    ana, zone = people[0], "Pacific/Kiritimati"
+    address = visitors.url.replace("127.0.0.1", HOME_NETWORK_HOST)
+    page = visitors.arrive(home_of(ana), ana, base_url=address, timezone_id=zone)
+    games = region(page, "Games")
+    expect(games.get_by_role("listitem")).to_have_count(2)
+    assert not page.evaluate("isSecureContext")
+
+    finished = datetime.fromisoformat(ana.everything(f"{home_of(ana)}/games")[0]["finished_at"])
+    day = finished.astimezone(ZoneInfo(zone)).date()
+    games.get_by_label("From").fill(str(day + timedelta(days=1)))
+    press(games, "Filter")
+    expect(games).to_contain_text("No game matches these filters.")
+
+    games.get_by_label("From").fill(str(day))
+    games.get_by_label("Until").fill(str(day))
+    games.get_by_label("Traveling card").select_option("With")
+    with page.expect_download() as download:
+        press(games, "Download CSV")
+    expect(games.get_by_role("listitem")).to_have_count(1)
+    text = download.value.path().read_text(encoding="utf-8")
+    assert download.value.suggested_filename == "vatra-games-historian0.csv"
+    assert text[0] == "\N{BYTE ORDER MARK}"
+    rows = csv.DictReader(text[1:].splitlines())
+    assert [(row["game"], row["players"]) for row in rows] == [(rated.id, "; ".join(NAMES))]
+
+    visitors.expect_failed_request("400")
+    games.get_by_label("Opponent's username").fill("no such name!")
+    press(games, "Filter")
+    expect(games.get_by_role("alert").first).to_contain_text("Opponent:")
+
+
+def test_someone_with_the_code_steps_through_the_hands_with_every_card_open(visitors, people, rated):
+    hands = people[0].everything(f"{rated.path}/hands")
+    refused, forced = hands[0]["passes"][:2]
+    giver, receiver = NAMES[refused["from"]], NAMES[refused["to"]]
+    page = visitors.arrive(f"{rated.path}/hands?code={rated.view()['code']}")
+    story = region(page, "Steps").get_by_role("status")
+
+    def holds(name, card):
+        return page.get_by_role("listitem", name=name).get_by_role("img", name=in_words(card))
+
+    expect(story).to_have_text(f"{NAMES[hands[0]['dealer']]} deals.")
+    for name, cards in zip(NAMES, hands[0]["deal"], strict=True):
+        for card in cards:
+            expect(holds(name, card)).to_be_visible()
+    press(page, "Next")
+    expect(story).to_have_text(f"{giver} offers the {in_words(refused['card'])}, and {receiver} refuses it.")
+    expect(holds(giver, refused["card"])).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(holds(receiver, forced["card"])).to_be_visible()
+    expect(holds(giver, forced["card"])).to_have_count(0)
+    page.keyboard.press("ArrowLeft")
+    expect(holds(giver, forced["card"])).to_be_visible()
+
+    page.keyboard.press("End")
+    press(page, "On to hand 2")
+    expect(story).to_have_text(f"{NAMES[hands[1]['dealer']]} deals.")
+    page.get_by_label("Hand", exact=True).select_option(index=len(hands) - 1)
+    press(page, "End")
+    fire, result = rated.view()["hand"]["fire"], hands[-1]["result"]
+    for card in fire["cards"]:
+        expect(holds(NAMES[fire["seat"]], card)).to_be_visible()
+    for reaction in result["reactions"]:
+        expect(page.get_by_role("row", name=NAMES[reaction["seat"]])).to_contain_text(f"{reaction['ms']} ms")
+
+
+def test_a_hand_stays_closed_until_it_ends_and_a_void_one_has_no_race(visitors):
+    party = Party.gather([visitors.api.guest(name) for name in NAMES], pause_seconds=30).start()
+    page = visitors.arrive(f"{party.path}/hands", party.people[0])
+    expect(page.get_by_role("heading", name="No hand has ended")).to_be_visible()
+
+    first = party.view()["hand"]["turn"]
+    card = party.view(first)["you"]["cards"][0]
+    for turn in range(first, first + 120):
+        party.do(turn % 3, "pass", {"card": card}).ok
+    page.reload()
+    press(page, "End")
+    expect(region(page, "Steps")).to_contain_text("122 of 122")
+    expect(page.get_by_text("Nobody called Fire, so the hand is void.")).to_be_visible()
+    expect(page.get_by_role("table")).to_have_count(0)
+
+
+def test_a_private_replay_and_an_unknown_player_are_not_found(visitors, rated):
+    visitors.expect_failed_request("404")
+    page = visitors.arrive(f"{rated.path}/hands")
+    expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+    page.goto("/players/nobody-at-all")
+    expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+
+
+def test_the_leaderboard_grows_a_page_at_a_time(visitors, rated):
+    names = [standing["player"]["display_name"] for standing in visitors.api.everything("/leaderboard")]
+    page = visitors.arrive("/leaderboard")
+    answer_in_pages_of_one(page, "/leaderboard")
+    for shown in range(1, len(names)):
+        expect(page.get_by_role("rowheader")).to_have_text(names[:shown])
+        press(page, "More players")
+    expect(page.get_by_role("rowheader")).to_have_text(names)
+    expect(page.get_by_text("No more players.")).to_be_focused()
+
+
+def test_an_empty_leaderboard_says_how_to_get_on_it(visitors):
+    page = visitors.arrive("/leaderboard")
+    page.route("**/api/v1/leaderboard", lambda call: call.fulfill(json={"results": [], "next": None}))
+    page.reload()
+    expect(page.get_by_text("Nobody has a rating yet.")).to_be_visible()

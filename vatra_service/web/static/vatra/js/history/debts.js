@@ -1,0 +1,104 @@
+// The punishments that a player owes and is owed.
+
+import { command, get, Problem } from "../lib/api.js";
+import { suitSign } from "../lib/cards.js";
+import { byId, h } from "../lib/dom.js";
+import { attempt, redraw, refusal, theirs } from "../lib/page.js";
+import { session } from "../lib/storage.js";
+import { PagedList } from "./paging.js";
+import { day, playerLink } from "./wording.js";
+
+/** @import {Game} from "../lib/types.js" */
+/** @import {PunishmentRecord} from "./types.js" */
+
+/**
+ * The viewer's own view of each game behind a debt. It says whether they may settle.
+ * @type {Map<string, Game>}
+ */
+const views = new Map();
+const owing = new PagedList("debts", readView);
+const owed = new PagedList("claims", readView);
+
+/** @param {string} path The player's. */
+export function loadDebts(path) {
+  const unsettled = `${path}/punishments?status=owed&limit=3`;
+  return Promise.all([owing.open(`${unsettled}&role=loser`), owed.open(`${unsettled}&role=winner`)]);
+}
+
+/** @param {boolean} own Whether the page is the viewer's own. */
+export function debts(own) {
+  return h(
+    "div.columns",
+    { key: "debts" },
+    side(own ? "You owe" : "Owes", owing, ({ winner }) => ["To ", playerLink(winner)]),
+    side(own ? "You are owed" : "Is owed", owed, ({ loser }) => ["By ", playerLink(loser)]),
+  );
+}
+
+/** @param {PunishmentRecord} record */
+async function readView({ game, winner, loser }) {
+  const viewer = session()?.player.id;
+  if (viewer === winner.player_id || viewer === loser.player_id) views.set(game, await get(`/games/${game}`));
+}
+
+/**
+ * @param {string} title
+ * @param {PagedList<PunishmentRecord>} list
+ * @param {(record: PunishmentRecord) => import("../lib/dom.js").Children} otherParty
+ */
+function side(title, list, otherParty) {
+  const debt = (/** @type {PunishmentRecord} */ record) =>
+    h(
+      "article.debt.stack",
+      { key: record.game },
+      h(
+        "div.row",
+        null,
+        h("h3.grow", null, otherParty(record)),
+        h("a.faint", { href: `/games/${record.game}` }, day(record.created_at)),
+      ),
+      h("ul", null, record.items.filter(({ count }) => count > 0).map(penalty)),
+      settling(record),
+    );
+  return h(
+    "section.panel.stack",
+    { "aria-label": title },
+    h("h2", null, title),
+    list.items.length ? list.items.map(debt) : h("p.faint", null, "Nothing."),
+    list.footer(),
+  );
+}
+
+/** @param {PunishmentRecord["items"][number]} item */
+function penalty({ suit, text, count }) {
+  return h("li", null, suitSign(suit), h("span.grow", null, theirs(text)), h("span.count", null, `× ${count}`));
+}
+
+/** @param {PunishmentRecord} record */
+function settling({ game }) {
+  const view = views.get(game);
+  const status = view?.punishment?.status ?? "owed";
+  const button = (/** @type {string} */ text, /** @type {string} */ as) =>
+    h("button.grow", { onclick: () => attempt(game, () => settle(game, as)) }, text);
+  return [
+    view?.you?.actions.includes("settle") &&
+      h("div.row", { key: "settle" }, button("Mark as served", "served"), button("Forgive", "forgiven")),
+    status !== "owed" && h("p.good", { id: `settled-${game}`, tabindex: -1 }, `Settled: ${status}.`),
+    refusal(game),
+  ];
+}
+
+/**
+ * @param {string} game
+ * @param {string} status
+ */
+async function settle(game, status) {
+  try {
+    views.set(game, await command(`/games/${game}/punishment/settle`, { status }));
+  } catch (error) {
+    if (error instanceof Problem && error.code === "already_settled") views.set(game, await get(`/games/${game}`));
+    throw error;
+  }
+  redraw();
+  byId(`settled-${game}`)?.focus();
+}

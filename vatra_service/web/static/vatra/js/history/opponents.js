@@ -1,0 +1,36 @@
+// A player's record against each opponent.
+
+import { h } from "../lib/dom.js";
+import { PagedList } from "./paging.js";
+import { playerLink } from "./wording.js";
+
+/** @import {OpponentRecord} from "./types.js" */
+
+/** @type {PagedList<OpponentRecord>} */
+const list = new PagedList("opponents");
+
+/** @param {string} path The player's. */
+export function loadOpponents(path) {
+  return list.open(`${path}/opponents?limit=10`);
+}
+
+export function opponents() {
+  const numbers = (/** @type {string} */ cell, /** @type {(string | number)[]} */ values) =>
+    values.map((value) => h(`${cell}.number`, null, value));
+  const line = (/** @type {OpponentRecord} */ { opponent, games, wins, losses }) =>
+    h("tr", null, h("th", { scope: "row" }, playerLink(opponent)), numbers("td", [games, wins, losses]));
+  return h(
+    "section.panel.stack",
+    { key: "opponents", "aria-label": "Opponents" },
+    h("h2", null, "Opponents"),
+    list.items.length
+      ? h(
+          "table",
+          null,
+          h("thead", null, h("tr", null, h("th", null, "Opponent"), numbers("th", ["Games", "Beat", "Lost to"]))),
+          h("tbody", null, list.items.map(line)),
+        )
+      : h("p.faint", null, "No game against other people to show."),
+    list.footer(),
+  );
+}

@@ -1,0 +1,82 @@
+// A player's totals and charts, with or without the games that had bots.
+
+import { get } from "../lib/api.js";
+import { SUITS, suitSign } from "../lib/cards.js";
+import { h } from "../lib/dom.js";
+import { redraw } from "../lib/page.js";
+import { chart } from "./chart.js";
+
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Page} from "../lib/types.js" */
+/** @import {GameRecord, RatingPoint, Stats} from "./types.js" */
+
+const CHARTED_GAMES = 100;
+const RATING = {
+  title: "Rating",
+  note: "After each recent rated game.",
+  empty: "No rated game to show. A game is rated if it has no bots and no guests.",
+};
+const REACTION = {
+  title: "Reaction time",
+  unit: "ms",
+  note: "As counted in each recent game's last race.",
+  empty: "No slam to show.",
+};
+
+/** @type {{all: Stats, withoutBots: Stats, ratings: Page<RatingPoint>, games: Page<GameRecord>}} */
+let loaded;
+let withBots = true;
+
+/** @param {string} path The player's. */
+export async function loadStatistics(path) {
+  const routes = ["stats", "stats?bots=false", `ratings?limit=${CHARTED_GAMES}`, `games?limit=${CHARTED_GAMES}`];
+  const [all, withoutBots, ratings, games] = await Promise.all(routes.map((route) => get(`${path}/${route}`)));
+  loaded = { all, withoutBots, ratings, games };
+}
+
+export function statistics() {
+  const toggle = () => {
+    withBots = !withBots;
+    redraw();
+  };
+  const ratings = loaded.ratings.results.map(({ at, rating }) => ({ at, value: rating }));
+  const reactions = loaded.games.results
+    .filter(({ seats }) => withBots || !seats.some(({ bot }) => bot))
+    .flatMap(({ finished_at, reaction_ms }) => (reaction_ms === null ? [] : { at: finished_at, value: reaction_ms }));
+  return h(
+    "section.panel.stack",
+    { key: "statistics", "aria-label": "Statistics" },
+    h(
+      "div.row",
+      null,
+      h("h2.grow", null, "Statistics"),
+      h("label.check", null, h("input", { type: "checkbox", checked: withBots, onchange: toggle }), "Games with bots"),
+    ),
+    totals(withBots ? loaded.all : loaded.withoutBots),
+    h("div.columns", null, chart(RATING, ratings.reverse()), chart(REACTION, reactions.reverse())),
+  );
+}
+
+/** @param {Stats} stats */
+function totals(stats) {
+  const total = (/** @type {string} */ name, /** @type {Child} */ value, wide = false) =>
+    h("div", { class: wide && "wide" }, h("dt.faint", null, name), h("dd.count", null, value ?? "–"));
+  const ms = (/** @type {number | null} */ time) => (time === null ? null : `${time} ms`);
+  const bySuit = Object.values(SUITS).map((suit) => h("span", null, suitSign(suit), stats.penalties_received[suit]));
+  return h(
+    "dl.totals",
+    null,
+    total("Rating", stats.rating),
+    total("Games", stats.games),
+    total("Wins", stats.wins),
+    total("Losses", stats.losses),
+    total("Loss rate", stats.loss_rate === null ? null : `${Math.round(stats.loss_rate * 100)}%`),
+    total("Safe streak", stats.safe_streak),
+    total("Hands", stats.hands),
+    total("Hands won", stats.fires),
+    total("Cards passed", stats.passes),
+    total("Best reaction", ms(stats.best_reaction_ms)),
+    total("Mean reaction", ms(stats.mean_reaction_ms)),
+    total("Penalties drawn", bySuit, true),
+  );
+}

@@ -1,0 +1,25 @@
+// How histories write people and dates.
+
+import { h } from "../lib/dom.js";
+import { theirs } from "../lib/page.js";
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * A name that leads to its player. Bots and erased players have no page.
+ * @param {{username: string | null, display_name: string}} someone
+ */
+export function playerLink({ username, display_name }) {
+  return username ? h("a", { href: `/players/${username}` }, theirs(display_name)) : theirs(display_name);
+}
+
+/** @param {string} time */
+export function day(time) {
+  return DAY.format(new Date(time));
+}
+
+/** @param {string} time */
+export function moment(time) {
+  return MOMENT.format(new Date(time));
+}

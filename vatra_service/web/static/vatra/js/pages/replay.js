@@ -1,0 +1,149 @@
+// A game's ended hands, stepped through with every card open.
+
+import { everything } from "../history/paging.js";
+import { stepsOf } from "../history/steps.js";
+import { playerLink } from "../history/wording.js";
+import { get } from "../lib/api.js";
+import { cardName, cardPicture } from "../lib/cards.js";
+import { h } from "../lib/dom.js";
+import { deadEnd, redraw, segment, show, start } from "../lib/page.js";
+import { raceTimes } from "../lib/times.js";
+
+/** @import {Step} from "../history/steps.js" */
+/** @import {OpenHand} from "../history/types.js" */
+/** @import {Game, Seat} from "../lib/types.js" */
+/** @typedef {{target: HTMLInputElement}} Input */
+
+const path = `/games/${segment(1)}`;
+const code = new URLSearchParams(location.search).get("code");
+const withCode = code ? `?code=${encodeURIComponent(code)}` : "";
+
+/** `lead` gives the place of the step that a move goes to. */
+const MOVES = [
+  { label: "Deal", key: "Home", lead: () => 0 },
+  { label: "Back", key: "ArrowLeft", lead: () => place - 1 },
+  { label: "Next", key: "ArrowRight", lead: () => place + 1 },
+  { label: "End", key: "End", lead: () => steps.length - 1 },
+];
+
+/** @type {Game} */
+let game;
+/** @type {OpenHand[]} */
+let hands;
+/** @type {OpenHand} */
+let hand;
+/** @type {Step[]} */
+let steps;
+let place = 0;
+
+start(async () => {
+  game = await get(path + withCode);
+  hands = await everything(`${path}/hands${withCode}`);
+  if (!hands.length) return deadEnd("No hand has ended", "A hand's cards are opened once it is over.", wayBack());
+  openHand(hands[0]);
+  show("Replay", page);
+  addEventListener("keydown", onKey);
+});
+
+/** @param {OpenHand} chosen */
+function openHand(chosen) {
+  [hand, steps, place] = [chosen, stepsOf(chosen, nameOf), 0];
+  redraw();
+}
+
+/** @param {number} wanted */
+function goTo(wanted) {
+  if (steps[wanted]) place = wanted;
+  redraw();
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const move = MOVES.find(({ key }) => key === event.key);
+  const inField = event.target instanceof Element && event.target.matches("input, select");
+  if (!move || inField || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  goTo(move.lead());
+}
+
+/** @param {number} seat */
+function nameOf(seat) {
+  return game.seats[seat].display_name;
+}
+
+function wayBack() {
+  return h("a.button", { href: path + withCode }, "Go to the game");
+}
+
+function page() {
+  const traveling = game.hand?.traveling_card;
+  const ended = place === steps.length - 1;
+  const following = hands[hands.indexOf(hand) + 1];
+  return [
+    h("header.row", null, h("h1.grow", null, "Replay"), hands.length > 1 && handPicker(), wayBack()),
+    controls(),
+    h("ol.open-table", { "aria-label": "Seats" }, game.seats.map(openSeat)),
+    ended &&
+      hand.result &&
+      h("section.panel.narrow.stack", null, h("h2", null, "The race"), raceTimes(hand.result, nameOf)),
+    ended && following && h("button.narrow", { onclick: () => playOn(following) }, `On to hand ${following.number}`),
+    h(
+      "p.faint",
+      null,
+      traveling && `The traveling card is the ${cardName(traveling.card)}. `,
+      "The left and right arrow keys step through the hand. Home and End jump.",
+    ),
+  ];
+}
+
+/** @param {OpenHand} following */
+function playOn(following) {
+  openHand(following);
+  document.querySelector("input")?.focus(); // the button that had the focus is gone
+}
+
+function handPicker() {
+  const onchange = (/** @type {Input} */ { target }) => openHand(hands[Number(target.value)]);
+  return h(
+    "select",
+    { "aria-label": "Hand", value: String(hands.indexOf(hand)), onchange },
+    hands.map(({ number, result }, index) => h("option", { value: index }, `Hand ${number}`, !result && " (void)")),
+  );
+}
+
+function controls() {
+  // A button that is really disabled would drop the keyboard's focus.
+  const button = (/** @type {typeof MOVES[number]} */ { label, key, lead }) => {
+    const props = { "aria-keyshortcuts": key, "aria-disabled": lead() === place || !steps[lead()] };
+    return h("button", { ...props, class: key === "ArrowRight" && "primary", onclick: () => goTo(lead()) }, label);
+  };
+  const oninput = (/** @type {Input} */ { target }) => goTo(Number(target.value) - 1);
+  return h(
+    "section.panel.controls",
+    { "aria-label": "Steps" },
+    h("div.moves", null, MOVES.map(button)),
+    h(
+      "div.progress",
+      null,
+      h("input", { type: "range", "aria-label": "Step", min: 1, max: steps.length, value: place + 1, oninput }),
+      h("span.faint.number", null, `${place + 1} of ${steps.length}`),
+    ),
+    h("p.story", { role: "status" }, steps[place].story),
+  );
+}
+
+/** @param {Seat} seat */
+function openSeat(seat) {
+  const { cards, card, parts } = steps[place];
+  const part = parts[seat.seat];
+  return h(
+    "li",
+    { class: part && "acting", "aria-label": seat.display_name },
+    h("p", null, h("span.grow", null, playerLink(seat)), part && h("span.tag", null, part)),
+    h(
+      "span.cards",
+      null,
+      cards[seat.seat].map((held) => cardPicture(held, { marked: held === card })),
+    ),
+  );
+}
