@@ -72,6 +72,7 @@ USE_I18N = False
 FORMAT_MODULE_PATH = "vatra_service.formats"
 LOGGING = logs.configure()
 
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # on plain HTTP, browsers ignore it and log an error
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 WHITENOISE_MAX_AGE = 0  # revalidated, so that a page never mixes the modules of two releases

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
+from django.db.models import Count
 
 from games.management.demo_club import Club
 from games.management.progress import games_bar
@@ -39,5 +40,5 @@ class Command(BaseCommand):
             logging.disable(logging.NOTSET)
         for _ in range(_OPEN_TABLES):
             club.open_table(public=True)
-        someone = next(iter(club.members.values())).player
+        someone = Player.objects.filter(is_staff=False, guest=False).alias(games=Count("seats")).latest("games")
         self.stdout.write(f"{players} players played {games} games. Sign in as {someone} with the password {password}")
