@@ -42,6 +42,8 @@ def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
     without = dealt(visitors)
     buttons = [sit(visitors, party, holder).fire_button, sit(visitors, without, 0).fire_button]
     assert len({button.evaluate("button => button.outerHTML") for button in buttons}) == 1
+    for button in buttons:  # the cards' shadows fall behind its round corners
+        button.page.get_by_role("group", name="Your cards").evaluate("hand => { hand.style.opacity = 0 }")
     assert len({button.screenshot() for button in buttons}) == 1
 
 
