@@ -42,9 +42,12 @@ def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
     without = dealt(visitors)
     buttons = [sit(visitors, party, holder).fire_button, sit(visitors, without, 0).fire_button]
     assert len({button.evaluate("button => button.outerHTML") for button in buttons}) == 1
-    for button in buttons:  # the cards' shadows fall behind its round corners
-        button.page.get_by_role("group", name="Your cards").evaluate("hand => { hand.style.opacity = 0 }")
-    assert len({button.screenshot() for button in buttons}) == 1
+    looks = """button => [null, "::before", "::after"].flatMap((part) => {
+        const style = getComputedStyle(button, part);
+        return [...style].map((name) => `${name}: ${style.getPropertyValue(name)}`);
+    })"""
+    assert buttons[0].evaluate(looks) == buttons[1].evaluate(looks)
+    assert buttons[0].bounding_box() == pytest.approx(buttons[1].bounding_box(), abs=0.5)
 
 
 def test_an_early_press_is_refused_in_words_and_locks_the_button_for_a_moment(visitors, party):
