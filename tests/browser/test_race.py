@@ -44,7 +44,7 @@ def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
     assert len({button.evaluate("button => button.outerHTML") for button in buttons}) == 1
     looks = """button => [null, "::before", "::after"].flatMap((part) => {
         const style = getComputedStyle(button, part);
-        return [...style].map((name) => `${name}: ${style.getPropertyValue(name)}`);
+        return [...style].sort().map((name) => `${name}: ${style.getPropertyValue(name)}`);
     })"""
     assert buttons[0].evaluate(looks) == buttons[1].evaluate(looks)
     assert buttons[0].bounding_box() == pytest.approx(buttons[1].bounding_box(), abs=0.5)
