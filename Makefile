@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: run party test lint lint-js requirements
@@ -13,8 +14,8 @@ party: .venv/has-requirements
 	@exec $(BIN)/python manage.py serve --lan $(ARGS)
 
 test: .venv/has-dev-requirements
-	$(BIN)/pytest -q
-	$(BIN)/pytest -q --postgresql
+	$(PYTEST)
+	$(PYTEST) --postgresql
 
 lint: .venv/has-dev-requirements
 	$(BIN)/ruff check

@@ -1,9 +1,10 @@
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import NAMES, Person, Typist, dealt, gather, sit
+from tests.browser.driver import NAMES, UNHURRIED, Person, Typist, dealt, gather, sit
 from tests.support.browser import HOME_NETWORK_HOST
 from tests.support.stack import wait_until
 
@@ -124,11 +125,18 @@ def punish(winner):
 
 def test_a_first_visitor_plays_bots_in_one_tap(visitors):
     visitor = Person(visitors.arrive())
+    quick_bots = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace
+    visitor.page.route("**/api/v1/games", lambda route: route.continue_(**quick_bots))
     visitor.press("Play against bots")
     expect(visitor.page.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_count(4)
-    expect(visitor.text("Your turn").or_(visitor.blaze)).to_be_visible()  # a bot may have a set before then
-    assert 3 <= len(visitor.cards()) <= 5
-    expect(visitor.fire_button).to_be_visible()
+
+    visitors.expect_failed_request("409")  # a pass can cross a bot's Fire
+    while not visitor.blaze.is_visible():
+        expect(visitor.text("Your turn").or_(visitor.blaze)).to_be_visible()
+        visitor.page.keyboard.press(str(random.randint(1, 4)))
+    visitor.slam()
+
+    visitor.sees("slammed last")
 
 
 def test_changing_the_terms_asks_everyone_again(visitors):

@@ -38,6 +38,7 @@ export function start(load) {
 export function explain(error) {
   if (!(error instanceof Problem)) throw error;
   if (error.status === 401) deadEnd("Sign in first", "This server is only for people who are signed in.", signInLink());
+  else if (error.code === "account_suspended") deadEnd("Account suspended", error.message, signInLink("Sign out"));
   else deadEnd(error.status === 404 ? "Not found" : "That did not work", error.message);
 }
 
