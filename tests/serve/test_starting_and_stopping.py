@@ -36,7 +36,13 @@ def test_a_signal_ends_the_waits_and_stops_the_server_with_nothing_said_but_the_
         assert stream.update() is None
 
     greeting = restarted.log(stop.name).splitlines()
-    assert [line.split()[-1] for line in greeting] == ["it.", f"{url}/api/docs", f"{url}/admin/", "createsuperuser"]
+    assert [line.split()[-1] for line in greeting] == [
+        "it.",
+        f"{url}/",
+        f"{url}/api/docs",
+        f"{url}/admin/",
+        "createsuperuser",
+    ]
 
 
 def test_a_taken_port_gets_one_line(stack):

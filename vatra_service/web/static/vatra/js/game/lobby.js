@@ -97,12 +97,9 @@ function seatsPanel(hosting) {
     "section.panel.stack",
     { key: "seats" },
     h("h2", null, `Seats: ${game.seats.length} of ${game.options.max_players}`),
-    h(
-      "ul.list.lobby-seats",
-      null,
-      game.seats.map((seat) => seatLine(seat, hosting)),
-    ),
-    hosting && h("div.row", null, ["easy", "normal", "hard"].map(addBot)),
+    hosting &&
+      game.seats.length < game.options.max_players &&
+      h("div.row", null, ["easy", "normal", "hard"].map(addBot)),
     hosting &&
       h(
         "button.large",
@@ -111,6 +108,11 @@ function seatsPanel(hosting) {
       ),
     !game.you && h("a.button.primary", { href: `/join/${game.code ?? game.id}` }, "Take a seat"),
     refusal("seats"),
+    h(
+      "ul.list.lobby-seats",
+      null,
+      game.seats.map((seat) => seatLine(seat, hosting)),
+    ),
     can("leave") && h("button.quiet", { onclick: () => leave("seats") }, "Leave the table"),
   );
 }

@@ -35,7 +35,7 @@ export function punishmentPage(punishment) {
       "p.prompt",
       null,
       prompt(punishment),
-      game.deadline && h("span.clock.faint", { "aria-hidden": true }, `${Math.ceil(secondsLeft())} s`),
+      game.deadline && h("span.clock.faint", { role: "timer" }, `${Math.ceil(secondsLeft())} s`),
     ),
     controls(),
     refusal("draw"),

@@ -47,6 +47,7 @@ export function fireButton() {
     "aria-keyshortcuts": "F",
     // A slam counts when the finger or the key lands, not when it lifts.
     onpointerdown(/** @type {PointerEvent} */ event) {
+      if (event.button !== 0) return;
       pointerLanded = true;
       pressFire(event);
     },

@@ -62,7 +62,8 @@ export function who(seat) {
 export function move(place, route, body) {
   const situation = () => `${game.hand?.number} ${game.hand?.passes} ${game.phase}`;
   const meantFor = situation();
-  const stillWanted = () => situation() === meantFor;
+  // Offline, the view stands still, so its deadline is the only sign that the turn has gone.
+  const stillWanted = () => situation() === meantFor && (!game.deadline || secondsLeft() > 0);
   const work = async () => {
     try {
       adopt(await command(`${path}/${route}`, body, stillWanted));

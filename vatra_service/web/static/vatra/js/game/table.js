@@ -40,12 +40,7 @@ export function table(hand) {
       refusal("fire"),
       refusal("slam"),
       resumeOffer("move"),
-      h(
-        "p.prompt",
-        null,
-        prompt(hand),
-        h("span.clock.faint", { "aria-hidden": true }, `${Math.ceil(secondsLeft())} s`),
-      ),
+      h("p.prompt", null, prompt(hand), h("span.clock.faint", { role: "timer" }, `${Math.ceil(secondsLeft())} s`)),
       can("accept") &&
         h(
           "div.row",
@@ -53,7 +48,7 @@ export function table(hand) {
           h("button.primary.grow", { "aria-keyshortcuts": "A", onclick: () => move("move", "accept") }, "Accept"),
           h("button.grow", { "aria-keyshortcuts": "R", onclick: () => move("move", "refuse") }, "Refuse"),
         ),
-      game.you && ownCards(game.you, hand),
+      game.you && game.phase !== "paused" && ownCards(game.you, hand),
       playing ? fireButton() : h("p.faint", null, game.you ? "You left this game." : "You are watching."),
     ),
   ];
@@ -73,7 +68,8 @@ export function resumeOffer(place) {
 export function shortcut(event) {
   if (!game?.you || !IN_PLAY.includes(game.phase) || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
     return;
-  const key = event.key.toLowerCase();
+  // Where the layout has no such letter or digit, the key in its usual place stands in.
+  const key = (/^[a-z\d]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
   const card = game.you.cards[Number(key) - 1];
   if (key === "f") pressFire(event);
   else if (key === "a" && can("accept")) move("move", "accept");

@@ -20,7 +20,7 @@ const REACTION = {
   title: "Reaction time",
   unit: "ms",
   note: "As counted in each recent game's last race.",
-  empty: "No slam to show.",
+  empty: "No game has ended with a slam of theirs yet.",
 };
 
 /** @type {{all: Stats, withoutBots: Stats, ratings: Page<RatingPoint>, games: Page<GameRecord>}} */

@@ -21,7 +21,7 @@ export function raceTimes(result, nameOf) {
         { scope: "row" },
         theirs(nameOf(seat)),
         seat === result.loser && " loses",
-        h("span.bar", { "--share": (ms ?? slowest) / slowest }),
+        ms !== null && h("span.bar", { "--share": ms / slowest }),
       ),
       time(ms),
       time(elapsed_ms),
