@@ -106,7 +106,7 @@ def test_the_switch_leaves_games_with_bots_out_of_the_totals(visitors):
     expect(games).to_have_text("1")
     page.get_by_label("Games with bots").uncheck()
     expect(games).to_have_text("0")
-    expect(page.get_by_text("No slam to show.")).to_be_visible()
+    expect(page.get_by_text("No game has ended with a slam of theirs yet.")).to_be_visible()
 
 
 def test_a_chart_can_be_read_as_text_and_opponents_lead_to_their_pages(visitors, people, rated):

@@ -168,7 +168,7 @@ def test_a_deck_that_is_not_the_sealed_one_is_reported(visitors):
         },
     ]
     person = Person(visitors.arrive(party.path, party.people[0]))
-    person.sees("Checked: this is the deck")
+    person.sees("Checked: the deck matches its fingerprint")
     for fraud in frauds:
         update = json.dumps({"events": [], "game": view | {"punishment": honest | fraud}})
         person.page.route("**/stream", lambda route, _, update=update: route.fulfill(body=f"data: {update}\n\n"))
