@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 
-from players import problems, tokens
+from players import problems, rates, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player
 from vatra_service.common import clock
 from vatra_service.common.problems import invalid
@@ -76,6 +76,7 @@ def update(
 def require_password(player: Player, password: str | None, field: str) -> None:
     if password is None:
         raise invalid(field, "Give your present password.")
+    rates.PASSWORD_CHECKS.take(str(player.pk))
     if not player.check_password(password):
         raise invalid(field, "That is not your present password.")
 

@@ -2,12 +2,20 @@ from random import Random
 
 import pytest
 
+from games.live import places
 from games.services import chance
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
 from tests.support.time import SetClock
 from vatra_service.common import clock as server_clock
+from vatra_service.common import rates
+
+
+@pytest.fixture(autouse=True)
+def _nothing_counted_yet():
+    rates.local_windows.clear()
+    places.held.clear()
 
 
 @pytest.fixture

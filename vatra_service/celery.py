@@ -15,8 +15,11 @@ app.set_default()
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://",
     imports=["games.tasks"],
-    beat_schedule={"sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}}},
-    beat_scheduler="celery.beat:Scheduler",  # one fixed entry needs no schedule file
+    beat_schedule={
+        "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
+        "clean_up": {"task": "games.clean_up", "schedule": 3600.0},
+    },
+    beat_scheduler="celery.beat:Scheduler",  # fixed entries need no schedule file
     # A task is only a prompt to look, so it is better lost than waited for.
     task_ignore_result=True,
     task_publish_retry=False,

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import tempfile
 import warnings
@@ -29,6 +30,21 @@ def switch(name: str, default: bool) -> bool:
     if value and value not in _SWITCH:
         raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
     return _SWITCH.get(value, default)
+
+
+def number(name: str, default: int, most: int) -> int:
+    value = text(name) or str(default)
+    if value not in map(str, range(most + 1)):
+        raise ImproperlyConfigured(f"{name} must be a whole number from 0 to {most}, not {value!r}.")
+    return int(value)
+
+
+def origins(name: str) -> list[str]:
+    listed = [origin.removesuffix("/") for origin in words(name)]
+    for origin in listed:
+        if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#]+", origin):
+            raise ImproperlyConfigured(f"{name} takes origins such as https://example.org, or *, not {origin!r}.")
+    return listed
 
 
 def url(name: str, *schemes: str) -> str:

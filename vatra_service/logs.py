@@ -1,17 +1,33 @@
 import sys
+import traceback
 from typing import Any
 
 import structlog
 
+# Any other error's text may quote a row or a value, and with it a hidden card or a password.
+_SAFE_TO_QUOTE = {"OSError", "OperationalError", "InterfaceError", "RedisError", "ImportError", "UnknownFormat"}
 
-def configure() -> dict[str, Any]:
+
+def _trace(exc_info: Any) -> str:
+    """Where an error and its causes were raised, without local variables."""
+    error: BaseException | None = exc_info[1]
+    parts: list[str] = []
+    while error and len(parts) < 5:
+        safe = any(kind.__name__ in _SAFE_TO_QUOTE for kind in type(error).__mro__)
+        text = ": " + str(error).partition("\n")[0] if safe else ""
+        parts.append("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__ + text)
+        error = error.__cause__ or error.__context__
+    return "\nwhich followed\n".join(parts)
+
+
+def configure(log_requests: bool) -> dict[str, Any]:
     """Sets up structlog, and returns Django's LOGGING: readable lines on a terminal, JSON anywhere else."""
     context: list[Any] = [
         structlog.contextvars.merge_contextvars,
         structlog.stdlib.add_log_level,
         structlog.stdlib.add_logger_name,
         structlog.processors.TimeStamper(fmt="iso"),
-        structlog.processors.format_exc_info,  # plain tracebacks: local variables would show cards and tokens
+        structlog.processors.ExceptionRenderer(_trace),
     ]
     structlog.configure(
         processors=[structlog.stdlib.filter_by_level, *context, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
@@ -29,5 +45,6 @@ def configure() -> dict[str, Any]:
         "loggers": {
             "django": {"handlers": [], "level": "ERROR"},
             **{package: {"level": "INFO"} for package in ("games", "players", "vatra_service")},
+            "vatra_service.common.observing": {"level": "INFO" if log_requests else "WARNING"},
         },
     }

@@ -2,6 +2,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from vatra_service import __version__, environment, logs
 
@@ -13,6 +14,11 @@ SECRET_KEY = environment.secret_key(DATABASES["default"]["ENGINE"])
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
 PUBLIC_URL = environment.url("VATRA_PUBLIC_URL", "https", "http").rstrip("/")
 THROTTLE = environment.switch("VATRA_THROTTLE", default=True)
+METRICS_TOKEN = environment.text("VATRA_METRICS_TOKEN")
+PROXIES = environment.number("VATRA_PROXIES", default=0, most=9)
+HTTPS = environment.switch("VATRA_HTTPS", default=False)
+CORS_ORIGINS = environment.origins("VATRA_CORS_ORIGINS")
+LOGGING = logs.configure(log_requests=environment.switch("VATRA_LOG_REQUESTS", default=True))
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
@@ -39,7 +45,9 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "vatra_service.common.observing.observe",
     "django.middleware.security.SecurityMiddleware",
+    *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
     "vatra_service.common.middleware.api_shortcut",  # what follows is for pages only
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -70,7 +78,6 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 FORMAT_MODULE_PATH = "vatra_service.formats"
-LOGGING = logs.configure()
 
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # on plain HTTP, browsers ignore it and log an error
 STATIC_URL = "/static/"
@@ -87,11 +94,27 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * 86_400 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if HTTPS and not PROXIES:
+    raise ImproperlyConfigured("VATRA_HTTPS needs a proxy that speaks TLS in front of Vatra: set VATRA_PROXIES=1.")
+
 # The API
+
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = "*" in CORS_ORIGINS
+CORS_ALLOWED_ORIGINS = [origin for origin in CORS_ORIGINS if origin != "*"]
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "idempotent-replayed", "retry-after", "x-request-id"]
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["players.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["players.api.permissions.SignedInOrReading"],
+    "DEFAULT_THROTTLE_CLASSES": ["players.api.throttles.Calls"],
     "DEFAULT_PARSER_CLASSES": ["vatra_service.common.parsing.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["vatra_service.common.rendering.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "vatra_service.common.rendering.NoNegotiation",

@@ -1,6 +1,8 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from games.api.metrics import Metrics
+from players import admin_login
 from vatra_service.common import health, reference
 from vatra_service.common.views import UnknownRoute
 
@@ -14,8 +16,10 @@ urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/docs/?$", reference.Browser.as_view()),
     re_path(r"^api(?:/|$)", UnknownRoute.as_view()),
+    path("admin/login/", admin_login.login),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
     path("readyz", health.ready),
+    path("metrics", Metrics.as_view()),
     path("", include("vatra_service.web.urls")),
 ]

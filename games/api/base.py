@@ -21,7 +21,11 @@ from players.api.authentication import caller, caller_id
 from vatra_service.common.handoff import arrival
 from vatra_service.common.inputs import Body
 from vatra_service.common.problems import NOT_FOUND, UNAVAILABLE, invalid
+from vatra_service.common.rates import Rate, client_address
 from vatra_service.common.views import ApiView, base_url
+
+WRONG_CODES_BY_PLAYER = Rate("wrong codes", 20, seconds=600)
+WRONG_CODES_BY_ADDRESS = Rate("wrong codes from this address", 100, seconds=600)
 
 
 class GameRoute(ApiView):
@@ -42,7 +46,10 @@ class GameRoute(ApiView):
         return str(caller(self.request).pk)
 
     def table(self) -> Table:
-        return access.require_sight(tables.find(self.kwargs["game_id"]), self.viewer)
+        table = tables.find(self.kwargs["game_id"])
+        if self.viewer.code and not (table and table.state.seat_of(self.viewer.player_id) is not None):
+            self._count_guess(right=table is not None and access.knows_code(table, self.viewer))
+        return access.require_sight(table, self.viewer)
 
     def table_for(self, move: type[Move]) -> Table:
         table = self.table()
@@ -51,6 +58,7 @@ class GameRoute(ApiView):
 
     def table_behind(self, code: str) -> Table:
         game_id = codes.game_behind(code)
+        self._count_guess(right=game_id is not None)
         if game_id is None:
             raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
         table = tables.load(game_id)
@@ -76,6 +84,14 @@ class GameRoute(ApiView):
         if answer.replayed:
             response["Idempotent-Replayed"] = "true"
         return response
+
+    def _count_guess(self, right: bool) -> None:
+        """Past the limit a right code is refused too, or the refusals would tell which was right."""
+        rate = WRONG_CODES_BY_PLAYER if self.viewer.player_id else WRONG_CODES_BY_ADDRESS
+        who = self.viewer.player_id or client_address(self.request)
+        rate.take(who)
+        if right:
+            rate.give_back(who)
 
     def _key(self) -> Key | None:
         key = self.request.META.get("HTTP_IDEMPOTENCY_KEY")

@@ -15,6 +15,7 @@ from games.outbound.hands import OpenHand, ended_hands, open_hand
 from games.outbound.updates import Update
 from vatra_service.common.paging import PageQuery, page, page_of
 from vatra_service.common.problems import invalid
+from vatra_service.common.rates import client_address
 
 documented = partial(reference.documented, tag="Following")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`.")
@@ -22,7 +23,9 @@ _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER,
 
 class FollowingRoute(GameRoute):
     def follower(self) -> Follower:
-        return Follower(self.viewer, str(self.request.auth) if self.request.auth else None)
+        return Follower(
+            self.viewer, str(self.request.auth) if self.request.auth else None, client_address(self.request)
+        )
 
 
 class Events(FollowingRoute):

@@ -1,14 +1,17 @@
 """The moves."""
 
 from functools import partial
+from typing import Any
 
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute
 from games.rules import commands as c
-from games.rules.refusals import Why
+from games.rules.refusals import Refusal, Why
+from vatra_service.common.problems import Problem
 
 documented = partial(reference.documented, tag="Play")
 _ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
@@ -43,7 +46,24 @@ class Refuse(GameRoute):
         return self.make(c.Refuse)
 
 
-class Fire(GameRoute):
+class RaceRoute(GameRoute):
+    """Only refusals are counted, so that a first slam is never throttled."""
+
+    def check_throttles(self, request: Request) -> None:
+        pass
+
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, Refusal | ValidationError) or (
+            isinstance(exc, Problem) and exc.details.status in (400, 404)
+        ):
+            try:
+                super().check_throttles(self.request)
+            except Problem as throttled:
+                exc = throttled
+        return super().handle_exception(exc)
+
+
+class Fire(RaceRoute):
     @documented(
         "call_fire", "Call Fire", *_ANY_MOVE, Why.ALREADY_SLAMMED, Why.HOLDS_TRAVELING_CARD, Why.NO_FOUR_OF_A_KIND
     )
@@ -52,7 +72,7 @@ class Fire(GameRoute):
         return self.make(c.CallFire)
 
 
-class Slam(GameRoute):
+class Slam(RaceRoute):
     @documented("slam", "Slam the table", *_ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID, body=inputs.Slam)
     def post(self, request: Request, game_id: str) -> Response:
         """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance."""

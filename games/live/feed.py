@@ -10,13 +10,14 @@ from vatra_service.common.lanes import Lane
 _KEPT_ENTRIES = 64
 _KEEP_RENDERED_SECONDS = 0.25  # an update states the server's time
 
-database = Lane("followers", threads=1, patience_seconds=5)
+database = Lane("followers", threads=1, start_within=3, finish_within=5)
 
 
 @dataclass(eq=False)
 class Follower:
     viewer: Viewer
     token_digest: str | None
+    address: str = ""
     shut_out: bool = False
 
 

@@ -1,12 +1,14 @@
 """The two ways to follow a game. Each answers from the view's thread first, and leaves the waiting to the front."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from functools import partial
 
 from django.db import Error
 from django.http import HttpResponse
 
+from games.live import places
 from games.live.feed import Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
 from games.outbound import tables, updates
@@ -35,7 +37,7 @@ def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float)
             latest = await database.run(tables.load, table.id)  # a name can change without an event
         return updates.render(latest if latest.state.seq == table.state.seq else table, [], follower.viewer).json
 
-    return Held(first.json, next_update)
+    return Held(first.json, next_update, on_end=_take_a_place(follower))
 
 
 def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
@@ -48,7 +50,14 @@ def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
                 async for update in coming:
                     yield _frame(update) if update else b": keep-alive\n\n"
 
-    return Streamed(_frame(first), frames)
+    return Streamed(_frame(first), frames, on_end=_take_a_place(follower))
+
+
+def _take_a_place(follower: Follower) -> Callable[[], None]:
+    """Returns what frees it."""
+    if player_id := follower.viewer.player_id:
+        return partial(places.free, places.take(player_id, places.MOST_FOR_A_PLAYER))
+    return partial(places.free, places.take(follower.address, places.MOST_FOR_AN_ADDRESS))
 
 
 def _frame(update: Rendered) -> bytes:

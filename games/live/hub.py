@@ -11,7 +11,7 @@ from django.db import Error
 from redis import RedisError
 from redis.asyncio import Redis
 
-from games.live import news
+from games.live import news, places
 from games.live.feed import Feed, Follower, database
 from games.models import Game
 from games.outbound import tables
@@ -90,6 +90,7 @@ class Hub:
         followers = [follower for feed in self.feeds.values() for follower in feed.followers]
         try:
             if followers:
+                database.run_later(places.renew_all)
                 admitted = await database.run(_admitted, {follower.token_digest for follower in followers})
                 for follower in followers:
                     follower.shut_out = follower.token_digest not in admitted

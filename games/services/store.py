@@ -10,7 +10,7 @@ from games.outbound import codes, tables
 from games.outbound.tables import Table
 from games.rules.decision import Decision
 from games.rules.values import Moment
-from games.services import history, sql
+from games.services import history, measures, sql
 from games.services.idempotency import Key
 from games.services.rows import Rows, rows_for
 from vatra_service.common.clock import to_datetime
@@ -34,6 +34,7 @@ def create(decision: Decision, key: Key | None) -> Table:
         )
         _insert(rows)
         history.record(game_id, decision)
+        transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
         return tables.load(game_id)
 
 

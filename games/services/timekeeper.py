@@ -1,4 +1,4 @@
-"""A web process's two threads of its own: its heartbeat, and the timers for as long as Celery does not run them."""
+"""A web process's threads of its own: its heartbeat, and Celery's work for as long as Celery does not do it."""
 
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -6,12 +6,11 @@ from contextlib import asynccontextmanager
 
 import structlog
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 
 from games.models import Heartbeat
-from games.services import heartbeats, prompts, timers
+from games.services import cleanup, heartbeats, prompts, timers
 from vatra_service.common import clock
-from vatra_service.common.database import drop_broken_connection
+from vatra_service.common.chores import chore
 
 _ROUND_SECONDS = 1.0
 
@@ -21,26 +20,21 @@ log = structlog.get_logger(__name__)
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
     stopping = threading.Event()
-    for chore, alarm in ((_beat, threading.Event()), (_run_timers, prompts.alarm)):
-        threading.Thread(target=_repeat, args=(chore, alarm, stopping), name=chore.__name__, daemon=True).start()
+    for work, alarm in ((_beat, threading.Event()), (_run_timers, prompts.alarm), (_clean_up, threading.Event())):
+        threading.Thread(target=_repeat, args=(work, alarm, stopping), name=work.__name__, daemon=True).start()
     try:
         yield
     finally:
         stopping.set()
 
 
-def _repeat(chore: Callable[[], float], alarm: threading.Event, stopping: threading.Event) -> None:
+def _repeat(work: Callable[[], float], alarm: threading.Event, stopping: threading.Event) -> None:
     """Runs a chore, which says how many seconds it may rest unless the alarm goes."""
     while not stopping.is_set():
         alarm.clear()
         rest = _ROUND_SECONDS
-        try:
-            drop_broken_connection()
-            rest = chore()
-        except (OperationalError, InterfaceError) as error:
-            log.warning("database_unavailable", cause=str(error).partition("\n")[0])
-        except Exception:
-            log.exception("chore_failed", chore=chore.__name__)
+        with chore(work.__name__):
+            rest = work()
         alarm.wait(rest)
 
 
@@ -59,8 +53,18 @@ def _run_timers() -> float:
     return _ROUND_SECONDS if due_at is None else min((due_at - clock.now_ms()) / 1000, _ROUND_SECONDS)
 
 
+def _clean_up() -> float:
+    if _celery_is_away():
+        cleanup.clean_up()
+    return cleanup.EVERY_SECONDS
+
+
+def _celery_is_away() -> bool:
+    return not settings.REDIS_URL or not heartbeats.is_alive(Heartbeat.Role.CELERY)
+
+
 def _stand_in() -> bool:
-    needed = not settings.REDIS_URL or not heartbeats.is_alive(Heartbeat.Role.CELERY)
+    needed = _celery_is_away()
     if needed != prompts.standing_in.is_set():
         (prompts.standing_in.set if needed else prompts.standing_in.clear)()
         if settings.REDIS_URL and needed:

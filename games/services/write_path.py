@@ -19,7 +19,7 @@ from games.rules.decision import Decision, Occasion
 from games.rules.legal import role_objection
 from games.rules.state import Phase, State
 from games.rules.values import Moment
-from games.services import chance, heartbeats, prompts, store
+from games.services import chance, heartbeats, measures, prompts, store
 from games.services.idempotency import Key
 from games.services.schedule import WINDOW_MARGIN_MS, Due, is_short, next_due
 from vatra_service.common import clock
@@ -92,13 +92,18 @@ def _horizon(state: State, arrived_at: Moment) -> Moment:
 
 def _apply(table: Table, due: Due, uptime: heartbeats.Uptime) -> Table:
     state, occasion = table.state, _occasion(table, arrived_at=due.at)
+    late_ms = occasion.now - due.at
     if due.waking is not None:
         others = {seat: at for seat, at in table.wakes.items() if seat != due.waking}
-        return _commit(table, turns.wake(state, due.waking, occasion), others)
+        table = _commit(table, turns.wake(state, due.waking, occasion), others)
+        measures.TIMER_LATENESS.add("bot", late_ms / 1000)
+        return table
     in_outage = uptime.broke(state.waiting_since, due.at)
     table = _commit(table, decide_order(state, RestartClock() if in_outage else Expire(), occasion), table.wakes)
     event = "clock_restarted" if in_outage else "deadline_applied"
-    log.info(event, game_id=table.id, phase=state.phase.value, late_ms=occasion.now - due.at)
+    log.info(event, game_id=table.id, phase=state.phase.value, late_ms=late_ms)
+    if not in_outage:
+        measures.TIMER_LATENESS.add(state.phase.value, late_ms / 1000)
     return table
 
 
@@ -112,8 +117,9 @@ def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None =
     wakes = dict(plan_wakes(decision.state, decision.entries, pending, occasion.now, occasion.chance))
     after = store.save(before, decision, wakes, key)
 
-    # Two callbacks, so that neither is lost if the other fails.
+    # Separate callbacks, so that none is lost if another fails.
     if decision.entries:
+        transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
         transaction.on_commit(lambda: publish(after, decision.entries), robust=True)
     due = next_due(after.state, after.wakes)
     if due and is_short(after.state, due) and due != next_due(before.state, before.wakes):

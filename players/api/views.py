@@ -4,7 +4,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players import accounts, tokens
+from players import accounts, rates, tokens
 from players.api import inputs
 from players.api.authentication import caller
 from players.api.permissions import SignedIn
@@ -13,6 +13,7 @@ from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
 from vatra_service.common import schema
 from vatra_service.common.problems import NOT_FOUND
+from vatra_service.common.rates import client_address
 from vatra_service.common.views import ApiView
 
 documented = partial(schema.documented, tag="Players")
@@ -35,7 +36,9 @@ class Players(ApiView):
 
     @gives_a_token("register", "Make an account", body=inputs.NewPlayer, refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN])
     def post(self, request: Request) -> Response:
-        return _session(*accounts.register(**self.body(inputs.NewPlayer)))
+        fields = self.body(inputs.NewPlayer)
+        rates.NEW_PLAYERS.take(client_address(request))
+        return _session(*accounts.register(**fields))
 
 
 class Guests(ApiView):
@@ -43,7 +46,9 @@ class Guests(ApiView):
 
     @gives_a_token("create_guest", "Play without an account", body=inputs.NewGuest, refusals=[REGISTRATION_CLOSED])
     def post(self, request: Request) -> Response:
-        return _session(*accounts.admit_guest(**self.body(inputs.NewGuest)))
+        fields = self.body(inputs.NewGuest)
+        rates.NEW_PLAYERS.take(client_address(request))
+        return _session(*accounts.admit_guest(**fields))
 
 
 class Tokens(ApiView):
@@ -51,7 +56,9 @@ class Tokens(ApiView):
 
     @gives_a_token("sign_in", "Sign in", body=inputs.Credentials, refusals=[BAD_CREDENTIALS])
     def post(self, request: Request) -> Response:
-        return _session(*accounts.sign_in(**self.body(inputs.Credentials)))
+        credentials = self.body(inputs.Credentials)
+        with rates.signing_in(credentials["username"], client_address(request)):
+            return _session(*accounts.sign_in(**credentials))
 
 
 class CurrentToken(ApiView):

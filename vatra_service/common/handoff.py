@@ -17,19 +17,30 @@ def arrival(request: HttpRequest | Request) -> int:
     return stamp or clock.now_ms()
 
 
-class Streamed(HttpResponse):
+class Waiting(HttpResponse):
+    """The front calls `on_end`, on a thread, once the client waits no more."""
+
+    def __init__(self, content: bytes, content_type: str, on_end: Callable[[], object]) -> None:
+        super().__init__(content, content_type)
+        self.on_end = on_end
+
+
+class Streamed(Waiting):
     """Server-Sent Events: the first chunk now, and the rest as they come."""
 
-    def __init__(self, first: bytes, rest: Callable[[], AsyncGenerator[bytes]]) -> None:
-        super().__init__(first, "text/event-stream", headers={"X-Accel-Buffering": "no"})
+    def __init__(self, first: bytes, rest: Callable[[], AsyncGenerator[bytes]], on_end: Callable[[], object]) -> None:
+        super().__init__(first, "text/event-stream", on_end)
+        self["X-Accel-Buffering"] = "no"
         self.rest = rest
 
 
-class Held(HttpResponse):
+class Held(Waiting):
     """A long poll: answers with `fallback` unless `better` comes up with something."""
 
-    def __init__(self, fallback: bytes, better: Callable[[], Awaitable[bytes | None]]) -> None:
-        super().__init__(fallback, "application/json")
+    def __init__(
+        self, fallback: bytes, better: Callable[[], Awaitable[bytes | None]], on_end: Callable[[], object]
+    ) -> None:
+        super().__init__(fallback, "application/json", on_end)
         self._better = better
 
     async def wait(self) -> None:

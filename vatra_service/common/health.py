@@ -6,11 +6,17 @@ from vatra_service.common import problems
 from vatra_service.common.views import ApiView
 
 
-class Alive(ApiView):
+class ForMachines(ApiView):
     schema = None
     authentication_classes = ()
     permission_classes = ()
+    throttle_classes = ()
 
+    def check_host(self) -> None:
+        """Load balancers and scrapers ask by address, and nothing in these answers depends on the name."""
+
+
+class Alive(ForMachines):
     def get(self, request: Request) -> Response:
         return Response({"status": "ok"})
 

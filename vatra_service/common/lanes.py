@@ -14,39 +14,58 @@ class Busy(Exception):
     """The job found no free thread in time, and was never started."""
 
 
+class Overdue(Busy):
+    """The job was started and has not ended, as when the database is frozen. It may yet take effect."""
+
+
 class Lane:
     """A few threads that run blocking work for the event loop, in order of arrival.
 
     They are daemons, unlike an executor's, so that a stuck query cannot stop the server from stopping.
     """
 
-    def __init__(self, name: str, threads: int, patience_seconds: float) -> None:
+    def __init__(self, name: str, threads: int, start_within: float, finish_within: float) -> None:
+        """Both limits are seconds from a job's arrival."""
+        self.name = name
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._patience_seconds = patience_seconds
+        self._start_within, self._finish_within = start_within, finish_within
         self._unstarted = [threading.Thread(target=self._work, name=name, daemon=True) for _ in range(threads)]
 
-    async def run(self, function: Callable[..., Result], *args: Any) -> Result:
+    async def run(
+        self, function: Callable[..., Result], *args: Any, unclaimed: Callable[[Result], object] | None = None
+    ) -> Result:
+        """`unclaimed` is given a result that came when nobody was waiting for it any more."""
         loop = asyncio.get_running_loop()
         outcome: asyncio.Future[Result] = loop.create_future()
+        timer: asyncio.TimerHandle
         claim = threading.Lock()  # taken by a thread or by the timer, whichever comes first
 
-        def settle(report: Callable[[Any], None], value: object) -> None:
+        def succeed(result: Result) -> None:
             if not outcome.done():
-                report(value)
+                outcome.set_result(result)
+            elif unclaimed:
+                self.run_later(lambda: unclaimed(result))
+
+        def fail(error: Exception) -> None:
+            if not outcome.done():
+                outcome.set_exception(error)
 
         def job() -> None:
             if claim.acquire(blocking=False):
                 try:
                     drop_broken_connection()
-                    loop.call_soon_threadsafe(settle, outcome.set_result, function(*args))
+                    loop.call_soon_threadsafe(succeed, function(*args))
                 except Exception as error:
-                    loop.call_soon_threadsafe(settle, outcome.set_exception, error)
+                    loop.call_soon_threadsafe(fail, error)
 
         def give_up() -> None:
+            nonlocal timer
             if claim.acquire(blocking=False):
-                settle(outcome.set_exception, Busy())
+                fail(Busy())
+            else:
+                timer = loop.call_later(self._finish_within - self._start_within, fail, Overdue())
 
-        timer = loop.call_later(self._patience_seconds, give_up)
+        timer = loop.call_later(self._start_within, give_up)
         self.run_later(job)
         try:
             return await outcome

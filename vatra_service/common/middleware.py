@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+import structlog
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import resolve
@@ -16,6 +17,8 @@ def api_shortcut(get_response: Handler) -> Handler:
             return get_response(request)
         request.path_info = request.path_info.removesuffix("/")
         match = request.resolver_match = resolve(request.path_info)
+        if "game_id" in match.kwargs:
+            structlog.contextvars.bind_contextvars(game_id=match.kwargs["game_id"])
         response: HttpResponseBase = match.func(request, **match.kwargs)
         response.setdefault("Cache-Control", "no-store")
         return response.render() if isinstance(response, Response) else response

@@ -59,6 +59,7 @@ NOT_FOUND = Kind(404, "not_found", "Not found")
 METHOD_NOT_ALLOWED = Kind(405, "method_not_allowed", "Method not allowed")
 TOO_LARGE = Kind(413, "too_large", "Body too large")
 UNSUPPORTED_MEDIA_TYPE = Kind(415, "unsupported_media_type", "Unsupported media type")
+THROTTLED = Kind(429, "throttled", "Too many requests")
 SERVER_ERROR = Kind(500, "server_error", "Server error")
 UNAVAILABLE = Kind(503, "unavailable", "Service unavailable")
 

@@ -27,4 +27,5 @@ class Browser(ApiView, SpectacularSwaggerSplitView):
     authentication_classes = ()
     permission_classes = ()
     template_name = "reference.html"
+    throttle_classes = ()
     url_name = "openapi"

@@ -22,6 +22,7 @@ _ANYWHERE = (
     problems.MALFORMED,
     problems.NOT_AUTHENTICATED,
     problems.ACCOUNT_SUSPENDED,
+    problems.THROTTLED,
     problems.SERVER_ERROR,
     problems.UNAVAILABLE,
 )

@@ -20,10 +20,13 @@ class ApiView(APIView):
     http_method_names = ["get", "post", "patch", "delete", "head"]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        request.get_host()
+        self.check_host()
         super().initial(request, *args, **kwargs)
         if request.method in ("POST", "PATCH"):
             request.data  # noqa: B018 (parsed on first use)
+
+    def check_host(self) -> None:
+        self.request.get_host()
 
     def check_permissions(self, request: Request) -> None:
         if request.method not in self.allowed_methods:

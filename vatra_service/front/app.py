@@ -7,13 +7,18 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse, StreamingHttpResponse
 
 from vatra_service.common import clock, problems
-from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed
-from vatra_service.common.lanes import Busy, Lane
+from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed, Waiting
+from vatra_service.common.lanes import Busy, Lane, Overdue
+from vatra_service.common.observing import SHED
 from vatra_service.common.parsing import MAX_BODY_BYTES
 from vatra_service.front import lifespan, protocol
 from vatra_service.front.protocol import Receive, Scope, Send, response_body, response_start
 
+Answer = HttpResponse | StreamingHttpResponse
+
 _MAX_FORM_BYTES = 256 * 1024
+_BUSY = "The server is too busy. Nothing was changed; try again."
+_OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
 
 
 class Front:
@@ -40,15 +45,23 @@ class Front:
         lane = self._lane_for(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)
-            environ[ARRIVED_AT] = clock.now_ms()
-            response = await lane.run(self._call_django, environ)
         except protocol.Disconnected:
             return
-        except Busy:
-            response = problems.UNAVAILABLE("The server is too busy. Nothing was changed; try again.").response()
+        environ[ARRIVED_AT] = clock.now_ms()
+        try:
+            response = await lane.run(self._call_django, environ, unclaimed=_end_of_waiting)
+        except Busy as busy:
+            SHED.add(lane.name)
+            response = problems.UNAVAILABLE(_OVERDUE if isinstance(busy, Overdue) else _BUSY).response()
         if not fitted:
             response["Connection"] = "close"  # rather than read the rest
+        try:
+            await self._answer(response, lane, scope, receive, send)
+        finally:
+            if isinstance(response, Waiting):
+                lane.run_later(response.on_end)
 
+    async def _answer(self, response: Answer, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
         if isinstance(response, StreamingHttpResponse):
             await send(response_start(response))
             await self._while_connected(_forward(response, lane, send), receive)
@@ -61,11 +74,11 @@ class Front:
                 await self._while_connected(response.wait(), receive)
             await protocol.send_whole(response, send)
 
-    def _call_django(self, environ: dict[str, Any]) -> HttpResponse | StreamingHttpResponse:
+    def _call_django(self, environ: dict[str, Any]) -> Answer:
         response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
         if not response.streaming:
             response.close()
-        return cast(HttpResponse | StreamingHttpResponse, response)
+        return cast(Answer, response)
 
     async def _while_connected(self, work: Coroutine[None, None, None], receive: Receive) -> None:
         """Runs `work` until it ends, the client goes away or the server stops."""
@@ -87,6 +100,11 @@ class Front:
         self._stopping = True
         for wait in self._waits:
             wait.cancel()
+
+
+def _end_of_waiting(response: Answer) -> None:
+    if isinstance(response, Waiting):
+        response.on_end()
 
 
 async def _disconnection(receive: Receive) -> None:

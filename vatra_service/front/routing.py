@@ -1,17 +1,21 @@
-"""Separate threads, so that a password hash, an admin page or an export never holds up a slam."""
+"""Separate threads, so that nothing holds up a slam, and no password hash, admin page or export holds up a move."""
 
 import re
 
 from vatra_service.common.lanes import Lane
 
-moves = Lane("moves", threads=2, patience_seconds=2)
-reads = Lane("reads", threads=2, patience_seconds=2)
-slow = Lane("slow", threads=2, patience_seconds=15)
+race = Lane("race", threads=1, start_within=3, finish_within=4)
+moves = Lane("moves", threads=2, start_within=1, finish_within=4)
+reads = Lane("reads", threads=2, start_within=2, finish_within=4)
+slow = Lane("slow", threads=2, start_within=15, finish_within=60)
+pages = Lane("pages", threads=1, start_within=10, finish_within=20)  # these need no database, and outlive it
 
-_SLOW = re.compile(r"/admin/|/api/v1/(players(/?$|/.+/.)|tokens/?$|me\b|openapi)")
+_SLOW = re.compile(r"/admin/|/metrics|/api/v1/(players(/?$|/.+/.)|tokens/?$|me\b|openapi)")
 
 
 def lane_for(method: str, path: str) -> Lane:
     if method == "POST" and path.startswith("/api/v1/games/"):
-        return moves
-    return slow if _SLOW.match(path) else reads
+        return race if path.removesuffix("/").endswith(("/fire", "/slam")) else moves
+    if _SLOW.match(path):
+        return slow
+    return reads if path.startswith(("/api/v1/", "/readyz")) else pages

@@ -14,6 +14,7 @@ from uvicorn.supervisors import Multiprocess
 
 from vatra_service import home_network
 from vatra_service.common.database import one_at_a_time
+from vatra_service.front.connections import Connection
 
 
 class Command(BaseCommand):
@@ -53,6 +54,7 @@ class Command(BaseCommand):
 def _bind(host: str, port: int) -> socket.socket:
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 64 * 1024)  # or a stalled client would park megabytes here
     try:
         listener.bind((host, port))
         listener.listen()  # until then, a second server could bind the same port
@@ -88,6 +90,7 @@ def _run(listener: socket.socket, workers: int) -> None:
         workers=workers,
         lifespan="on",
         ws="none",
+        http=Connection,
         log_config=None,
         access_log=False,
         server_header=False,

@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+from contextlib import suppress
+from secrets import compare_digest
+
+from django.conf import settings
+from django.db import Error
+from django.http import HttpResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from rest_framework.request import Request
+
+from games.models import Game, Heartbeat
+from games.services import heartbeats, measures
+from vatra_service.common import metrics, observing
+from vatra_service.common.health import ForMachines
+from vatra_service.common.problems import NOT_AUTHENTICATED, NOT_FOUND
+
+_COUNTED = (observing.REQUESTS, observing.REQUEST_SECONDS, observing.SHED, measures.EVENTS, measures.TIMER_LATENESS)
+
+
+class Everything(Collector):
+    def collect(self) -> Iterator[Metric]:
+        totals = metrics.totals()
+        if totals is not None:
+            yield from (metric.family(totals) for metric in _COUNTED)
+        if settings.REDIS_URL:
+            yield GaugeMetricFamily("vatra_redis_up", "Whether Redis answers.", totals is not None)
+        stored: list[Metric] = []
+        with suppress(Error):
+            stored = list(_from_the_database())
+        yield GaugeMetricFamily("vatra_database_up", "Whether the database answers.", bool(stored))
+        yield from stored
+
+
+def _from_the_database() -> Iterator[Metric]:
+    yield GaugeMetricFamily("vatra_live_games", "Games that are not over.", Game.objects.unfinished().count())
+    yield GaugeMetricFamily("vatra_overdue_games", "Games stuck past their deadline.", Game.objects.overdue().count())
+    if settings.REDIS_URL:
+        alive = heartbeats.is_alive(Heartbeat.Role.CELERY)
+        yield GaugeMetricFamily("vatra_celery_up", "Whether the worker and beat run the timers.", alive)
+
+
+class Metrics(ForMachines):
+    def get(self, request: Request) -> HttpResponse:
+        if not settings.METRICS_TOKEN:
+            raise NOT_FOUND("Metrics are off. Set VATRA_METRICS_TOKEN to turn them on.")
+        given = request.headers.get("Authorization", "")
+        if not compare_digest(given.encode(), f"Bearer {settings.METRICS_TOKEN}".encode()):
+            raise NOT_AUTHENTICATED("Send VATRA_METRICS_TOKEN as the header Authorization: Bearer <token>.")
+        return HttpResponse(generate_latest(Everything()), CONTENT_TYPE_LATEST)

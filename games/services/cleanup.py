@@ -1,0 +1,51 @@
+"""Deletes what has expired. Nothing here is part of anyone's history."""
+
+from datetime import timedelta
+from typing import Any
+
+import structlog
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from games.models import Agreement, Receipt, Seat
+from games.services.idempotency import KEY_LIFETIME
+from players.models import Player, Token
+from players.tokens import UNUSED_LIFETIME
+from vatra_service.common import clock
+
+EVERY_SECONDS = 3600
+UNUSED_GUEST_LIFETIME = timedelta(days=30)
+_BATCH = 200  # a short transaction each, as moves on SQLite wait for it
+
+log = structlog.get_logger(__name__)
+
+
+def clean_up() -> None:
+    now = clock.now()
+    long_ago = now - UNUSED_GUEST_LIFETIME
+    unused_guests = Player.objects.filter(
+        ~Exists(Token.objects.filter(player=OuterRef("pk"), last_used_at__gte=long_ago)),
+        ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Agreement.objects.filter(player=OuterRef("pk"))),
+        guest=True,
+        is_staff=False,
+        joined_at__lt=long_ago,
+    )
+    deleted = {
+        "keys": _delete(Receipt.objects.filter(created_at__lt=now - KEY_LIFETIME)),
+        "tokens": _delete(Token.objects.filter(last_used_at__lt=now - UNUSED_LIFETIME)),
+        "guests": _delete(unused_guests),
+        "sessions": _delete(Session.objects.filter(expire_date__lt=now)),
+    }
+    if any(deleted.values()):
+        log.info("cleaned_up", **deleted)
+
+
+def _delete(rows: QuerySet[Any]) -> int:
+    deleted = 0
+    while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
+        with transaction.atomic():
+            rows.filter(pk__in=batch).delete()
+        deleted += len(batch)
+    return deleted

@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+from django.db import InterfaceError, OperationalError
+
+from vatra_service.common.database import drop_broken_connection
+
+log = structlog.get_logger(__name__)
+
+
+@contextmanager
+def chore(name: str) -> Iterator[None]:
+    """Background work that will be tried again anyway, so a failure is logged and goes no further."""
+    try:
+        drop_broken_connection()
+        yield
+    except (OperationalError, InterfaceError) as error:
+        log.warning("database_unavailable", chore=name, cause=str(error).partition("\n")[0])
+    except Exception:
+        log.exception("chore_failed", chore=name)
