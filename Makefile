@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: run party test lint lint-js requirements
+.PHONY: run party up test check-release soak lint lint-js openapi requirements
 
 # Options go to `serve`, as in: make run ARGS="--port 8001"
 run: .venv/has-requirements
@@ -13,9 +13,26 @@ run: .venv/has-requirements
 party: .venv/has-requirements
 	@exec $(BIN)/python manage.py serve --lan $(ARGS)
 
+up: .env
+	docker compose up --build --detach --wait
+
+.env:
+	@umask 077 && for name in SECRET_KEY POSTGRES_PASSWORD REDIS_PASSWORD VATRA_METRICS_TOKEN; do \
+		echo "$$name=$$(od -An -N32 -tx1 /dev/urandom | tr -d ' \n')"; done > $@
+	@echo "Wrote fresh secrets to .env. Keep it: the database needs its password."
+
 test: .venv/has-dev-requirements
 	$(PYTEST)
 	$(PYTEST) --postgresql
+
+check-release: .venv/has-dev-requirements
+	$(BIN)/pytest -q tests/release
+
+soak: .venv/has-dev-requirements
+	$(BIN)/python -m tests.release.faults.soak
+
+openapi: .venv/has-requirements
+	$(BIN)/python manage.py spectacular --format openapi-json --file docs/openapi.json
 
 lint: .venv/has-dev-requirements
 	$(BIN)/ruff check

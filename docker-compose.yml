@@ -2,46 +2,82 @@ name: vatra
 
 x-app: &app
   build: .
+  restart: unless-stopped
+  init: true
   environment:
-    DATABASE_URL: postgresql://vatra:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/vatra
-    REDIS_URL: redis://redis:6379/0
-    SECRET_KEY: ${SECRET_KEY:?set it in .env}
+    DATABASE_URL: postgresql://vatra:${POSTGRES_PASSWORD:?run make up, which writes .env}@postgres:5432/vatra
+    REDIS_URL: redis://:${REDIS_PASSWORD:?run make up, which writes .env}@redis:6379/0
+    SECRET_KEY: ${SECRET_KEY:?run make up, which writes .env}
     ALLOWED_HOSTS: ${ALLOWED_HOSTS:-}
     VATRA_PUBLIC_URL: ${VATRA_PUBLIC_URL:-}
+    VATRA_HTTPS: ${VATRA_HTTPS:-}
+    VATRA_PROXIES: ${VATRA_PROXIES:-}
+    VATRA_CORS_ORIGINS: ${VATRA_CORS_ORIGINS:-}
+    VATRA_METRICS_TOKEN: ${VATRA_METRICS_TOKEN:-}
+    VATRA_LOG_REQUESTS: ${VATRA_LOG_REQUESTS:-}
+  logging: &rotated
+    driver: local
+
+x-timers: &timers
+  <<: *app
   depends_on:
-    postgres:
+    web: # which migrates
       condition: service_healthy
-    redis:
-      condition: service_started
+  healthcheck: # a sweep needs both the worker and beat
+    test: [CMD, python, manage.py, check_timers]
+    interval: 30s
+    timeout: 15s
+    start_period: 30s
 
 services:
   web:
     <<: *app
-    command: [python, manage.py, serve, --host, 0.0.0.0, --port, "8000", --workers, "2"]
-    ports: ["127.0.0.1:8000:8000"]
+    command: [python, manage.py, serve, --host, 0.0.0.0, --port, "8000", --workers, "${VATRA_WORKERS:-2}"]
+    ports: ["${VATRA_PUBLISH:-127.0.0.1:8000}:8000"]
+    depends_on:
+      postgres:
+        condition: service_healthy
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 5s
+      timeout: 6s
+      start_period: 60s
 
   worker:
-    <<: *app
+    <<: *timers
     command: [celery, -A, vatra_service, worker]
 
   beat:
-    <<: *app
+    <<: *timers
     command: [celery, -A, vatra_service, beat]
 
   postgres:
     image: postgres:15
+    user: postgres
+    restart: unless-stopped
+    logging: *rotated
     environment:
       POSTGRES_USER: vatra
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run make up, which writes .env}
     volumes: [postgres:/var/lib/postgresql/data]
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, vatra]
-      interval: 2s
-      retries: 30
+      interval: 5s
+      start_period: 60s
 
   redis:
     image: redis:7
-    command: [redis-server, --save, ""]
+    user: redis
+    restart: unless-stopped
+    logging: *rotated
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?run make up, which writes .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run make up, which writes .env}
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
 
 volumes:
   postgres:

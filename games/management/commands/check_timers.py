@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from games.models import Heartbeat
+from games.services import heartbeats
+
+
+class Command(BaseCommand):
+    help = "Fails unless Celery's worker and beat are running the timers. For health checks."
+    requires_system_checks = ()
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not heartbeats.is_alive(Heartbeat.Role.CELERY):
+            raise CommandError("Celery is silent. Check the worker, beat and Redis.")
