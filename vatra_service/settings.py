@@ -79,7 +79,7 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 FORMAT_MODULE_PATH = "vatra_service.formats"
 
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # on plain HTTP, browsers ignore it and log an error
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None  # on plain HTTP, browsers log an error for it
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 WHITENOISE_MAX_AGE = 0  # revalidated, so that a page never mixes the modules of two releases
