@@ -8,13 +8,12 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
+from django.core.management import BaseCommand, CommandError
 from uvicorn.supervisors import Multiprocess
 
 from vatra_service import home_network
-from vatra_service.common.database import one_at_a_time
 from vatra_service.front.connections import Connection
+from vatra_service.management.migrating import migrate
 
 
 class Command(BaseCommand):
@@ -34,7 +33,7 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), _bind("0.0.0.0" if lan else host, port) as listener:
             if lan and not settings.PUBLIC_URL:
                 _publish_on_home_network(listener.getsockname()[1])
-            _migrate()
+            migrate()
             self._greet(host, listener.getsockname()[1])
             _run(listener, workers)
 
@@ -72,16 +71,6 @@ def _publish_on_home_network(port: int) -> None:
     # The environment is for worker processes, which read their settings anew.
     settings.PUBLIC_URL = os.environ["VATRA_PUBLIC_URL"] = f"http://{address}:{port}"
     settings.ALLOWED_HOSTS.append(address)
-
-
-def _migrate() -> None:
-    try:
-        with one_at_a_time():
-            call_command("migrate", interactive=False, verbosity=0)
-    except DatabaseError as error:
-        raise CommandError(f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL.") from error
-    finally:
-        connection.close()
 
 
 def _run(listener: socket.socket, workers: int) -> None:
