@@ -1,4 +1,5 @@
 import math
+import unicodedata
 from typing import Any
 
 from rest_framework import serializers
@@ -8,7 +9,7 @@ from games.models.terms import MAX_PENALTY
 from games.rules import options
 from games.rules.cards import JOKER, read_card
 from games.rules.state import Phase
-from vatra_service.common.inputs import Body, Choice, Clamped, Query, Text
+from vatra_service.common.inputs import Body, Choice, Clamped, Query, Text, Truth
 
 _LARGEST_SEQ = 2**31 - 1
 MAX_WAIT_SECONDS = 30
@@ -43,7 +44,7 @@ def _option(name: str) -> serializers.IntegerField:
 
 
 class NewOptions(Body):
-    traveling_card = serializers.BooleanField(required=False, help_text="False by default.")
+    traveling_card = Truth(required=False, help_text="False by default.")
     max_players = _option("max_players")
     losses_to_end = _option("losses_to_end")
     turn_seconds = _option("turn_seconds")
@@ -75,6 +76,10 @@ class TableSetup(Body):
 class Invitation(Body):
     code = serializers.CharField(help_text="The code or the whole join link. Case, spaces and hyphens are ignored.")
 
+    def validate_code(self, code: str) -> str:
+        # Chat apps put invisible marks around what is copied from them.
+        return "".join(character for character in code if unicodedata.category(character) != "Cf")
+
 
 class Consent(Body):
     revision = serializers.IntegerField(min_value=0, max_value=_LARGEST_SEQ, help_text="`terms.revision`, as read.")
@@ -101,7 +106,7 @@ class Slam(Body):
 
 
 class Reveal(Body):
-    all = serializers.BooleanField(default=False, help_text="Turn cards until the named one shows.")
+    all = Truth(default=False, help_text="Turn cards until the named one shows.")
 
 
 class Settlement(Body):
@@ -109,11 +114,11 @@ class Settlement(Body):
 
 
 class Removal(Query):
-    ban = serializers.BooleanField(default=False, help_text="Keep them out of this game and its rematches.")
+    ban = Truth(default=False, help_text="Keep them out of this game and its rematches.")
 
 
 class GameFilter(Query):
-    mine = serializers.BooleanField(default=False, help_text="Your own games, instead of the public ones.")
+    mine = Truth(default=False, help_text="Your own games, instead of the public ones.")
     phase = Phases(required=False, help_text=f"One or more of these, with commas between: {', '.join(Phase)}.")
 
 

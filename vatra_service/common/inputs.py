@@ -52,6 +52,15 @@ class Choice(serializers.ChoiceField):
         return choice
 
 
+class Truth(serializers.BooleanField):
+    """True or false, which may come as text."""
+
+    default_error_messages = {"invalid": "Use true or false."}
+
+    def to_internal_value(self, data: Any) -> bool:
+        return super().to_internal_value(data.strip() if isinstance(data, str) else data)
+
+
 class Boundary(serializers.CharField):
     """An end of a period: a time, which is UTC unless it says otherwise, or a plain date."""
 
