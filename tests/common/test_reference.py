@@ -2,13 +2,13 @@ import json
 import re
 
 import pytest
-from django.urls import URLResolver
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema_rs import ValidationError
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from tests.support import contract
+from tests.support.routes import routed
 from vatra_service import urls
 from vatra_service.common.reference import openapi_document
 
@@ -29,15 +29,6 @@ PLAYER = {
     "joined_at": "2027-01-15T08:00:00.000Z",
 }
 REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated"}
-
-
-def routed(patterns, prefix="/"):
-    for each in patterns:
-        route = prefix + re.sub(r"<\w+:(\w+)>", r"{\1}", str(each.pattern))
-        if isinstance(each, URLResolver):
-            yield from routed(each.url_patterns, route)
-        else:
-            yield from ((route, method.lower()) for method in each.callback.cls().allowed_methods)
 
 
 def test_the_served_document_is_valid_openapi_3_1(client):

@@ -2,6 +2,8 @@
 
 import re
 
+from django.urls import URLResolver
+
 from vatra_service.common.reference import openapi_document
 
 NO_SUCH_ID = "00000000-0000-4000-8000-000000000000"
@@ -16,3 +18,13 @@ def every_route(*methods, **values):
         for method in operations
         if not methods or method.upper() in methods
     ]
+
+
+def routed(patterns, prefix="/"):
+    """Pairs of a path's template and a method, as the URLconf has them."""
+    for each in patterns:
+        route = prefix + re.sub(r"<\w+:(\w+)>", r"{\1}", str(each.pattern))
+        if isinstance(each, URLResolver):
+            yield from routed(each.url_patterns, route)
+        else:
+            yield from ((route, method.lower()) for method in each.callback.cls().allowed_methods)
