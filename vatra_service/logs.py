@@ -1,8 +1,10 @@
 import sys
 import traceback
+from logging import LogRecord
 from typing import Any
 
 import structlog
+from structlog.typing import EventDict
 
 # Any other error's text may quote a row or a value, and with it a hidden card or a password.
 _SAFE_TO_QUOTE = {"OSError", "OperationalError", "InterfaceError", "RedisError", "ImportError", "UnknownFormat"}
@@ -20,6 +22,15 @@ def _trace(exc_info: Any) -> str:
     return "\nwhich followed\n".join(parts)
 
 
+def _without_quotes(_logger: object, _level: str, line: EventDict) -> EventDict:
+    """A library that reports an error may quote its text, or a path that holds a game's code."""
+    return {**line, "event": "unhandled_error"} if line.get("exc_info") else line
+
+
+def _has_a_trace(record: LogRecord) -> bool:
+    return bool(record.exc_info)
+
+
 def configure(log_requests: bool) -> dict[str, Any]:
     """Sets up structlog, and returns Django's LOGGING: readable lines on a terminal, JSON anywhere else."""
     context: list[Any] = [
@@ -35,7 +46,11 @@ def configure(log_requests: bool) -> dict[str, Any]:
         wrapper_class=structlog.stdlib.BoundLogger,
     )
     renderer = structlog.dev.ConsoleRenderer() if sys.stderr.isatty() else structlog.processors.JSONRenderer()
-    formatter = {"()": structlog.stdlib.ProcessorFormatter, "processor": renderer, "foreign_pre_chain": context}
+    formatter = {
+        "()": structlog.stdlib.ProcessorFormatter,
+        "processor": renderer,
+        "foreign_pre_chain": [_without_quotes, *context],
+    }
     return {
         "version": 1,
         "disable_existing_loggers": False,
@@ -44,6 +59,7 @@ def configure(log_requests: bool) -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "django": {"handlers": [], "level": "ERROR"},
+            "django.request": {"filters": [_has_a_trace]},  # its other lines are a status and a path
             **{package: {"level": "INFO"} for package in ("games", "players", "vatra_service")},
             "vatra_service.common.observing": {"level": "INFO" if log_requests else "WARNING"},
         },

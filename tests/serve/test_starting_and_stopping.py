@@ -25,7 +25,9 @@ def complaint(stack, *arguments):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
-def test_a_signal_ends_the_waits_and_stops_the_server_with_nothing_said_but_the_greeting(restarted, stop):
+def test_a_signal_ends_the_waits_and_stops_the_server_with_nothing_said_but_the_greeting_and_the_requests(
+    restarted, stop
+):
     url = restarted.web(stop.name)
     party = Party.gather(guests(url), setup={"visibility": "public"})
 
@@ -35,7 +37,7 @@ def test_a_signal_ends_the_waits_and_stops_the_server_with_nothing_said_but_the_
         assert poll.answer().ok["events"] == []
         assert stream.update() is None
 
-    greeting = restarted.log(stop.name).splitlines()
+    greeting = [line for line in restarted.log(stop.name).splitlines() if '"event": "request"' not in line]
     assert [line.split()[-1] for line in greeting] == [
         "it.",
         f"{url}/",

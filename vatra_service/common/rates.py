@@ -3,6 +3,7 @@
 import threading
 from hashlib import sha256
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from math import ceil
 from typing import NamedTuple
 
 from django.conf import settings
@@ -34,7 +35,7 @@ class Rate(NamedTuple):
         if settings.THROTTLE:
             count, left_ms = self._count(who, 1)
             if count > self.most:
-                wait = left_ms // 1000 + 1
+                wait = max(1, ceil(left_ms / 1000))
                 raise THROTTLED(f"Too many {self.what}. Try again in {wait} s.", retry_after=wait)
 
     def give_back(self, who: str) -> None:

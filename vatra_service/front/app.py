@@ -16,7 +16,7 @@ from vatra_service.front.protocol import Receive, Scope, Send, response_body, re
 
 Answer = HttpResponse | StreamingHttpResponse
 
-_MAX_FORM_BYTES = 256 * 1024
+MAX_FORM_BYTES = 256 * 1024
 _BUSY = "The server is too busy. Nothing was changed; try again."
 _OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
 
@@ -41,7 +41,7 @@ class Front:
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
-        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else _MAX_FORM_BYTES
+        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else MAX_FORM_BYTES
         lane = self._lane_for(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)

@@ -1,0 +1,65 @@
+import re
+
+from games.api import base
+from games.api.inputs import MAX_WAIT_SECONDS
+from games.live import places
+from games.models.terms import MAX_PENALTY
+from games.outbound.updates import MAX_EVENTS
+from games.rules.clocks import IDLE_LOBBY_MS
+from games.services.cleanup import UNUSED_GUEST_LIFETIME
+from games.services.idempotency import KEY_LIFETIME
+from games.services.lobby import MAX_UNFINISHED_GAMES
+from players import rates
+from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
+from players.models import MAX_DISPLAY_NAME
+from players.tokens import UNUSED_LIFETIME
+from tests.support.stack import PROJECT
+from vatra_service.common.parsing import MAX_BODY_BYTES, MAX_NESTING
+from vatra_service.common.rates import Rate
+from vatra_service.front.app import MAX_FORM_BYTES
+from vatra_service.front.connections import STALLED_SECONDS
+
+RATES = {
+    "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
+    "Calls without a token, per address": rates.CALLS_BY_ADDRESS,
+    "New accounts and guests, per address": rates.NEW_PLAYERS,
+    "Sign-ins, per address": rates.SIGN_INS,
+    "Wrong passwords, per account and address": rates.WRONG_PASSWORDS,
+    "Wrong passwords, per account": rates.WRONG_PASSWORDS_FROM_ANYWHERE,
+    "Password checks to change or erase an account, per player": rates.PASSWORD_CHECKS,
+    "Wrong game codes, per player": base.WRONG_CODES_BY_PLAYER,
+    "Wrong game codes without a token, per address": base.WRONG_CODES_BY_ADDRESS,
+}
+
+
+def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
+    rows = re.findall(r"^\| (.+?) \| (\d.*?) \|", (PROJECT / "docs/limits.md").read_text(), re.MULTILINE)
+
+    assert dict(rows) == {
+        "Body of an API request, chunked or not": f"{MAX_BODY_BYTES / 1024:g} KiB",
+        "Body of an admin form": f"{MAX_FORM_BYTES / 1024:g} KiB",
+        "JSON nesting": f"{MAX_NESTING} levels",
+        "Display name": f"{MAX_DISPLAY_NAME} characters",
+        "Password": f"{MIN_PASSWORD} to {MAX_PASSWORD} characters",
+        "Penalty text": f"{MAX_PENALTY} characters",
+        "Events in one update": f"{MAX_EVENTS}",
+        "Wait of a long poll": f"{MAX_WAIT_SECONDS} s",
+        "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
+        "Open streams and waiting polls, per player": f"{places.MOST_FOR_A_PLAYER}",
+        "Open streams and waiting polls without a token, per address": f"{places.MOST_FOR_AN_ADDRESS}",
+        "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
+        **{what: f"{rate.most} in {rate.seconds / 60:g} min" for what, rate in RATES.items()},
+        "Life of an idempotency key": f"{KEY_LIFETIME.total_seconds() / 86_400:g} day",
+        "Life of an unused token": f"{UNUSED_LIFETIME.days} days",
+        "Life of an unused guest who has no seat and never agreed to a game's terms": (
+            f"{UNUSED_GUEST_LIFETIME.days} days"
+        ),
+        "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
+        "Life of an idle lobby": f"{IDLE_LOBBY_MS / 60_000:g} min",
+    }
+
+
+def test_no_rate_is_left_out_of_the_manual():
+    defined = {value for module in (rates, base) for value in vars(module).values() if isinstance(value, Rate)}
+
+    assert defined == set(RATES.values())

@@ -1,0 +1,193 @@
+import pytest
+from django.test import Client, RequestFactory
+
+from games.api.base import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
+from players import rates
+from players.models import Player
+from tests.support.api import PASSWORD
+from tests.support.tables import Party
+from vatra_service.common.rates import client_address, local_windows
+
+HERE = "127.0.0.1"
+WRONG_CODE = "ZZZZZZZZ"
+
+
+def use_up(rate, who, but=0):
+    for _ in range(rate.most - but):
+        rate.take(who)
+
+
+def assert_throttled(answer, rate):
+    assert answer.refusal == "throttled"
+    assert f"Too many {rate.what}." in answer.json["detail"]
+    assert answer.headers["Retry-After"] == str(rate.seconds)
+
+
+def sign_in(api, username="ana", password=PASSWORD, address=None):
+    return api.post("/tokens", {"username": username, "password": password}, headers={"X-Forwarded-For": address})
+
+
+def admin_login(password):
+    return Client().post("/admin/login/", {"username": "ana", "password": password}, headers={"Host": "localhost"})
+
+
+@pytest.fixture
+def ana(api):
+    return api.register("ana")
+
+
+def test_calls_without_a_token_count_by_address_until_the_window_ends(api, ana, clock):
+    clock.advance(rates.CALLS_BY_ADDRESS.seconds * 1000)
+    use_up(rates.CALLS_BY_ADDRESS, HERE, but=1)
+
+    api.get("/server").ok
+    assert_throttled(api.get("/server"), rates.CALLS_BY_ADDRESS)
+    ana.get("/server").ok
+
+    clock.advance(rates.CALLS_BY_ADDRESS.seconds * 1000 - 1)
+    assert api.get("/server").headers["Retry-After"] == "1"
+    clock.advance(1)
+    api.get("/server").ok
+
+
+def test_signed_in_calls_count_by_player_whatever_the_token(api, trio):
+    ana, ben, _ = trio
+    use_up(rates.CALLS_BY_PLAYER, ana.player["id"], but=1)
+
+    ana.get("/me").ok
+    ana.token = sign_in(api).ok["token"]
+    assert_throttled(ana.get("/me"), rates.CALLS_BY_PLAYER)
+    ben.get("/me").ok
+
+
+def test_a_first_slam_is_never_throttled_but_a_second_slam_is(trio):
+    party = Party.gather(trio).start()
+    fire = party.play_until("reacting")["hand"]["fire"]
+    seat = (fire["seat"] + 1) % 3
+    local_windows.clear()
+    use_up(rates.CALLS_BY_PLAYER, trio[seat].player["id"])
+
+    assert_throttled(party.do(seat, "slam", {"fire_id": "a guess"}), rates.CALLS_BY_PLAYER)
+    party.do(seat, "slam", {"fire_id": fire["id"]}).ok
+    assert_throttled(party.do(seat, "slam", {"fire_id": fire["id"]}), rates.CALLS_BY_PLAYER)
+
+
+def test_accounts_and_guests_share_one_rate(api):
+    use_up(rates.NEW_PLAYERS, HERE, but=2)
+    api.guest()
+    api.register("ana")
+
+    assert_throttled(api.post("/guests", {"display_name": "Ben"}), rates.NEW_PLAYERS)
+    assert_throttled(api.post("/players", {"username": "ben", "password": PASSWORD}), rates.NEW_PLAYERS)
+    assert Player.objects.count() == 2
+
+
+def test_sign_ins_count_by_address(api, ana):
+    use_up(rates.SIGN_INS, HERE, but=1)
+
+    sign_in(api).ok
+    assert_throttled(sign_in(api), rates.SIGN_INS)
+
+
+def test_wrong_passwords_shut_one_address_out_of_one_account(api, trio, settings):
+    settings.PROXIES = 1
+    for _ in range(rates.WRONG_PASSWORDS.most - 1):
+        assert sign_in(api, password="wrong").refusal == "bad_credentials"
+    sign_in(api).ok
+    assert sign_in(api, " ANA ", "wrong").refusal == "bad_credentials"
+
+    assert_throttled(sign_in(api), rates.WRONG_PASSWORDS)
+    sign_in(api, "ben").ok
+    sign_in(api, address="192.0.2.1").ok
+
+
+@pytest.mark.parametrize("spelling", ["\N{LATIN SMALL LETTER LONG S}imo", "s\N{LATIN SMALL LETTER DOTLESS I}mo"])
+def test_no_other_spelling_of_a_username_gets_fresh_guesses(api, spelling):
+    api.register("simo")
+    use_up(rates.WRONG_PASSWORDS_FROM_ANYWHERE, "simo")
+
+    assert sign_in(api, spelling).status >= 400
+
+
+def test_wrong_passwords_from_many_addresses_add_up_and_one_address_cannot_lock_a_player_out(api, ana, settings):
+    settings.PROXIES = 1
+    for _ in range(rates.WRONG_PASSWORDS_FROM_ANYWHERE.most + 1):
+        sign_in(api, password="wrong")
+    for number in range(rates.WRONG_PASSWORDS_FROM_ANYWHERE.most - rates.WRONG_PASSWORDS.most):
+        assert sign_in(api, password="wrong", address=f"192.0.2.{number}").refusal == "bad_credentials"
+
+    assert_throttled(sign_in(api, address="192.0.2.200"), rates.WRONG_PASSWORDS_FROM_ANYWHERE)
+
+
+def test_a_stolen_token_gets_few_guesses_at_the_password(ana):
+    for _ in range(rates.PASSWORD_CHECKS.most):
+        assert ana.post("/me/erase", {"password": "wrong"}).invalid_fields == ["password"]
+
+    change = {"password": "another password", "current_password": PASSWORD}
+    assert_throttled(ana.patch("/me", change), rates.PASSWORD_CHECKS)
+
+
+def test_the_admins_login_shares_the_count_and_an_empty_password_gives_nothing_back(api, ana):
+    Player.objects.update(is_staff=True)
+    assert admin_login(PASSWORD).status_code == 302
+    assert sign_in(api, password="wrong").refusal == "bad_credentials"
+    for _ in range(rates.WRONG_PASSWORDS.most - 1):
+        assert [admin_login(password).status_code for password in ("", "wrong")] == [200, 200]
+
+    admin_login("")
+    refused = admin_login(PASSWORD)
+
+    assert (refused.status_code, refused["Retry-After"]) == (429, str(rates.WRONG_PASSWORDS.seconds))
+    assert b"Too many wrong passwords." in refused.content
+    assert "sessionid" not in refused.cookies
+
+
+def test_the_admins_login_needs_its_csrf_token(ana):
+    Player.objects.update(is_staff=True)
+    browser = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
+    form = {"username": "ana", "password": PASSWORD}
+    token = browser.get("/admin/login/").cookies["csrftoken"].value
+
+    assert browser.post("/admin/login/", form).status_code == 403
+    assert browser.post("/admin/login/", form | {"csrfmiddlewaretoken": token}).status_code == 302
+
+
+@pytest.mark.parametrize("route", ["/invitations/{code}", "/games/{id}?code={code}", "/games/{id}/events?code={code}"])
+@pytest.mark.parametrize("signed_in", [True, False])
+def test_past_the_limit_of_wrong_codes_a_right_one_is_refused_alike(api, trio, route, signed_in):
+    game = trio[0].post("/games").ok
+    guesser, rate = (trio[1], WRONG_CODES_BY_PLAYER) if signed_in else (api, WRONG_CODES_BY_ADDRESS)
+    use_up(rate, trio[1].player["id"] if signed_in else HERE, but=1)
+    right, wrong = (route.format(id=game["id"], code=code) for code in (game["code"], WRONG_CODE))
+
+    assert [guesser.get(path).status for path in (right, right, wrong)] == [200, 200, 404]
+
+    assert_throttled(guesser.get(wrong), rate)
+    assert_throttled(guesser.get(right), rate)
+    trio[2].get(right).ok
+
+
+def test_joining_counts_wrong_codes(ana):
+    for _ in range(WRONG_CODES_BY_PLAYER.most):
+        assert ana.post("/games/join", {"code": WRONG_CODE}).refusal == "not_found"
+
+    assert_throttled(ana.post("/games/join", {"code": WRONG_CODE}), WRONG_CODES_BY_PLAYER)
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded_for", "address"),
+    [
+        (0, "192.0.2.1", HERE),
+        (1, "192.0.2.9, 192.0.2.1", "192.0.2.1"),
+        (2, "192.0.2.9, 192.0.2.1, 192.0.2.2", "192.0.2.1"),
+        (2, "192.0.2.1", HERE),
+        (1, "", HERE),
+        (1, "nonsense", HERE),
+        (1, "2001:db8::1:2", "2001:db8::/64"),
+        (1, "::ffff:192.0.2.1", "192.0.2.1"),
+    ],
+)
+def test_only_trusted_proxies_say_whose_address_it_is(settings, proxies, forwarded_for, address):
+    settings.PROXIES = proxies
+
+    assert client_address(RequestFactory().get("/", headers={"X-Forwarded-For": forwarded_for})) == address
