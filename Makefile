@@ -16,10 +16,11 @@ party: .venv/has-requirements
 up: .env
 	docker compose up --build --detach --wait
 
+# The test is for `make -B`, which remakes files that exist.
 .env:
-	@umask 077 && for name in SECRET_KEY POSTGRES_PASSWORD REDIS_PASSWORD VATRA_METRICS_TOKEN; do \
-		echo "$$name=$$(od -An -N32 -tx1 /dev/urandom | tr -d ' \n')"; done > $@
-	@echo "Wrote fresh secrets to .env. Keep it: the database needs its password."
+	@test -e $@ || { umask 077 && for name in SECRET_KEY POSTGRES_PASSWORD REDIS_PASSWORD VATRA_METRICS_TOKEN; do \
+		echo "$$name=$$(od -An -N32 -tx1 /dev/urandom | tr -d ' \n')"; done > $@ && \
+		echo "Wrote fresh secrets to .env. Keep it: the database needs its password."; }
 
 test: .venv/has-dev-requirements
 	$(PYTEST)

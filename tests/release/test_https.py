@@ -1,0 +1,149 @@
+"""The manual's HTTPS settings behind deploy/nginx.conf. Only the ports and the certificate differ."""
+
+import json
+import re
+import ssl
+
+import httpx
+import pytest
+
+from tests.support.api import Answer, Api
+from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, UNHURRIED, play_out, printed, run, sign_in_to_admin
+from tests.support.stack import PROJECT, Stack, accepts, program
+from tests.support.tables import Party
+
+pytestmark = pytest.mark.needs("nginx", "openssl")
+
+SETTINGS = dict(line.split("=") for line in printed("deploying.md", "HTTPS").split())
+SITE = SETTINGS["VATRA_PUBLIC_URL"]
+NAME = httpx.URL(SITE).host
+FRIEND = "https://friend.example.org"
+
+
+class ToLocalNginx(httpx.HTTPTransport):
+    """Stands in for DNS: every connection goes to loopback, and the certificate is checked against the name."""
+
+    def __init__(self, stack):
+        super().__init__(verify=ssl.create_default_context(cafile=stack.folder / "fullchain.pem"))
+        self.stack = stack
+
+    def handle_request(self, request):
+        local = request.url.copy_with(host="127.0.0.1", port=self.stack.port(request.url.scheme))
+        extensions = request.extensions | {"sni_hostname": request.url.host}
+        parts = {"headers": request.headers, "stream": request.stream, "extensions": extensions}
+        return super().handle_request(httpx.Request(request.method, local, **parts))
+
+
+def start_nginx(stack):
+    folder = stack.folder
+    certificate = f"req -x509 -newkey rsa:2048 -nodes -subj /CN={NAME} -addext subjectAltName=DNS:{NAME}"
+    run("openssl", *certificate.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem", cwd=folder)
+    site = (PROJECT / "deploy/nginx.conf").read_text()
+    for theirs, ours in {
+        "127.0.0.1:8000": f"127.0.0.1:{stack.port('web')}",
+        "listen 80;": f"listen 127.0.0.1:{stack.port('http')};",
+        "listen 443 ": f"listen 127.0.0.1:{stack.port('https')} ",
+        "/etc/ssl/vatra": str(folder),
+    }.items():
+        assert theirs in site
+        site = site.replace(theirs, ours)
+    scratch = "".join(
+        f"{use}_temp_path {folder / use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    main = f"daemon off; pid nginx.pid; error_log stderr; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+    (folder / "nginx.conf").write_text(main)
+    command = [program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    stack.start("nginx", command, lambda: accepts(stack.port("https")))
+
+
+@pytest.fixture(scope="module")
+def site():
+    with Stack(**SETTINGS, **ADMIN_PASSWORD, VATRA_CORS_ORIGINS=FRIEND) as stack:
+        stack.web()
+        start_nginx(stack)
+        yield stack
+
+
+@pytest.fixture
+def browser(site):
+    with httpx.Client(base_url=SITE, transport=ToLocalNginx(site), trust_env=False, timeout=10) as client:
+        yield client
+
+
+@pytest.fixture
+def party(browser):
+    def send(method, path, headers, content):
+        response = browser.request(method, path, headers=headers, content=content)
+        return Answer(response.status_code, response.headers, response.content)
+
+    return Party.gather([Api(send).guest() for _ in range(3)], **UNHURRIED)
+
+
+def test_the_deployment_check_is_clean_with_the_documented_settings_and_not_without(site, stack):
+    check = ("check", "--deploy", "--fail-level", "WARNING")
+
+    clean = site.manage(*check)
+
+    assert (clean.stdout, clean.stderr) == ("System check identified no issues (0 silenced).\n", "")
+    assert "security.W008" in stack.manage(*check).stderr
+
+
+def test_plain_http_is_sent_to_https_which_asks_to_be_remembered(browser):
+    page = browser.get(f"http://{NAME}/rules?from=friend", follow_redirects=True)
+
+    assert (page.status_code, page.url) == (200, f"{SITE}/rules?from=friend")
+    assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
+
+
+def test_each_update_passes_through_nginx_as_it_happens(browser, party):
+    token = {"Authorization": f"Bearer {party.people[0].token}"}
+    with browser.stream("GET", f"/api/v1{party.path}/stream", headers=token) as stream:
+        updates = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        lobby = next(updates)["game"]  # a buffering proxy would time out here
+        party.start()
+        heard = next(updates)["events"]
+        last = play_out(party)["seq"]
+        while heard[-1]["seq"] < last:
+            heard += next(updates)["events"]
+
+    assert lobby["phase"] == "lobby"
+    assert heard == party.events(after=lobby["seq"])
+
+
+def test_a_join_link_has_the_public_address_and_opens(browser, party):
+    game = party.view()
+
+    assert game["join_url"] == f"{SITE}/join/{game['code']}"
+    assert "pages/join.js" in browser.get(game["join_url"]).text
+
+
+def test_an_admin_signs_in_with_secure_cookies(site, browser):
+    site.manage(*MAKE_ADMIN, check=True)
+
+    sign_in_to_admin(browser)
+
+    assert {cookie.name: cookie.secure for cookie in browser.cookies.jar} == {"csrftoken": True, "sessionid": True}
+
+
+def test_a_listed_origin_may_send_a_move(browser):
+    wanted = "authorization, content-type, idempotency-key"
+    asking = {"Origin": FRIEND, "Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": wanted}
+
+    allowed = browser.options("/api/v1/games", headers=asking).headers
+
+    assert allowed["Access-Control-Allow-Origin"] == FRIEND
+    assert set(wanted.split(", ")) <= set(re.split(r",\s*", allowed["Access-Control-Allow-Headers"]))
+    assert "Access-Control-Allow-Credentials" not in allowed
+
+
+@pytest.mark.parametrize("origin", [FRIEND, "https://stranger.example.org"])
+@pytest.mark.parametrize("route", ["", "/stream", "/events?after=0&wait=1", "/events?after=nonsense", "/nowhere"])
+def test_only_a_listed_origin_may_read_answers_streams_and_refusals(browser, party, origin, route):
+    headers = {"Origin": origin, "Authorization": f"Bearer {party.people[0].token}"}
+
+    with browser.stream("GET", f"/api/v1{party.path}{route}", headers=headers) as answer:
+        assert answer.headers.get("Access-Control-Allow-Origin") == (FRIEND if origin == FRIEND else None)
+
+
+def test_no_origin_may_read_the_admin(browser):
+    assert "Access-Control-Allow-Origin" not in browser.get("/admin/login/", headers={"Origin": FRIEND}).headers
