@@ -1,4 +1,5 @@
 from games.rules.events import Entry, type_of
+from games.rules.visibility import event_view
 from vatra_service.common.metrics import Count, Durations
 
 EVENTS = Count("vatra_events", "Committed game events.", ("type",))
@@ -7,4 +8,4 @@ TIMER_LATENESS = Durations("vatra_timer_lateness_seconds", "From when a timer wa
 
 def count_events(entries: list[Entry]) -> None:
     for entry in entries:
-        EVENTS.add(type_of(entry.event))
+        EVENTS.add(type_of(event_view(entry.event, seat=None)))  # the API's name for it
