@@ -53,6 +53,15 @@ def accepts(port):
     return False
 
 
+def _children_of(parent):
+    children = set()
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            if int(stat.read_text().rpartition(")")[2].split()[1]) == parent:
+                children.add(int(stat.parent.name))
+    return children
+
+
 class Stack:
     """Start what a test needs, in order. Starting a stopped service again keeps its port and its data."""
 
@@ -125,8 +134,15 @@ class Stack:
         assert process.poll() is None, f"{name} stopped:\n{self.log(name)[-3000:]}"
 
     def send_signal(self, name, number):
+        leader = self.processes[name].pid
+        # PostgreSQL's children leave its process group. It passes on the signals that it can catch, but not these.
+        strays = name == "postgres" and number in (signal.SIGSTOP, signal.SIGCONT, signal.SIGKILL)
+        children = _children_of(leader) if strays else set()
         with suppress(ProcessLookupError):
-            os.killpg(self.processes[name].pid, number)
+            os.killpg(leader, number)
+        for child in children | _children_of(leader) if strays else ():
+            with suppress(ProcessLookupError):
+                os.kill(child, number)
 
     def stop(self, name, number=signal.SIGKILL):
         self.send_signal(name, number)
@@ -135,6 +151,6 @@ class Stack:
 
     def close(self):
         for name in reversed(list(self.processes)):
-            # PostgreSQL's children leave its process group, so it has to end them itself.
+            # Unlike a kill, this lets PostgreSQL free its shared memory.
             self.stop(name, signal.SIGQUIT if name == "postgres" else signal.SIGKILL)
         shutil.rmtree(self.folder, ignore_errors=True)

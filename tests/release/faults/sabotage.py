@@ -1,0 +1,82 @@
+"""A server that is broken on purpose: `python -m tests.release.faults.sabotage NAME PORT`."""
+
+import itertools
+import os
+import sys
+from contextlib import suppress
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+import django
+from django.core.management import call_command
+from django.db import OperationalError
+
+
+def _wrap(target, wrapper):
+    """Replaces a function by one that is given the original first."""
+    original = resolve_name(target)
+    patch(target, lambda *args: wrapper(original, *args)).start()
+
+
+def _on_every_fifth_pass(instead):
+    passes = itertools.count(1)
+
+    def write(original, table, rows):
+        return instead() if rows.passes and next(passes) % 5 == 0 else original(table, rows)
+
+    _wrap("games.services.store._write", write)
+
+
+def answers_without_storing():
+    _on_every_fifth_pass(lambda: None)
+
+
+def crashes_on_some_moves():
+    _on_every_fifth_pass(lambda: 1 / 0)
+
+
+def ignores_keys():
+    patch("games.api.base.GameRoute._key", lambda _: None).start()
+
+
+def repeats_updates():
+    _wrap("games.live.following._frame", lambda original, update: original(update) * 2)
+
+
+def runs_no_timers():
+    patch("games.services.timers.sweep", lambda: None).start()
+
+
+def overlooks_outages():
+    patch("games.services.heartbeats.Uptime.broke", lambda *_: False).start()
+
+
+def counts_games_twice():
+    _wrap("games.stats.ledger._add_part", lambda original, *args: (original(*args), original(*args)))
+
+
+def waits_for_the_database():
+    from vatra_service.front import routing
+
+    for lane in (routing.moves, routing.reads):
+        lane._start_within, lane._finish_within = 60, 120
+
+
+def never_reconnects():
+    patch("django.db.backends.base.base.BaseDatabaseWrapper.close", lambda _: None).start()
+
+
+def hides_failed_writes():
+    def write(original, table, rows):
+        with suppress(OperationalError):
+            original(table, rows)
+
+    _wrap("games.services.store._write", write)
+
+
+if __name__ == "__main__":
+    name, port = sys.argv[1:]
+    os.environ["DJANGO_SETTINGS_MODULE"] = "vatra_service.settings"
+    django.setup()
+    globals()[name]()
+    call_command("serve", port=int(port))

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.release.faults import checks, trial
+from tests.release.faults.clients import BRISK, DOZY, SLOW_TO_SLAM
+from tests.release.faults.service import EMBEDDED, FULL, Service
+from tests.support.stack import Stack
+
+_WITH_SERVICES = pytest.param(FULL, id="full", marks=pytest.mark.needs("postgres", "redis-server"))
+
+
+@pytest.fixture(scope="module", params=[_WITH_SERVICES, pytest.param(EMBEDDED, id="embedded")])
+def every_part_struck(request):
+    def faults(record):
+        for how in ("kill", "freeze"):
+            for part in service.parts:
+                service.strike(how, part, record)
+
+    with Stack() as stack:
+        service = Service(stack, request.param)
+        yield trial.run(service, [BRISK] * 4 + [SLOW_TO_SLAM] * 3 + [DOZY], faults, trial.MEMBERS)
+
+
+@pytest.mark.parametrize("check", checks.ALL)
+def test_the_promise_holds_through_kills_and_freezes(every_part_struck, check):
+    assert list(check(every_part_struck)) == []
+
+
+def test_the_faults_gave_the_checks_something_to_judge(every_part_struck):
+    moves = [move for game in every_part_struck.record.games for move in game.moves]
+    assert any(move.replayed for move in moves)
+    assert any(move.attempts > 1 and not move.replayed for move in moves)
+    assert any(entry.type == "clock_restarted" for log in every_part_struck.logs.values() for entry in log)
+    assert all(every_part_struck.totals.values())
