@@ -1,5 +1,3 @@
-name: vatra
-
 x-app: &app
   build: .
   restart: unless-stopped
