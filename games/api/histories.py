@@ -5,7 +5,6 @@ from functools import partial
 
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,7 +18,7 @@ from players.api.authentication import optional_caller
 from players.api.inputs import username_field
 from players.api.views import player_named
 from vatra_service.common import schema
-from vatra_service.common.inputs import Boundary, Choice, Query
+from vatra_service.common.inputs import Boundary, Choice, Query, Truth
 from vatra_service.common.paging import PageQuery, in_batches, page, page_of
 from vatra_service.common.problems import NOT_FOUND
 from vatra_service.common.shapes import timestamp
@@ -37,7 +36,7 @@ _CSV_HEADER = (
 class HistoryFilter(Query):
     outcome = Choice(list(Outcome), required=False)
     opponent = username_field(required=False)
-    traveling_card = serializers.BooleanField(required=False)
+    traveling_card = Truth(required=False)
     since = Boundary(required=False, help_text="A time or a UTC date, itself included.")
     until = Boundary(ends_a_day=True, required=False, help_text="A time, itself left out, or a UTC date, included.")
     format = Choice(["json", "csv"], required=False, help_text="`csv` streams every matching game.")

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,7 +12,7 @@ from players.api.authentication import optional_caller
 from players.api.shapes import PlayerView, player_view
 from players.api.views import player_named
 from vatra_service.common import schema
-from vatra_service.common.inputs import Query
+from vatra_service.common.inputs import Query, Truth
 from vatra_service.common.paging import PageQuery, beyond, key_of, page, page_of
 from vatra_service.common.problems import NOT_FOUND
 from vatra_service.common.shapes import Shape
@@ -23,7 +22,7 @@ documented = partial(schema.documented, tag="Histories")
 
 
 class StatsFilter(Query):
-    bots = serializers.BooleanField(default=True, help_text="`false` leaves out games with bots.")
+    bots = Truth(default=True, help_text="`false` leaves out games with bots.")
 
 
 class Stats(Shape, frozen=True):
