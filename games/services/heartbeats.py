@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Case, F, Value, When
 
 from games.models import Heartbeat
@@ -30,6 +31,7 @@ class Uptime(NamedTuple):
 
 
 def beat(role: Heartbeat.Role) -> None:
+    connection.ensure_connection()  # may take seconds, which belong to the gap before this beat
     now = clock.now()
     stale_before = clock.to_datetime(clock.to_ms(now) - STALE_AFTER_MS)
     up_since = Case(When(beat_at__lt=stale_before, then=Value(now)), default=F("up_since"))
