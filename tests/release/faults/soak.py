@@ -40,12 +40,13 @@ def main():
 
 
 def _strike_until(moves, service, record):
+    began = time.monotonic()
     for how, part in itertools.cycle(FAULTS):
         with suppress(TimeoutError):
             wait_until(lambda: record.moves >= moves, seconds=_SECONDS_BETWEEN_FAULTS)
         if record.moves >= moves and len(record.outages) >= len(FAULTS):
             return
-        print(f"{record.moves:>9,} of {moves:,} moves: {how} {part}", flush=True)
+        print(f"{time.monotonic() - began:4.0f} s {record.moves:>8,} of {moves:,} moves: {how} {part}", flush=True)
         service.strike(how, part, record)
         if not record.outages[-1].recovered_at:
             return
