@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import InterfaceError, OperationalError
+
 from vatra_service.common.rates import Rate
 
 CALLS_BY_PLAYER = Rate("requests", 1200, seconds=60)
@@ -22,6 +24,14 @@ def signing_in(username: str, address: str) -> Iterator[None]:
     SIGN_INS.take(address)
     WRONG_PASSWORDS.take(f"{address} {account}")
     WRONG_PASSWORDS_FROM_ANYWHERE.take(account)
-    yield
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        _give_back(account, address)  # no password was judged
+        raise
+    _give_back(account, address)
+
+
+def _give_back(account: str, address: str) -> None:
     WRONG_PASSWORDS.give_back(f"{address} {account}")
     WRONG_PASSWORDS_FROM_ANYWHERE.give_back(account)

@@ -24,6 +24,9 @@ def _trace(exc_info: Any) -> str:
 
 def _without_quotes(_logger: object, _level: str, line: EventDict) -> EventDict:
     """A library that reports an error may quote its text, or a path that holds a game's code."""
+    if line.get("logger") == "django.security.DisallowedHost":
+        advice = "A request named a host that is not in ALLOWED_HOSTS."
+        return {**line, "event": "unknown_host", "level": "warning", "detail": advice, "exc_info": None}
     return {**line, "event": "unhandled_error"} if line.get("exc_info") else line
 
 

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
     "vatra_service.common.middleware.api_shortcut",  # what follows is for pages only
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "vatra_service.common.middleware.PagesWithoutDatabase",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

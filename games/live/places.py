@@ -51,21 +51,28 @@ def free(place: Place | None) -> None:
         held[place.holder].remove(place)
         if not held[place.holder]:
             del held[place.holder]
-    redis.attempt(lambda client: client.zrem(place.key, place.id))
+    _end_lease(place)
 
 
 def renew_all() -> None:
     with _lock:
         places = [place for places in held.values() for place in places]
     if places:
-        redis.attempt(lambda client: _lease(client, places, renewing=True))
+        redis.attempt(lambda client: _lease(client, places))  # which also restores what a restarted Redis forgot
+    for place in places:
+        if place not in held.get(place.holder, ()):  # freed meanwhile
+            _end_lease(place)
 
 
-def _lease(client: Redis, places: Iterable[Place], renewing: bool = False) -> list[int]:
+def _end_lease(place: Place) -> None:
+    redis.attempt(lambda client: client.zrem(place.key, place.id))
+
+
+def _lease(client: Redis, places: Iterable[Place]) -> list[int]:
     """The last answer is how many places the last holder has."""
     now, commands = clock.now_ms(), client.pipeline()
     for place in places:
-        commands.zadd(place.key, {place.id: now + _LEASE_MS}, xx=renewing)
+        commands.zadd(place.key, {place.id: now + _LEASE_MS})
         commands.pexpire(place.key, _LEASE_MS)
         commands.zremrangebyscore(place.key, 0, now)
         commands.zcard(place.key)

@@ -1,10 +1,14 @@
 from collections.abc import Callable
 
 import structlog
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import resolve
+from django.utils.deprecation import MiddlewareMixin
 from rest_framework.response import Response
+
+from vatra_service.common.errors import answer_with_problem
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -24,3 +28,8 @@ def api_shortcut(get_response: Handler) -> Handler:
         return response.render() if isinstance(response, Response) else response
 
     return middleware
+
+
+class PagesWithoutDatabase(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
+        return answer_with_problem(exception) if isinstance(exception, OperationalError | InterfaceError) else None
