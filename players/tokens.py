@@ -13,7 +13,10 @@ from vatra_service.common.compiled import CompiledQuery, Parameter
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
 _PLAYER_FIELDS = ("id", "username", "display_name", "guest", "joined_at", "suspended_at")
+_REMEMBER_MS = 600_000
+_MOST_REMEMBERED = 20_000
 
+_recent_bearers: dict[str, tuple[Player, int]] = {}
 _find = CompiledQuery(
     lambda: Token.objects.filter(digest=Parameter(CharField())).values_list(
         "last_used_at", *(f"player__{name}" for name in _PLAYER_FIELDS)
@@ -42,7 +45,16 @@ def bearer_of(digest: str) -> Player:
         raise problems.suspended()
     if now - last_used_at > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
+    _recent_bearers[digest] = (player, clock.now_ms() + _REMEMBER_MS)
+    if len(_recent_bearers) > _MOST_REMEMBERED:
+        _recent_bearers.clear()
     return player
+
+
+def recent_bearer_of(digest: str) -> Player | None:
+    """Without a query, so the token may have been revoked since. Whoever relies on this must check that."""
+    player, until = _recent_bearers.get(digest, (None, 0))
+    return player if clock.now_ms() < until else None
 
 
 def still_valid(digests: Collection[str]) -> set[str]:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -15,3 +16,6 @@ from vatra_service.front.routing import lane_for
 
 django.request_class = Utf8Request
 application = Front(django, lane_for, companions=[hub.running, timekeeper.running])
+
+gc.freeze()  # what has been imported lives for ever, and searching it for garbage would stall a race
+gc.set_threshold(20_000)

@@ -1,9 +1,9 @@
 from collections.abc import Callable
-from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 import msgspec
+from django.utils.functional import cached_property
 from msgspec.structs import replace
 from rest_framework.response import Response
 
@@ -79,7 +79,7 @@ class GameRoute(ApiView):
         return self.once(perform, status)
 
     def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> Response:
-        answer = idempotency.once(self._key(), perform)
+        answer = idempotency.once(self.key(), perform)
         response = self.show(answer.table, status)
         if answer.replayed:
             response["Idempotent-Replayed"] = "true"
@@ -93,7 +93,7 @@ class GameRoute(ApiView):
         if right:
             rate.give_back(who)
 
-    def _key(self) -> Key | None:
+    def key(self) -> Key | None:
         key = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
         if key is None:
             return None

@@ -11,12 +11,20 @@ from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
 from games.models import Game, Heartbeat
+from games.outbound import updates
 from games.services import heartbeats, measures
 from vatra_service.common import metrics, observing
 from vatra_service.common.health import ForMachines
 from vatra_service.common.problems import NOT_AUTHENTICATED, NOT_FOUND
 
-_COUNTED = (observing.REQUESTS, observing.REQUEST_SECONDS, observing.SHED, measures.EVENTS, measures.TIMER_LATENESS)
+_COUNTED = (
+    observing.REQUESTS,
+    observing.REQUEST_SECONDS,
+    observing.SHED,
+    measures.EVENTS,
+    measures.TIMER_LATENESS,
+    updates.BUILT,
+)
 
 
 class Everything(Collector):

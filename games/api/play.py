@@ -1,16 +1,27 @@
 """The moves."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import msgspec
+from django.db import Error
+from django.http import HttpResponse
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute
+from games.live.hub import hub
+from games.outbound.views import game_view
 from games.rules import commands as c
 from games.rules.refusals import Refusal, Why
+from games.services import unread_moves
+from players import tokens
+from vatra_service.common.group_commit import SETTLED_BY_LANE, Provisional, settle
+from vatra_service.common.handoff import arrival
+from vatra_service.common.inputs import Body
 from vatra_service.common.problems import Problem
 
 documented = partial(reference.documented, tag="Play")
@@ -18,7 +29,47 @@ _ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
 _IN_TURN = (*_ANY_MOVE, Why.NOT_YOUR_TURN)
 
 
-class Pass(GameRoute):
+class TurnRoute(GameRoute):
+    """Most requests are these moves, and most of those read nothing and share their write."""
+
+    checks_the_token_itself = True
+
+    def take_turn(self, move: type[c.Move], form: type[Body] = Body) -> HttpResponse:
+        draft = self._draft(move, form)
+        if draft is None:
+            return self._make_carefully(move, form)
+        view = msgspec.json.encode(game_view(draft.after, self.viewer))
+        answer = Provisional(view, draft, unread_moves.commit, otherwise=partial(self._make_carefully, move, form))
+        if SETTLED_BY_LANE not in self.request.META:
+            settle([answer])
+        return answer
+
+    def _draft(self, move: type[c.Move], form: type[Body]) -> unread_moves.Draft | None:
+        if table := hub.latest(self.kwargs["game_id"]):
+            with suppress(ValidationError, Problem):  # the ordinary path reports these in their turn
+                wanted, token = move(**self.body(form)), str(self.request.auth)
+                return unread_moves.draft(table, self.player_id, wanted, arrival(self.request), self.key(), token)
+        return None
+
+    def _make_carefully(self, move: type[c.Move], form: type[Body]) -> HttpResponse:
+        answer: HttpResponse
+        try:
+            tokens.bearer_of(str(self.request.auth))
+            answer = self.finalize_response(self.request, self.make(move, form)).render()
+        except Exception as error:
+            answer = super().handle_exception(error)
+        return answer
+
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, Problem) and self.request.auth:
+            try:
+                tokens.bearer_of(str(self.request.auth))  # a revoked token comes before a body that cannot be read
+            except (Problem, Error) as first:
+                exc = first
+        return super().handle_exception(exc)
+
+
+class Pass(TurnRoute):
     @documented(
         "pass_card",
         "Pass a card to the left",
@@ -28,22 +79,22 @@ class Pass(GameRoute):
         Why.CARD_WAS_REFUSED,
         body=inputs.CardToPass,
     )
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """With the traveling card a pass is first an offer, unless it follows a refusal."""
-        return self.make(c.PassCard, inputs.CardToPass)
+        return self.take_turn(c.PassCard, inputs.CardToPass)
 
 
-class Accept(GameRoute):
+class Accept(TurnRoute):
     @documented("accept", "Accept the offered card", *_IN_TURN, Why.NO_OFFER)
-    def post(self, request: Request, game_id: str) -> Response:
-        return self.make(c.Accept)
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        return self.take_turn(c.Accept)
 
 
-class Refuse(GameRoute):
+class Refuse(TurnRoute):
     @documented("refuse", "Refuse the offered card", *_IN_TURN, Why.NO_OFFER)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """The giver must then pass a different card, which cannot be refused."""
-        return self.make(c.Refuse)
+        return self.take_turn(c.Refuse)
 
 
 class RaceRoute(GameRoute):

@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from games.api import erasure, following, histories, play, qr_codes, server, standings, tables
+from games.api import account, following, histories, play, qr_codes, server, standings, tables
 from vatra_service.common.converters import AnyCaseUuid
 
 register_converter(AnyCaseUuid, "id")
@@ -44,5 +44,6 @@ urlpatterns = [
     path("players/<str:username>/games", histories.Games.as_view()),
     path("players/<str:username>/punishments", histories.Punishments.as_view()),
     path("players/<str:username>/ratings", histories.Ratings.as_view()),
-    path("me/erase", erasure.Erase.as_view()),
+    path("me", account.Me.as_view()),
+    path("me/erase", account.Erase.as_view()),
 ]

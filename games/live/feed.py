@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from games.outbound import updates
 from games.outbound.access import Viewer, knows_code
 from games.outbound.tables import Table
+from games.outbound.views import GameView, public_view
 from games.rules.events import Entry
 from vatra_service.common.lanes import Lane
 
@@ -28,6 +29,7 @@ class Feed:
         self.table = table
         self.followers: set[Follower] = set()
         self._recent: list[Entry] = []  # without gaps, ending at the table's seq
+        self._public: GameView | None = None
         self._stirred = asyncio.Event()
         self._reads: dict[int, asyncio.Future[list[Entry]]] = {}
         self._rendered: dict[tuple[object, ...], updates.Rendered] = {}
@@ -42,7 +44,7 @@ class Feed:
             return
         follows_on = bool(entries) and entries[0].seq == self.seq + 1
         self._recent = [*self._recent, *entries][-_KEPT_ENTRIES:] if follows_on else entries
-        self.table = table
+        self.table, self._public = table, None
         self._reads, self._rendered = {}, {}
         self.stir()
 
@@ -56,6 +58,7 @@ class Feed:
     async def update(self, viewer: Viewer, after: int) -> updates.Rendered:
         """The events after `after`. Viewers who may know the same things share one rendering."""
         table = self.table
+        public = self._public = self._public or public_view(table)
         missing = self.seq - after
         entries = self._recent[-missing:] if missing <= len(self._recent) else await self._read(after)
         now = asyncio.get_running_loop().time()
@@ -64,7 +67,7 @@ class Feed:
         seat = table.state.seat_of(viewer.player_id)
         key = (table.version, after, seat, knows_code(table, viewer) and viewer.base_url)
         if key not in self._rendered:
-            self._rendered[key] = updates.render(table, entries, viewer)
+            self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]
 
     async def _read(self, after: int) -> list[Entry]:

@@ -3,16 +3,17 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
+from typing import NamedTuple
 
 import structlog
 from django.conf import settings
 from django.db import Error
 from redis import RedisError
-from redis.asyncio import Redis
 
 from games.live import news, places
 from games.live.feed import Feed, Follower, database
+from games.live.relay import Relay
 from games.models import Game
 from games.outbound import tables
 from games.outbound.tables import Table
@@ -23,24 +24,30 @@ from vatra_service.common.redis import REST_SECONDS
 
 CATCH_UP_SECONDS = 1
 KEEP_ALIVE_SECONDS = 15
-_REMEMBERED_GAMES = 4096
+_REMEMBERED_GAMES = 2048
 
 log = structlog.get_logger(__name__)
+
+
+class _Heard(NamedTuple):
+    seq: int
+    read: Callable[[], news.News]  # most news is never needed, and so never decoded
 
 
 class Hub:
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
+        self.relay: Relay | None = None
         self.feeds: dict[str, Feed] = {}
-        self._latest_seqs: OrderedDict[str, int] = OrderedDict()
+        self._heard: OrderedDict[str, _Heard] = OrderedDict()  # of followed games and others, longest ago first
 
     @asynccontextmanager
     async def following(self, table: Table, follower: Follower) -> AsyncIterator[Feed]:
         with self._joined(table, follower) as feed:
             # News can pass between a view reading its table and the follower arriving here.
-            if self._latest_seqs.get(table.id, 0) > feed.seq:
-                with suppress(Error, Busy):
-                    feed.hear(await database.run(tables.load, table.id), [])
+            if (heard := self._heard.get(table.id)) and heard.seq > feed.seq:
+                told = heard.read()
+                feed.hear(told.table, told.entries)
             yield feed
 
     @contextmanager
@@ -55,29 +62,36 @@ class Hub:
             if not feed.followers:
                 del self.feeds[table.id]
 
-    def hear_from_thread(self, heard: news.News) -> None:
+    def latest(self, game_id: str) -> Table | None:
+        """The game as this process last heard of it, which may be out of date."""
+        feed, heard = self.feeds.get(game_id), self._heard.get(game_id)
+        if heard and not (feed and feed.seq >= heard.seq):
+            return heard.read().table
+        return feed.table if feed else None
+
+    def tell_from_thread(self, told: news.News) -> bool:
+        """Hands a commit to this process's followers and to the relay, if this is a web process."""
         if loop := self.loop:
-            loop.call_soon_threadsafe(self._hear, heard.table.id, heard.table.state.seq, lambda: heard)
+            loop.call_soon_threadsafe(self._tell, told)
+        return loop is not None
+
+    def _tell(self, told: news.News) -> None:
+        if self.relay:
+            self.relay.send(told)
+        self._hear(told.table.id, told.table.state.seq, lambda: told)
+
+    def hear_from_relay(self, envelope: news.Envelope) -> None:
+        self._hear(envelope.game_id, envelope.seq, envelope.news)
 
     def _hear(self, game_id: str, seq: int, read: Callable[[], news.News]) -> None:
-        self._latest_seqs[game_id] = max(seq, self._latest_seqs.pop(game_id, 0))
-        if len(self._latest_seqs) > _REMEMBERED_GAMES:
-            self._latest_seqs.popitem(last=False)
+        if game_id not in self._heard or self._heard[game_id].seq < seq:
+            self._heard[game_id] = _Heard(seq, read)
+            self._heard.move_to_end(game_id)
+        if len(self._heard) > _REMEMBERED_GAMES:
+            self._heard.popitem(last=False)
         if feed := self.feeds.get(game_id):
             heard = read()
             feed.hear(heard.table, heard.entries)
-
-    async def listen(self) -> None:
-        client = Redis.from_url(
-            settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=5, health_check_interval=10
-        )
-        async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
-            await subscription.subscribe(news.CHANNEL)
-            while True:
-                if message := await subscription.get_message(timeout=10):
-                    envelope = news.unpack(message["data"])
-                    if envelope.sender != news.THIS_PROCESS:
-                        self._hear(envelope.game_id, envelope.seq, envelope.news)
 
     async def catch_up(self) -> None:
         if self.feeds:
@@ -106,13 +120,14 @@ hub = Hub()
 async def running() -> AsyncIterator[None]:
     chores = [(hub.catch_up, CATCH_UP_SECONDS), (hub.review_followers, KEEP_ALIVE_SECONDS)]
     if settings.REDIS_URL:
-        chores.append((hub.listen, REST_SECONDS))
+        hub.relay = Relay(hub.hear_from_relay)
+        chores += [(hub.relay.speak, REST_SECONDS), (hub.relay.listen, REST_SECONDS)]
     hub.loop = asyncio.get_running_loop()
     tasks = [asyncio.create_task(_again_and_again(*chore)) for chore in chores]
     try:
         yield
     finally:
-        hub.loop = None
+        hub.loop = hub.relay = None
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks, timeout=1)

@@ -1,6 +1,7 @@
 """The message that tells other processes of a commit. It holds secrets, and is filtered for each follower."""
 
 import uuid
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -11,7 +12,7 @@ from games.rules.events import Entry
 from games.rules.values import Value
 
 CHANNEL = f"vatra:games:{FORMAT}"
-THIS_PROCESS = uuid.uuid4().hex
+_THIS_PROCESS = uuid.uuid4().hex.encode()
 
 
 class News(Value, frozen=True):
@@ -22,7 +23,6 @@ class News(Value, frozen=True):
 class Envelope(NamedTuple):
     """Can be read without decoding the news, which most processes have no follower for."""
 
-    sender: str
     game_id: str
     seq: int
     payload: bytes
@@ -34,10 +34,14 @@ class Envelope(NamedTuple):
 _decoder = msgspec.json.Decoder(News)
 
 
-def pack(news: News) -> bytes:
-    return f"{THIS_PROCESS} {news.table.id} {news.table.state.seq} ".encode() + msgspec.json.encode(news)
+def pack(*batch: News) -> bytes:
+    """A line for the sender, and one for each piece of news. JSON never holds a raw line break."""
+    lines = (f"{news.table.id} {news.table.state.seq} ".encode() + msgspec.json.encode(news) for news in batch)
+    return b"\n".join([_THIS_PROCESS, *lines])
 
 
-def unpack(message: bytes) -> Envelope:
-    sender, game_id, seq, payload = message.split(b" ", 3)
-    return Envelope(sender.decode(), game_id.decode(), int(seq), payload)
+def from_others(message: bytes) -> Iterator[Envelope]:
+    if not message.startswith(_THIS_PROCESS):
+        for line in message.split(b"\n")[1:]:
+            game_id, seq, payload = line.split(b" ", 2)
+            yield Envelope(game_id.decode(), int(seq), payload)

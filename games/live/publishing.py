@@ -8,5 +8,5 @@ from vatra_service.common import redis
 def publish(table: Table, entries: list[Entry]) -> None:
     """Tells every follower of a commit. If this is lost, they catch up from the database within a second."""
     news = News(table, entries)
-    hub.hear_from_thread(news)
-    redis.attempt(lambda client: client.publish(CHANNEL, pack(news)))
+    if not hub.tell_from_thread(news):  # a worker or a command, which has no event loop
+        redis.attempt(lambda client: client.publish(CHANNEL, pack(news)))

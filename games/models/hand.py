@@ -1,6 +1,7 @@
 """The play of each hand as plain rows. People are named by seat number."""
 
 import uuid
+from functools import lru_cache
 
 from django.db import models
 from django.db.models import F, Q
@@ -29,6 +30,7 @@ class Hand(models.Model):
         return f"Hand {self.number}"
 
     @staticmethod
+    @lru_cache(maxsize=4096)
     def id_of(game_id: str, number: int) -> uuid.UUID:
         """Derived, so that a pass can be stored without looking its hand up."""
         return uuid.uuid5(uuid.UUID(game_id), str(number))

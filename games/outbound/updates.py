@@ -15,8 +15,10 @@ from games.rules.events import Entry, Public
 from games.rules.shown import EVENT_TYPES
 from games.rules.values import Timestamp, Value, timestamp
 from games.rules.visibility import event_view
+from vatra_service.common.metrics import Count
 
 MAX_EVENTS = 500
+BUILT = Count("vatra_updates_built", "Updates built for followers. Those who may know the same things share one.", ())
 
 
 def _with_its_place(kind: type[Public]) -> type[Any]:
@@ -51,10 +53,11 @@ def stored_entries(table: Table, after: int) -> list[Entry]:
     return tables.entries(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
 
 
-def render(table: Table, entries: Sequence[Entry], viewer: Viewer) -> Rendered:
+def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameView | None = None) -> Rendered:
+    BUILT.add()
     seat = table.state.seat_of(viewer.player_id)
     seq = entries[-1].seq if entries else table.state.seq
-    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game_view(table, viewer))
+    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game_view(table, viewer, public))
     return Rendered(seq, msgspec.json.encode(update))
 
 

@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from games.outbound.access import Viewer, knows_code
 from games.outbound.tables import Name, Penalties, Table
 from games.rules import visibility
@@ -46,14 +48,27 @@ def bot_name(seat: int) -> str:
     return f"{_BOT_NAMES[seat]} (bot)"
 
 
-def game_view(table: Table, viewer: Viewer) -> GameView:
-    state, now = table.state, clock.now_ms()
-    seat, ends_at = state.seat_of(viewer.player_id), deadline(state)
-    code = table.code if knows_code(table, viewer) else None
-    return GameView(
-        id=table.id,
+def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> GameView:
+    """`public` is the table's `public_view`, if that is at hand."""
+    seat, now = table.state.seat_of(viewer.player_id), clock.now_ms()
+    code = table.code if seat is not None or knows_code(table, viewer) else None
+    return replace(
+        public or public_view(table),
         code=code,
         join_url=code and f"{viewer.base_url}/join/{code}",
+        you=None if seat is None else visibility.your_view(table.state, seat, now),
+        server_time=timestamp(now),
+    )
+
+
+def public_view(table: Table) -> GameView:
+    """The part that is the same for every viewer, at any time."""
+    state = table.state
+    ends_at = deadline(state)
+    return GameView(
+        id=table.id,
+        code=None,
+        join_url=None,
         visibility=state.setup.visibility,
         seq=state.seq,
         phase=state.phase,
@@ -64,9 +79,9 @@ def game_view(table: Table, viewer: Viewer) -> GameView:
         hand=visibility.hand_view(state),
         results=state.results,
         punishment=visibility.punishment_view(state),
-        you=None if seat is None else visibility.your_view(state, seat, now),
+        you=None,
         deadline=None if ends_at is None else timestamp(ends_at),
-        server_time=timestamp(now),
+        server_time="",
         rematch=state.rematch,
         abort_reason=state.abort_reason,
     )

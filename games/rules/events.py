@@ -187,7 +187,7 @@ class TermsRedacted(Public, frozen=True):
 
 
 class PlayerRenamed(Public, frozen=True):
-    """Staff changed the username or the display name of the person in this seat. A player's own change sends none."""
+    """The person in this seat has a new username or display name."""
 
     seat: int
 

@@ -173,13 +173,17 @@ class State(Value, frozen=True):
         return [seat for seat in self.seats if seat.bot is None and not seat.left]
 
     def seat(self, number: int) -> Seat:
+        if self.phase in IN_PLAY:
+            return self.seats[number]
         # A lobby can have gaps, so a seat's number is not always its index.
         return next(seat for seat in self.seats if seat.number == number)
 
     def seat_of(self, player_id: str | None) -> int | None:
-        if player_id is None:
-            return None
-        return next((seat.number for seat in self.seats if seat.player_id == player_id), None)
+        if player_id is not None:
+            for seat in self.seats:
+                if seat.player_id == player_id:
+                    return seat.number
+        return None
 
     def left_of(self, number: int) -> int:
         return (number + 1) % len(self.seats)

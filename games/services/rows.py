@@ -23,6 +23,14 @@ class Rows(NamedTuple):
     receipts: list[Row]
 
 
+class Write(NamedTuple):
+    """Succeeds only on the version before its own, and while the token with this digest, if any, exists."""
+
+    game_id: str
+    rows: Rows
+    token: str | None = None
+
+
 def rows_for(game_id: str, version: int, decision: Decision, wakes: Wakes, key: Key | None) -> Rows:
     state = decision.state
     ends_at, due = deadline(state), next_due(state, wakes)

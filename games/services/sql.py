@@ -1,38 +1,43 @@
-"""The hand-written SQL: an ordinary move on PostgreSQL as one statement, in one round trip."""
+"""The hand-written SQL: on PostgreSQL, any number of ordinary moves as one statement and one commit."""
+
+from collections.abc import Sequence
 
 from django.db import connections
 
 from games.models import formats
-from games.services.rows import Row, Rows
+from games.services.rows import Write
 
 _STORE = """
 WITH saved AS (
-    UPDATE games_game
-    SET version = %(version)s, seq = %(seq)s, phase = %(phase)s, deadline = %(deadline)s, due_at = %(due_at)s,
-        format = %(format)s, state = %(state)s, wakes = %(wakes)s
-    WHERE id = %(id)s AND version = %(version_read)s
-    RETURNING id
+    UPDATE games_game game
+    SET version = new.version, seq = new.seq, phase = new.phase, deadline = new.deadline, due_at = new.due_at,
+        format = new.format, state = new.state, wakes = new.wakes
+    FROM json_to_recordset(%s::json) new (
+        id uuid, token text, version int, seq int, phase text, deadline timestamptz, due_at timestamptz,
+        format int, state text, wakes text, events json, passes json, receipts json
+    )
+    WHERE game.id = ANY(%s::uuid[]) -- says nothing new, but keeps the planner on the index
+        AND game.id = new.id AND game.version = new.version - 1
+        AND (new.token IS NULL OR (SELECT true FROM players_token WHERE digest = new.token))
+    RETURNING new.id, new.events, new.passes, new.receipts
 ), events AS (
-    INSERT INTO games_event SELECT new.* FROM saved, json_populate_recordset(NULL::games_event, %(events)s::json) new
+    INSERT INTO games_event SELECT new.* FROM saved, json_populate_recordset(NULL::games_event, saved.events) new
 ), passes AS (
-    INSERT INTO games_pass SELECT new.* FROM saved, json_populate_recordset(NULL::games_pass, %(passes)s::json) new
+    INSERT INTO games_pass SELECT new.* FROM saved, json_populate_recordset(NULL::games_pass, saved.passes) new
 ), receipts AS (
-    INSERT INTO games_receipt
-    SELECT new.* FROM saved, json_populate_recordset(NULL::games_receipt, %(receipts)s::json) new
+    INSERT INTO games_receipt SELECT new.* FROM saved, json_populate_recordset(NULL::games_receipt, saved.receipts) new
 )
-SELECT FROM saved
+SELECT id::text FROM saved
 """
 
 
-def store_in_one_statement(game_id: str, version_read: int, rows: Rows) -> bool:
-    """False, with nothing stored, if the game has changed since it was read."""
-    parameters: Row = rows.game | {
-        "id": game_id,
-        "version_read": version_read,
-        "events": formats.as_text(rows.events),
-        "passes": formats.as_text(rows.passes),
-        "receipts": formats.as_text(rows.receipts),
-    }
+def store_in_one_statement(writes: Sequence[Write]) -> set[str]:
+    """The games that were stored. There may be one write to a game at most."""
+    records = [
+        {"id": game_id, "token": token, "events": rows.events, "passes": rows.passes, "receipts": rows.receipts}
+        | rows.game
+        for game_id, rows, token in writes
+    ]
     with connections["default"].cursor() as cursor:
-        cursor.execute(_STORE, parameters)
-        return bool(cursor.rowcount)
+        cursor.execute(_STORE, [formats.as_text(records), f"{{{','.join(write.game_id for write in writes)}}}"])
+        return {game_id for (game_id,) in cursor.fetchall()}

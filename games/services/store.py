@@ -1,6 +1,7 @@
 """Stores a decision whole or not at all, and only onto the version of the game that it was made from."""
 
 import uuid
+from collections.abc import Sequence
 
 from django.db import connections, transaction
 from msgspec.structs import replace
@@ -12,7 +13,8 @@ from games.rules.decision import Decision
 from games.rules.values import Moment
 from games.services import history, measures, sql
 from games.services.idempotency import Key
-from games.services.rows import Rows, rows_for
+from games.services.rows import Rows, Write, rows_for
+from players import tokens
 from vatra_service.common.clock import to_datetime
 
 
@@ -42,25 +44,37 @@ def save(table: Table, decision: Decision, wakes: dict[int, Moment], key: Key | 
     rows = rows_for(table.id, table.version + 1, decision, wakes, key)
     if not history.has_work(decision):
         _write(table, rows)
-        return replace(table, version=table.version + 1, state=decision.state, wakes=wakes)
+        return advanced(table, decision, wakes)
     with transaction.atomic():
         _write(table, rows)
         history.record(table.id, decision)
         return tables.load(table.id)  # the names or the terms may be others now
 
 
+def advanced(table: Table, decision: Decision, wakes: dict[int, Moment]) -> Table:
+    return replace(table, version=table.version + 1, state=decision.state, wakes=wakes)
+
+
+def write_all(writes: Sequence[Write]) -> set[str]:
+    """The games that were stored, in one commit."""
+    if connections["default"].vendor == "postgresql":
+        return sql.store_in_one_statement(writes)
+    with transaction.atomic():
+        return {write.game_id for write in writes if _store_through_the_orm(*write)}
+
+
 def _write(table: Table, rows: Rows) -> None:
-    write = sql.store_in_one_statement if connections["default"].vendor == "postgresql" else _store_through_the_orm
-    if not write(table.id, table.version, rows):
+    if not write_all([Write(table.id, rows)]):
         raise Stale
 
 
-def _store_through_the_orm(game_id: str, version_read: int, rows: Rows) -> bool:
-    with transaction.atomic():
-        if not Game.objects.filter(pk=game_id, version=version_read).update(**rows.game):
-            return False
-        _insert(rows)
-        return True
+def _store_through_the_orm(game_id: str, rows: Rows, token: str | None) -> bool:
+    if token and not tokens.still_valid([token]):
+        return False
+    if not Game.objects.filter(pk=game_id, version=rows.game["version"] - 1).update(**rows.game):
+        return False
+    _insert(rows)
+    return True
 
 
 def _insert(rows: Rows) -> None:

@@ -57,7 +57,7 @@ def change(table: Table, decide: Decider, arrived_at: Moment | None = None, key:
     arrived_at = arrived_at or clock.now_ms()
     for _ in range(_ATTEMPTS):
         table = catch_up(table, _horizon(table.state, arrived_at))
-        decision = decide(table.state, _occasion(table, arrived_at))
+        decision = decide(table.state, occasion_at(table, arrived_at))
         if not decision.entries and key is None:
             return table
         try:
@@ -91,7 +91,7 @@ def _horizon(state: State, arrived_at: Moment) -> Moment:
 
 
 def _apply(table: Table, due: Due, uptime: heartbeats.Uptime) -> Table:
-    state, occasion = table.state, _occasion(table, arrived_at=due.at)
+    state, occasion = table.state, occasion_at(table, arrived_at=due.at)
     late_ms = occasion.now - due.at
     if due.waking is not None:
         others = {seat: at for seat, at in table.wakes.items() if seat != due.waking}
@@ -107,16 +107,22 @@ def _apply(table: Table, due: Due, uptime: heartbeats.Uptime) -> Table:
     return table
 
 
-def _occasion(table: Table, arrived_at: Moment) -> Occasion:
+def occasion_at(table: Table, arrived_at: Moment) -> Occasion:
     erased = frozenset(player_id for player_id, name in table.names.items() if name.username is None)
     return Occasion(clock.now_ms(), arrived_at, chance.source(), erased)
 
 
-def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None = None) -> Table:
-    occasion = decision.occasion
-    wakes = dict(plan_wakes(decision.state, decision.entries, pending, occasion.now, occasion.chance))
-    after = store.save(before, decision, wakes, key)
+def wakes_after(decision: Decision, pending: Wakes) -> dict[int, Moment]:
+    return dict(plan_wakes(decision.state, decision.entries, pending, decision.occasion.now, decision.occasion.chance))
 
+
+def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None = None) -> Table:
+    after = store.save(before, decision, wakes_after(decision, pending), key)
+    announce_on_commit(before, decision, after)
+    return after
+
+
+def announce_on_commit(before: Table, decision: Decision, after: Table) -> None:
     # Separate callbacks, so that none is lost if another fails.
     if decision.entries:
         transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
@@ -124,4 +130,3 @@ def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None =
     due = next_due(after.state, after.wakes)
     if due and is_short(after.state, due) and due != next_due(before.state, before.wakes):
         transaction.on_commit(lambda: prompts.prompt(after.id, due.at), robust=True)
-    return after

@@ -19,7 +19,8 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             raise problems.sign_in_first()
         digest = tokens.digest_of(token.strip())
-        return tokens.bearer_of(digest), digest
+        trusting = getattr((request.parser_context or {}).get("view"), "checks_the_token_itself", False)
+        return (trusting and tokens.recent_bearer_of(digest)) or tokens.bearer_of(digest), digest
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):

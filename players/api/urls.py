@@ -8,5 +8,4 @@ urlpatterns = [
     path("players/<str:username>", views.PlayerDetail.as_view()),
     path("tokens", views.Tokens.as_view()),
     path("tokens/current", views.CurrentToken.as_view()),
-    path("me", views.Me.as_view()),
 ]

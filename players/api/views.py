@@ -6,8 +6,6 @@ from rest_framework.response import Response
 
 from players import accounts, rates, tokens
 from players.api import inputs
-from players.api.authentication import caller
-from players.api.permissions import SignedIn
 from players.api.shapes import PlayerView, Session, player_view
 from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
@@ -66,26 +64,6 @@ class CurrentToken(ApiView):
     def delete(self, request: Request) -> Response:
         tokens.revoke(str(request.auth))
         return Response(status=204)
-
-
-class Me(ApiView):
-    permission_classes = (SignedIn,)
-
-    @documented("get_me", "Read your account", answer=PlayerView)
-    def get(self, request: Request) -> Response:
-        return Response(player_view(caller(request)))
-
-    @documented(
-        "update_me",
-        "Change your account",
-        answer=PlayerView,
-        body=inputs.AccountChanges,
-        refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN],
-    )
-    def patch(self, request: Request) -> Response:
-        """A guest who sets a username and a password becomes a full player. A new password ends all other tokens."""
-        changes = self.body(inputs.AccountChanges)
-        return Response(player_view(accounts.update(caller(request), str(request.auth), **changes)))
 
 
 class PlayerDetail(ApiView):

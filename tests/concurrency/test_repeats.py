@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 @pytest.fixture
 def keys_may_clash(monkeypatch):
     """Storing a key that is there already no longer undoes the request."""
-    insert = "%(receipts)s::json) new"
+    insert = "saved.receipts) new"
     assert insert in sql._STORE
     monkeypatch.setattr(sql, "_STORE", sql._STORE.replace(insert, f"{insert} ON CONFLICT DO NOTHING"))
     monkeypatch.setattr(Receipt.objects, "bulk_create", partial(Receipt.objects.bulk_create, ignore_conflicts=True))
@@ -42,7 +42,7 @@ def test_a_pass_sent_twice_at_once_is_made_once_and_replayed(trio):
 
 
 def test_the_repeated_pass_is_refused_if_its_key_is_not_stored_with_it(trio, monkeypatch):
-    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace("%(receipts)s", "'[]'"))
+    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace("saved.receipts", "'[]'"))
 
     _, answers = one_pass_twice(trio)
 

@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
 @pytest.fixture
 def no_version_check(monkeypatch):
-    condition = "version = %(version_read)s"
+    condition = "game.version = new.version - 1"
     assert condition in sql._STORE
     monkeypatch.setattr(sql, "_STORE", sql._STORE.replace(condition, "true"))
 

@@ -126,7 +126,7 @@ def test_a_long_poll_waits_out_its_time_and_then_brings_the_game_alone(party, fo
     assert waited.total_seconds() > 0.9
 
 
-def test_a_long_poll_that_times_out_shows_a_name_that_changed_meanwhile(people, party, follow):
+def test_a_long_poll_shows_a_name_that_changed_meanwhile(people, party, follow):
     poll = follow(LongPoll, f"{party.path}/events?after={party.view()['seq']}&wait=1")
     people[1].patch("/me", {"display_name": "Renamed"}).ok
 

@@ -47,7 +47,11 @@ class Held(Waiting):
         try:
             self.content = await self._better() or self.content
         except Problem as problem:
-            refusal = problem.response()
-            self.status_code, self.content = refusal.status_code, refusal.content
-            for name, value in refusal.items():
-                self[name] = value
+            replace_answer(self, problem.response())
+
+
+def replace_answer(answer: HttpResponse, new: HttpResponse) -> None:
+    """Keeps the headers that middleware has already put on `answer`."""
+    answer.status_code, answer.content = new.status_code, new.content
+    for name, value in new.items():
+        answer[name] = value

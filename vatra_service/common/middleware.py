@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import lru_cache
 
 import structlog
 from django.db import InterfaceError, OperationalError
@@ -12,6 +13,8 @@ from vatra_service.common.errors import answer_with_problem
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+_resolve = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
+
 
 def api_shortcut(get_response: Handler) -> Handler:
     """Sends API requests straight to their view: sessions, CSRF and the rest cost more than a move does."""
@@ -20,7 +23,7 @@ def api_shortcut(get_response: Handler) -> Handler:
         if not request.path_info.startswith("/api/v1/"):
             return get_response(request)
         request.path_info = request.path_info.removesuffix("/")
-        match = request.resolver_match = resolve(request.path_info)
+        match = request.resolver_match = _resolve(request.path_info)
         if "game_id" in match.kwargs:
             structlog.contextvars.bind_contextvars(game_id=match.kwargs["game_id"])
         response: HttpResponseBase = match.func(request, **match.kwargs)

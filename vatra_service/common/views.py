@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -55,6 +56,10 @@ class UnknownRoute(ApiView):
 def _validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
     if data is None:
         raise problems.invalid("body", "Send a JSON object.")
-    serializer = form(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(_reader(form).run_validation(data))
+
+
+@cache
+def _reader(form: type[Body | Query]) -> Body | Query:
+    """Making a serializer copies all its fields, which takes far longer than using it."""
+    return form()

@@ -3,10 +3,12 @@ from collections.abc import Callable, Coroutine, Sequence
 from contextlib import aclosing
 from typing import Any, cast
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse, StreamingHttpResponse
 
 from vatra_service.common import clock, problems
+from vatra_service.common.group_commit import SETTLED_BY_LANE
 from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed, Waiting
 from vatra_service.common.lanes import Busy, Lane, Overdue
 from vatra_service.common.observing import SHED
@@ -48,6 +50,8 @@ class Front:
         except protocol.Disconnected:
             return
         environ[ARRIVED_AT] = clock.now_ms()
+        if lane.settle:
+            environ[SETTLED_BY_LANE] = True
         try:
             response = await lane.run(self._call_django, environ, unclaimed=_end_of_waiting)
         except Busy as busy:
@@ -75,6 +79,9 @@ class Front:
             await protocol.send_whole(response, send)
 
     def _call_django(self, environ: dict[str, Any]) -> Answer:
+        if environ["PATH_INFO"].startswith("/api/v1/games/") and not settings.DEBUG:
+            # Without the signals around a request, which only tend connections and caches: lanes do the first.
+            return cast(Answer, self._django.get_response(self._django.request_class(environ)))
         response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
         if not response.streaming:
             response.close()

@@ -21,10 +21,13 @@ def _wrap(target, wrapper):
 def _on_every_fifth_pass(instead):
     passes = itertools.count(1)
 
-    def write(original, table, rows):
-        return instead() if rows.passes and next(passes) % 5 == 0 else original(table, rows)
+    def write(original, writes):
+        if any(each.rows.passes for each in writes) and next(passes) % 5 == 0:
+            instead()
+            return {each.game_id for each in writes}
+        return original(writes)
 
-    _wrap("games.services.store._write", write)
+    _wrap("games.services.store.write_all", write)
 
 
 def answers_without_storing():
@@ -36,7 +39,7 @@ def crashes_on_some_moves():
 
 
 def ignores_keys():
-    patch("games.api.base.GameRoute._key", lambda _: None).start()
+    patch("games.api.base.GameRoute.key", lambda _: None).start()
 
 
 def repeats_updates():
@@ -58,7 +61,7 @@ def counts_games_twice():
 def waits_for_the_database():
     from vatra_service.front import routing
 
-    for lane in (routing.moves, routing.reads):
+    for lane in (routing.turns, routing.moves, routing.reads):
         lane._start_within, lane._finish_within = 60, 120
 
 
@@ -67,11 +70,12 @@ def never_reconnects():
 
 
 def hides_failed_writes():
-    def write(original, table, rows):
+    def write(original, writes):
         with suppress(OperationalError):
-            original(table, rows)
+            return original(writes)
+        return {each.game_id for each in writes}
 
-    _wrap("games.services.store._write", write)
+    _wrap("games.services.store.write_all", write)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,60 @@
+"""Carries news between web processes over Redis, on the event loop, so that no move waits for it.
+
+It uses two bare connections: the client's pool, retries and hooks cost more than the rest of the fan-out together.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from django.conf import settings
+from redis.asyncio import ConnectionPool
+
+from games.live import news
+
+_MOST_UNSENT = 256  # while Redis is away; followers then catch up from the database
+
+
+class Relay:
+    def __init__(self, hear: Callable[[news.Envelope], None]) -> None:
+        self._hear = hear
+        self._unsent: deque[news.News] = deque(maxlen=_MOST_UNSENT)
+        self._waiting = asyncio.Event()
+
+    def send(self, told: news.News) -> None:
+        self._unsent.append(told)
+        self._waiting.set()
+
+    async def speak(self) -> None:
+        """Whatever is committed during one round trip goes out together in the next."""
+        async with _connection() as connection:
+            while True:
+                await self._waiting.wait()
+                self._waiting.clear()
+                message = news.pack(*self._unsent)
+                self._unsent.clear()
+                await connection.send_command("PUBLISH", news.CHANNEL, message)
+                await connection.read_response()
+
+    async def listen(self) -> None:
+        async with _connection() as connection:
+            await connection.send_command("SUBSCRIBE", news.CHANNEL)
+            await connection.read_response()
+            while True:
+                _, _, message = await connection.read_response()
+                for envelope in news.from_others(message):
+                    self._hear(envelope)
+
+
+@asynccontextmanager
+async def _connection() -> AsyncIterator[Any]:
+    # A frozen Redis holds up only these tasks. TCP's keep-alive notices one that has vanished.
+    options = {"protocol": 2, "socket_connect_timeout": 1, "socket_timeout": None, "socket_keepalive": True}
+    connection = ConnectionPool.from_url(settings.REDIS_URL, **options).make_connection()
+    try:
+        await connection.connect()
+        yield connection
+    finally:
+        await connection.disconnect(nowait=True)
