@@ -1,0 +1,55 @@
+"""Every release's database opens in this version, says what it said, and lets its games be finished."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.release.databases.record import FOLDER, USERNAMES, answers
+from tests.support.api import PASSWORD, Api, over_http
+from tests.support.stack import wait_until
+from tests.support.tables import Party, sensible_move
+
+DUMPS = sorted(FOLDER.glob("*.sql"))
+
+
+def says_at_least(now, then):
+    if isinstance(then, dict):
+        return all(name in now and says_at_least(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) >= len(then) and all(map(says_at_least, now, then))
+    return now == then
+
+
+def play_on(party):
+    for seat in range(len(party.people)):
+        view = party.view(seat)
+        if move := ("start", None) if "start" in view["you"]["actions"] else sensible_move(view):
+            party.do(seat, *move)  # refused if a bot was quicker
+    return party.view()["phase"] == "finished"
+
+
+def test_the_first_release_is_among_them():
+    assert "1.0.0" in [dump.stem for dump in DUMPS]
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
+    recorded = json.loads(dump.with_suffix(".json").read_text())
+    (stack.folder / "data").mkdir()
+    with closing(sqlite3.connect(stack.folder / "data/vatra.sqlite3")) as database:
+        database.executescript(dump.read_text())
+    api = Api(over_http(stack.web()))
+    people = [Api(api.send, **api.post("/tokens", {"username": name, "password": PASSWORD}).ok) for name in USERNAMES]
+    parties = {phase: Party(people, game_id) for phase, game_id in recorded["games"].items()}
+
+    told = answers(people[0], recorded["games"].values())
+    assert [path for path, then in recorded["answers"].items() if not says_at_least(told[path], then)] == []
+
+    assert parties.pop("aborted").view()["phase"] == "aborted"
+    for phase, party in parties.items():
+        assert party.view()["phase"] == phase or phase == "paused"  # whose next hand is dealt in two seconds
+    for phase, party in parties.items():
+        wait_until(lambda party=party: play_on(party), f"the game that was in {phase} to finish", seconds=120)
+    assert people[0].get("/players/otter/stats").ok["games"] == len(parties)
