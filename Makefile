@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: run party up test check-release soak lint lint-js openapi requirements
+.PHONY: run party up test check-release soak bench lint lint-js openapi requirements
 
 # Options go to `serve`, as in: make run ARGS="--port 8001"
 run: .venv/has-requirements
@@ -31,6 +31,10 @@ check-release: .venv/has-dev-requirements
 
 soak: .venv/has-dev-requirements
 	$(BIN)/python -m tests.release.faults.soak
+
+# Some of them: make bench ARGS="peer fairness". Needs Linux, Node.js, PostgreSQL and Redis.
+bench: .venv/has-dev-requirements
+	$(BIN)/python -m benchmarks $(ARGS)
 
 openapi: .venv/has-requirements
 	$(BIN)/python manage.py spectacular --format openapi-json --file docs/openapi.json

@@ -1,0 +1,1 @@
+"""Benchmarks on throwaway services. `make bench` runs them all; docs/performance.md has the figures."""

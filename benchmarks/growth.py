@@ -1,0 +1,94 @@
+"""Passes, pages and exports with 1,000, 10,000 and 100,000 stored games. The sizes take turns, on a server each."""
+
+import time
+from statistics import median
+
+import httpx
+import psycopg
+import uvloop
+from tqdm import tqdm
+
+from benchmarks import services, stored_games
+from benchmarks.client import Client
+from benchmarks.tables import Table
+from tests.support.stack import Stack
+
+_SIZES = (1000, 10_000, 100_000)
+_PASSWORD = "a benchmark's password"
+_PLAYER = "/api/v1/players/magpie"
+_PAGES = [
+    *(f"{_PLAYER}/{part}" for part in ("stats", "games", "games?outcome=lost", "games?opponent=otter")),
+    *(f"{_PLAYER}/{part}" for part in ("punishments", "punishments?status=owed", "ratings", "opponents")),
+    *(
+        "/api/v1/leaderboard",
+        "/api/v1/games",
+        "/admin/",
+        "/admin/players/player/",
+        "/admin/games/punishment/?status=owed",
+    ),
+    *(f"/admin/games/{model}/" for model in ("statistics", "game", "punishment", "agreement", "terms")),
+]
+_SEARCHES = [
+    *(f"/admin/games/game/?q={words}" for words in ("magpie", "K7M2QX9A", "0b0e1234", "nobody")),
+    *(f"/admin/games/{model}/?player=magpie" for model in ("game", "punishment", "agreement")),
+    *("/admin/games/terms/?q=dish", "/admin/games/terms/?q=nothing", "/admin/players/player/?q=ot"),
+    *("/admin/games/statistics/?q=ot", f"{_PLAYER}/games?until=2020-01-01"),
+]
+
+
+def run() -> None:
+    with Stack(DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
+        stack.postgres(shared_buffers="1GB", max_wal_size="8GB")
+        stack.manage("demo", "--games", stored_games.PLAYED, "--seed", 1, check=True)
+        stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)
+        server = stack.env["DATABASE_URL"].rpartition("/")[0]
+        for size in _SIZES:
+            with psycopg.connect(f"{server}/template1", autocommit=True) as database:
+                database.execute(f"CREATE DATABASE games_{size} TEMPLATE postgres")
+            stack.env["DATABASE_URL"] = f"{server}/games_{size}"
+            stored_games.grow(stack.env["DATABASE_URL"], size)
+            stack.web(str(size))
+        uvloop.run(_passes(stack))
+        _exports(stack)
+        _pages(stack)
+
+
+async def _passes(stack: Stack) -> None:
+    clients = [Client(stack.port(str(size))) for size in (_SIZES[0], _SIZES[-1])]
+    tables = [await Table.start(client, await client.guests(4)) for client in clients]
+    times = [[await table.timed_pass() for table in tables] for _ in range(450)]
+    small, large = (median(column) for column in zip(*times, strict=True))
+    print(f"a pass: {small:.2f} ms with 1,000 games, {large:.2f} ms with 100,000 ({large / small:.2f}x)")
+
+
+def _exports(stack: Stack) -> None:
+    for name in map(str, _SIZES[1:]):
+        before = most = services.memory_mb(stack, name)
+        with httpx.stream("GET", f"{stack.url(name)}{_PLAYER}/games?format=csv", trust_env=False) as export:
+            for lines, _ in enumerate(export.iter_lines()):
+                if lines % 200 == 0:
+                    most = max(most, services.memory_mb(stack, name))
+        print(f"an export of {lines} games: the server grows from {before:.1f} MB to {most:.1f} MB")
+
+
+def _pages(stack: Stack) -> None:
+    browsers = [_signed_in(stack.url(str(size))) for size in _SIZES[1:]]
+    for path in tqdm(_PAGES, desc="pages", leave=False):
+        times = [[_time(browser, path) for browser in browsers] for _ in range(15)]
+        small, large = (median(column) for column in zip(*times, strict=True))
+        tqdm.write(f"{large / small:5.2f}x  {small:6.1f} ms with 10,000, {large:6.1f} ms with 100,000  {path}")
+    for path in _SEARCHES:
+        print(f"{max(_time(browsers[-1], path) for _ in range(3)):6.0f} ms at most with 100,000  {path}")
+
+
+def _signed_in(url: str) -> httpx.Client:
+    browser = httpx.Client(base_url=url, trust_env=False, timeout=60)
+    form = {"csrfmiddlewaretoken": browser.get("/admin/login/").cookies["csrftoken"]}
+    browser.post("/admin/login/", data=form | {"username": "bench", "password": _PASSWORD})
+    return browser
+
+
+def _time(browser: httpx.Client, path: str) -> float:
+    began = time.perf_counter()
+    browser.get(path).raise_for_status()
+    return (time.perf_counter() - began) * 1000

@@ -1,0 +1,55 @@
+"""Passes offered at a set rate, whether or not the server keeps up."""
+
+import asyncio
+import time
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from tqdm import trange
+
+from benchmarks.client import Client
+from benchmarks.tables import Table
+
+_LONGEST_SECONDS = 600
+
+
+class Load:
+    def __init__(self, tables: list[Table]) -> None:
+        self.tables = tables
+        self.answer_ms: dict[int, list[float]] = defaultdict(list)  # by status
+        self.seconds = 0.0
+        self._ready = deque(tables)
+
+    @classmethod
+    async def seat(cls, client: Client, tables: int) -> Self:
+        tokens = await client.guests(4)
+        return cls([await Table.start(client, tokens) for _ in trange(tables, desc="seating", leave=False)])
+
+    @asynccontextmanager
+    async def running(self, rate: float) -> AsyncIterator[None]:
+        self.answer_ms.clear()
+        async with asyncio.TaskGroup() as passes:
+            offering = passes.create_task(self._offer(rate, passes))
+            yield
+            offering.cancel()
+
+    def rate(self, status: int | None = None) -> float:
+        """Answers a second in the last run."""
+        return sum(len(times) for each, times in self.answer_ms.items() if status in (None, each)) / self.seconds
+
+    async def _offer(self, rate: float, passes: asyncio.TaskGroup) -> None:
+        began, offered = time.perf_counter(), 0
+        while time.perf_counter() - began < _LONGEST_SECONDS:
+            await asyncio.sleep(0.002)
+            self.seconds = time.perf_counter() - began
+            while offered < self.seconds * rate and self._ready:
+                passes.create_task(self._pass(self._ready.popleft()))
+                offered += 1
+
+    async def _pass(self, table: Table) -> None:
+        began = time.perf_counter()
+        status = (await table.pass_on()).status
+        self.answer_ms[status].append((time.perf_counter() - began) * 1000)
+        self._ready.append(table)

@@ -1,0 +1,40 @@
+"""The system under measurement, and what it uses."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import psutil
+
+from tests.support.stack import Stack, wait_until
+
+VATRA = ("web", "worker", "beat", "redis", "postgres")
+
+
+@contextmanager
+def production(workers: int = 2, **settings: str) -> Iterator[Stack]:
+    """As Compose runs it, on PostgreSQL's default, durable settings."""
+    with Stack(**settings) as stack:
+        stack.postgres()
+        stack.redis()
+        stack.web(workers=workers)
+        stack.celery("worker")
+        stack.celery("beat")
+        wait_until(lambda: stack.manage("check_timers").returncode == 0, "Celery to run the timers")
+        yield stack
+
+
+def cpu_ms(stack: Stack, names: Sequence[str]) -> float:
+    return 1000 * sum(sum(process.cpu_times()[:4]) for process in _family(stack, names))
+
+
+def memory_mb(stack: Stack, name: str = "web") -> float:
+    return float(sum(process.memory_info().rss for process in _family(stack, [name]))) / 2**20
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(int(len(values) * share), len(values) - 1)]
+
+
+def _family(stack: Stack, names: Sequence[str]) -> list[psutil.Process]:
+    parents = [psutil.Process(stack.processes[name].pid) for name in names]
+    return [process for parent in parents for process in (parent, *parent.children(recursive=True))]
