@@ -22,6 +22,9 @@ MAX_FORM_BYTES = 256 * 1024
 _BUSY = "The server is too busy. Nothing was changed; try again."
 _OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
 
+# A lane of its own, or a crowd that hangs up at once would leave no room for requests.
+_endings = Lane("endings", threads=1, start_within=60, finish_within=60)
+
 
 class Front:
     """Reads requests, runs Django's views in a lane, and keeps waiting clients off the threads."""
@@ -63,7 +66,7 @@ class Front:
             await self._answer(response, lane, scope, receive, send)
         finally:
             if isinstance(response, Waiting):
-                lane.run_later(response.on_end)
+                _endings.run_later(response.on_end)
 
     async def _answer(self, response: Answer, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
         if isinstance(response, StreamingHttpResponse):
