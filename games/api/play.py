@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.db import Error
@@ -33,6 +33,10 @@ class TurnRoute(GameRoute):
     """Most requests are these moves, and most of those read nothing and share their write."""
 
     checks_the_token_itself = True
+    _token = ""  # the digest, once the caller has been recognised by it
+
+    def perform_authentication(self, request: Request) -> None:
+        self._token = str(request.auth or "")
 
     def take_turn(self, move: type[c.Move], form: type[Body] = Body) -> HttpResponse:
         draft = self._draft(move, form)
@@ -47,23 +51,21 @@ class TurnRoute(GameRoute):
     def _draft(self, move: type[c.Move], form: type[Body]) -> unread_moves.Draft | None:
         if table := hub.latest(self.kwargs["game_id"]):
             with suppress(ValidationError, Problem):  # the ordinary path reports these in their turn
-                wanted, token = move(**self.body(form)), str(self.request.auth)
-                return unread_moves.draft(table, self.player_id, wanted, arrival(self.request), self.key(), token)
+                wanted = move(**self.body(form))
+                return unread_moves.draft(table, self.player_id, wanted, arrival(self.request), self.key(), self._token)
         return None
 
     def _make_carefully(self, move: type[c.Move], form: type[Body]) -> HttpResponse:
-        answer: HttpResponse
         try:
-            tokens.bearer_of(str(self.request.auth))
-            answer = self.finalize_response(self.request, self.make(move, form)).render()
+            tokens.bearer_of(self._token)
+            return self.finalize_response(self.request, self.make(move, form)).render()
         except Exception as error:
-            answer = super().handle_exception(error)
-        return answer
+            return cast(HttpResponse, super().handle_exception(error))
 
     def handle_exception(self, exc: Exception) -> Any:
-        if isinstance(exc, Problem) and self.request.auth:
+        if isinstance(exc, Problem) and self._token:
             try:
-                tokens.bearer_of(str(self.request.auth))  # a revoked token comes before a body that cannot be read
+                tokens.bearer_of(self._token)  # a revoked token comes before a body that cannot be read
             except (Problem, Error) as first:
                 exc = first
         return super().handle_exception(exc)
