@@ -58,7 +58,7 @@ class TurnRoute(GameRoute):
     def _make_carefully(self, move: type[c.Move], form: type[Body]) -> HttpResponse:
         try:
             tokens.bearer_of(self._token)
-            return self.finalize_response(self.request, self.make(move, form)).render()
+            return cast(HttpResponse, self.finalize_response(self.request, self.make(move, form)).render())
         except Exception as error:
             return cast(HttpResponse, super().handle_exception(error))
 
