@@ -1,6 +1,7 @@
 """What the reference says of every route under /games."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
@@ -13,6 +14,8 @@ from vatra_service.common import schema
 from vatra_service.common.problems import NOT_FOUND, Kind
 from vatra_service.common.schema import Handler
 
+ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
+IN_TURN = (*ANY_MOVE, Why.NOT_YOUR_TURN)
 GAME_ID = OpenApiParameter("game_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
 _CODE = OpenApiParameter("code", description="Lets someone without a seat watch a private game.")
 _KEY = OpenApiParameter(
@@ -46,3 +49,6 @@ def documented(
         )(handler)
 
     return decorate
+
+
+documented_move = partial(documented, tag="Play")

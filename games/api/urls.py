@@ -1,21 +1,21 @@
 from django.urls import include, path, register_converter
 
-from games.api import account, following, histories, play, qr_codes, server, standings, tables
+from games.api import account, following, histories, punishment, qr_codes, race, server, standings, tables, turns
 from vatra_service.common.converters import AnyCaseUuid
 
 register_converter(AnyCaseUuid, "id")
 
 # Routes are tried in order, so the busiest come first.
 one_game = [
-    path("pass", play.Pass.as_view()),
-    path("accept", play.Accept.as_view()),
-    path("refuse", play.Refuse.as_view()),
-    path("fire", play.Fire.as_view()),
-    path("slam", play.Slam.as_view()),
-    path("resume", play.Resume.as_view()),
-    path("punishment/name", play.NameCard.as_view()),
-    path("punishment/reveal", play.Reveal.as_view()),
-    path("punishment/settle", play.Settle.as_view()),
+    path("pass", turns.Pass.as_view()),
+    path("accept", turns.Accept.as_view()),
+    path("refuse", turns.Refuse.as_view()),
+    path("fire", race.Fire.as_view()),
+    path("slam", race.Slam.as_view()),
+    path("resume", turns.Resume.as_view()),
+    path("punishment/name", punishment.NameCard.as_view()),
+    path("punishment/reveal", punishment.Reveal.as_view()),
+    path("punishment/settle", punishment.Settle.as_view()),
     path("events", following.Events.as_view()),
     path("stream", following.Stream.as_view()),
     path("hands", following.Hands.as_view()),

@@ -1,10 +1,11 @@
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games.outbound import updates
 from games.outbound.access import Viewer, knows_code
 from games.outbound.tables import Table
 from games.outbound.views import GameView, public_view
+from games.rules.clocks import awaited_seat
 from games.rules.events import Entry
 from vatra_service.common.lanes import Lane
 
@@ -20,6 +21,7 @@ class Follower:
     token_digest: str | None
     address: str = ""
     shut_out: bool = False
+    stirred: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Feed:
@@ -30,7 +32,6 @@ class Feed:
         self.followers: set[Follower] = set()
         self._recent: list[Entry] = []  # without gaps, ending at the table's seq
         self._public: GameView | None = None
-        self._stirred = asyncio.Event()
         self._reads: dict[int, asyncio.Future[list[Entry]]] = {}
         self._rendered: dict[tuple[object, ...], updates.Rendered] = {}
         self._rendered_until = 0.0
@@ -49,11 +50,11 @@ class Feed:
         self.stir()
 
     def stir(self) -> None:
-        self._stirred.set()
-        self._stirred.clear()
-
-    async def stirred(self) -> None:
-        await self._stirred.wait()
+        """Wakes the seat that the game waits for, then the other seats, so that no crowd delays a turn or a race."""
+        state = self.table.state
+        ranks = {seat.player_id: seat.number != awaited_seat(state) for seat in state.people}
+        for follower in sorted(self.followers, key=lambda follower: ranks.get(follower.viewer.player_id, 2)):
+            follower.stirred.set()
 
     async def update(self, viewer: Viewer, after: int) -> updates.Rendered:
         """The events after `after`. Viewers who may know the same things share one rendering."""

@@ -69,7 +69,8 @@ async def _updates(table: Table, follower: Follower, after: int) -> AsyncGenerat
     async with hub.following(table, follower) as feed:
         while True:
             if feed.seq <= after:
-                await feed.stirred()
+                follower.stirred.clear()
+                await follower.stirred.wait()
             if follower.shut_out:
                 raise sign_in_first()
             require_sight(feed.table, follower.viewer)

@@ -125,8 +125,8 @@ def _commit(before: Table, decision: Decision, pending: Wakes, key: Key | None =
 def announce_on_commit(before: Table, decision: Decision, after: Table) -> None:
     # Separate callbacks, so that none is lost if another fails.
     if decision.entries:
-        transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
         transaction.on_commit(lambda: publish(after, decision.entries), robust=True)
+        transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
     due = next_due(after.state, after.wakes)
     if due and is_short(after.state, due) and due != next_due(before.state, before.wakes):
         transaction.on_commit(lambda: prompts.prompt(after.id, due.at), robust=True)

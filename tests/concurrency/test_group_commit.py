@@ -57,6 +57,18 @@ def test_only_the_overtaken_and_the_second_at_one_table_are_decided_again(partie
     assert [party.events()[-1]["card"] for party in parties] == ["AS", "KD", "AS"]
 
 
+def test_only_a_stored_draft_is_ever_shown(parties):
+    answers = [waiting_pass(party, "AS") for party in parties[:2]]
+    parties[1].do(0, "pass", {"card": "KD"}).ok
+
+    settle(answers)
+    for answer in answers:
+        answer.write_body()
+
+    assert answers[0].json() == parties[0].view()
+    assert answers[1].json()["code"] == "not_your_turn"
+
+
 def test_a_failed_commit_takes_back_every_answer(parties, monkeypatch):
     def fail(writes):
         raise OperationalError

@@ -113,3 +113,23 @@ def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run
 
     assert anonymous is signed_in
     assert len({update.json for update in [anonymous, *rest]}) == 5
+
+
+def test_the_seat_to_move_hears_first_and_spectators_last(run, party):
+    party.deal("AS AH KD QC / KS KH AD QD / QS QH AC KC")
+    followers = [None] * 5 + [party.people[2], party.people[0], party.people[1]]
+    streams = [opened(f"{party.path}/stream", person) for person in followers]
+    party.do(0, "pass", {"card": "AS"}).ok
+    order = []
+
+    async def hear(person, stream):
+        await anext(stream.rest())
+        order.append(person)
+
+    async def all_hear():
+        await after(hub.catch_up, *map(hear, followers, streams))
+
+    run(all_hear())
+
+    assert order[0] is party.people[1]
+    assert order[3:] == [None] * 5

@@ -16,14 +16,20 @@ class Provisional(HttpResponse):
 
     def __init__(
         self,
-        content: bytes,
         draft: object,
         commit: Callable[[Sequence[Any]], Sequence[bool]],
+        body: Callable[[], bytes],
         otherwise: Callable[[], HttpResponse],
     ) -> None:
-        super().__init__(content, "application/json")
-        self.draft, self.commit, self.otherwise = draft, commit, otherwise
+        super().__init__(content_type="application/json")
+        self.draft, self.commit, self._body, self.otherwise = draft, commit, body, otherwise
+        self.stored = False
         self.when_settled: Callable[[], object] = lambda: None
+
+    def write_body(self) -> None:
+        """Left until the answer is sent, as those who wait to hear of the commit are in more of a hurry."""
+        if self.stored:
+            self.content = self._body()
 
 
 def settle(answers: Sequence[object]) -> None:
@@ -32,16 +38,22 @@ def settle(answers: Sequence[object]) -> None:
     if not waiting:
         return
     try:
-        stored = waiting[0].commit([answer.draft for answer in waiting])
-        overtaken = [answer for answer, done in zip(waiting, stored, strict=True) if not done]
+        verdicts = waiting[0].commit([answer.draft for answer in waiting])
     except Exception as error:
-        overtaken, failure = [], answer_with_problem(error)
+        failure = answer_with_problem(error)
         for answer in waiting:
             replace_answer(answer, failure)
-    for answer in overtaken:
-        try:
-            replace_answer(answer, answer.otherwise())
-        except Exception as error:
-            replace_answer(answer, answer_with_problem(error))
+    else:
+        for answer, stored in zip(waiting, verdicts, strict=True):
+            answer.stored = stored
+            if not stored:
+                _answer_otherwise(answer)
     for answer in waiting:
         answer.when_settled()
+
+
+def _answer_otherwise(answer: Provisional) -> None:
+    try:
+        replace_answer(answer, answer.otherwise())
+    except Exception as error:
+        replace_answer(answer, answer_with_problem(error))

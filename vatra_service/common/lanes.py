@@ -61,7 +61,7 @@ class Lane:
         outcome: asyncio.Future[Result] = loop.create_future()
         timer: asyncio.TimerHandle
 
-        def report(result: Result | Exception) -> None:
+        def report(result: Any) -> None:
             if isinstance(result, Exception):
                 if not outcome.done():
                     outcome.set_exception(result)

@@ -51,6 +51,10 @@ def _not_json() -> problems.Problem:
     return problems.UNSUPPORTED_MEDIA_TYPE("Send the body as JSON, with Content-Type: application/json.")
 
 
+def _too_deep() -> problems.Problem:
+    return problems.MALFORMED(f"JSON may be nested at most {MAX_NESTING} deep.")
+
+
 def _decode(body: bytes, charset: str | None) -> str:
     encoding = charset or json.detect_encoding(body)
     try:
@@ -62,17 +66,16 @@ def _decode(body: bytes, charset: str | None) -> str:
 
 
 def _read(text: str) -> Any:
-    too_deep = problems.MALFORMED(f"JSON may be nested at most {MAX_NESTING} deep.")
     try:
         data = msgspec.json.decode(text)
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep() from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise problems.MALFORMED(
             f"The body is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}."
         ) from None
     if _deeper_than(MAX_NESTING, data):
-        raise too_deep
+        raise _too_deep()
     return data
 
 

@@ -8,7 +8,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse, StreamingHttpResponse
 
 from vatra_service.common import clock, problems
-from vatra_service.common.group_commit import SETTLED_BY_LANE
+from vatra_service.common.group_commit import SETTLED_BY_LANE, Provisional
 from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed, Waiting
 from vatra_service.common.lanes import Busy, Lane, Overdue
 from vatra_service.common.observing import SHED
@@ -79,6 +79,8 @@ class Front:
         else:
             if isinstance(response, Held):
                 await self._while_connected(response.wait(), receive)
+            elif isinstance(response, Provisional):
+                response.write_body()
             await protocol.send_whole(response, send)
 
     def _call_django(self, environ: dict[str, Any]) -> Answer:

@@ -1,4 +1,4 @@
-"""The moves."""
+"""The moves of passing."""
 
 from contextlib import suppress
 from functools import partial
@@ -11,22 +11,19 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api import inputs, reference
+from games.api import inputs
 from games.api.base import GameRoute
+from games.api.reference import ANY_MOVE, IN_TURN, documented_move
 from games.live.hub import hub
 from games.outbound.views import game_view
 from games.rules import commands as c
-from games.rules.refusals import Refusal, Why
+from games.rules.refusals import Why
 from games.services import unread_moves
 from players import tokens
 from vatra_service.common.group_commit import SETTLED_BY_LANE, Provisional, settle
 from vatra_service.common.handoff import arrival
 from vatra_service.common.inputs import Body
 from vatra_service.common.problems import Problem
-
-documented = partial(reference.documented, tag="Play")
-_ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
-_IN_TURN = (*_ANY_MOVE, Why.NOT_YOUR_TURN)
 
 
 class TurnRoute(GameRoute):
@@ -42,10 +39,15 @@ class TurnRoute(GameRoute):
         draft = self._draft(move, form)
         if draft is None:
             return self._make_carefully(move, form)
-        view = msgspec.json.encode(game_view(draft.after, self.viewer))
-        answer = Provisional(view, draft, unread_moves.commit, otherwise=partial(self._make_carefully, move, form))
+        answer = Provisional(
+            draft,
+            unread_moves.commit,
+            body=lambda: msgspec.json.encode(game_view(draft.after, self.viewer)),
+            otherwise=partial(self._make_carefully, move, form),
+        )
         if SETTLED_BY_LANE not in self.request.META:
             settle([answer])
+            answer.write_body()
         return answer
 
     def _draft(self, move: type[c.Move], form: type[Body]) -> unread_moves.Draft | None:
@@ -72,10 +74,10 @@ class TurnRoute(GameRoute):
 
 
 class Pass(TurnRoute):
-    @documented(
+    @documented_move(
         "pass_card",
         "Pass a card to the left",
-        *_IN_TURN,
+        *IN_TURN,
         Why.OFFER_PENDING,
         Why.CARD_NOT_HELD,
         Why.CARD_WAS_REFUSED,
@@ -87,73 +89,19 @@ class Pass(TurnRoute):
 
 
 class Accept(TurnRoute):
-    @documented("accept", "Accept the offered card", *_IN_TURN, Why.NO_OFFER)
+    @documented_move("accept", "Accept the offered card", *IN_TURN, Why.NO_OFFER)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.take_turn(c.Accept)
 
 
 class Refuse(TurnRoute):
-    @documented("refuse", "Refuse the offered card", *_IN_TURN, Why.NO_OFFER)
+    @documented_move("refuse", "Refuse the offered card", *IN_TURN, Why.NO_OFFER)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """The giver must then pass a different card, which cannot be refused."""
         return self.take_turn(c.Refuse)
 
 
-class RaceRoute(GameRoute):
-    """Only refusals are counted, so that a first slam is never throttled."""
-
-    def check_throttles(self, request: Request) -> None:
-        pass
-
-    def handle_exception(self, exc: Exception) -> Any:
-        if isinstance(exc, Refusal | ValidationError) or (
-            isinstance(exc, Problem) and exc.details.status in (400, 404)
-        ):
-            try:
-                super().check_throttles(self.request)
-            except Problem as throttled:
-                exc = throttled
-        return super().handle_exception(exc)
-
-
-class Fire(RaceRoute):
-    @documented(
-        "call_fire", "Call Fire", *_ANY_MOVE, Why.ALREADY_SLAMMED, Why.HOLDS_TRAVELING_CARD, Why.NO_FOUR_OF_A_KIND
-    )
-    def post(self, request: Request, game_id: str) -> Response:
-        """In turn or not. If someone else has just called, yours counts as a slam."""
-        return self.make(c.CallFire)
-
-
-class Slam(RaceRoute):
-    @documented("slam", "Slam the table", *_ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID, body=inputs.Slam)
-    def post(self, request: Request, game_id: str) -> Response:
-        """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance."""
-        return self.make(c.SlamTable, inputs.Slam)
-
-
 class Resume(GameRoute):
-    @documented("resume", "Take your seat back from autopilot", *_ANY_MOVE)
+    @documented_move("resume", "Take your seat back from autopilot", *ANY_MOVE)
     def post(self, request: Request, game_id: str) -> Response:
         return self.make(c.Resume)
-
-
-class NameCard(GameRoute):
-    @documented("name_card", "Name the card that ends your punishment", *_IN_TURN, body=inputs.CardToName)
-    def post(self, request: Request, game_id: str) -> Response:
-        return self.make(c.NameCard, inputs.CardToName)
-
-
-class Reveal(GameRoute):
-    @documented("reveal", "Turn the punishment deck", *_IN_TURN, body=inputs.Reveal)
-    def post(self, request: Request, game_id: str) -> Response:
-        return self.make(c.Reveal, inputs.Reveal)
-
-
-class Settle(GameRoute):
-    @documented(
-        "settle", "Settle the punishment", *_ANY_MOVE, Why.NOT_ALLOWED, Why.ALREADY_SETTLED, body=inputs.Settlement
-    )
-    def post(self, request: Request, game_id: str) -> Response:
-        """For the winner, or for the loser when a bot won."""
-        return self.make(c.Settle, inputs.Settlement)

@@ -1,0 +1,47 @@
+"""Calling Fire, and slamming."""
+
+from typing import Any
+
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api import inputs
+from games.api.base import GameRoute
+from games.api.reference import ANY_MOVE, documented_move
+from games.rules import commands as c
+from games.rules.refusals import Refusal, Why
+from vatra_service.common.problems import Problem
+
+
+class RaceRoute(GameRoute):
+    """Only refusals are counted, so that a first slam is never throttled."""
+
+    def check_throttles(self, request: Request) -> None:
+        pass
+
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, Refusal | ValidationError) or (
+            isinstance(exc, Problem) and exc.details.status in (400, 404)
+        ):
+            try:
+                super().check_throttles(self.request)
+            except Problem as throttled:
+                exc = throttled
+        return super().handle_exception(exc)
+
+
+class Fire(RaceRoute):
+    @documented_move(
+        "call_fire", "Call Fire", *ANY_MOVE, Why.ALREADY_SLAMMED, Why.HOLDS_TRAVELING_CARD, Why.NO_FOUR_OF_A_KIND
+    )
+    def post(self, request: Request, game_id: str) -> Response:
+        """In turn or not. If someone else has just called, yours counts as a slam."""
+        return self.make(c.CallFire)
+
+
+class Slam(RaceRoute):
+    @documented_move("slam", "Slam the table", *ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID, body=inputs.Slam)
+    def post(self, request: Request, game_id: str) -> Response:
+        """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance."""
+        return self.make(c.SlamTable, inputs.Slam)
