@@ -75,6 +75,7 @@ TEMPLATES = [
 ROOT_URLCONF = "vatra_service.urls"
 AUTH_USER_MODEL = "players.Player"
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+PASSWORD_HASHERS = ["players.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False

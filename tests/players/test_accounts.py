@@ -1,11 +1,13 @@
 from uuid import UUID
 
 import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from players import accounts, tokens
 from players.models import Player
 from tests.support.api import PASSWORD, Api
 from tests.support.tables import Party
+from vatra_service import settings as shipped
 from vatra_service.common.problems import Problem
 
 NEW_PASSWORD = "another long password"
@@ -151,3 +153,14 @@ def test_a_password_change_that_another_has_overtaken_is_refused(api):
 
     assert here.get("/me").status == 200
     assert sign_in(api, "ana", NEW_PASSWORD).status == 201
+
+
+def test_a_password_is_hashed_with_argon2_and_an_older_hash_is_upgraded_at_sign_in(api, settings):
+    settings.PASSWORD_HASHERS = shipped.PASSWORD_HASHERS
+    api.register("ana")
+    assert Player.objects.get().password.startswith("argon2$argon2id$v=19$m=19456,t=3,p=1$")
+    Player.objects.update(password=PBKDF2PasswordHasher().encode(PASSWORD, "salt", iterations=1))
+
+    sign_in(api, "ana").ok
+
+    assert Player.objects.get().password.startswith("argon2$")
