@@ -12,10 +12,9 @@ from games.live import hub
 from games.services import timekeeper
 from vatra_service.common.parsing import Utf8Request
 from vatra_service.front.app import Front
-from vatra_service.front.routing import lane_for
 
 django.request_class = Utf8Request
-application = Front(django, lane_for, companions=[hub.running, timekeeper.running])
+application = Front(django, companions=[hub.running, timekeeper.running])
 
 gc.freeze()  # what has been imported lives for ever, and searching it for garbage would stall a race
 gc.set_threshold(20_000)

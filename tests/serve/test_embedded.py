@@ -2,8 +2,13 @@
 
 import json
 import re
+import signal
 import socket
-from http.client import HTTPResponse
+import sys
+import time
+from contextlib import closing
+from datetime import datetime
+from http.client import HTTPConnection, HTTPResponse
 
 import httpx
 import pytest
@@ -12,6 +17,7 @@ from tests.serve.playing import guests, miss_a_window, play_against_bots, who_ap
 from tests.support.api import PASSWORD
 from tests.support.stack import Stack
 from tests.support.streams import Stream
+from tests.support.tables import Party
 from vatra_service.common.parsing import MAX_BODY_BYTES
 
 
@@ -40,6 +46,30 @@ def test_friends_play_a_whole_game_and_the_server_closes_a_missed_window(server)
 
     assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
     assert settled["punishment"]["status"] == "served"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says when bytes arrived")
+def test_a_slam_is_timed_by_when_it_reached_the_machine_however_late_it_is_read(server):
+    party = Party.gather(guests(*[server.url()] * 3), reaction_seconds=30).start()
+    fire = party.play_until("reacting")["hand"]["fire"]
+    held_up, other = (seat for seat in range(3) if seat != fire["seat"])
+    connection = HTTPConnection("127.0.0.1", server.port("web"), timeout=30)
+    headers = {"Authorization": f"Bearer {party.people[held_up].token}"}
+
+    server.send_signal("web", signal.SIGSTOP)
+    try:
+        before = time.time()
+        connection.request("POST", f"/api/v1{party.path}/slam", json.dumps({"fire_id": fire["id"]}), headers)
+        time.sleep(1)
+        thawed = time.time()
+    finally:
+        server.send_signal("web", signal.SIGCONT)
+    with closing(connection):
+        assert connection.getresponse().status == 200
+
+    reactions = party.do(other, "slam", {"fire_id": fire["id"]}).ok["results"][0]["reactions"]
+    [elapsed_ms] = (each["elapsed_ms"] for each in reactions if each["seat"] == held_up)
+    assert before - 0.005 < datetime.fromisoformat(fire["at"]).timestamp() + elapsed_ms / 1000 < thawed - 0.5
 
 
 def test_a_person_plays_bots_to_the_end(server):

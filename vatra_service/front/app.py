@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
 from typing import Any, cast
 
@@ -13,7 +13,7 @@ from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed, Waiting
 from vatra_service.common.lanes import Busy, Lane, Overdue
 from vatra_service.common.observing import SHED
 from vatra_service.common.parsing import MAX_BODY_BYTES
-from vatra_service.front import lifespan, protocol
+from vatra_service.front import connections, lifespan, protocol, routing
 from vatra_service.front.protocol import Receive, Scope, Send, response_body, response_start
 
 Answer = HttpResponse | StreamingHttpResponse
@@ -29,11 +29,8 @@ _endings = Lane("endings", threads=1, start_within=60, finish_within=60)
 class Front:
     """Reads requests, runs Django's views in a lane, and keeps waiting clients off the threads."""
 
-    def __init__(
-        self, django: WSGIHandler, lane_for: Callable[[str, str], Lane], companions: Sequence[lifespan.Companion]
-    ) -> None:
+    def __init__(self, django: WSGIHandler, companions: Sequence[lifespan.Companion]) -> None:
         self._django = django
-        self._lane_for = lane_for
         self._companions = companions
         self._waits: set[asyncio.Task[None]] = set()
         self._stopping = False
@@ -47,12 +44,13 @@ class Front:
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
         limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else MAX_FORM_BYTES
-        lane = self._lane_for(scope["method"], scope["path"])
+        lane = routing.lane_for(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)
         except protocol.Disconnected:
             return
-        environ[ARRIVED_AT] = clock.now_ms()
+        unread_ms = connections.unread_ms(scope) if lane is routing.race else 0  # a busy process costs no racer
+        environ[ARRIVED_AT] = clock.now_ms() - unread_ms
         if lane.settle:
             environ[SETTLED_BY_LANE] = True
         try:
