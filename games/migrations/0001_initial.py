@@ -184,6 +184,10 @@ class Migration(migrations.Migration):
                 ),
                 ("rating", models.FloatField(help_text="After this game, if it was rated.", null=True)),
                 (
+                    "punishment_status",
+                    models.CharField(blank=True, help_text="A copy, for the winner and the loser.", max_length=8),
+                ),
+                (
                     "player",
                     models.ForeignKey(
                         db_index=False,
@@ -596,6 +600,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="event",
             constraint=models.CheckConstraint(condition=models.Q(("seq__gte", 1)), name="event_counts_from_one"),
+        ),
+        migrations.AddIndex(
+            model_name="appearance",
+            index=models.Index(fields=["player", "outcome", "finish"], name="appearance_by_outcome"),
+        ),
+        migrations.AddIndex(
+            model_name="appearance",
+            index=models.Index(fields=["player", "punishment_status", "finish"], name="appearance_by_punishment"),
         ),
         migrations.AddConstraint(
             model_name="appearance",

@@ -42,8 +42,13 @@ class Appearance(models.Model):
     traveling_card = models.BooleanField()
     outcome = models.CharField(max_length=4, choices=Outcome)
     rating = models.FloatField(null=True, help_text="After this game, if it was rated.")
+    punishment_status = models.CharField(max_length=8, blank=True, help_text="A copy, for the winner and the loser.")
 
     class Meta:
+        indexes = [
+            models.Index(fields=["player", "outcome", "finish"], name="appearance_by_outcome"),
+            models.Index(fields=["player", "punishment_status", "finish"], name="appearance_by_punishment"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["player", "finish"], name="appearance_is_counted_once"),
             known("outcome", Outcome.values),

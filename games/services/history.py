@@ -7,7 +7,7 @@ from games.rules import events as e
 from games.rules.decision import Decision
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
-from games.stats.counting import count_game
+from games.stats.counting import copy_punishment_status, count_game
 from vatra_service.common.clock import to_datetime
 
 _LEAVES_NO_MARK = (e.Passed, e.Offered, e.Refused, e.FireCalled, e.SlamTimed, e.AutopilotChanged, e.CardRevealed)
@@ -57,10 +57,11 @@ def _record(game_id: str, event: e.AnyEvent, state: State, at: datetime) -> None
         case e.GameFinished():
             _punishment(game_id, state, at)
             count_game(game_id, state, at)
-        case e.PunishmentSettled():
-            Punishment.objects.filter(game__pk=game_id).update(status=event.status, settled_at=at)
-        case e.PunishmentReopened():
-            Punishment.objects.filter(game__pk=game_id).update(status=PunishmentStatus.OWED, settled_at=None)
+        case e.PunishmentSettled() | e.PunishmentReopened():
+            status = state.current_punishment.status
+            settled_at = None if status is PunishmentStatus.OWED else at
+            Punishment.objects.filter(game__pk=game_id).update(status=status, settled_at=settled_at)
+            copy_punishment_status(game_id, state)
         case e.RematchCreated():
             game.update(rematch=event.game)
 

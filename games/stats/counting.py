@@ -4,9 +4,9 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Subquery
 
-from games.models import Appearance, DailyCount, Finish, Rating, Rivalry, Seat, Statistics
+from games.models import Appearance, DailyCount, Finish, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
 from games.rules.state import State
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
@@ -27,6 +27,13 @@ def count_game(game_id: str, state: State, at: datetime) -> None:
     ledger.save()
 
 
+def copy_punishment_status(game_id: str, state: State) -> None:
+    punishment = state.current_punishment
+    people = [state.seat(seat).player_id for seat in (punishment.winner, punishment.loser)]
+    lines = Appearance.objects.filter(player__in=filter(None, people), finish__game__pk=game_id)
+    lines.update(punishment_status=punishment.status)
+
+
 def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
     """Works all figures out again. Play goes on meanwhile: finishing games wait only for the last step."""
     ledger = Ledger()
@@ -40,6 +47,15 @@ def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
         for model in (Statistics, Rating, Rivalry, DailyCount):
             model.objects.all().delete()
         ledger.save()
+    _catch_up_with_settlements()
+
+
+def _catch_up_with_settlements() -> None:
+    """A punishment may have been settled between the reading of its game and the writing of its lines."""
+    status = Subquery(Punishment.objects.filter(game=OuterRef("game")).values("status"))
+    behind = Appearance.objects.exclude(outcome=Outcome.SAFE).exclude(punishment_status=status)
+    while behind.update(punishment_status=status):
+        pass
 
 
 def _add_games(ledger: Ledger, after: int, through: int, progress: Callable[[int], object]) -> None:

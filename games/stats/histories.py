@@ -36,7 +36,7 @@ def with_a_punishment(
 ) -> QuerySet[Appearance]:
     outcomes = {"winner": [Outcome.WON], "loser": [Outcome.LOST], None: [Outcome.WON, Outcome.LOST]}[role]
     games = games.filter(outcome__in=outcomes)
-    return games.filter(game__punishment__status=status) if status else games
+    return games.filter(punishment_status=status) if status else games
 
 
 def rivalries(player: Player, caller: Player | None) -> QuerySet[Rivalry]:

@@ -58,6 +58,7 @@ class Ledger:
                 traveling_card=game.traveling_card,
                 outcome=part.outcome,
                 rating=self._ratings[part.player_id].value if finish.rated else None,
+                punishment_status="" if part.outcome is Outcome.SAFE else game.punishment_status,
             )
             for part in game.parts
         ]

@@ -11,6 +11,7 @@ from games.models import Finish, Game, Hand, Outcome, Pass, Reaction, formats
 from games.rules.cards import Suit
 from games.rules.options import Visibility
 from games.rules.punishment import tally
+from games.rules.state import PunishmentStatus
 
 
 class Part(NamedTuple):
@@ -27,6 +28,7 @@ class Summary(NamedTuple):
     public: bool
     traveling_card: bool
     hands: int
+    punishment_status: PunishmentStatus
     parts: list[Part]  # in seat order
 
 
@@ -67,6 +69,6 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
             if seat.player_id
         ]
         public = state.setup.visibility is Visibility.PUBLIC
-        return Summary(finish, public, state.options.traveling_card, hands[finish.game_id], parts)
+        return Summary(finish, public, state.options.traveling_card, hands[finish.game_id], punishment.status, parts)
 
     return [summary(finish) for finish in finishes]

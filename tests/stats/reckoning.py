@@ -93,10 +93,11 @@ def served_opponents(caller, username):
 
 
 def stored_figures():
-    """Every counted row, without the ids that a rebuild may change."""
+    """Every counted row, without the ids that a rebuild may change and the status that settling does."""
+    left_out = ("id", "punishment_status")
     return {
         model.__name__: Counter(
-            model.objects.values_list(*(field.attname for field in model._meta.fields if field.name != "id"))
+            model.objects.values_list(*(field.attname for field in model._meta.fields if field.name not in left_out))
         )
         for model in COUNTED
     }

@@ -111,7 +111,7 @@ def corrupt(season):
     Rating.objects.update(mu=1, value=9000)
     Rivalry.objects.update(wins=99, met=1)
     DailyCount.objects.update(games=3)
-    Appearance.objects.update(outcome="won", public=True, rating=1)
+    Appearance.objects.update(outcome="won", public=True, rating=1, punishment_status="served")
     stranger = Player.objects.create(username="stranger", display_name="Stranger")
     Appearance.objects.filter(pk=Appearance.objects.earliest("pk").pk).update(player=stranger)
 
@@ -131,6 +131,10 @@ def test_a_rebuild_reaches_exactly_the_same_figures(season, damage):
     rebuild()
 
     assert r.stored_figures() == counted
+    for outcome, copy, status in Appearance.objects.values_list(
+        "outcome", "punishment_status", "game__punishment__status"
+    ):
+        assert copy == ("" if outcome == "safe" else status)
 
 
 def test_rebuild_stats_shows_a_progress_bar(season):

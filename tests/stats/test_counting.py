@@ -2,6 +2,7 @@ from games.outbound import tables
 from games.rules.commands import Abort, ReopenPunishment
 from games.services import write_path
 from games.stats.counting import rebuild
+from games.stats.ledger import save_appearances
 from tests.services.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, played
@@ -100,6 +101,35 @@ def test_settling_and_reopening_count_nothing_again(trio, clock):
     party.do(0, "punishment/settle", {"status": "served"}).ok
 
     assert r.stored_figures() == counted
+
+
+def listed_as(person):
+    path = f"/players/{person.player['username']}/punishments"
+    return [status for status in ("owed", "served", "forgiven") if person.everything(f"{path}?status={status}")]
+
+
+def test_the_status_filter_follows_settling_and_reopening(trio, clock):
+    party = played(trio, clock)
+    assert list(map(listed_as, trio)) == [["owed"], [], ["owed"]]
+
+    party.do(0, "punishment/settle", {"status": "forgiven"}).ok
+    assert list(map(listed_as, trio)) == [["forgiven"], [], ["forgiven"]]
+
+    write_path.order(tables.load(party.id), ReopenPunishment())
+    assert list(map(listed_as, trio)) == [["owed"], [], ["owed"]]
+
+
+def test_a_punishment_settled_during_a_rebuild_stays_settled(trio, clock, monkeypatch):
+    party = played(trio, clock)
+
+    def settle_first(appearances):
+        party.do(0, "punishment/settle", {"status": "served"}).ok
+        save_appearances(appearances)
+
+    monkeypatch.setattr("games.stats.counting.save_appearances", settle_first)
+    rebuild()
+
+    assert list(map(listed_as, trio)) == [["served"], [], ["served"]]
 
 
 def test_a_guest_who_registers_keeps_their_games_and_is_rated_from_then_on(api, trio, clock):
