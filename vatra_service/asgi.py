@@ -1,4 +1,3 @@
-import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -10,11 +9,10 @@ django = get_wsgi_application()
 import vatra_service.urls  # noqa: F401 (now, rather than during someone's first request)
 from games.live import hub
 from games.services import timekeeper
+from vatra_service.common import garbage
 from vatra_service.common.parsing import Utf8Request
 from vatra_service.front.app import Front
 
 django.request_class = Utf8Request
 application = Front(django, companions=[hub.running, timekeeper.running])
-
-gc.freeze()  # what has been imported lives for ever, and searching it for garbage would stall a race
-gc.set_threshold(20_000)
+garbage.keep_collections_short()

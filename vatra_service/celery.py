@@ -5,6 +5,8 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport.redis import QoS
 
+from vatra_service.common import garbage
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
 
 # A worker that puts its countdowns back while Redis is away crashes. The sweep finds those games anyway.
@@ -38,6 +40,11 @@ app.conf.update(
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:
     """A receiver of this signal stops Celery from setting up its own."""
+
+
+@signals.worker_ready.connect
+def keep_collections_short(**_: Any) -> None:
+    garbage.keep_collections_short()
 
 
 @signals.celeryd_init.connect

@@ -1,11 +1,14 @@
 """Turns that wait together are stored together, and each still gets its own answer."""
 
 import asyncio
+import gc
 import threading
+import weakref
 
 import pytest
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import OperationalError, connection
-from django.test import Client
+from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from games.live.feed import Feed
@@ -67,6 +70,24 @@ def test_only_a_stored_draft_is_ever_shown(parties):
 
     assert answers[0].json() == parties[0].view()
     assert answers[1].json()["code"] == "not_your_turn"
+
+
+@pytest.mark.parametrize(("method", "route"), [("POST", "/pass"), ("GET", "")])
+def test_a_request_is_freed_without_the_garbage_collector(parties, request, method, route):
+    headers = {"Host": "localhost", "Authorization": f"Bearer {parties[0].people[0].token}"}
+    sent = RequestFactory(headers=headers, **{SETTLED_BY_LANE: True}).generic(
+        method, f"/api/v1{parties[0].path}{route}", '{"card": "AS"}', "application/json"
+    )
+    gc.disable()
+    request.addfinalizer(gc.enable)
+
+    answer = WSGIHandler().get_response(sent)
+    settle([answer])
+
+    assert answer.status_code == 200
+    watched = [weakref.ref(sent), weakref.ref(answer)]
+    del sent, answer
+    assert [each() for each in watched] == [None, None]
 
 
 def test_a_failed_commit_takes_back_every_answer(parties, monkeypatch):

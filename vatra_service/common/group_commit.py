@@ -24,7 +24,7 @@ class Provisional(HttpResponse):
         super().__init__(content_type="application/json")
         self.draft, self.commit, self._body, self.otherwise = draft, commit, body, otherwise
         self.stored = False
-        self.when_settled: Callable[[], object] = lambda: None
+        self.when_settled: Callable[[HttpResponse], object] = lambda _: None
 
     def write_body(self) -> None:
         """Left until the answer is sent, as those who wait to hear of the commit are in more of a hurry."""
@@ -49,7 +49,7 @@ def settle(answers: Sequence[object]) -> None:
             if not stored:
                 _answer_otherwise(answer)
     for answer in waiting:
-        answer.when_settled()
+        answer.when_settled(answer)
 
 
 def _answer_otherwise(answer: Provisional) -> None:

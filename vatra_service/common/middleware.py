@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
-from rest_framework.response import Response
 
 from vatra_service.common.errors import answer_with_problem
 
@@ -28,7 +27,7 @@ def api_shortcut(get_response: Handler) -> Handler:
             structlog.contextvars.bind_contextvars(game_id=match.kwargs["game_id"])
         response: HttpResponseBase = match.func(request, **match.kwargs)
         response.setdefault("Cache-Control", "no-store")
-        return response.render() if isinstance(response, Response) else response
+        return response
 
     return middleware
 

@@ -36,15 +36,15 @@ def observe(get_response: Handler) -> Handler:
         response = get_response(request)
         response["X-Request-ID"] = request_id
         if isinstance(response, Provisional) and SETTLED_BY_LANE in request.META:
-            response.when_settled = partial(copy_context().run, _record, request, response, began)
+            response.when_settled = partial(copy_context().run, partial(_record, request, began))
         else:
-            _record(request, response, began)
+            _record(request, began, response)
         return response
 
     return middleware
 
 
-def _record(request: HttpRequest, response: HttpResponseBase, began: float) -> None:
+def _record(request: HttpRequest, began: float, response: HttpResponseBase) -> None:
     seconds = time.perf_counter() - began
     # The route, and not the path or the query, which may hold a game's code.
     route = f"/{request.resolver_match.route}" if request.resolver_match else "other"

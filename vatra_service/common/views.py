@@ -3,7 +3,9 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from vatra_service.common import problems
@@ -19,6 +21,16 @@ class ApiView(APIView):
     """Refuses in a fixed order: the token, the method, permission, then a body that cannot be read."""
 
     http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        if isinstance(response, Response):
+            response.render().renderer_context = {}
+        # DRF ties the view, the request and the response into cycles. Collecting those in bulk would stall a race.
+        self.request.parser_context = {}
+        vars(self).pop("head", None)
+        del self.response
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.check_host()
