@@ -13,7 +13,8 @@ from benchmarks.client import Client
 from benchmarks.load import Load
 from benchmarks.tables import Table
 
-_WINDOWS, _TABLES = 300, 15
+_WINDOWS = 300
+_TABLES = 4  # they play flat out, on top of the load, so more would take the server well past half of its peak
 _DUE_AFTER_DEADLINE_MS = 250
 
 
@@ -30,7 +31,7 @@ async def _measure(client: Client, rate: float) -> None:
     late_ms: list[float] = []
 
     async def miss_windows(number: int) -> None:
-        await asyncio.sleep(number / 10)
+        await asyncio.sleep(number / 2)
         while len(late_ms) < _WINDOWS:
             table = await Table.start(client, tokens, connected=False, reaction_seconds=1, losses_to_end=5)
             closings: asyncio.Queue[float] = asyncio.Queue()
