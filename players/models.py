@@ -3,6 +3,7 @@ import uuid
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import RegexValidator
 from django.db import models
@@ -67,6 +68,16 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.username or ERASED_NAME
+
+    def check_password(self, raw_password: str) -> bool:
+        """Django's own upgrade of an older hash would undo a change of password that was made meanwhile."""
+
+        def upgrade(password: str) -> None:
+            upgraded = make_password(password)
+            if Player.objects.filter(pk=self.pk, password=self.password).update(password=upgraded):
+                self.password = upgraded
+
+        return check_password(raw_password, self.password, upgrade)
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]

@@ -164,3 +164,15 @@ def test_a_password_is_hashed_with_argon2_and_an_older_hash_is_upgraded_at_sign_
     sign_in(api, "ana").ok
 
     assert Player.objects.get().password.startswith("argon2$")
+
+
+def test_upgrading_a_hash_cannot_bring_back_a_password_that_was_changed_meanwhile(api, settings):
+    settings.PASSWORD_HASHERS = shipped.PASSWORD_HASHERS
+    api.register("ana")
+    Player.objects.update(password=PBKDF2PasswordHasher().encode(PASSWORD, "salt", iterations=1))
+    read_before = Player.objects.get()
+    Player.objects.update(password="changed")
+
+    read_before.check_password(PASSWORD)
+
+    assert Player.objects.get().password == "changed"
