@@ -11,6 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from redis.asyncio import ConnectionPool
+from redis.exceptions import ConnectionError as RedisConnectionError
 
 from games.live import news
 
@@ -35,8 +36,12 @@ class Relay:
                 self._waiting.clear()
                 message = news.pack(*self._unsent)
                 self._unsent.clear()
-                await connection.send_command("PUBLISH", news.CHANNEL, message)
-                await connection.read_response()
+                try:
+                    await _publish(connection, message)
+                except RedisConnectionError:  # an idle connection's end is noticed only now
+                    await connection.disconnect(nowait=True)
+                    await connection.connect()
+                    await _publish(connection, message)
 
     async def listen(self) -> None:
         async with _connection() as connection:
@@ -46,6 +51,11 @@ class Relay:
                 _, _, message = await connection.read_response()
                 for envelope in news.from_others(message):
                     self._hear(envelope)
+
+
+async def _publish(connection: Any, message: bytes) -> None:
+    await connection.send_command("PUBLISH", news.CHANNEL, message)
+    await connection.read_response()
 
 
 @asynccontextmanager

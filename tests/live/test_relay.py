@@ -1,0 +1,33 @@
+import asyncio
+
+import pytest
+from redis.asyncio import Redis
+
+from games.live import news
+from games.live.relay import Relay
+from games.outbound import tables
+from tests.support.stack import Stack
+from tests.support.tables import Party
+
+
+@pytest.mark.needs("redis-server")
+def test_news_is_not_lost_to_a_connection_that_ended_while_idle(trio, settings):
+    told = news.News(tables.load(Party.gather(trio).id), [])
+
+    async def tell_twice():
+        relay = Relay(hear=print)
+        async with Redis.from_url(settings.REDIS_URL) as redis, redis.pubsub() as listener:
+            await listener.subscribe(news.CHANNEL)
+            messages = (each["data"] async for each in listener.listen() if each["type"] == "message")
+            speaking, heard = asyncio.create_task(relay.speak()), []
+            for _ in range(2):
+                relay.send(told)
+                heard.append(await asyncio.wait_for(anext(messages), 10))
+                assert await redis.client_kill_filter(_type="normal", skipme=True) == 1
+            speaking.cancel()
+            return heard
+
+    with Stack() as stack:
+        stack.redis()
+        settings.REDIS_URL = stack.env["REDIS_URL"]
+        assert asyncio.run(tell_twice()) == [news.pack(told)] * 2
