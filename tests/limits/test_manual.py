@@ -47,6 +47,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
         "Open streams and waiting polls, per player": f"{places.MOST_FOR_A_PLAYER}",
         "Open streams and waiting polls without a token, per address": f"{places.MOST_FOR_AN_ADDRESS}",
+        "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
         **{what: f"{rate.most} in {rate.seconds / 60:g} min" for what, rate in RATES.items()},
         "Life of an idempotency key": f"{KEY_LIFETIME.total_seconds() / 86_400:g} day",

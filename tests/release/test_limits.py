@@ -217,3 +217,23 @@ def test_followers_that_stop_reading_are_dropped_and_cost_no_growing_memory(stac
         assert peak_memory() - memory_before < followers * 256 * 1024 < unread / 4
         with suppress(ConnectionResetError):
             stalled.makefile("rb").read()  # times out unless the stream has ended
+
+
+def test_a_request_that_is_never_finished_is_dropped_and_an_idle_connection_is_kept(stack):
+    stack.web()
+    whole = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    no_body = b"POST /api/v1/guests HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
+    with ExitStack() as opened:
+
+        def sending(start):
+            connection = opened.enter_context(socket.create_connection(("127.0.0.1", stack.port("web")), timeout=20))
+            connection.sendall(start)
+            return connection
+
+        idle = sending(whole)
+        for stalled in [sending(start) for start in (b"", whole[:20], no_body, whole + no_body)]:
+            with suppress(ConnectionResetError):
+                stalled.makefile("rb").read()  # times out unless it is dropped
+
+        idle.sendall(whole.replace(b"Host", b"Connection: close\r\nHost"))
+        assert idle.makefile("rb").read().count(b"HTTP/1.1 200") == 2

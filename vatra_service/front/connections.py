@@ -17,22 +17,37 @@ _KERNEL_TICKS = 6  # CLOCK_MONOTONIC_COARSE
 
 
 class Connection(HttpToolsProtocol):
-    """Drops a client that has stopped reading. Merely closing would wait for it to read the rest."""
+    """Drops a client that has stalled in the middle of a request, or has stopped reading."""
 
-    _dropping: asyncio.TimerHandle | None = None
+    _unfinished: asyncio.TimerHandle | None = None
+    _unread: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._unfinished = self._drop_later()
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
         self.scope["state"][_TRANSPORT] = self.transport
+        self._unfinished = self._unfinished or self._drop_later()
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        if self._unfinished:
+            self._unfinished.cancel()
+            self._unfinished = None
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._dropping = self.loop.call_later(STALLED_SECONDS, self.transport.abort)
+        self._unread = self._drop_later()
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        if self._dropping:
-            self._dropping.cancel()
+        if self._unread:
+            self._unread.cancel()
+
+    def _drop_later(self) -> asyncio.TimerHandle:
+        return self.loop.call_later(STALLED_SECONDS, self.transport.abort)  # `close` would wait for it to read the rest
 
 
 def unread_ms(scope: Scope) -> int:
