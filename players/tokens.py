@@ -38,10 +38,12 @@ def issue(player: Player) -> str:
 def bearer_of(digest: str) -> Player:
     rows, now = _find(digest), clock.now()
     if not rows or now - rows[0][0] > UNUSED_LIFETIME:
+        _recent_bearers.pop(digest, None)
         raise problems.bad_token()
     last_used_at, *fields = rows[0]
     player = Player.from_db("default", _PLAYER_FIELDS, fields)
     if player.suspended_at:
+        _recent_bearers.pop(digest, None)
         raise problems.suspended()
     if now - last_used_at > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)

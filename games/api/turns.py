@@ -39,10 +39,11 @@ class TurnRoute(GameRoute):
         draft = self._draft(move, form)
         if draft is None:
             return self._make_carefully(move, form)
+        viewer = self.viewer  # now, while a bad query can still be refused
         answer = Provisional(
             draft,
             unread_moves.commit,
-            body=lambda: msgspec.json.encode(game_view(draft.after, self.viewer)),
+            body=lambda: msgspec.json.encode(game_view(draft.after, viewer)),
             otherwise=partial(self._make_carefully, move, form),
         )
         if SETTLED_BY_LANE not in self.request.META:

@@ -24,7 +24,7 @@ class Rows(NamedTuple):
 
 
 class Write(NamedTuple):
-    """Succeeds only on the version before its own, and while the token with this digest, if any, exists."""
+    """Succeeds only on the version before its own, and while the token with this digest, if any, is good."""
 
     game_id: str
     rows: Rows

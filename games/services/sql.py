@@ -16,9 +16,12 @@ WITH saved AS (
         id uuid, token text, version int, seq int, phase text, deadline timestamptz, due_at timestamptz,
         format int, state text, wakes text, events json, passes json, receipts json
     )
-    WHERE game.id = ANY(%s::uuid[]) -- says nothing new, but keeps the planner on the index
+    WHERE game.id = ANY({games}) -- also keeps the planner on the index
         AND game.id = new.id AND game.version = new.version - 1
-        AND (new.token IS NULL OR (SELECT true FROM players_token WHERE digest = new.token))
+        AND (new.token IS NULL OR (
+            SELECT suspended_at IS NULL FROM players_token JOIN players_player player ON player.id = player_id
+            WHERE digest = new.token
+        ))
     RETURNING new.id, new.events, new.passes, new.receipts
 ), events AS (
     INSERT INTO games_event SELECT new.* FROM saved, json_populate_recordset(NULL::games_event, saved.events) new
@@ -29,6 +32,9 @@ WITH saved AS (
 )
 SELECT id::text FROM saved
 """
+_ONE_GAME = "%s::uuid[]"
+# Waiting for one game while holding others would stall them all, and could deadlock.
+_FREE_GAMES = "ARRAY(SELECT id FROM games_game WHERE id = ANY(%s::uuid[]) FOR NO KEY UPDATE SKIP LOCKED)"
 
 
 def store_in_one_statement(writes: Sequence[Write]) -> set[str]:
@@ -38,6 +44,7 @@ def store_in_one_statement(writes: Sequence[Write]) -> set[str]:
         | rows.game
         for game_id, rows, token in writes
     ]
+    statement = _STORE.format(games=_ONE_GAME if len(writes) == 1 else _FREE_GAMES)
     with connections["default"].cursor() as cursor:
-        cursor.execute(_STORE, [formats.as_text(records), f"{{{','.join(write.game_id for write in writes)}}}"])
+        cursor.execute(statement, [formats.as_text(records), f"{{{','.join(write.game_id for write in writes)}}}"])
         return {game_id for (game_id,) in cursor.fetchall()}

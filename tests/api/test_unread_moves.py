@@ -2,11 +2,15 @@
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games.live.feed import Feed
 from games.live.hub import hub
 from games.outbound import tables
+from players.models import Player
+from vatra_service.common.clock import to_datetime
+from vatra_service.front.protocol import response_start
 
 
 @pytest.fixture
@@ -60,3 +64,30 @@ def test_a_new_name_is_an_event_and_so_is_never_remembered_wrongly(followed):
 
     assert followed.events()[-1]["type"] == "player_renamed"
     assert followed.do(0, "pass", {"card": "QS"}).ok["seats"][1]["display_name"] == "Renamed"
+
+
+def test_a_query_that_cannot_be_read_refuses_the_pass(followed, unchanged):
+    with unchanged():
+        assert followed.people[0].post(f"{followed.path}/pass?{'a&' * 1001}", {"card": "QS"}).refusal == "malformed"
+
+
+def test_a_suspended_player_is_refused_though_they_are_remembered(followed, unchanged, clock):
+    Player.objects.filter(pk=followed.people[0].player["id"]).update(suspended_at=to_datetime(clock.ms))
+
+    with unchanged():
+        assert followed.do(0, "pass", {"card": "QS"}).refusal == "account_suspended"
+
+
+def test_a_revoked_token_cannot_tell_a_held_card_from_another(followed):
+    followed.people[0].delete("/tokens/current").ok
+    headers = {"Host": "localhost", "Authorization": f"Bearer {followed.people[0].token}", "X-Request-ID": "the-same"}
+
+    def guess(card):
+        with CaptureQueriesContext(connection) as queries:
+            answer = Client().post(f"/api/v1{followed.path}/pass", {"card": card}, "application/json", headers=headers)
+        return response_start(answer), answer.content, len(queries)
+
+    held, not_held, held_again = map(guess, ["QS", "AS", "QS"])
+
+    assert held[:2] == not_held[:2]
+    assert held_again == not_held  # and by now the token is forgotten, so the time is the same too

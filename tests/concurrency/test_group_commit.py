@@ -4,17 +4,19 @@ import asyncio
 import gc
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, connections, transaction
 from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from games.live.feed import Feed
 from games.live.hub import hub
+from games.models import Game
 from games.outbound import tables
-from games.services import store
+from games.services import store, unread_moves
 from tests.support.tables import Party
 from vatra_service.common.group_commit import SETTLED_BY_LANE, settle
 from vatra_service.common.lanes import Busy, Lane
@@ -58,6 +60,18 @@ def test_only_the_overtaken_and_the_second_at_one_table_are_decided_again(partie
 
     assert [answer.status_code for answer in answers] == [200, 409, 200, 409]
     assert [party.events()[-1]["card"] for party in parties] == ["AS", "KD", "AS"]
+
+
+@pytest.mark.postgresql
+def test_a_locked_game_is_left_out_rather_than_waited_for(real_commits, parties):
+    drafts = [waiting_pass(party, "AS").draft for party in parties]
+
+    with transaction.atomic(), ThreadPoolExecutor(1) as other:
+        Game.objects.select_for_update(no_key=True).get(pk=parties[1].id)
+        stored = other.submit(unread_moves.commit, drafts).result()
+        other.submit(connections.close_all)
+
+    assert stored == [True, False, True]
 
 
 def test_only_a_stored_draft_is_ever_shown(parties):

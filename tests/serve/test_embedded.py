@@ -129,3 +129,11 @@ def test_an_oversized_body_is_refused_before_it_has_all_been_sent(server, beginn
 
             assert (answer.status, json.load(answer)["code"]) == (413, "too_large")
             assert answer.headers["Connection"] == "close"
+
+
+def test_a_length_may_start_with_any_number_of_zeros(server):
+    with closing(HTTPConnection("127.0.0.1", server.port("web"), timeout=30)) as connection:
+        body = '{"display_name": "Ana"}'
+        connection.request("POST", "/api/v1/guests", body, {"Content-Length": f"{len(body):05000}"})
+
+        assert connection.getresponse().status == 201

@@ -44,7 +44,7 @@ def wsgi_environ(scope: Scope) -> dict[str, Any]:
 async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bool:
     """Puts the body in `environ`, and says whether it fitted. Past the limit only its length is passed on."""
     body = b""
-    length = int(environ.get("CONTENT_LENGTH") or 0)
+    length = int(environ.get("CONTENT_LENGTH", "").lstrip("0") or 0)  # `int` refuses thousands of zeros
     more = bool(length) or "HTTP_TRANSFER_ENCODING" in environ
     while more and length <= limit:
         message = await receive()
@@ -58,7 +58,8 @@ async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bo
 
 
 def response_start(response: HttpResponseBase) -> Message:
-    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.items()]
+    # Sorted, as their order would tell whether a refused pass had first been drafted, and so held a real card.
+    headers = sorted((name.encode("latin-1"), value.encode("latin-1")) for name, value in response.items())
     headers += [(b"Set-Cookie", cookie.OutputString().encode("latin-1")) for cookie in response.cookies.values()]
     return {"type": "http.response.start", "status": response.status_code, "headers": headers}
 
