@@ -10,9 +10,9 @@ import uvloop
 from tqdm import tqdm
 
 from benchmarks import services
-from benchmarks.beside_the_peer import peak_rate
 from benchmarks.client import Client, Json
 from benchmarks.load import Load
+from benchmarks.peak import peak_rate
 from benchmarks.tables import Table
 from tests.support.stack import Stack
 

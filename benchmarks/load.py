@@ -1,8 +1,9 @@
 """Passes offered at a set rate, whether or not the server keeps up."""
 
 import asyncio
+import random
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Self
@@ -20,7 +21,7 @@ class Load:
         self.tables = tables
         self.answer_ms: dict[int, list[float]] = defaultdict(list)  # by status
         self.seconds = 0.0
-        self._ready = deque(tables)
+        self._ready, self._dice = list(tables), random.Random(1)
 
     @classmethod
     async def seat(cls, client: Client, tables: int) -> Self:
@@ -45,7 +46,8 @@ class Load:
             await asyncio.sleep(0.002)
             self.seconds = time.perf_counter() - began
             while offered < self.seconds * rate and self._ready:
-                passes.create_task(self._pass(self._ready.popleft()))
+                # By lot, or all tables would void their hands, and deal anew, in the same instant.
+                passes.create_task(self._pass(self._ready.pop(self._dice.randrange(len(self._ready)))))
                 offered += 1
 
     async def _pass(self, table: Table) -> None:

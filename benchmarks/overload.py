@@ -7,9 +7,9 @@ import uvloop
 from tqdm import trange
 
 from benchmarks import services
-from benchmarks.beside_the_peer import peak_rate
 from benchmarks.client import Client
 from benchmarks.load import Load
+from benchmarks.peak import peak_rate
 from tests.support.stack import Stack
 
 

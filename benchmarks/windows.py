@@ -8,14 +8,14 @@ import uvloop
 from tqdm import tqdm
 
 from benchmarks import services
-from benchmarks.beside_the_peer import peak_rate
 from benchmarks.client import Client
 from benchmarks.load import Load
+from benchmarks.peak import peak_rate
 from benchmarks.tables import Table
+from games.services.schedule import WINDOW_MARGIN_MS
 
 _WINDOWS = 300
 _TABLES = 4  # they play flat out, on top of the load, so more would take the server well past half of its peak
-_DUE_AFTER_DEADLINE_MS = 250
 
 
 def run() -> None:
@@ -27,7 +27,7 @@ def run() -> None:
 
 
 async def _measure(client: Client, rate: float) -> None:
-    load, tokens = await Load.seat(client, 128), await client.guests(3)
+    load, tokens = await Load.seat(client, 200), await client.guests(3)
     late_ms: list[float] = []
 
     async def miss_windows(number: int) -> None:
@@ -38,7 +38,7 @@ async def _measure(client: Client, rate: float) -> None:
             table.streams = [await _listen(table, closings)]
             while len(late_ms) < _WINDOWS and (await table.next_hand())["phase"] == "passing":
                 deadline = datetime.fromisoformat((await table.do(await table.play_to_a_set(), "fire"))["deadline"])
-                late_ms.append((await closings.get() - deadline.timestamp()) * 1000 - _DUE_AFTER_DEADLINE_MS)
+                late_ms.append((await closings.get() - deadline.timestamp()) * 1000 - WINDOW_MARGIN_MS)
                 bar.update()
             table.close()
 
