@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 from django.db.models import QuerySet
 
-from games.stats import counting
+from games.stats import rebuilding
 from games.stats.ledger import Ledger
 from tests.concurrency.racing import race
 from tests.stats import reckoning as r
@@ -41,7 +41,7 @@ def assert_all_add_up(api, trio, finished):
         rating = r.rating_histories(games)[player_id][-1]
         assert api.get(f"/players/{username}/stats").ok == r.totals(games, player_id) | {"rating": rating}
         assert r.served_opponents(person, username) == r.opponents(games, player_id)
-    counting.rebuild()
+    rebuilding.rebuild()
     assert r.stored_figures() == counted
 
 
@@ -72,7 +72,7 @@ def test_a_game_that_finishes_during_a_rebuild_is_kept(api, trio, clock):
         if waiting:
             race(partial(finish, waiting.pop()))
 
-    counting.rebuild(finish_one)
+    rebuilding.rebuild(finish_one)
 
     assert_all_add_up(api, trio, 2)
 
@@ -83,7 +83,7 @@ def test_a_rebuild_waits_for_a_game_that_is_being_counted(api, trio, clock, monk
 
     def rebuild():
         try:
-            counting.rebuild()
+            rebuilding.rebuild()
         finally:
             connection.close()
 

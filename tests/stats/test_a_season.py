@@ -15,7 +15,7 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Appearance, DailyCount, Rating, Rivalry, Statistics
 from games.rules.commands import CallFire
 from games.services import departures, write_path
-from games.stats.counting import rebuild
+from games.stats.rebuilding import rebuild
 from players.models import Player
 from tests.stats import reckoning as r
 from tests.stats.scenes import QuickClub

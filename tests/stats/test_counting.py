@@ -1,8 +1,8 @@
 from games.outbound import tables
 from games.rules.commands import Abort, ReopenPunishment
 from games.services import write_path
-from games.stats.counting import rebuild
 from games.stats.ledger import save_appearances
+from games.stats.rebuilding import rebuild
 from tests.services.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, played
@@ -126,7 +126,7 @@ def test_a_punishment_settled_during_a_rebuild_stays_settled(trio, clock, monkey
         party.do(0, "punishment/settle", {"status": "served"}).ok
         save_appearances(appearances)
 
-    monkeypatch.setattr("games.stats.counting.save_appearances", settle_first)
+    monkeypatch.setattr("games.stats.rebuilding.save_appearances", settle_first)
     rebuild()
 
     assert list(map(listed_as, trio)) == [["served"], [], ["served"]]

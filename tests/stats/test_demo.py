@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from games.models import Finish, Game, Heartbeat
 from games.services import heartbeats
-from games.stats.counting import rebuild
+from games.stats.rebuilding import rebuild
 from tests.stats.reckoning import stored_figures
 
 pytestmark = pytest.mark.usefixtures("real_commits")  # the command migrates

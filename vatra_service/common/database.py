@@ -1,11 +1,7 @@
 import select
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from django.db import Error, connections
-
-_MIGRATION_LOCK = 0x7661_7472
 
 
 def drop_broken_connection() -> None:
@@ -22,20 +18,3 @@ def drop_broken_connection() -> None:
             return
     with suppress(Error):
         connection.close()
-
-
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Lets servers that start together on one PostgreSQL database take turns."""
-    connection = connections["default"]
-    if connection.vendor != "postgresql":
-        yield
-        return
-    with connection.cursor() as cursor:
-        # Polled, because a blocking wait would run into the lock timeout.
-        while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [_MIGRATION_LOCK]).fetchone()[0]:
-            time.sleep(0.2)
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])

@@ -4,7 +4,7 @@ from django.core.management import BaseCommand
 
 from games.management.progress import games_bar
 from games.models import Finish
-from games.stats.counting import rebuild
+from games.stats.rebuilding import rebuild
 
 
 class Command(BaseCommand):

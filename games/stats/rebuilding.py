@@ -1,0 +1,55 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+from django.db.models import Exists, Max, OuterRef, Subquery
+
+from games.models import Appearance, DailyCount, Finish, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
+from games.stats.ledger import Ledger, save_appearances
+from games.stats.summaries import summarise
+
+_BATCH = 200
+
+
+def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
+    """Works all figures out again. Play goes on meanwhile: finishing games wait only for the last step."""
+    ledger = Ledger()
+    with _no_game_finishing():
+        settled = _latest_finish()
+    _add_games(ledger, 0, settled, progress)
+    # Histories are mended in place, so that they never look empty. That leaves only lines which belong to no seat.
+    Appearance.objects.exclude(Exists(Seat.objects.filter(game=OuterRef("game"), player=OuterRef("player")))).delete()
+    with _no_game_finishing():
+        _add_games(ledger, settled, _latest_finish(), progress)
+        for model in (Statistics, Rating, Rivalry, DailyCount):
+            model.objects.all().delete()
+        ledger.save()
+    _catch_up_with_settlements()
+
+
+def _catch_up_with_settlements() -> None:
+    """A punishment may have been settled between the reading of its game and the writing of its lines."""
+    status = Subquery(Punishment.objects.filter(game=OuterRef("game")).values("status"))
+    behind = Appearance.objects.exclude(outcome=Outcome.SAFE).exclude(punishment_status=status)
+    while behind.update(punishment_status=status):
+        pass
+
+
+def _add_games(ledger: Ledger, after: int, through: int, progress: Callable[[int], object]) -> None:
+    while finishes := list(Finish.objects.filter(pk__gt=after, pk__lte=through).order_by("pk")[:_BATCH]):
+        save_appearances([appearance for game in summarise(finishes) for appearance in ledger.add(game)])
+        after = finishes[-1].pk
+        progress(len(finishes))
+
+
+def _latest_finish() -> int:
+    return Finish.objects.aggregate(latest=Max("pk"))["latest"] or 0
+
+
+@contextmanager
+def _no_game_finishing() -> Iterator[None]:
+    with transaction.atomic():  # on SQLite, that alone keeps other writers out
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {Statistics._meta.db_table} IN EXCLUSIVE MODE")
+        yield
