@@ -19,13 +19,17 @@ app.conf.update(
     imports=["games.tasks"],
     beat_schedule={
         "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
-        "clean_up": {"task": "games.clean_up", "schedule": 3600.0},
+        "clean_up": {"task": "games.clean_up", "schedule": settings.CLEAN_UP_SECONDS},
     },
     beat_scheduler="celery.beat:Scheduler",  # fixed entries need no schedule file
     # A task is only a prompt to look, so it is better lost than waited for.
     task_ignore_result=True,
     task_publish_retry=False,
-    broker_transport_options={"max_retries": 0, "socket_timeout": 0.3, "socket_connect_timeout": 0.3},
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_timeout": settings.REDIS_TIMEOUT_SECONDS,
+        "socket_connect_timeout": settings.REDIS_TIMEOUT_SECONDS,
+    },
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     worker_cancel_long_running_tasks_on_connection_loss=False,

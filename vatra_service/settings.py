@@ -27,6 +27,11 @@ ALLOWED_HOSTS = [
     *filter(None, [urlsplit(PUBLIC_URL).hostname]),
 ]
 
+# Shared by the web processes and Celery
+
+CLEAN_UP_SECONDS = 3600
+REDIS_TIMEOUT_SECONDS = 0.3
+
 # Django
 
 INSTALLED_APPS = [

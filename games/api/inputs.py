@@ -1,5 +1,4 @@
 import math
-import unicodedata
 from typing import Any
 
 from rest_framework import serializers
@@ -75,10 +74,6 @@ class TableSetup(Body):
 
 class Invitation(Body):
     code = serializers.CharField(help_text="The code or the whole join link. Case, spaces and hyphens are ignored.")
-
-    def validate_code(self, code: str) -> str:
-        # Chat apps put invisible marks around what is copied from them.
-        return "".join(character for character in code if unicodedata.category(character) != "Cf")
 
 
 class Consent(Body):

@@ -22,8 +22,7 @@ from players.api.authentication import caller
 from vatra_service.common.paging import PageQuery, page, page_of
 
 documented = partial(reference.documented, tag="Tables")
-_SEATED = (Why.NOT_SEATED, Why.WRONG_PHASE)
-_HOSTING = (*_SEATED, Why.NOT_HOST)
+_HOSTING = (*reference.ANY_MOVE, Why.NOT_HOST)
 _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO_MANY_GAMES)
 
 
@@ -96,7 +95,7 @@ class Join(GameRoute):
 
 
 class Agree(GameRoute):
-    @documented("agree", "Agree to the terms", *_SEATED, Why.TERMS_CHANGED, body=inputs.Consent)
+    @documented("agree", "Agree to the terms", *reference.ANY_MOVE, Why.TERMS_CHANGED, body=inputs.Consent)
     def post(self, request: Request, game_id: str) -> Response:
         """Agreeing again changes nothing."""
         return self.make(c.Agree, inputs.Consent)
@@ -124,7 +123,7 @@ class SeatedPlayer(GameRoute):
 
 
 class Leave(GameRoute):
-    @documented("leave", "Leave", *_SEATED, answer=None, status=204)
+    @documented("leave", "Leave", *reference.ANY_MOVE, answer=None, status=204)
     def post(self, request: Request, game_id: str) -> Response:
         """In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming."""
         return self.make(c.Leave, status=204)
@@ -138,7 +137,7 @@ class Start(GameRoute):
 
 
 class Rematch(GameRoute):
-    @documented("rematch", "Play again", *_SEATED, *_JOINING, PLAN_NOT_ALLOWED)
+    @documented("rematch", "Play again", *reference.ANY_MOVE, *_JOINING, PLAN_NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> Response:
         """Seats you in one shared new lobby with the same terms and bots, and answers with that game."""
 

@@ -23,7 +23,7 @@ def choose_move(level: BotLevel, hand: HandView, you: YourView, chance: Random) 
     if Action.PASS in you.actions:
         return c.PassCard(_card_to_pass(level, hand, you, chance))
     if Action.ACCEPT in you.actions:
-        return c.Refuse() if _refuses(level, hand, you, chance) else c.Accept()
+        return c.Refuse() if _refuses(level, hand, chance) else c.Accept()
     if Action.NAME in you.actions:
         return c.NameCard(chance.choice(FULL_DECK))
     if Action.REVEAL in you.actions:
@@ -44,7 +44,7 @@ def _card_to_pass(level: BotLevel, hand: HandView, you: YourView, chance: Random
     return sensible_pass(you.cards, you.passable, traveling_card, chance)
 
 
-def _refuses(level: BotLevel, hand: HandView, you: YourView, chance: Random) -> bool:
+def _refuses(level: BotLevel, hand: HandView, chance: Random) -> bool:
     # Whoever was seen to be dealt the traveling card most likely offers it on their first turn.
     starter_has_it = hand.passes == 0 and hand.traveling_card and hand.traveling_card.dealt_to == hand.turn
     if level is BotLevel.HARD and starter_has_it:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import unicodedata
 
 from games.models import Game
 
@@ -18,6 +19,7 @@ def new_code() -> str:
 
 def read_code(text: str) -> str | None:
     """The code in what someone typed or pasted, which may be a whole join link."""
+    text = "".join(each for each in text if unicodedata.category(each) != "Cf")  # chat apps add invisible marks
     in_link = re.search(r"/join/([^/?#]+)", text, re.IGNORECASE)
     code = re.sub(r"[\s\-\u2010-\u2015]|%20", "", in_link[1] if in_link else text).upper()
     return code if re.fullmatch(f"[{_ALPHABET}]{{{_LENGTH}}}", code) else None

@@ -14,7 +14,6 @@ from players.models import Player, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
 
-EVERY_SECONDS = 3600
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
 _BATCH = 200  # a short transaction each, as moves on SQLite wait for it
 

@@ -56,7 +56,7 @@ def _run_timers() -> float:
 def _clean_up() -> float:
     if _celery_is_away():
         cleanup.clean_up()
-    return cleanup.EVERY_SECONDS
+    return settings.CLEAN_UP_SECONDS
 
 
 def _celery_is_away() -> bool:

@@ -9,8 +9,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.support.api import Api, over_http
-from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, is_ready, play_against_bots, run, sign_in_to_admin
-from tests.support.stack import PROJECT
+from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, play_against_bots, run, sign_in_to_admin
+from tests.support.stack import PROJECT, is_ready
 
 PIP = (sys.executable, "-m", "pip", "--quiet")
 

@@ -3,8 +3,7 @@ import sys
 import pytest
 
 from tests.support.api import Api, over_http
-from tests.support.operating import is_ready
-from tests.support.stack import wait_until
+from tests.support.stack import is_ready, wait_until
 
 # Each server loads Django, then waits at a gate, so that they reach the database at the same moment.
 GATED = """

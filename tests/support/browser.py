@@ -6,7 +6,6 @@ import re
 from tests.support.api import Api, over_http
 
 PHONE = {"width": 360, "height": 680}
-DESKTOP = {"width": 1280, "height": 800}
 # Not being localhost, this name makes the pages an insecure context, as they are on a home network.
 HOME_NETWORK_HOST = "vatra.test"
 CHROMIUM_FLAGS = [

@@ -2,9 +2,7 @@
 
 import re
 import subprocess
-from contextlib import suppress
 
-import httpx
 from bs4 import BeautifulSoup
 
 from tests.support.api import PASSWORD
@@ -27,12 +25,6 @@ def run(*command, **options):
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=300, **options)
     assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
     return done.stdout
-
-
-def is_ready(url):
-    with suppress(httpx.TransportError):
-        return httpx.get(f"{url}/readyz", trust_env=False, verify=False).is_success
-    return False
 
 
 def sign_in_to_admin(browser):

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 PROJECT = Path(__file__).resolve().parents[2]
 _SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ALLOWED_HOSTS", "DEBUG", "DJANGO_SETTINGS_MODULE")
@@ -53,13 +54,16 @@ def accepts(port):
     return False
 
 
+def is_ready(url):
+    with suppress(httpx.TransportError):
+        return httpx.get(f"{url}/readyz", trust_env=False, verify=False).is_success
+    return False
+
+
 def _children_of(parent):
-    children = set()
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            if int(stat.read_text().rpartition(")")[2].split()[1]) == parent:
-                children.add(int(stat.parent.name))
-    return children
+    with suppress(psutil.NoSuchProcess):
+        return {child.pid for child in psutil.Process(parent).children()}
+    return set()
 
 
 class Stack:
@@ -112,11 +116,8 @@ class Stack:
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
 
     def web(self, name="web", workers=1):
-        def ready():
-            with suppress(httpx.TransportError):
-                return httpx.get(f"{self.url(name)}/readyz", trust_env=False, verify=False).is_success
-
-        self.start(name, [sys.executable, "manage.py", "serve", "--port", self.port(name), "--workers", workers], ready)
+        command = [sys.executable, "manage.py", "serve", "--port", self.port(name), "--workers", workers]
+        self.start(name, command, lambda: is_ready(self.url(name)))
         return self.url(name)
 
     def celery(self, role):

@@ -13,7 +13,6 @@ from redis import Redis, RedisError
 Result = TypeVar("Result")
 
 REST_SECONDS = 3
-_TIMEOUT_SECONDS = 0.3
 
 log = structlog.get_logger(__name__)
 
@@ -36,4 +35,5 @@ def attempt(work: Callable[[Redis], Result]) -> Result | None:
 
 @cache
 def _client(url: str) -> Redis:
-    return Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS)
+    timeout = settings.REDIS_TIMEOUT_SECONDS
+    return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout)

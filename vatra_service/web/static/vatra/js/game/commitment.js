@@ -1,13 +1,11 @@
 // Checks, here in the browser, that the deck was fixed before the card was named.
 
-import { RANKS, SUITS } from "../lib/cards.js";
+import { FULL_DECK } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { sha256 } from "../lib/sha256.js";
 import { game } from "./state.js";
 
 /** @import {Punishment} from "../lib/types.js" */
-
-const FULL_DECK = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
 
 /** The first word on this deck that this tab heard. A server that changed its deck could change its later word too. */
 function firstHeard(/** @type {Punishment} */ { commitment, named }) {

@@ -1,6 +1,6 @@
 // An ended hand as a row of steps: the deal, each pass or refused offer, and the ending.
 
-import { cardName, RANKS, SUITS } from "../lib/cards.js";
+import { cardName, FULL_DECK } from "../lib/cards.js";
 import { theirs } from "../lib/page.js";
 
 /** @import {Children} from "../lib/dom.js" */
@@ -14,7 +14,7 @@ import { theirs } from "../lib/page.js";
  * @property {string} [card] The one that was passed or refused.
  */
 
-const ORDER = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit)).concat("JOKER");
+const ORDER = [...FULL_DECK, "JOKER"];
 
 /**
  * @param {OpenHand} hand

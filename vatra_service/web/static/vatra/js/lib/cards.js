@@ -6,6 +6,7 @@ import { theirs } from "./page.js";
 /** @type {Record<string, Suit>} */
 export const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 export const RANKS = ["A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2"];
+export const FULL_DECK = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
 
 /** @type {Record<string, string>} */
 const RANK_WORDS = { A: "ace", K: "king", Q: "queen", J: "jack" };
