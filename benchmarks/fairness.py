@@ -16,7 +16,8 @@ from benchmarks.peak import peak_rate
 from benchmarks.tables import Table
 from tests.support.stack import Stack
 
-_RACES, _TABLES = 300, 6
+_RACES = 300
+_TABLES = 3  # they play flat out, on top of the load, so more would take the server well past half of its peak
 _TRUE_REACTIONS_MS = range(200, 200 + 12 * 40, 40)
 _LONGEST_ROUND_TRIP_MS = 250
 
@@ -32,7 +33,7 @@ def run() -> None:
 
 async def _measure(stack: Stack, rate: float, credentials: Json) -> None:
     client, dice = Client(stack.port("web")), random.Random(1)
-    load, tokens = await Load.seat(client, 160), await client.guests(13)
+    load, tokens = await Load.seat(client, 240), await client.guests(13)
     verdicts: list[tuple[bool, bool]] = []
 
     async def race_on() -> None:
