@@ -123,6 +123,15 @@ def punish(winner):
     return re.compile(rf"^{owed} penalt(y|ies), served")
 
 
+def test_a_name_typed_on_the_home_page_is_kept_against_bots_too(visitors):
+    visitor = Person(visitors.arrive())
+
+    visitor.fill("Your name", "Otter")
+    visitor.press("Play against bots")
+
+    expect(visitor.page.get_by_role("list", name="Seats")).to_contain_text("Otter")
+
+
 def test_a_first_visitor_plays_bots_in_one_tap(visitors):
     visitor = Person(visitors.arrive())
     quick_bots = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace

@@ -67,7 +67,7 @@ function hero(mayPlay, server) {
 }
 
 async function playBots() {
-  await ensurePlayer();
+  await ensurePlayer(/** @type {HTMLInputElement | null} */ (document.querySelector("input[name=name]"))?.value);
   const path = `/games/${(await command("/games")).id}`;
   for (const level of ["easy", "normal", "normal"]) await command(`${path}/bots`, { level });
   await command(`${path}/start`);
