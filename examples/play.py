@@ -103,7 +103,7 @@ def play(client: Client, bots: int, options: Json) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("server", nargs="?", default="http://127.0.0.1:8000", help="without /api/v1")
+    parser.add_argument("server", nargs="?", default="http://127.0.0.1:8000", help="its address (default: %(default)s)")
     parser.add_argument("--bots", type=int, default=3, choices=range(2, 13), metavar="2..12")
     parser.add_argument("--traveling-card", action="store_true")
     parser.add_argument("--bot-delay-ms", type=int, default=300)
