@@ -64,8 +64,7 @@ def test_a_stream_brings_each_viewer_their_own_events_once_and_in_order_also_aft
     spectator = Api(party.people[0].send)
     streams = [follow(Stream, f"{party.path}/stream?after=0", each.token) for each in (party.people[1], spectator)]
 
-    winner = party.start().play_until("finished")["punishment"]["winner"]
-    party.do(winner, "punishment/settle", {"status": "served"}).ok
+    party.start().play_until_settled()
     party.do(0, "rematch").ok
 
     last = party.view()["seq"]

@@ -87,7 +87,8 @@ def test_a_generated_client_plays_a_whole_game(models, stack):
             if move := next_move(models, person("tables.get_game", game.id), chance):
                 game = person(move[0], game.id, **move[1])
     winner = people[game.punishment.winner]
-    game = winner("play.settle", game.id, body=models.Settlement(status=models.SettlementStatus.SERVED))
+    if len(game.punishment.revealed) > 1:  # or no penalty was drawn, and it is served already
+        game = winner("play.settle", game.id, body=models.Settlement(status=models.SettlementStatus.SERVED))
 
     assert game.punishment.status is models.PunishmentStatus.SERVED
     assert game.punishment.revealed[-1] == "7H"

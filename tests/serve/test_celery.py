@@ -62,13 +62,12 @@ def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed
         Stream(cluster.url("east"), path, people[1].token) as east,
     ):
         assert who_applied_deadline(cluster, party, "reacting") == ["worker"]
-        winner = party.play_until("finished")["punishment"]["winner"]
-        settled = party.do(winner, "punishment/settle", {"status": "forgiven"}).ok
+        settled = party.play_until_settled()
         assert west.through(settled["seq"]) == party.events(0)
         assert east.through(settled["seq"]) == party.events(1)
 
     assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
-    assert settled["punishment"]["status"] == "forgiven"
+    assert settled["punishment"]["status"] == "served"
 
 
 def test_the_worker_moves_the_bots(cluster, people):

@@ -40,8 +40,7 @@ def test_friends_play_a_whole_game_and_the_server_closes_a_missed_window(server)
 
     with Stream(server.url(), f"{party.path}/stream?after=0", party.people[0].token) as stream:
         assert who_applied_deadline(server, party, "reacting") == ["web"]
-        winner = party.play_until("finished")["punishment"]["winner"]
-        settled = party.do(winner, "punishment/settle", {"status": "served"}).ok
+        settled = party.play_until_settled()
         assert stream.through(settled["seq"]) == party.events()
 
     assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]

@@ -55,6 +55,13 @@ class Party:
             assert self.step(), f"nobody can move in {view['phase']}"
         return view
 
+    def play_until_settled(self):
+        """One draw in 52 has no penalties, and is served without the winner's word."""
+        view = self.play_until("finished")
+        if any(view["punishment"]["tally"].values()):
+            return self.do(view["punishment"]["winner"], "punishment/settle", {"status": "served"}).ok
+        return view
+
     def step(self):
         """Makes one move, and says whether anyone had one."""
         moves = [(seat, move) for seat in range(len(self.people)) if (move := sensible_move(self.view(seat)))]
