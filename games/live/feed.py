@@ -52,7 +52,8 @@ class Feed:
     def stir(self) -> None:
         """Wakes the seat that the game waits for, then the other seats, so that no crowd delays a turn or a race."""
         state = self.table.state
-        ranks = {seat.player_id: seat.number != awaited_seat(state) for seat in state.people}
+        awaited = awaited_seat(state)
+        ranks = {seat.player_id: 0 if seat.number == awaited else 1 for seat in state.people}
         for follower in sorted(self.followers, key=lambda follower: ranks.get(follower.viewer.player_id, 2)):
             follower.stirred.set()
 

@@ -13,7 +13,7 @@ from vatra_service.common.handoff import ARRIVED_AT, Held, Streamed, Waiting
 from vatra_service.common.lanes import Busy, Lane, Overdue
 from vatra_service.common.observing import SHED
 from vatra_service.common.parsing import MAX_BODY_BYTES
-from vatra_service.front import connections, lifespan, protocol, routing
+from vatra_service.front import arrival, lifespan, protocol, routing
 from vatra_service.front.protocol import Receive, Scope, Send, response_body, response_start
 
 Answer = HttpResponse | StreamingHttpResponse
@@ -49,7 +49,7 @@ class Front:
             fitted = await protocol.read_body(environ, receive, limit)
         except protocol.Disconnected:
             return
-        unread_ms = connections.unread_ms(scope) if lane is routing.race else 0  # a busy process costs no racer
+        unread_ms = arrival.unread_ms(scope) if lane is routing.race else 0  # a busy process costs no racer
         environ[ARRIVED_AT] = clock.now_ms() - unread_ms
         if lane.settle:
             environ[SETTLED_BY_LANE] = True
