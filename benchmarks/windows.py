@@ -12,7 +12,7 @@ from benchmarks.client import Client
 from benchmarks.load import Load
 from benchmarks.peak import peak_rate
 from benchmarks.tables import Table
-from games.services.schedule import WINDOW_MARGIN_MS
+from games.engine.schedule import WINDOW_MARGIN_MS
 
 _WINDOWS = 300
 _TABLES = 4  # they play flat out, on top of the load, so more would take the server well past half of its peak

@@ -1,7 +1,8 @@
 from celery import shared_task
 
-from games.services import cleanup, timers
-from games.services.prompts import LOOK_TASK
+from games.engine.wakeups import LOOK_TASK
+from games.services import cleanup
+from games.timers import looking
 from vatra_service.common.chores import chore
 
 
@@ -9,14 +10,14 @@ from vatra_service.common.chores import chore
 def look(game_id: str, due_at: int) -> None:
     """Closes a reaction window, moves a bot or ends a pause."""
     with chore("look"):
-        timers.answer_prompt(game_id, due_at)
+        looking.answer_prompt(game_id, due_at)
 
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
     """Finds the long waits, and any short one whose prompt was lost."""
     with chore("sweep"):
-        timers.sweep_for_celery()
+        looking.sweep_for_celery()
 
 
 @shared_task(name="games.clean_up")

@@ -7,8 +7,8 @@ from django.db import IntegrityError, transaction
 
 from players import problems, rates, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player
+from vatra_service.api.problems import invalid
 from vatra_service.common import clock
-from vatra_service.common.problems import invalid
 
 
 def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from players import rates
-from vatra_service.common.problems import Problem
+from vatra_service.api.problems import Problem
 from vatra_service.common.rates import client_address
 
 

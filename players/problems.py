@@ -1,9 +1,9 @@
-from vatra_service.common import problems
-from vatra_service.common.problems import Kind, Problem
+from vatra_service.api import problems
+from vatra_service.api.problems import Problem, ProblemType
 
-BAD_CREDENTIALS = Kind(401, "bad_credentials", "Wrong username or password")
-REGISTRATION_CLOSED = Kind(403, "registration_closed", "Registration is closed")
-USERNAME_TAKEN = Kind(409, "username_taken", "Username taken")
+BAD_CREDENTIALS = ProblemType(401, "bad_credentials", "Wrong username or password")
+REGISTRATION_CLOSED = ProblemType(403, "registration_closed", "Registration is closed")
+USERNAME_TAKEN = ProblemType(409, "username_taken", "Username taken")
 
 
 def suspended() -> Problem:

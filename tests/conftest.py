@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from games.live import places
-from games.services import chance
+from games.engine import chance
+from games.live import stream_limits
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
@@ -15,7 +15,7 @@ from vatra_service.common import rates
 @pytest.fixture(autouse=True)
 def _nothing_counted_yet():
     rates.local_windows.clear()
-    places.held.clear()
+    stream_limits.held.clear()
 
 
 @pytest.fixture

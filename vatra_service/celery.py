@@ -5,7 +5,7 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport.redis import QoS
 
-from vatra_service.common import garbage
+from vatra_service.server import garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
 

@@ -64,6 +64,6 @@ def configure(log_requests: bool) -> dict[str, Any]:
             "django": {"handlers": [], "level": "ERROR"},
             "django.request": {"filters": [_has_a_trace]},  # its other lines are a status and a path
             **{package: {"level": "INFO"} for package in ("games", "players", "vatra_service")},
-            "vatra_service.common.observing": {"level": "INFO" if log_requests else "WARNING"},
+            "vatra_service.api.observing": {"level": "INFO" if log_requests else "WARNING"},
         },
     }

@@ -50,12 +50,12 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "vatra_service.common.observing.observe",
+    "vatra_service.api.observing.observe",
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
-    "vatra_service.common.middleware.api_shortcut",  # what follows is for pages only
+    "vatra_service.api.middleware.api_shortcut",  # what follows is for pages only
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "vatra_service.common.middleware.PagesWithoutDatabase",
+    "vatra_service.api.middleware.PagesWithoutDatabase",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -122,11 +122,11 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["players.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["players.api.permissions.SignedInOrReading"],
     "DEFAULT_THROTTLE_CLASSES": ["players.api.throttles.Calls"],
-    "DEFAULT_PARSER_CLASSES": ["vatra_service.common.parsing.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["vatra_service.common.rendering.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "vatra_service.common.rendering.NoNegotiation",
+    "DEFAULT_PARSER_CLASSES": ["vatra_service.api.parsing.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["vatra_service.api.rendering.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "vatra_service.api.rendering.NoNegotiation",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_SCHEMA_CLASS": "vatra_service.common.schema.Schema",
+    "DEFAULT_SCHEMA_CLASS": "vatra_service.api.schema.Schema",
     "NON_FIELD_ERRORS_KEY": "body",
     "UNAUTHENTICATED_USER": None,
 }
@@ -143,9 +143,9 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
     "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Histories", "Server")],
-    "SORT_OPERATIONS": "vatra_service.common.schema.shortest_path_first",
+    "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
-    "POSTPROCESSING_HOOKS": ["vatra_service.common.schema.add_shapes"],
+    "POSTPROCESSING_HOOKS": ["vatra_service.api.schema.add_shapes"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -12,8 +12,8 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from games.admin.account_forms import cleaned_line
+from games.admin.base import Guarded, Records
 from players.models import Player
-from vatra_service.common.admin import Guarded, Records
 
 admin.site.unregister(Group)
 

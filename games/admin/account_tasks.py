@@ -9,7 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.http import HttpRequest
 
 from games.admin.account_forms import NewPassword
-from games.services import departures
+from games.services import account_effects
 from players import accounts, tokens
 from players.models import Player
 
@@ -50,7 +50,7 @@ TASKS = {
         "Suspend",
         "The player leaves their open games, and cannot sign in or play until they are restored.",
         "Suspended the account.",
-        lambda player, form: departures.suspend(player),
+        lambda player, form: account_effects.suspend(player),
         applies_to=lambda player: player.suspended_at is None,
         locks_out=True,
     ),
@@ -65,7 +65,7 @@ TASKS = {
         "Erase",
         'The player leaves their open games and becomes "Former player". What they owe or are owed is forgiven.',
         "Erased the account.",
-        lambda player, form: departures.erase(player),
+        lambda player, form: account_effects.erase(player),
         form=Certainty,
         locks_out=True,
     ),

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import structlog
 from django.db import transaction
 
-from games.outbound import tables
-from games.outbound.tables import Table
 from games.rules.refusals import Refusal
+from games.selectors import tables
+from games.selectors.tables import Table
 from games.services.readable import UNREADABLE
-from vatra_service.common.problems import Problem
+from vatra_service.api.problems import Problem
 
 log = structlog.get_logger(__name__)
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from games.admin.ledger import name_of
+from games.admin.read_only import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
-from games.outbound import tables
-from games.outbound.hands import ended_hands
 from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
+from games.selectors import tables
+from games.selectors.hands import ended_hands
 from games.services.readable import UNREADABLE
 
 

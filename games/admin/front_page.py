@@ -7,12 +7,12 @@ from django.conf import settings
 from django.contrib import admin
 
 from games.admin import charts
+from games.admin.base import COUNT_AT_MOST, capped_count
+from games.engine import heartbeats
 from games.models import Game, Heartbeat, Punishment
 from games.rules.state import Phase, PunishmentStatus
-from games.services import heartbeats
 from games.stats import club
 from players.models import Player
-from vatra_service.common.admin import COUNT_AT_MOST, capped_count
 
 admin.site.site_header = admin.site.site_title = "Vatra"
 admin.site.index_title = "The club"

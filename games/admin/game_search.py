@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from games.admin.filters import ChoiceFilter, PlayerFilter
 from games.models import Game, Seat
 from games.models.choices import among, choices
-from games.outbound.codes import read_code
 from games.rules.state import UNFINISHED, Phase
+from games.selectors.codes import read_code
 from players.models import Player
 from vatra_service.common import text
 

@@ -10,9 +10,9 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from games.admin import disputes, game_search, unsticking
-from games.admin.ledger import name_of
+from games.admin.base import Records
+from games.admin.read_only import name_of
 from games.models import Game, Seat
-from vatra_service.common.admin import Records
 
 
 @admin.register(Game)

@@ -19,13 +19,13 @@ from django.utils.html import format_html_join
 
 from games.admin.account_forms import Account, NewAccount
 from games.admin.account_tasks import TASKS, Task, log_account
+from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
 from games.models import Game
-from games.services import departures
+from games.services import account_effects
 from players.models import MAX_DISPLAY_NAME, Player
+from vatra_service.api.problems import Problem
 from vatra_service.common import text
-from vatra_service.common.admin import Records
-from vatra_service.common.problems import Problem
 
 _NAMES = ("username", "display_name")
 _POWERS = ("is_staff", "is_superuser", "groups")
@@ -125,7 +125,7 @@ class Players(Records):
             obj.set_password(form.cleaned_data["new_password"])
         obj.save()
         if change and set(_NAMES) & set(form.changed_data):
-            departures.announce_rename(obj)
+            account_effects.announce_rename(obj)
 
     def log_addition(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
         return log_account(request, obj, ADDITION, "Added the account.")

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.admin.account_forms import cleaned_line
+from games.admin.base import Guarded, Records
 from games.models import PunishmentPlan, TermsPolicy
 from players.models import AccessPolicy
-from vatra_service.common.admin import Guarded, Records
 
 
 def _hold(plan: PunishmentPlan) -> PunishmentPlan:

@@ -7,12 +7,12 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
-from games.admin.ledger import name_of
+from games.admin.read_only import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
-from vatra_service.common.paging import in_batches
-from vatra_service.common.shapes import timestamp
-from vatra_service.common.spreadsheets import csv_response
+from vatra_service.api.paging import in_batches
+from vatra_service.api.shapes import timestamp
+from vatra_service.api.spreadsheets import csv_response
 
 NEWEST_FIRST = ("-created_at", "-game_id")
 _HEADER = (

@@ -18,16 +18,16 @@ from django.utils.html import format_html, format_html_join
 
 from games.admin.attempts import attempt
 from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
-from games.admin.ledger import Ledger, game_link, player_link, seat_link
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
+from games.admin.read_only import ReadOnlyAdmin, game_link, player_link, seat_link
+from games.engine import write_path
 from games.models import Agreement, Punishment, Seat
 from games.models.choices import choices
 from games.models.punishment import SETTLED
 from games.rules.commands import Order, ReopenPunishment, SettleByStaff
 from games.rules.state import PunishmentStatus
-from games.services import write_path
 from players.models import Player
-from vatra_service.common.paging import in_batches
+from vatra_service.api.paging import in_batches
 
 
 class WinnerOrLoserFilter(PlayerFilter):
@@ -42,7 +42,7 @@ class StatusFilter(ChoiceFilter):
 
 
 @admin.register(Punishment)
-class PunishmentAdmin(Ledger):
+class PunishmentAdmin(ReadOnlyAdmin):
     list_display = ("drawn_at", "owed_by", "owed_to", "status", "tally", "in_game")
     list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter, GameFilter)
     ordering = NEWEST_FIRST

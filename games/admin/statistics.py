@@ -9,11 +9,11 @@ from django.db.models.functions import Cast, Lower, NullIf
 from django.http import HttpRequest
 from django.urls import reverse
 
+from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
 from games.models import Statistics
 from players.models import MAX_DISPLAY_NAME
 from vatra_service.common import text
-from vatra_service.common.admin import Records
 
 _LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from games.admin.filters import DateRangeFilter, PlayerFilter
-from games.admin.ledger import Ledger, game_link, player_link
+from games.admin.read_only import ReadOnlyAdmin, game_link, player_link
 from games.models import Agreement, PunishmentPlan, Terms
 from games.models.terms import MAX_PENALTY
 from games.rules.cards import Suit
@@ -33,7 +33,7 @@ class AgreedAtFilter(DateRangeFilter):
 
 
 @admin.register(Agreement)
-class AgreementAdmin(Ledger):
+class AgreementAdmin(ReadOnlyAdmin):
     list_display = fields = ("agreed_at", "by", "in_game", "revision", "penalties")
     list_display_links = None
     list_filter = (AgreeingPlayerFilter, AgreedAtFilter)
@@ -85,7 +85,7 @@ class ReplacementForm(forms.Form):
 
 
 @admin.register(Terms)
-class TermsAdmin(Ledger):
+class TermsAdmin(ReadOnlyAdmin):
     list_display = ("created_at", "written_by", "spades", "hearts", "diamonds", "clubs")
     fields = (*list_display, "latest_games")
     search_fields = tuple(Suit)

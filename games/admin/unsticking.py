@@ -11,11 +11,11 @@ from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
 from games.admin.attempts import attempt
+from games.engine import write_path
 from games.models import Game
-from games.outbound.tables import Table
 from games.rules.commands import Abort
 from games.rules.decide import decide_order
-from games.services import write_path
+from games.selectors.tables import Table
 from vatra_service.common import clock
 
 AT_ONCE = 200

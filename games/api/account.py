@@ -3,7 +3,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.services import departures
+from games.services import account_effects
 from players import accounts
 from players.api.authentication import caller
 from players.api.inputs import AccountChanges, password_field
@@ -11,8 +11,8 @@ from players.api.permissions import SignedIn
 from players.api.shapes import PlayerView, player_view
 from players.api.views import documented
 from players.problems import REGISTRATION_CLOSED, USERNAME_TAKEN
-from vatra_service.common.inputs import Body
-from vatra_service.common.views import ApiView
+from vatra_service.api.inputs import Body
+from vatra_service.api.views import ApiView
 
 
 class Me(ApiView):
@@ -35,7 +35,7 @@ class Me(ApiView):
         before = caller(request)
         player = accounts.update(before, str(request.auth), **changes)
         if (player.username, player.display_name) != (before.username, before.display_name):
-            departures.announce_rename(player)
+            account_effects.announce_rename(player)
         return Response(player_view(player))
 
 
@@ -50,5 +50,5 @@ class Erase(ApiView):
         player, password = caller(request), self.body(Erasure).get("password")
         if not player.guest:
             accounts.require_password(player, password, field="password")
-        departures.erase(player)
+        account_effects.erase(player)
         return Response(status=204)

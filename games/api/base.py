@@ -8,21 +8,21 @@ from msgspec.structs import replace
 from rest_framework.response import Response
 
 from games.api.problems import as_problem
+from games.engine import idempotency, write_path
+from games.engine.idempotency import Key
 from games.models.formats import UnknownFormat
-from games.outbound import access, codes, tables
-from games.outbound.access import Viewer
-from games.outbound.tables import Table
-from games.outbound.views import game_view
 from games.rules.commands import Move
 from games.rules.refusals import Refusal
-from games.services import idempotency, write_path
-from games.services.idempotency import Key
+from games.selectors import access, codes, tables
+from games.selectors.access import Viewer
+from games.selectors.tables import Table
+from games.selectors.views import game_view
 from players.api.authentication import caller, caller_id
-from vatra_service.common.handoff import arrival
-from vatra_service.common.inputs import Body
-from vatra_service.common.problems import NOT_FOUND, UNAVAILABLE, invalid
+from vatra_service.api.handoff import arrival
+from vatra_service.api.inputs import Body
+from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, invalid
+from vatra_service.api.views import ApiView, base_url
 from vatra_service.common.rates import Rate, client_address
-from vatra_service.common.views import ApiView, base_url
 
 WRONG_CODES_BY_PLAYER = Rate("wrong codes", 20, seconds=600)
 WRONG_CODES_BY_ADDRESS = Rate("wrong codes from this address", 100, seconds=600)

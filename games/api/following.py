@@ -11,10 +11,10 @@ from games.api import inputs, reference
 from games.api.base import GameRoute
 from games.live import following
 from games.live.feed import Follower
-from games.outbound.hands import OpenHand, ended_hands, open_hand
-from games.outbound.updates import Update
-from vatra_service.common.paging import PageQuery, page, page_of
-from vatra_service.common.problems import invalid
+from games.selectors.hands import OpenHand, ended_hands, open_hand
+from games.selectors.updates import Update
+from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.problems import invalid
 from vatra_service.common.rates import client_address
 
 documented = partial(reference.documented, tag="Following")

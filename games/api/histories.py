@@ -17,13 +17,13 @@ from games.stats.records import GameRecord, PunishmentRecord, game_records
 from players.api.authentication import optional_caller
 from players.api.inputs import username_field
 from players.api.views import player_named
-from vatra_service.common import schema
-from vatra_service.common.inputs import Boundary, Choice, Query, Truth
-from vatra_service.common.paging import PageQuery, in_batches, page, page_of
-from vatra_service.common.problems import NOT_FOUND
-from vatra_service.common.shapes import timestamp
-from vatra_service.common.spreadsheets import csv_response
-from vatra_service.common.views import ApiView
+from vatra_service.api import schema
+from vatra_service.api.inputs import BooleanField, Choice, DateBoundField, Query
+from vatra_service.api.paging import PageQuery, in_batches, page, page_of
+from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.shapes import timestamp
+from vatra_service.api.spreadsheets import csv_response
+from vatra_service.api.views import ApiView
 
 documented = partial(schema.documented, tag="Histories", refusals=[NOT_FOUND])
 _NEWEST_FIRST = ("-finish_id",)
@@ -36,9 +36,11 @@ _CSV_HEADER = (
 class HistoryFilter(Query):
     outcome = Choice(list(Outcome), required=False)
     opponent = username_field(required=False)
-    traveling_card = Truth(required=False)
-    since = Boundary(required=False, help_text="A time or a UTC date, itself included.")
-    until = Boundary(ends_a_day=True, required=False, help_text="A time, itself left out, or a UTC date, included.")
+    traveling_card = BooleanField(required=False)
+    since = DateBoundField(required=False, help_text="A time or a UTC date, itself included.")
+    until = DateBoundField(
+        ends_a_day=True, required=False, help_text="A time, itself left out, or a UTC date, included."
+    )
     format = Choice(["json", "csv"], required=False, help_text="`csv` streams every matching game.")
 
 

@@ -8,7 +8,7 @@ from games.models.terms import MAX_PENALTY
 from games.rules import options
 from games.rules.cards import JOKER, read_card
 from games.rules.state import Phase
-from vatra_service.common.inputs import Body, Choice, Clamped, Query, Text, Truth
+from vatra_service.api.inputs import Body, BooleanField, Choice, Clamped, Query, Text
 
 _LARGEST_SEQ = 2**31 - 1
 MAX_WAIT_SECONDS = 30
@@ -43,7 +43,7 @@ def _option(name: str) -> serializers.IntegerField:
 
 
 class NewOptions(Body):
-    traveling_card = Truth(required=False, help_text="False by default.")
+    traveling_card = BooleanField(required=False, help_text="False by default.")
     max_players = _option("max_players")
     losses_to_end = _option("losses_to_end")
     turn_seconds = _option("turn_seconds")
@@ -101,7 +101,7 @@ class Slam(Body):
 
 
 class Reveal(Body):
-    all = Truth(default=False, help_text="Turn cards until the named one shows.")
+    all = BooleanField(default=False, help_text="Turn cards until the named one shows.")
 
 
 class Settlement(Body):
@@ -109,11 +109,11 @@ class Settlement(Body):
 
 
 class Removal(Query):
-    ban = Truth(default=False, help_text="Keep them out of this game and its rematches.")
+    ban = BooleanField(default=False, help_text="Keep them out of this game and its rematches.")
 
 
 class GameFilter(Query):
-    mine = Truth(default=False, help_text="Your own games, instead of the public ones.")
+    mine = BooleanField(default=False, help_text="Your own games, instead of the public ones.")
     phase = Phases(required=False, help_text=f"One or more of these, with commas between: {', '.join(Phase)}.")
 
 

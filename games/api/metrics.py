@@ -10,12 +10,13 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
+from games.engine import heartbeats, measures
 from games.models import Game, Heartbeat
-from games.outbound import updates
-from games.services import heartbeats, measures
-from vatra_service.common import metrics, observing
-from vatra_service.common.health import ForMachines
-from vatra_service.common.problems import NOT_AUTHENTICATED, NOT_FOUND
+from games.selectors import updates
+from vatra_service.api import observing
+from vatra_service.api.health import ForMachines
+from vatra_service.api.problems import NOT_AUTHENTICATED, NOT_FOUND
+from vatra_service.common import metrics
 
 _COUNTED = (
     observing.REQUESTS,

@@ -1,14 +1,14 @@
 """The rules' refusals as HTTP problems."""
 
 from games.rules.refusals import Refusal, Why
-from vatra_service.common import problems
-from vatra_service.common.problems import Kind, Problem
+from vatra_service.api import problems
+from vatra_service.api.problems import Problem, ProblemType
 
 _STATUS = {Why.NOT_SEATED: 403, Why.NOT_HOST: 403, Why.NOT_ALLOWED: 403, Why.NOT_FOUND: 404}
 
 
-def kind_of(why: Why) -> Kind:
-    return Kind(_STATUS.get(why, 409), why.value, why.replace("_", " ").capitalize())
+def kind_of(why: Why) -> ProblemType:
+    return ProblemType(_STATUS.get(why, 409), why.value, why.replace("_", " ").capitalize())
 
 
 def as_problem(refusal: Refusal) -> Problem:

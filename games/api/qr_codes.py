@@ -6,8 +6,8 @@ from rest_framework.request import Request
 
 from games.api.base import GameRoute
 from games.api.reference import documented
-from games.outbound.views import game_view
 from games.rules.refusals import Refusal, Why
+from games.selectors.views import game_view
 
 
 class QrCode(GameRoute):

@@ -11,7 +11,7 @@ from games.api.base import GameRoute
 from games.api.reference import ANY_MOVE, documented_move
 from games.rules import commands as c
 from games.rules.refusals import Refusal, Why
-from vatra_service.common.problems import Problem
+from vatra_service.api.problems import Problem
 
 
 class RaceRoute(GameRoute):

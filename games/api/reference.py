@@ -7,12 +7,12 @@ from typing import Any
 from drf_spectacular.utils import OpenApiParameter
 
 from games.api.problems import kind_of
-from games.outbound.views import GameView
+from games.engine.idempotency import KEY_REUSED
 from games.rules.refusals import Why
-from games.services.idempotency import KEY_REUSED
-from vatra_service.common import schema
-from vatra_service.common.problems import NOT_FOUND, Kind
-from vatra_service.common.schema import Handler
+from games.selectors.views import GameView
+from vatra_service.api import schema
+from vatra_service.api.problems import NOT_FOUND, ProblemType
+from vatra_service.api.schema import Handler
 
 ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
 IN_TURN = (*ANY_MOVE, Why.NOT_YOUR_TURN)
@@ -29,7 +29,7 @@ _KEY = OpenApiParameter(
 def documented(
     operation_id: str,
     summary: str,
-    *refusals: Why | Kind,
+    *refusals: Why | ProblemType,
     tag: str,
     answer: type | None = GameView,
     parameters: Sequence[Any] = (),

@@ -5,13 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.models import PunishmentPlan, TermsPolicy
-from games.outbound.tables import Penalties
+from games.selectors.tables import Penalties
 from players.models import AccessPolicy
 from vatra_service import __version__
-from vatra_service.common.paging import PageQuery, page, page_of
-from vatra_service.common.schema import documented
-from vatra_service.common.shapes import Shape
-from vatra_service.common.views import ApiView
+from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.schema import documented
+from vatra_service.api.shapes import Shape
+from vatra_service.api.views import ApiView
 
 
 class ServerView(Shape, frozen=True):

@@ -11,18 +11,18 @@ from games.stats import histories
 from players.api.authentication import optional_caller
 from players.api.shapes import PlayerView, player_view
 from players.api.views import player_named
-from vatra_service.common import schema
-from vatra_service.common.inputs import Query, Truth
-from vatra_service.common.paging import PageQuery, beyond, key_of, page, page_of
-from vatra_service.common.problems import NOT_FOUND
-from vatra_service.common.shapes import Shape
-from vatra_service.common.views import ApiView
+from vatra_service.api import schema
+from vatra_service.api.inputs import BooleanField, Query
+from vatra_service.api.paging import PageQuery, beyond, key_of, page, page_of
+from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.shapes import Shape
+from vatra_service.api.views import ApiView
 
 documented = partial(schema.documented, tag="Histories")
 
 
 class StatsFilter(Query):
-    bots = Truth(default=True, help_text="`false` leaves out games with bots.")
+    bots = BooleanField(default=True, help_text="`false` leaves out games with bots.")
 
 
 class Stats(Shape, frozen=True):

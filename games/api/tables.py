@@ -7,19 +7,20 @@ from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute
+from games.engine import write_path
+from games.engine.idempotency import Key
 from games.models import Game
-from games.outbound import access, tables
-from games.outbound.tables import Table
-from games.outbound.views import GameView, game_view
 from games.rules import commands as c
 from games.rules.options import Visibility
 from games.rules.refusals import Why
-from games.services import lobby, write_path
-from games.services.idempotency import Key
-from games.services.lobby import TOO_MANY_GAMES, Wishes
+from games.selectors import access, tables
+from games.selectors.tables import Table
+from games.selectors.views import GameView, game_view
+from games.services import lobby
+from games.services.lobby import TOO_MANY_GAMES, SetupChanges
 from games.services.terms import PLAN_NOT_ALLOWED
 from players.api.authentication import caller
-from vatra_service.common.paging import PageQuery, page, page_of
+from vatra_service.api.paging import PageQuery, page, page_of
 
 documented = partial(reference.documented, tag="Tables")
 _HOSTING = (*reference.ANY_MOVE, Why.NOT_HOST)
@@ -48,7 +49,9 @@ class Games(GameRoute):
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
     def post(self, request: Request) -> Response:
         """You take seat 0 as its host, and agree to the terms by setting them."""
-        return self.once(lambda key: lobby.create(caller(request), Wishes(**self.body(inputs.TableSetup)), key), 201)
+        return self.once(
+            lambda key: lobby.create(caller(request), SetupChanges(**self.body(inputs.TableSetup)), key), 201
+        )
 
 
 class GameDetail(GameRoute):
@@ -60,7 +63,7 @@ class GameDetail(GameRoute):
     def patch(self, request: Request, game_id: str) -> Response:
         """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
         table = self.table_for(c.ChangeSetup)
-        return self.show(lobby.rearrange(table, caller(request), Wishes(**self.body(inputs.TableSetup))))
+        return self.show(lobby.rearrange(table, caller(request), SetupChanges(**self.body(inputs.TableSetup))))
 
 
 class Invitation(GameRoute):

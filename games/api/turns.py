@@ -14,16 +14,16 @@ from rest_framework.response import Response
 from games.api import inputs
 from games.api.base import GameRoute
 from games.api.reference import ANY_MOVE, IN_TURN, documented_move
+from games.engine import unread_moves
 from games.live.hub import hub
-from games.outbound.views import game_view
 from games.rules import commands as c
 from games.rules.refusals import Why
-from games.services import unread_moves
+from games.selectors.views import game_view
 from players import tokens
-from vatra_service.common.group_commit import SETTLED_BY_LANE, Provisional, settle
-from vatra_service.common.handoff import arrival
-from vatra_service.common.inputs import Body
-from vatra_service.common.problems import Problem
+from vatra_service.api.group_commit import SETTLED_BY_LANE, Provisional, settle
+from vatra_service.api.handoff import arrival
+from vatra_service.api.inputs import Body
+from vatra_service.api.problems import Problem
 
 
 class TurnRoute(GameRoute):

@@ -1,7 +1,7 @@
 from django.urls import include, path, register_converter
 
 from games.api import account, following, histories, punishment, qr_codes, race, server, standings, tables, turns
-from vatra_service.common.converters import AnyCaseUuid
+from vatra_service.api.converters import AnyCaseUuid
 
 register_converter(AnyCaseUuid, "id")
 

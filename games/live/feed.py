@@ -1,13 +1,13 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from games.outbound import updates
-from games.outbound.access import Viewer, knows_code
-from games.outbound.tables import Table
-from games.outbound.views import GameView, public_view
 from games.rules.clocks import awaited_seat
 from games.rules.events import Entry
-from vatra_service.common.lanes import Lane
+from games.selectors import updates
+from games.selectors.access import Viewer, knows_code
+from games.selectors.tables import Table
+from games.selectors.views import GameView, public_view
+from vatra_service.server.lanes import Lane
 
 _KEPT_ENTRIES = 64
 _KEEP_RENDERED_SECONDS = 0.25  # an update states the server's time

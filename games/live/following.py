@@ -8,17 +8,17 @@ from functools import partial
 from django.db import Error
 from django.http import HttpResponse
 
-from games.live import places
+from games.live import stream_limits
 from games.live.feed import Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
-from games.outbound import tables, updates
-from games.outbound.access import require_sight
-from games.outbound.tables import Table
-from games.outbound.updates import Rendered
+from games.selectors import tables, updates
+from games.selectors.access import require_sight
+from games.selectors.tables import Table
+from games.selectors.updates import Rendered
 from players.problems import sign_in_first
-from vatra_service.common.handoff import Held, Streamed
-from vatra_service.common.lanes import Busy
-from vatra_service.common.problems import Problem
+from vatra_service.api.handoff import Held, Streamed
+from vatra_service.api.problems import Problem
+from vatra_service.server.lanes import Busy
 
 
 def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
@@ -56,8 +56,8 @@ def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
 def _take_a_place(follower: Follower) -> Callable[[], None]:
     """Returns what frees it."""
     if player_id := follower.viewer.player_id:
-        return partial(places.free, places.take(player_id, places.MOST_FOR_A_PLAYER))
-    return partial(places.free, places.take(follower.address, places.MOST_FOR_AN_ADDRESS))
+        return partial(stream_limits.free, stream_limits.take(player_id, stream_limits.MOST_FOR_A_PLAYER))
+    return partial(stream_limits.free, stream_limits.take(follower.address, stream_limits.MOST_FOR_AN_ADDRESS))
 
 
 def _frame(update: Rendered) -> bytes:

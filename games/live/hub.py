@@ -11,16 +11,16 @@ from django.conf import settings
 from django.db import Error
 from redis import RedisError
 
-from games.live import news, places
+from games.live import news, stream_limits
 from games.live.feed import Feed, Follower, database
 from games.live.relay import Relay
 from games.models import Game
-from games.outbound import tables
-from games.outbound.tables import Table
+from games.selectors import tables
+from games.selectors.tables import Table
 from players import tokens
 from players.models import AccessPolicy
-from vatra_service.common.lanes import Busy
 from vatra_service.common.redis import REST_SECONDS
+from vatra_service.server.lanes import Busy
 
 CATCH_UP_SECONDS = 1
 KEEP_ALIVE_SECONDS = 15
@@ -104,7 +104,7 @@ class Hub:
         followers = [follower for feed in self.feeds.values() for follower in feed.followers]
         try:
             if followers:
-                database.run_later(places.renew_all)
+                database.run_later(stream_limits.renew_all)
                 admitted = await database.run(_admitted, {follower.token_digest for follower in followers})
                 for follower in followers:
                     follower.shut_out = follower.token_digest not in admitted

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from games.models.formats import FORMAT
-from games.outbound.tables import Table
 from games.rules.events import Entry
 from games.rules.values import Value
+from games.selectors.tables import Table
 
 CHANNEL = f"vatra:games:{FORMAT}"
 _THIS_PROCESS = uuid.uuid4().hex.encode()

@@ -1,7 +1,7 @@
 from games.live.hub import hub
 from games.live.news import CHANNEL, News, pack
-from games.outbound.tables import Table
 from games.rules.events import Entry
+from games.selectors.tables import Table
 from vatra_service.common import redis
 
 

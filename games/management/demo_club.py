@@ -8,13 +8,14 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from games.bots.strategy import choose_move
-from games.outbound.tables import Table
+from games.engine import chance, write_path
+from games.engine.schedule import next_due
 from games.rules import commands as c
 from games.rules import visibility
 from games.rules.options import BotLevel, Visibility
 from games.rules.state import OVER, Phase, PunishmentStatus
-from games.services import chance, lobby, write_path
-from games.services.schedule import next_due
+from games.selectors.tables import Table
+from games.services import lobby
 from players.models import Player
 from vatra_service.common import clock
 
@@ -77,7 +78,7 @@ class Club:
         by_luck = sorted(self.members.values(), key=lambda member: -dice.random() * member.keenness)
         host, *others = (member.player for member in by_luck[: dice.choice(self.TABLE_SIZES)])
         plan = dice.choice(["traditional", "traditional", "gentle", "fitness", None])
-        wishes = lobby.Wishes(
+        wishes = lobby.SetupChanges(
             visibility=Visibility.PUBLIC if public or dice.random() < 0.6 else Visibility.PRIVATE,
             options={"traveling_card": dice.random() < 0.3, "losses_to_end": dice.choice([1, 1, 1, 2])},
             plan=plan,

@@ -1,1 +1,1 @@
-"""Everything that changes a game. It all goes through `write_path`."""
+"""Work that spans more than one game or row: the lobby, terms, moderation, and what accounts do to games."""

@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from games.engine.idempotency import KEY_LIFETIME
 from games.models import Agreement, Receipt, Seat
-from games.services.idempotency import KEY_LIFETIME
 from players.models import Player, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock

@@ -7,10 +7,9 @@ from django.conf import settings
 from django.db import transaction
 from msgspec.structs import replace
 
+from games.engine import chance, store, write_path
+from games.engine.idempotency import Key
 from games.models import Game
-from games.outbound import tables
-from games.outbound.access import no_such_game
-from games.outbound.tables import Table
 from games.rules import commands as c
 from games.rules import lobby
 from games.rules.decide import decide_move, decide_order, open_table
@@ -18,18 +17,20 @@ from games.rules.decision import Decision, Occasion
 from games.rules.legal import objection
 from games.rules.options import BotLevel, Options, Setup, Visibility
 from games.rules.state import Phase, State
-from games.services import chance, store, terms, write_path
-from games.services.idempotency import Key
+from games.selectors import tables
+from games.selectors.access import no_such_game
+from games.selectors.tables import Table
+from games.services import terms
 from players import accounts
 from players.models import Player
+from vatra_service.api.problems import ProblemType
 from vatra_service.common import clock
-from vatra_service.common.problems import Kind
 
 MAX_UNFINISHED_GAMES = 20
-TOO_MANY_GAMES = Kind(409, "too_many_games", "Too many games")
+TOO_MANY_GAMES = ProblemType(409, "too_many_games", "Too many games")
 
 
-class Wishes(NamedTuple):
+class SetupChanges(NamedTuple):
     """What a host asks for. Whatever is left out keeps its default, or stays as it is."""
 
     visibility: Visibility | None = None
@@ -42,14 +43,14 @@ class Wishes(NamedTuple):
         return Setup(self.visibility or setup.visibility, options, terms_id or setup.terms_id)
 
 
-def create(host: Player, wishes: Wishes, key: Key | None = None) -> Table:
+def create(host: Player, wishes: SetupChanges, key: Key | None = None) -> Table:
     with transaction.atomic():
         defaults = Setup(Visibility.PRIVATE, Options(), terms.choose(wishes.plan, wishes.penalties))
         _admit(host)
         return _open(host, wishes.applied_to(defaults), key)
 
 
-def rearrange(table: Table, host: Player, wishes: Wishes) -> Table:
+def rearrange(table: Table, host: Player, wishes: SetupChanges) -> Table:
     table = write_path.catch_up(table, clock.now_ms())
     with transaction.atomic():
         terms_id = terms.choose(wishes.plan, wishes.penalties, table) if wishes.plan or wishes.penalties else None

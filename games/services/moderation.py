@@ -3,11 +3,11 @@
 from django.db import transaction
 from django.db.models import Q
 
+from games.engine import write_path
 from games.models import Game, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
-from games.services import write_path
 from games.services.readable import readable_tables
 
 

@@ -6,8 +6,8 @@ import msgspec
 import structlog
 
 from games.models.formats import UnknownFormat
-from games.outbound import tables
-from games.outbound.tables import Table
+from games.selectors import tables
+from games.selectors.tables import Table
 
 UNREADABLE = (UnknownFormat, msgspec.DecodeError)
 

@@ -3,12 +3,12 @@
 from msgspec.structs import asdict
 
 from games.models import PunishmentPlan, Terms, TermsPolicy
-from games.outbound.tables import Table
 from games.rules.legal import phase_objection
 from games.rules.state import Phase
-from vatra_service.common.problems import Kind, invalid
+from games.selectors.tables import Table
+from vatra_service.api.problems import ProblemType, invalid
 
-PLAN_NOT_ALLOWED = Kind(403, "plan_not_allowed", "Plan not allowed")
+PLAN_NOT_ALLOWED = ProblemType(403, "plan_not_allowed", "Plan not allowed")
 
 
 def choose(plan: str | None, penalties: dict[str, str] | None, table: Table | None = None) -> str:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from games.models import Appearance, Outcome, Punishment
-from games.outbound import tables
-from games.outbound.tables import Table
-from games.outbound.views import seat_view
 from games.rules.cards import Card, Suit
 from games.rules.options import Options
 from games.rules.shown import SeatView
 from games.rules.state import PunishmentStatus
 from games.rules.values import Timestamp, Uuid, Value
-from vatra_service.common.shapes import timestamp
+from games.selectors import tables
+from games.selectors.tables import Table
+from games.selectors.views import seat_view
+from vatra_service.api.shapes import timestamp
 
 
 class Participant(Value, frozen=True):

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from players.models import MAX_DISPLAY_NAME, USERNAME_PATTERN, USERNAME_RULE
-from vatra_service.common.inputs import Body, Text
+from vatra_service.api.inputs import Body, Text
 
 MIN_PASSWORD, MAX_PASSWORD = 8, 128
 

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from players.models import Player
-from vatra_service.common.shapes import Shape, Timestamp, timestamp
+from vatra_service.api.shapes import Shape, Timestamp, timestamp
 
 
 class PlayerView(Shape, frozen=True):

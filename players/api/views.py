@@ -9,10 +9,10 @@ from players.api import inputs
 from players.api.shapes import PlayerView, Session, player_view
 from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
-from vatra_service.common import schema
-from vatra_service.common.problems import NOT_FOUND
+from vatra_service.api import schema
+from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.views import ApiView
 from vatra_service.common.rates import client_address
-from vatra_service.common.views import ApiView
 
 documented = partial(schema.documented, tag="Players")
 gives_a_token = partial(documented, answer=Session, status=201)

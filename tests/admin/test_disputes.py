@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from games.models import Game, Hand, Punishment, Seat, formats
-from games.outbound import tables
 from games.rules.punishment import commitment_to
+from games.selectors import tables
 from tests.support.tables import Party
 
 GAMES = "/admin/games/game/"

@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.admin import charts
+from games.engine import heartbeats
 from games.models import DailyCount, Heartbeat, Reaction
-from games.services import heartbeats
 from games.stats import club
 from players.models import Player
 from tests.support.tables import Party

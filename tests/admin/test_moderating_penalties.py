@@ -2,8 +2,9 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
+from games.engine import write_path
 from games.models import Game, PunishmentPlan, Terms
-from games.services import moderation, write_path
+from games.services import moderation
 from tests.support.tables import Party
 
 RUDE, POLITE = "Lick the floor", "Take a bow"

@@ -7,11 +7,12 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.engine import write_path
 from games.models import Agreement, Game, Punishment, Seat, Terms
-from games.outbound import tables
 from games.rules.commands import ReopenPunishment
 from games.rules.refusals import Refusal
-from games.services import departures, write_path
+from games.selectors import tables
+from games.services import account_effects
 from players.models import Player
 from tests.support.tables import Party
 
@@ -207,7 +208,7 @@ def test_an_undo_that_an_erasure_overtakes_is_refused(moderator, trio, play):
     moderator.open(LIST).act("mark_served", party.id)
     read_before = tables.load(party.id)
 
-    departures.erase(Player.objects.get(username="cleo"))
+    account_effects.erase(Player.objects.get(username="cleo"))
 
     with pytest.raises(Refusal):
         write_path.order(read_before, ReopenPunishment())

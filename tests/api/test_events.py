@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from games.outbound import tables
+from games.engine import write_path
 from games.rules.commands import Abort, NoteRedaction, ReopenPunishment
 from games.rules.decision import Decision
 from games.rules.events import TermsRedacted
-from games.services import write_path
+from games.selectors import tables
 from tests.support.tables import Party
 
 

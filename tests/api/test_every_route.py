@@ -3,7 +3,7 @@
 import pytest
 from django.db import transaction
 
-from games.services import departures
+from games.services import account_effects
 from players.models import Player
 from tests.support.api import PASSWORD
 from tests.support.routes import routed
@@ -110,7 +110,7 @@ def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expec
     spectator, removed, suspended = (api.register(username) for username in ("dan", "eva", "finn"))
     party = Party.gather([host, ben, cleo, removed, suspended], bots=["normal"], setup={"visibility": visibility})
     host.delete(f"{party.path}/players/{removed.player['id']}?ban=true").ok
-    departures.suspend(Player.objects.get(username="finn"))
+    account_effects.suspend(Player.objects.get(username="finn"))
     code = party.view()["code"]
     values = {"game_id": party.id, "code": code, "seat": 5, "player_id": cleo.player["id"], "username": "ana"}
     bodies = BODIES | {"POST /games/join": {"code": code}}

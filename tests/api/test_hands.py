@@ -1,7 +1,7 @@
-from games.outbound import tables
+from games.engine import write_path
 from games.rules import hands
 from games.rules.commands import Abort
-from games.services import write_path
+from games.selectors import tables
 from tests.support.tables import Party
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from games.services import departures
+from games.services import account_effects
 from players.models import Player
 from tests.support.api import Api
 
@@ -67,7 +67,7 @@ def test_an_unreadable_body_comes_after_the_account_and_before_the_game(api, lob
     assert dan.post(path, raw=b"card=AS", headers={"Content-Type": "text/plain"}).refusal == "unsupported_media_type"
     assert dan.post(path, {"card": "A" * 3_000_000}).refusal == "too_large"
     assert api.post(path, raw=b"{").refusal == "not_authenticated"
-    departures.suspend(Player.objects.get(username="dan"))
+    account_effects.suspend(Player.objects.get(username="dan"))
     assert dan.post(path, raw=b"{").refusal == "account_suspended"
 
 

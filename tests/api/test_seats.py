@@ -1,7 +1,7 @@
 """Taking, freeing and closing up seats."""
 
 from games.models import Seat
-from games.outbound import tables
+from games.selectors import tables
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from tests.support.tables import Party
 

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games import models
-from games.outbound import tables
 from games.rules.evolve import replay
+from games.selectors import tables
 from tests.support.tables import Party
 
 

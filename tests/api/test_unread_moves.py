@@ -7,10 +7,10 @@ from django.test.utils import CaptureQueriesContext
 
 from games.live.feed import Feed
 from games.live.hub import hub
-from games.outbound import tables
+from games.selectors import tables
 from players.models import Player
 from vatra_service.common.clock import to_datetime
-from vatra_service.front.protocol import response_start
+from vatra_service.server.protocol import response_start
 
 
 @pytest.fixture

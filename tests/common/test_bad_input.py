@@ -5,8 +5,8 @@ from rest_framework.request import Request
 
 from tests.support.routes import every_route
 from tests.support.tables import Party
-from vatra_service.common.parsing import MAX_BODY_BYTES, Utf8Request
-from vatra_service.common.reference import openapi_document
+from vatra_service.api.parsing import MAX_BODY_BYTES, Utf8Request
+from vatra_service.api.reference import openapi_document
 
 NAME = '{"display_name": "Žana"}'
 ODD_JSON = [

@@ -2,12 +2,12 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
-from games.services import departures
+from games.services import account_effects
 from players.models import AccessPolicy, Player
 from tests.support.api import Api
 from tests.support.routes import NO_SUCH_ID, every_route
 from tests.support.tables import Party
-from vatra_service.common.parsing import MAX_BODY_BYTES
+from vatra_service.api.parsing import MAX_BODY_BYTES
 
 PROBLEM = "application/problem+json"
 XML = {"Content-Type": "text/xml"}
@@ -62,7 +62,7 @@ def test_all_wrong_fields_are_named_at_once(api):
 
 def test_refusals_come_in_a_fixed_order(api):
     path, ana, suspended = f"/games/{NO_SUCH_ID}/pass", api.guest(), api.guest()
-    departures.suspend(Player.objects.get(pk=suspended.player["id"]))
+    account_effects.suspend(Player.objects.get(pk=suspended.player["id"]))
 
     answers = [
         api.post(path, raw=TOO_MUCH, headers=XML),

@@ -10,7 +10,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from tests.support import contract
 from tests.support.routes import routed
 from vatra_service import urls
-from vatra_service.common.reference import openapi_document
+from vatra_service.api.reference import openapi_document
 
 EVENT_TYPES = {
     *("player_joined", "player_left", "host_changed", "terms_changed", "terms_agreed", "terms_redacted"),

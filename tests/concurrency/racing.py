@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from django.db import connection
 
-from games.services import store
+from games.engine import store
 
 _PATIENCE_SECONDS = 20
 

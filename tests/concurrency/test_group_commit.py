@@ -12,14 +12,14 @@ from django.db import OperationalError, connection, connections, transaction
 from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 
+from games.engine import store, unread_moves
 from games.live.feed import Feed
 from games.live.hub import hub
 from games.models import Game
-from games.outbound import tables
-from games.services import store, unread_moves
+from games.selectors import tables
 from tests.support.tables import Party
-from vatra_service.common.group_commit import SETTLED_BY_LANE, settle
-from vatra_service.common.lanes import Busy, Lane
+from vatra_service.api.group_commit import SETTLED_BY_LANE, settle
+from vatra_service.server.lanes import Busy, Lane
 
 
 @pytest.fixture

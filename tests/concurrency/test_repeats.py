@@ -4,11 +4,12 @@ from functools import partial
 
 import pytest
 
+from games.engine import sql
 from games.models import Game, Receipt, Terms
-from games.outbound import tables
-from games.services import lobby, sql
+from games.selectors import tables
+from games.services import lobby
 from tests.concurrency.racing import outcomes, race
-from tests.services.scenes import dealt_sets, turn
+from tests.engine.scenes import dealt_sets, turn
 from tests.support.tables import Party
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]

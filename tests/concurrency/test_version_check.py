@@ -7,12 +7,13 @@ from functools import partial
 
 import pytest
 
+from games.engine import sql
 from games.models import Pass, Reaction, Result, Seat
-from games.outbound import tables
 from games.rules.evolve import replay
-from games.services import sql, timers
+from games.selectors import tables
+from games.timers import looking
 from tests.concurrency.racing import outcomes, race
-from tests.services.scenes import CLOSES_MS, DEADLINE_MS, dealt_sets, elapsed, event_types, fired, queued, turn
+from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, dealt_sets, elapsed, event_types, fired, queued, turn
 from tests.support.tables import Party
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
@@ -104,7 +105,7 @@ def slam_against_the_deadline(trio, clock, first):
     party, slam = fired(trio)
     just_in_time = queued(trio[1], since=clock.ms + DEADLINE_MS)
     clock.advance(CLOSES_MS)
-    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": timers.sweep_for_celery}
+    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": looking.sweep_for_celery}
     order = sorted(racers, key=lambda name: name != first)
     return party, race(*map(racers.get, order), in_order=True)[order.index("slam")]
 

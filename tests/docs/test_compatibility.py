@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.docs.compatibility import breaks
-from vatra_service.common.reference import openapi_document
+from vatra_service.api.reference import openapi_document
 
 RELEASED = {path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("openapi-*.json")}
 FIRST = RELEASED["openapi-1.0.0"]

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.contrib.sessions.models import Session
 
+from games.engine.idempotency import KEY_LIFETIME
 from games.models import Receipt
 from games.services.cleanup import UNUSED_GUEST_LIFETIME, clean_up
-from games.services.idempotency import KEY_LIFETIME
 from players.models import Player, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common.clock import now

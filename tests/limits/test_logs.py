@@ -5,8 +5,8 @@ import pytest
 from django.db import IntegrityError, OperationalError
 from django.test import Client
 
-from games.outbound import codes
-from games.services import store, write_path
+from games.engine import store, write_path
+from games.selectors import codes
 from tests.support.tables import Party
 
 CARDS = "the hand is AS AH KD QC"

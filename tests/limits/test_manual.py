@@ -2,22 +2,22 @@ import re
 
 from games.api import base
 from games.api.inputs import MAX_WAIT_SECONDS
-from games.live import places
+from games.engine.idempotency import KEY_LIFETIME
+from games.live import stream_limits
 from games.models.terms import MAX_PENALTY
-from games.outbound.updates import MAX_EVENTS
 from games.rules.clocks import IDLE_LOBBY_MS
+from games.selectors.updates import MAX_EVENTS
 from games.services.cleanup import UNUSED_GUEST_LIFETIME
-from games.services.idempotency import KEY_LIFETIME
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from players import rates
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import MAX_DISPLAY_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
-from vatra_service.common.parsing import MAX_BODY_BYTES, MAX_NESTING
+from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
-from vatra_service.front.app import MAX_FORM_BYTES
-from vatra_service.front.connections import STALLED_SECONDS
+from vatra_service.server.connections import STALLED_SECONDS
+from vatra_service.server.front import MAX_FORM_BYTES
 
 RATES = {
     "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
@@ -45,8 +45,8 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Events in one update": f"{MAX_EVENTS}",
         "Wait of a long poll": f"{MAX_WAIT_SECONDS} s",
         "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
-        "Open streams and waiting polls, per player": f"{places.MOST_FOR_A_PLAYER}",
-        "Open streams and waiting polls without a token, per address": f"{places.MOST_FOR_AN_ADDRESS}",
+        "Open streams and waiting polls, per player": f"{stream_limits.MOST_FOR_A_PLAYER}",
+        "Open streams and waiting polls without a token, per address": f"{stream_limits.MOST_FOR_AN_ADDRESS}",
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
         **{what: f"{rate.most} in {rate.seconds / 60:g} min" for what, rate in RATES.items()},

@@ -11,7 +11,7 @@ import pytest
 from redis import Redis
 
 from games.live.news import CHANNEL
-from games.outbound.updates import MAX_EVENTS
+from games.selectors.updates import MAX_EVENTS
 from tests.support.api import Api, over_http
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import LongPoll, Stream

@@ -8,8 +8,8 @@ from django.test import Client
 
 from games.live.feed import Feed, database
 from games.live.hub import hub
-from games.outbound import tables, updates
-from games.outbound.access import Viewer
+from games.selectors import tables, updates
+from games.selectors.access import Viewer
 from players.models import AccessPolicy
 from tests.support.tables import Party
 

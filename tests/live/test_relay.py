@@ -5,7 +5,7 @@ from redis.asyncio import Redis
 
 from games.live import news
 from games.live.relay import Relay
-from games.outbound import tables
+from games.selectors import tables
 from tests.support.stack import Stack
 from tests.support.tables import Party
 

@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 
 from games import models as m
 from players.models import AccessPolicy, Player
-from tests.services.scenes import dealt_sets, pass_a_card
+from tests.engine.scenes import dealt_sets, pass_a_card
 
 # By constraint: a model, and changes to all its rows, each of which must be refused.
 DAMAGE = {

@@ -8,7 +8,7 @@ from players.models import Player
 from tests.support.api import PASSWORD, Api
 from tests.support.tables import Party
 from vatra_service import settings as shipped
-from vatra_service.common.problems import Problem
+from vatra_service.api.problems import Problem
 
 NEW_PASSWORD = "another long password"
 

@@ -4,8 +4,8 @@ import pytest
 from django.apps import apps
 
 from games.models import Punishment
-from games.outbound.tables import load
-from games.services import departures
+from games.selectors.tables import load
+from games.services import account_effects
 from players.models import ERASED_NAME, Player
 from tests.support.api import PASSWORD
 from tests.support.routes import every_route
@@ -17,7 +17,7 @@ def erase(person):
 
 
 def suspend(person):
-    departures.suspend(Player.objects.get(pk=person.player["id"]))
+    account_effects.suspend(Player.objects.get(pk=person.player["id"]))
 
 
 def at_the_draw(people):

@@ -12,14 +12,14 @@ import pytest
 from redis import Redis
 
 from games.api.base import WRONG_CODES_BY_ADDRESS
-from games.live.places import MOST_FOR_A_PLAYER
+from games.live.stream_limits import MOST_FOR_A_PLAYER
 from players import rates
 from tests.support.api import Api, over_http
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party
-from vatra_service.common.parsing import MAX_BODY_BYTES
-from vatra_service.front.app import MAX_FORM_BYTES
+from vatra_service.api.parsing import MAX_BODY_BYTES
+from vatra_service.server.front import MAX_FORM_BYTES
 
 pytestmark = pytest.mark.needs("postgres", "redis-server")
 

@@ -18,7 +18,7 @@ from tests.support.api import PASSWORD
 from tests.support.stack import Stack
 from tests.support.streams import Stream
 from tests.support.tables import Party
-from vatra_service.common.parsing import MAX_BODY_BYTES
+from vatra_service.api.parsing import MAX_BODY_BYTES
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from random import Random
 from games.management.demo_club import Club
 from games.rules import commands as c
 from games.rules import visibility
-from tests.services.scenes import dealt_sets
+from tests.engine.scenes import dealt_sets
 from tests.support.api import PASSWORD
 
 

@@ -12,9 +12,10 @@ from django.db.models import F, Sum
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from games.engine import write_path
 from games.models import Appearance, DailyCount, Rating, Rivalry, Statistics
 from games.rules.commands import CallFire
-from games.services import departures, write_path
+from games.services import account_effects
 from games.stats.rebuilding import rebuild
 from players.models import Player
 from tests.stats import reckoning as r
@@ -118,7 +119,7 @@ def corrupt(season):
 
 def register_the_guest_and_erase_a_member(season):
     Player.objects.filter(pk=season.guest).update(guest=False)
-    departures.erase(Player.objects.get(username="otter"))
+    account_effects.erase(Player.objects.get(username="otter"))
     wipe(season)
 
 
@@ -159,7 +160,7 @@ def test_a_history_pages_through_each_game_once_newest_first(season):
 
 
 def test_csv_reads_its_games_a_batch_at_a_time(season, monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr("vatra_service.common.paging.in_batches.__defaults__", (50,))
+    monkeypatch.setattr("vatra_service.api.paging.in_batches.__defaults__", (50,))
     username, game_ids = busiest(season)
     client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {signed_in(username).token}"})
     chunks = iter(client.get(f"/api/v1/players/{username}/games?format=csv").streaming_content)

@@ -1,9 +1,9 @@
-from games.outbound import tables
+from games.engine import write_path
 from games.rules.commands import Abort, ReopenPunishment
-from games.services import write_path
+from games.selectors import tables
 from games.stats.ledger import save_appearances
 from games.stats.rebuilding import rebuild
-from tests.services.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
+from tests.engine.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, played
 from tests.support.api import PASSWORD

@@ -3,8 +3,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.engine import heartbeats
 from games.models import Finish, Game, Heartbeat
-from games.services import heartbeats
 from games.stats.rebuilding import rebuild
 from tests.stats.reckoning import stored_figures
 

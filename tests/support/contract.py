@@ -6,7 +6,7 @@ from functools import cache
 
 from jsonschema_rs import Draft202012Validator
 
-from vatra_service.common.reference import openapi_document
+from vatra_service.api.reference import openapi_document
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 _PROBLEM = {"$ref": "#/components/schemas/ProblemDetails"}

@@ -4,7 +4,7 @@ import re
 
 from django.urls import URLResolver
 
-from vatra_service.common.reference import openapi_document
+from vatra_service.api.reference import openapi_document
 
 NO_SUCH_ID = "00000000-0000-4000-8000-000000000000"
 

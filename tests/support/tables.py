@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from games.services import chance
+from games.engine import chance
 
 
 class Party:

@@ -1,5 +1,6 @@
+from games.engine import heartbeats
 from games.models import Heartbeat
-from games.services import heartbeats, timers
+from games.timers import looking
 from vatra_service.common import clock
 
 
@@ -18,9 +19,9 @@ class SetClock:
     def run(self, ms):
         """Time passes, and every timer fires on time."""
         end, swept_at = self.ms + ms, 0
-        while (due_at := timers.next_look(after=swept_at)) is not None and due_at <= end:
+        while (due_at := looking.next_look(after=swept_at)) is not None and due_at <= end:
             self.advance(max(0, due_at - self.ms))
-            timers.sweep()
+            looking.sweep()
             swept_at = self.ms  # a game that is still due is stuck, and must not hang the test
         self.advance(end - self.ms)
 

@@ -1,1 +1,1 @@
-"""What any API needs. Nothing here knows of the game."""
+"""Small helpers that know neither the game nor HTTP."""

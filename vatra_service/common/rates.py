@@ -10,8 +10,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from rest_framework.request import Request
 
+from vatra_service.api.problems import THROTTLED
 from vatra_service.common import clock, redis
-from vatra_service.common.problems import THROTTLED
 
 # A window opens with its first count. Returns the count, and the milliseconds that are left.
 _COUNT = """

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from games.engine import heartbeats
 from games.models import Heartbeat
-from games.services import heartbeats
 
 
 class Command(BaseCommand):

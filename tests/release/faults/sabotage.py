@@ -27,7 +27,7 @@ def _on_every_fifth_pass(instead):
             return {each.game_id for each in writes}
         return original(writes)
 
-    _wrap("games.services.store.write_all", write)
+    _wrap("games.engine.store.write_all", write)
 
 
 def answers_without_storing():
@@ -47,11 +47,11 @@ def repeats_updates():
 
 
 def runs_no_timers():
-    patch("games.services.timers.sweep", lambda: None).start()
+    patch("games.timers.looking.sweep", lambda: None).start()
 
 
 def overlooks_outages():
-    patch("games.services.heartbeats.Uptime.broke", lambda *_: False).start()
+    patch("games.engine.heartbeats.Uptime.broke", lambda *_: False).start()
 
 
 def counts_games_twice():
@@ -59,7 +59,7 @@ def counts_games_twice():
 
 
 def waits_for_the_database():
-    from vatra_service.front import routing
+    from vatra_service.server import routing
 
     for lane in (routing.turns, routing.moves, routing.reads):
         lane._start_within, lane._finish_within = 60, 120
@@ -75,7 +75,7 @@ def hides_failed_writes():
             return original(writes)
         return {each.game_id for each in writes}
 
-    _wrap("games.services.store.write_all", write)
+    _wrap("games.engine.store.write_all", write)
 
 
 if __name__ == "__main__":

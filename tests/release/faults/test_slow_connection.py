@@ -1,7 +1,7 @@
 from django.db import connection
 
+from games.engine import heartbeats
 from games.models import Heartbeat
-from games.services import heartbeats
 
 
 def test_the_time_that_a_beat_spends_connecting_counts_towards_an_outage(db, clock, monkeypatch):

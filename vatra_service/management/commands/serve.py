@@ -12,8 +12,8 @@ from django.core.management import BaseCommand, CommandError
 from uvicorn.supervisors import Multiprocess
 
 from vatra_service import home_network
-from vatra_service.front.connections import Connection
 from vatra_service.management.migrating import migrate
+from vatra_service.server.connections import Connection
 
 
 class Command(BaseCommand):

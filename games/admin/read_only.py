@@ -1,0 +1,38 @@
+"""What the lists of punishments, agreements and terms share."""
+
+from typing import Any, ClassVar
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from games.admin.base import Records
+from games.models import Seat
+from games.selectors.views import bot_name
+from players.models import Player
+
+
+class ReadOnlyAdmin(Records):
+    """Rows that are never edited field by field."""
+
+    class Media:
+        css: ClassVar = {"all": ["admin/games/read_only.css"]}
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return obj is None and super().has_change_permission(request)
+
+
+def game_link(game_id: object) -> str:
+    return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), str(game_id)[:8])
+
+
+def player_link(player: Player) -> str:
+    return format_html('<a href="{}">{}</a>', reverse("admin:players_player_change", args=[player.pk]), player)
+
+
+def name_of(seat: Seat) -> str:
+    return str(seat.player) if seat.player else bot_name(seat.number)
+
+
+def seat_link(seat: Seat) -> str:
+    return player_link(seat.player) if seat.player else name_of(seat)

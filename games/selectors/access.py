@@ -1,0 +1,33 @@
+from secrets import compare_digest
+
+from games.rules.options import Visibility
+from games.rules.values import Value
+from games.selectors.tables import Table
+from vatra_service.api.problems import NOT_FOUND, Problem
+
+
+class Viewer(Value, frozen=True):
+    player_id: str | None
+    base_url: str
+    code: str | None = None
+
+
+def knows_code(table: Table, viewer: Viewer) -> bool:
+    seated = table.state.seat_of(viewer.player_id) is not None
+    return seated or (viewer.code is not None and compare_digest(viewer.code, table.code))
+
+
+def may_see(table: Table, viewer: Viewer) -> bool:
+    return table.state.setup.visibility is Visibility.PUBLIC or knows_code(table, viewer)
+
+
+def require_sight(table: Table | None, viewer: Viewer) -> Table:
+    if table is None or not may_see(table, viewer):
+        raise no_such_game()
+    return table
+
+
+def no_such_game() -> Problem:
+    return NOT_FOUND(
+        "There is no such game, or it is private. With its code, join through POST /games/join or watch with ?code=."
+    )

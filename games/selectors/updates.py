@@ -1,0 +1,66 @@
+"""What a follower gets: some events, and the game as it stands."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+import msgspec
+
+from games.rules.events import Entry, Public
+from games.rules.shown import EVENT_TYPES
+from games.rules.values import Timestamp, Value, timestamp
+from games.rules.visibility import event_view
+from games.selectors import tables
+from games.selectors.access import Viewer
+from games.selectors.tables import Table
+from games.selectors.views import GameView, game_view
+from vatra_service.common.metrics import Count
+
+MAX_EVENTS = 500
+BUILT = Count("vatra_updates_built", "Updates built for followers. Those who may know the same things share one.", ())
+
+
+def _with_its_place(kind: type[Public]) -> type[Any]:
+    fields = [("seq", int), ("at", Timestamp)]
+    return msgspec.defstruct(
+        f"{kind.__name__}Event",
+        fields,
+        bases=(kind,),
+        tag=kind.__struct_config__.tag,
+        namespace={"__doc__": kind.__doc__},
+    )
+
+
+_PLACED = {kind: _with_its_place(kind) for kind in EVENT_TYPES}
+_AnyPlacedEvent: Any = reduce(or_, _PLACED.values())
+
+
+class Update(Value, frozen=True):
+    """Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them."""
+
+    events: list[_AnyPlacedEvent]
+    more: bool
+    game: GameView
+
+
+class Rendered(NamedTuple):
+    seq: int  # where to continue from
+    json: bytes
+
+
+def stored_entries(table: Table, after: int) -> list[Entry]:
+    return tables.entries(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
+
+
+def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameView | None = None) -> Rendered:
+    BUILT.add()
+    seat = table.state.seat_of(viewer.player_id)
+    seq = entries[-1].seq if entries else table.state.seq
+    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game_view(table, viewer, public))
+    return Rendered(seq, msgspec.json.encode(update))
+
+
+def _shown(entry: Entry, seat: int | None) -> Any:
+    event = event_view(entry.event, seat)
+    return _PLACED[type(event)](*msgspec.structs.astuple(event), entry.seq, timestamp(entry.at))

@@ -1,0 +1,92 @@
+from msgspec.structs import replace
+
+from games.rules import visibility
+from games.rules.clocks import deadline
+from games.rules.options import Options, Visibility
+from games.rules.shown import HandView, PunishmentView, SeatView, YourView
+from games.rules.state import AbortReason, Phase, Result, Seat
+from games.rules.values import Timestamp, Uuid, Value, timestamp
+from games.selectors.access import Viewer, knows_code
+from games.selectors.tables import Name, Penalties, Table
+from vatra_service.common import clock
+
+_BOT_NAMES = "Blaze Ember Flint Spark Cinder Ash Smoke Coal Flare Torch Kindle Soot Glow".split()  # noqa: SIM905
+
+
+class TermsView(Value, frozen=True):
+    """`plan` is null when the host wrote the penalties."""
+
+    revision: int
+    plan: str | None
+    penalties: Penalties
+
+
+class GameView(Value, frozen=True):
+    """A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code."""
+
+    id: Uuid
+    code: str | None
+    join_url: str | None
+    visibility: Visibility
+    seq: int
+    phase: Phase
+    options: Options
+    terms: TermsView
+    host: int | None
+    seats: list[SeatView]
+    hand: HandView | None
+    results: tuple[Result, ...]
+    punishment: PunishmentView | None
+    you: YourView | None
+    deadline: Timestamp | None
+    server_time: Timestamp
+    rematch: Uuid | None
+    abort_reason: AbortReason | None
+
+
+def bot_name(seat: int) -> str:
+    return f"{_BOT_NAMES[seat]} (bot)"
+
+
+def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> GameView:
+    """`public` is the table's `public_view`, if that is at hand."""
+    seat, now = table.state.seat_of(viewer.player_id), clock.now_ms()
+    code = table.code if seat is not None or knows_code(table, viewer) else None
+    return replace(
+        public or public_view(table),
+        code=code,
+        join_url=code and f"{viewer.base_url}/join/{code}",
+        you=None if seat is None else visibility.your_view(table.state, seat, now),
+        server_time=timestamp(now),
+    )
+
+
+def public_view(table: Table) -> GameView:
+    """The part that is the same for every viewer, at any time."""
+    state = table.state
+    ends_at = deadline(state)
+    return GameView(
+        id=table.id,
+        code=None,
+        join_url=None,
+        visibility=state.setup.visibility,
+        seq=state.seq,
+        phase=state.phase,
+        options=state.options,
+        terms=TermsView(state.revision, table.plan, table.penalties),
+        host=state.host,
+        seats=[seat_view(table, each) for each in state.seats],
+        hand=visibility.hand_view(state),
+        results=state.results,
+        punishment=visibility.punishment_view(state),
+        you=None,
+        deadline=None if ends_at is None else timestamp(ends_at),
+        server_time="",
+        rematch=state.rematch,
+        abort_reason=state.abort_reason,
+    )
+
+
+def seat_view(table: Table, seat: Seat) -> SeatView:
+    name = table.names[seat.player_id] if seat.player_id else Name(None, bot_name(seat.number))
+    return visibility.seat_view(table.state, seat, name.username, name.display_name)

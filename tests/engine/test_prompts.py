@@ -1,0 +1,122 @@
+from contextlib import contextmanager
+from unittest.mock import Mock
+
+import pytest
+
+from games.engine import wakeups
+from games.models import Game
+from games.selectors import tables
+from games.timers import looking
+from tests.engine.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
+from tests.support.tables import Party
+from vatra_service.common.clock import to_ms
+
+
+@pytest.fixture
+def prompted(monkeypatch, django_capture_on_commit_callbacks):
+    """Collects the times at which Celery is asked to look."""
+
+    @contextmanager
+    def watch():
+        celery, times = Mock(), []
+        with monkeypatch.context() as patch:
+            patch.setattr(wakeups, "current_app", celery)
+            patch.setattr(wakeups, "redis", Mock(attempt=lambda work: work(None)))
+            with django_capture_on_commit_callbacks(execute=True):
+                yield times
+        times.extend(to_ms(call.kwargs["eta"]) for call in celery.send_task.call_args_list)
+
+    return watch
+
+
+def test_an_ordinary_pass_queues_no_task(trio, clock, prompted):
+    party = Party.gather(trio).start()
+    clock.advance(100)
+
+    with prompted() as times:
+        pass_a_card(party).ok
+
+    assert times == []
+
+
+def test_fire_queues_one_task_for_the_window_and_a_slam_no_more(trio, clock, prompted):
+    party = dealt_sets(trio)
+
+    with prompted() as times:
+        party.do(0, "fire").ok
+        party.do(1, "fire").ok
+
+    assert times == [clock.ms + CLOSES_MS]
+
+
+def test_bots_queue_one_task_for_the_first_to_wake(api, prompted):
+    party = Party.gather([api.guest()], bots=["easy", "hard"])
+
+    with prompted() as times:
+        party.start()
+
+    assert times == [min(tables.load(party.id).wakes.values())]
+
+
+def test_answering_one_bots_prompt_queues_the_next(api, clock, prompted):
+    party, _ = fired([api.guest()], bots=["easy", "hard"])
+    first, second = sorted(tables.load(party.id).wakes.values())
+    clock.advance(first - clock.ms)
+
+    with prompted() as times:
+        looking.answer_prompt(party.id, first)
+
+    assert times == [second]
+
+
+def test_a_pause_queues_one_task_for_its_end(trio, clock, prompted):
+    party, _ = fired(trio, losses_to_end=2, pause_seconds=4)
+
+    with prompted() as times:
+        party.play_until("paused")
+
+    assert times == [clock.ms + 4000]
+
+
+def test_an_early_prompt_changes_nothing_and_is_queued_again(trio, clock, prompted):
+    party, _ = fired(trio)
+    due_at, version = clock.ms + CLOSES_MS, Game.objects.get().version
+    clock.advance(1000)
+
+    with prompted() as times:
+        looking.answer_prompt(party.id, due_at)
+
+    assert (Game.objects.get().version, times) == (version, [due_at])
+
+
+@pytest.mark.parametrize("late_ms", [0, 20_000])
+def test_a_prompt_closes_the_window_once_however_late_or_often_it_comes(trio, clock, prompted, late_ms):
+    party, _ = fired(trio)
+    due_at, version = clock.ms + CLOSES_MS, Game.objects.get().version
+    clock.advance(CLOSES_MS + late_ms)
+
+    with prompted() as times:
+        looking.answer_prompt(party.id, due_at)
+        looking.answer_prompt(party.id, due_at)
+
+    assert (party.view()["phase"], Game.objects.get().version, times) == ("naming", version + 1, [])
+
+
+@pytest.mark.parametrize(("gap_ms", "again"), [(1000, True), (4000, False)])
+def test_a_prompt_waits_for_a_late_heartbeat_but_not_through_an_outage(trio, clock, prompted, gap_ms, again):
+    party, _ = fired(trio)
+    due_at = clock.ms + CLOSES_MS
+    clock.advance(CLOSES_MS - 500)
+    clock.outage(gap_ms)
+
+    with prompted() as times:
+        looking.answer_prompt(party.id, due_at)
+
+    assert times == ([clock.ms + 50] if again else [])
+
+
+def test_a_prompt_for_a_game_that_is_gone_is_dropped(db, clock, prompted):
+    with prompted() as times:
+        looking.answer_prompt("00000000-0000-4000-8000-000000000000", clock.ms)
+
+    assert times == []

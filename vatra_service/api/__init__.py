@@ -1,0 +1,1 @@
+"""DRF plumbing: views, inputs, problems, paging and the schema. Knows no game."""

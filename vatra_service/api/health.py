@@ -1,0 +1,36 @@
+from django.db import Error, connection
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from vatra_service.api import problems
+from vatra_service.api.views import ApiView
+
+
+class ForMachines(ApiView):
+    schema = None
+    authentication_classes = ()
+    permission_classes = ()
+    throttle_classes = ()
+
+    def check_host(self) -> None:
+        """Load balancers and scrapers ask by address, and nothing in these answers depends on the name."""
+
+
+class Alive(ForMachines):
+    def get(self, request: Request) -> Response:
+        return Response({"status": "ok"})
+
+
+class Ready(Alive):
+    """Moves need the database and nothing else."""
+
+    def get(self, request: Request) -> Response:
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        except Error:
+            raise problems.UNAVAILABLE("The database cannot be reached.") from None
+        return super().get(request)
+
+
+alive, ready = Alive.as_view(), Ready.as_view()

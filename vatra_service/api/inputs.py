@@ -1,0 +1,93 @@
+"""Serializers and fields that parse what clients send."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from vatra_service.common import text
+
+
+class Query(serializers.Serializer[Any]):
+    """A query string. Unknown and empty parameters are ignored."""
+
+
+class Body(serializers.Serializer[Any]):
+    """A JSON object. An unknown field is an error, so that a typo is never ignored."""
+
+    default_error_messages = {"invalid": "Send a JSON object.", "null": "Send a JSON object."}
+
+    def to_internal_value(self, data: Any) -> Any:
+        errors: dict[str, Any] = {}
+        if isinstance(data, Mapping):
+            hint = f"The fields are: {', '.join(self.fields)}." if self.fields else "This route takes none."
+            errors = {name: [f"Unknown field. {hint}"] for name in data if name not in self.fields}
+        try:
+            values = super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            assert isinstance(error.detail, dict)
+            raise serializers.ValidationError(errors | error.detail) from None
+        if errors:
+            raise serializers.ValidationError(errors)
+        return values
+
+
+class Text(serializers.CharField):
+    """Text that other people will see."""
+
+    def run_validation(self, data: Any = empty) -> Any:
+        return super().run_validation(text.clean(data) if isinstance(data, str) else data)
+
+
+class Choice(serializers.ChoiceField):
+    """A lower-case choice, typed in any case."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        choice = self.choice_strings_to_values.get(data.strip().lower()) if isinstance(data, str) else None
+        if choice is None:
+            raise serializers.ValidationError(f"Choose one of: {', '.join(self.choice_strings_to_values)}.")
+        return choice
+
+
+class BooleanField(serializers.BooleanField):
+    """True or false, which may come as text."""
+
+    default_error_messages = {"invalid": "Use true or false."}
+
+    def to_internal_value(self, data: Any) -> bool:
+        return super().to_internal_value(data.strip() if isinstance(data, str) else data)
+
+
+class DateBoundField(serializers.CharField):
+    """An end of a period: a time, which is UTC unless it says otherwise, or a plain date."""
+
+    def __init__(self, ends_a_day: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ends_a_day = ends_a_day
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A plus sign that was not escaped in the URL arrives as a space.
+        typed = re.sub(r"(:[\d.]+) (\d\d(:?\d\d)?)$", r"\1+\2", super().to_internal_value(data).upper())
+        try:
+            moment = datetime.fromisoformat(typed)
+            if self.ends_a_day and len(typed) <= len("2026-12-25") and moment.date() < date.max:
+                moment += timedelta(days=1)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            raise serializers.ValidationError(
+                "Use a date such as 2026-12-25, or a time such as 2026-12-25T18:00:00Z."
+            ) from None
+
+
+class Clamped(serializers.IntegerField):
+    """A number that may be asked for above its ceiling, and is then lowered to it."""
+
+    def __init__(self, ceiling: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ceiling = ceiling
+
+    def to_internal_value(self, data: Any) -> int:
+        return min(super().to_internal_value(data), self.ceiling)

@@ -1,0 +1,37 @@
+from collections.abc import Callable
+from functools import lru_cache
+
+import structlog
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.urls import resolve
+from django.utils.deprecation import MiddlewareMixin
+
+from vatra_service.api.errors import answer_with_problem
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_resolve = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
+
+
+def api_shortcut(get_response: Handler) -> Handler:
+    """Sends API requests straight to their view: sessions, CSRF and the rest cost more than a move does."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith("/api/v1/"):
+            return get_response(request)
+        request.path_info = request.path_info.removesuffix("/")
+        match = request.resolver_match = _resolve(request.path_info)
+        if "game_id" in match.kwargs:
+            structlog.contextvars.bind_contextvars(game_id=match.kwargs["game_id"])
+        response: HttpResponseBase = match.func(request, **match.kwargs)
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+class PagesWithoutDatabase(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
+        return answer_with_problem(exception) if isinstance(exception, OperationalError | InterfaceError) else None

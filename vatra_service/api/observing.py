@@ -1,0 +1,55 @@
+"""An id, a log line and a count for every request."""
+
+import os
+import re
+import time
+from contextvars import copy_context
+from functools import partial
+
+import structlog
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from vatra_service.api.group_commit import SETTLED_BY_LANE, Provisional
+from vatra_service.api.middleware import Handler
+from vatra_service.common.metrics import Count, Durations
+
+REQUESTS = Count("vatra_requests", "Requests that reached Django.", ("method", "route", "status"))
+REQUEST_SECONDS = Durations("vatra_request_seconds", "Time in Django, without a wait for news.", "route")
+SHED = Count("vatra_requests_shed", "Requests answered 503 because no thread took or finished them in time.", ("lane",))
+
+_METHODS = frozenset({"GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"})
+_USABLE_ID = re.compile(r"[\w.-]{8,64}", re.ASCII)
+_UNLOGGED = frozenset({"/healthz", "/readyz", "/metrics", "other"})
+_IN_THE_GAMES_OWN_LOG = ("/pass", "/accept", "/refuse")
+
+log = structlog.get_logger(__name__)
+
+
+def observe(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
+        request_id = given if _USABLE_ID.fullmatch(given) else os.urandom(8).hex()
+        structlog.contextvars.clear_contextvars()
+        structlog.contextvars.bind_contextvars(request_id=request_id)
+        began = time.perf_counter()
+        response = get_response(request)
+        response["X-Request-ID"] = request_id
+        if isinstance(response, Provisional) and SETTLED_BY_LANE in request.META:
+            response.when_settled = partial(copy_context().run, partial(_record, request, began))
+        else:
+            _record(request, began, response)
+        return response
+
+    return middleware
+
+
+def _record(request: HttpRequest, began: float, response: HttpResponseBase) -> None:
+    seconds = time.perf_counter() - began
+    # The route, and not the path or the query, which may hold a game's code.
+    route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
+    method = str(request.method) if request.method in _METHODS else "other"
+    REQUESTS.add(method, route, str(response.status_code))
+    REQUEST_SECONDS.add(route, seconds)
+    if route not in _UNLOGGED and not (response.status_code == 200 and route.endswith(_IN_THE_GAMES_OWN_LOG)):
+        log.info("request", method=method, route=route, status=response.status_code, ms=round(seconds * 1000, 1))

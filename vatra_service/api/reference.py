@@ -1,0 +1,31 @@
+from functools import cache
+from typing import Any
+
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.views import SpectacularSwaggerSplitView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from vatra_service.api.views import ApiView
+
+
+@cache
+def openapi_document() -> dict[str, Any]:
+    document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    return document
+
+
+class OpenApiDocument(ApiView):
+    schema = None
+    permission_classes = ()
+
+    def get(self, request: Request) -> Response:
+        return Response(openapi_document())
+
+
+class Browser(ApiView, SpectacularSwaggerSplitView):
+    authentication_classes = ()
+    permission_classes = ()
+    template_name = "reference.html"
+    throttle_classes = ()
+    url_name = "openapi"

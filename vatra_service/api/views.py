@@ -1,0 +1,77 @@
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from vatra_service.api import problems
+from vatra_service.api.errors import answer_with_problem
+from vatra_service.api.inputs import Body, Query
+
+
+def base_url(request: HttpRequest | Request) -> str:
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+
+
+class ApiView(APIView):
+    """Refuses in a fixed order: the token, the method, permission, then a body that cannot be read."""
+
+    http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        if isinstance(response, Response):
+            response.render().renderer_context = {}
+        # DRF ties the view, the request and the response into cycles. Collecting those in bulk would stall a race.
+        self.request.parser_context = {}
+        vars(self).pop("head", None)
+        del self.response
+        return response
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.check_host()
+        super().initial(request, *args, **kwargs)
+        if request.method in ("POST", "PATCH"):
+            request.data  # noqa: B018 (parsed on first use)
+
+    def check_host(self) -> None:
+        self.request.get_host()
+
+    def check_permissions(self, request: Request) -> None:
+        if request.method not in self.allowed_methods:
+            raise problems.METHOD_NOT_ALLOWED(f"This route takes {', '.join(self.allowed_methods)}.")
+        super().check_permissions(request)
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return answer_with_problem(exc)
+
+    def body(self, form: type[Body] = Body) -> dict[str, Any]:
+        if form is Body and self.request.data == {}:
+            return {}
+        return _validated(form, self.request.data)
+
+    def query(self, form: type[Query]) -> dict[str, Any]:
+        return _validated(form, {name: value for name, value in self.request.query_params.items() if value})
+
+
+class UnknownRoute(ApiView):
+    schema = None
+
+    def check_permissions(self, request: Request) -> None:
+        raise problems.NOT_FOUND("There is no such route. The reference at /api/docs lists them all.")
+
+
+def _validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
+    if data is None:
+        raise problems.invalid("body", "Send a JSON object.")
+    return dict(_reader(form).run_validation(data))
+
+
+@cache
+def _reader(form: type[Body | Query]) -> Body | Query:
+    """Making a serializer copies all its fields, which takes far longer than using it."""
+    return form()

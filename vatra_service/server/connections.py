@@ -1,0 +1,41 @@
+import asyncio
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from vatra_service.server.arrival import TRANSPORT
+
+STALLED_SECONDS = 10
+
+
+class Connection(HttpToolsProtocol):
+    """Drops a client that has stalled in the middle of a request, or has stopped reading."""
+
+    _unfinished: asyncio.TimerHandle | None = None
+    _unread: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._unfinished = self._drop_later()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self.scope["state"][TRANSPORT] = self.transport
+        self._unfinished = self._unfinished or self._drop_later()
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        if self._unfinished:
+            self._unfinished.cancel()
+            self._unfinished = None
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._unread = self._drop_later()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._unread:
+            self._unread.cancel()
+
+    def _drop_later(self) -> asyncio.TimerHandle:
+        return self.loop.call_later(STALLED_SECONDS, self.transport.abort)  # `close` would wait for it to read the rest

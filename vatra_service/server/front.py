@@ -1,0 +1,142 @@
+import asyncio
+from collections.abc import Coroutine, Sequence
+from contextlib import aclosing
+from typing import Any, cast
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpResponse, StreamingHttpResponse
+
+from vatra_service.api import problems
+from vatra_service.api.group_commit import SETTLED_BY_LANE, Provisional
+from vatra_service.api.handoff import ARRIVED_AT, Held, Streamed, Waiting
+from vatra_service.api.observing import SHED
+from vatra_service.api.parsing import MAX_BODY_BYTES
+from vatra_service.common import clock
+from vatra_service.server import arrival, lifespan, protocol, routing
+from vatra_service.server.lanes import Busy, Lane, Overdue
+from vatra_service.server.protocol import Receive, Scope, Send, response_body, response_start
+
+Answer = HttpResponse | StreamingHttpResponse
+
+MAX_FORM_BYTES = 256 * 1024
+_BUSY = "The server is too busy. Nothing was changed; try again."
+_OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
+
+# A lane of its own, or a crowd that hangs up at once would leave no room for requests.
+_endings = Lane("endings", threads=1, start_within=60, finish_within=60)
+
+
+class Front:
+    """Reads requests, runs Django's views in a lane, and keeps waiting clients off the threads."""
+
+    def __init__(self, django: WSGIHandler, companions: Sequence[lifespan.Companion]) -> None:
+        self._django = django
+        self._companions = companions
+        self._waits: set[asyncio.Task[None]] = set()
+        self._stopping = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await lifespan.live(self._companions, self._hang_up, receive, send)
+        elif scope["type"] == "http":
+            await self._serve(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        environ = protocol.wsgi_environ(scope)
+        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else MAX_FORM_BYTES
+        lane = routing.lane_for(scope["method"], scope["path"])
+        try:
+            fitted = await protocol.read_body(environ, receive, limit)
+        except protocol.Disconnected:
+            return
+        unread_ms = arrival.unread_ms(scope) if lane is routing.race else 0  # a busy process costs no racer
+        environ[ARRIVED_AT] = clock.now_ms() - unread_ms
+        if lane.settle:
+            environ[SETTLED_BY_LANE] = True
+        try:
+            response = await lane.run(self._call_django, environ, unclaimed=_end_of_waiting)
+        except Busy as busy:
+            SHED.add(lane.name)
+            response = problems.UNAVAILABLE(_OVERDUE if isinstance(busy, Overdue) else _BUSY).response()
+        if not fitted:
+            response["Connection"] = "close"  # rather than read the rest
+        try:
+            await self._answer(response, lane, scope, receive, send)
+        finally:
+            if isinstance(response, Waiting):
+                _endings.run_later(response.on_end)
+
+    async def _answer(self, response: Answer, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
+        if isinstance(response, StreamingHttpResponse):
+            await send(response_start(response))
+            await self._while_connected(_forward(response, lane, send), receive)
+        elif isinstance(response, Streamed) and scope["method"] == "GET":
+            await send(response_start(response))
+            await self._while_connected(_stream(response, send), receive)
+            await send(response_body(b""))
+        else:
+            if isinstance(response, Held):
+                await self._while_connected(response.wait(), receive)
+            elif isinstance(response, Provisional):
+                response.write_body()
+            await protocol.send_whole(response, send)
+
+    def _call_django(self, environ: dict[str, Any]) -> Answer:
+        if environ["PATH_INFO"].startswith("/api/v1/games/") and not settings.DEBUG:
+            # Without the signals around a request, which only tend connections and caches: lanes do the first.
+            return cast(Answer, self._django.get_response(self._django.request_class(environ)))
+        response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
+        if not response.streaming:
+            response.close()
+        return cast(Answer, response)
+
+    async def _while_connected(self, work: Coroutine[None, None, None], receive: Receive) -> None:
+        """Runs `work` until it ends, the client goes away or the server stops."""
+        if self._stopping:
+            work.close()
+            return
+        working, watching = asyncio.create_task(work), asyncio.create_task(_disconnection(receive))
+        self._waits.add(working)
+        try:
+            await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._waits.discard(working)
+            watching.cancel()
+            working.cancel()
+        if working.done() and not working.cancelled():
+            working.result()
+
+    def _hang_up(self) -> None:
+        self._stopping = True
+        for wait in self._waits:
+            wait.cancel()
+
+
+def _end_of_waiting(response: Answer) -> None:
+    if isinstance(response, Waiting):
+        response.on_end()
+
+
+async def _disconnection(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _stream(response: Streamed, send: Send) -> None:
+    await send(response_body(response.content, more=True))
+    response.content = b""  # the stream may stay open for hours
+    async with aclosing(response.rest()) as chunks:
+        async for chunk in chunks:
+            await send(response_body(chunk, more=True))
+
+
+async def _forward(response: StreamingHttpResponse, lane: Lane, send: Send) -> None:
+    # A hop for each chunk, so that a slow download holds no thread. One cut short is left visibly unfinished.
+    chunks = iter(response)
+    try:
+        while (chunk := await lane.run(next, chunks, None)) is not None:
+            await send(response_body(chunk, more=True))
+        await send(response_body(b""))
+    finally:
+        lane.run_later(response.close)
