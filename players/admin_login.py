@@ -6,8 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from players import rates
-from vatra_service.api.problems import Problem
-from vatra_service.common.rates import client_address
+from vatra_service.common.rates import RateExceeded, client_address
 
 
 class ThrottledLoginForm(AdminAuthenticationForm):
@@ -20,9 +19,9 @@ class ThrottledLoginForm(AdminAuthenticationForm):
         try:
             with rates.signing_in(self.cleaned_data.get("username", ""), client_address(self.request)):
                 return super().clean()
-        except Problem as problem:
-            self.retry_after = problem.retry_after
-            raise ValidationError(problem.details.detail) from None
+        except RateExceeded as exceeded:
+            self.retry_after = exceeded.wait_seconds
+            raise ValidationError(str(exceeded)) from None
 
 
 def login(request: HttpRequest) -> HttpResponse:

@@ -9,6 +9,7 @@ from games.rules.refusals import Refusal
 from games.selectors import tables
 from games.selectors.tables import Table
 from games.services.readable import UNREADABLE
+from games.wording import sentence
 from vatra_service.api.problems import Problem
 
 log = structlog.get_logger(__name__)
@@ -26,7 +27,7 @@ def attempt(game_id: object, change: Callable[[Table], Table], record: Callable[
                 return "There was nothing to do."
             record()
     except Refusal as refusal:
-        return refusal.detail
+        return sentence(refusal)
     except Problem as problem:
         return problem.details.detail
     except UNREADABLE:

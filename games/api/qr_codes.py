@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from games.api.base import GameRoute
 from games.api.reference import documented
-from games.rules.refusals import Refusal, Why
+from games.rules.refusals import Case, Refusal, Why
 from games.selectors.views import game_view
 
 
@@ -23,7 +23,7 @@ class QrCode(GameRoute):
         """For whoever may see `join_url`."""
         link = game_view(self.table(), self.viewer).join_url
         if link is None:
-            raise Refusal(Why.NOT_SEATED, "The link is only for those who have a seat or the code.")
+            raise Refusal(Why.NOT_SEATED, case=Case.NO_CODE)
         picture = BytesIO()
         segno.make_qr(link).save(picture, kind="svg", light="#fff", scale=4)
         return HttpResponse(picture.getvalue(), "image/svg+xml")

@@ -12,6 +12,7 @@ from games.api.reference import ANY_MOVE, documented_move
 from games.rules import commands as c
 from games.rules.refusals import Refusal, Why
 from vatra_service.api.problems import Problem
+from vatra_service.common.rates import RateExceeded
 
 
 class RaceRoute(GameRoute):
@@ -26,7 +27,7 @@ class RaceRoute(GameRoute):
         ):
             try:
                 super().check_throttles(self.request)
-            except Problem as throttled:
+            except RateExceeded as throttled:
                 exc = throttled
         return super().handle_exception(exc)
 

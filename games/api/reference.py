@@ -6,7 +6,7 @@ from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
 
-from games.api.problems import kind_of
+from games.api.problems import type_of
 from games.engine.idempotency import KEY_REUSED
 from games.rules.refusals import Why
 from games.selectors.views import GameView
@@ -36,7 +36,7 @@ def documented(
     **options: Any,
 ) -> Callable[[Handler], Handler]:
     def decorate(handler: Handler) -> Handler:
-        kinds = [kind_of(refusal) if isinstance(refusal, Why) else refusal for refusal in refusals]
+        kinds = [type_of(refusal) if isinstance(refusal, Why) else refusal for refusal in refusals]
         extra = []
         if "game_id" in handler.__annotations__:
             extra += [GAME_ID, _CODE] if handler.__name__ == "get" else [GAME_ID]

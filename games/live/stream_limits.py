@@ -40,7 +40,9 @@ def take(holder: str, most: int) -> Place | None:
         here = len(held[holder])
     if max(here, redis.attempt(lambda client: _lease(client, [place])[-1]) or 0) > most:
         free(place)
-        raise THROTTLED(f"You have {most} streams or waiting polls open. Close one first.", retry_after=5)
+        raise THROTTLED(
+            f"You have {most} streams or waiting polls open. Close one first.", {"most": most}, retry_after=5
+        )
     return place
 
 

@@ -6,20 +6,9 @@ from games.rules.cards import Cards, has_four_of_a_kind
 from games.rules.clocks import awaited_seat, deadline
 from games.rules.commands import Action
 from games.rules.options import MIN_PLAYERS
-from games.rules.refusals import Refusal, Why
+from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import IN_PLAY, OVER, UNFINISHED, Phase, PunishmentStatus, State
 from games.rules.values import Moment
-
-_PHASE_IN_WORDS = {
-    Phase.LOBBY: "the game has not started",
-    Phase.PASSING: "cards are being passed",
-    Phase.REACTING: "Fire has been called",
-    Phase.PAUSED: "the next hand has not been dealt",
-    Phase.NAMING: "the loser is naming a card",
-    Phase.REVEALING: "the winner is turning the deck",
-    Phase.FINISHED: "the game is finished",
-    Phase.ABORTED: "the game was aborted",
-}
 
 
 def actions(state: State, seat: int, at: Moment) -> tuple[Action, ...]:
@@ -45,67 +34,66 @@ def objection(state: State, seat: int, action: Action | None, at: Moment) -> Ref
     if refusal := phase_objection(state, phases):
         return refusal
     if state.phase is Phase.REACTING and action in (Action.FIRE, Action.SLAM) and at > (deadline(state) or at):
-        return Refusal(Why.WRONG_PHASE, "Too late: the reaction window has closed.")
+        return Refusal(Why.WRONG_PHASE, case=Case.WINDOW_CLOSED)
     return check(state, seat) if check else None
 
 
 def role_objection(state: State, seat: int | None, action: Action | None) -> Refusal | None:
     if seat is None:
-        return Refusal(Why.NOT_SEATED, "You have no seat in this game. Join it first.")
+        return Refusal(Why.NOT_SEATED)
     if state.seat(seat).left and action not in (Action.SETTLE, Action.REMATCH):
-        return Refusal(Why.NOT_SEATED, "You left this game. You can still settle its punishment or take a rematch.")
+        return Refusal(Why.NOT_SEATED, case=Case.LEFT)
     if action in (None, Action.START) and seat != state.host:
-        return Refusal(Why.NOT_HOST, "Only the host can do that.")
+        return Refusal(Why.NOT_HOST)
     return None
 
 
 def phase_objection(state: State, phases: Collection[Phase]) -> Refusal | None:
     if state.phase in phases:
         return None
-    return Refusal(Why.WRONG_PHASE, f"That cannot be done now: {_PHASE_IN_WORDS[state.phase]}.")
+    return Refusal(Why.WRONG_PHASE, phase=state.phase)
 
 
 def settled_objection(state: State) -> Refusal | None:
     status = state.current_punishment.status
     if status is PunishmentStatus.OWED:
         return None
-    return Refusal(Why.ALREADY_SETTLED, f"This punishment has already been {status}.")
+    return Refusal(Why.ALREADY_SETTLED, status=status)
 
 
 def _start(state: State, seat: int) -> Refusal | None:
     if len(state.seats) < MIN_PLAYERS:
-        return Refusal(Why.TOO_FEW_PLAYERS, f"A game needs {MIN_PLAYERS} players. Invite someone or add a bot.")
-    if waiting := [str(other.number) for other in state.seats if not other.agreed]:
-        return Refusal(
-            Why.TERMS_NOT_AGREED, f"Everyone must agree to the terms. Waiting for seat {', '.join(waiting)}."
-        )
+        return Refusal(Why.TOO_FEW_PLAYERS, least=MIN_PLAYERS)
+    if waiting := [other.number for other in state.seats if not other.agreed]:
+        return Refusal(Why.TERMS_NOT_AGREED, seats=waiting)
     return None
 
 
 def _pass(state: State, seat: int) -> Refusal | None:
     hand = state.current_hand
     if seat != hand.turn:
-        return Refusal(Why.NOT_YOUR_TURN, f"Wait for your turn: seat {hand.turn} is to pass.")
+        return Refusal(Why.NOT_YOUR_TURN, case=Case.TO_PASS, seat=hand.turn)
     if hand.offer_pending:
-        return Refusal(Why.OFFER_PENDING, "Wait for your offer to be accepted or refused.")
+        return Refusal(Why.OFFER_PENDING)
     return None
 
 
 def _answer(state: State, seat: int) -> Refusal | None:
     if not state.current_hand.offer_pending:
-        return Refusal(Why.NO_OFFER, "There is no offer to answer.")
+        return Refusal(Why.NO_OFFER)
     return _awaited(state, seat)
 
 
 def _awaited(state: State, seat: int) -> Refusal | None:
     awaited = awaited_seat(state)
-    return None if seat == awaited else Refusal(Why.NOT_YOUR_TURN, f"That is for seat {awaited} to do.")
+    assert awaited is not None
+    return None if seat == awaited else Refusal(Why.NOT_YOUR_TURN, seat=awaited)
 
 
 def _slam(state: State, seat: int) -> Refusal | None:
     fire = state.current_hand.fire
     if fire and fire.has_heard_from(seat):
-        return Refusal(Why.ALREADY_SLAMMED, "Your hand is already on the table. Wait for the others.")
+        return Refusal(Why.ALREADY_SLAMMED)
     return None
 
 
@@ -114,21 +102,21 @@ def _fire(state: State, seat: int) -> Refusal | None:
     if refusal := _slam(state, seat):
         return refusal
     if hand.holds_traveling_card(seat):
-        return Refusal(Why.HOLDS_TRAVELING_CARD, "You cannot call Fire until you have passed the traveling card on.")
+        return Refusal(Why.HOLDS_TRAVELING_CARD)
     if not has_four_of_a_kind(hand.cards[seat]):
-        return Refusal(Why.NO_FOUR_OF_A_KIND, "You need four of a kind to call Fire.")
+        return Refusal(Why.NO_FOUR_OF_A_KIND)
     return None
 
 
 def _resume(state: State, seat: int) -> Refusal | None:
-    return None if state.seat(seat).autopilot else Refusal(Why.WRONG_PHASE, "Your seat is not on autopilot.")
+    return None if state.seat(seat).autopilot else Refusal(Why.WRONG_PHASE, case=Case.NOT_ON_AUTOPILOT)
 
 
 def _settle(state: State, seat: int) -> Refusal | None:
     punishment = state.current_punishment
     settler = punishment.loser if state.seat(punishment.winner).bot else punishment.winner
     if seat != settler:
-        return Refusal(Why.NOT_ALLOWED, "Only the winner settles a punishment, or the loser when a bot won.")
+        return Refusal(Why.NOT_ALLOWED, case=Case.NOT_THE_SETTLER)
     return settled_objection(state)
 
 

@@ -3,7 +3,7 @@ from itertools import count
 from games.rules import events as e
 from games.rules.decision import Decision
 from games.rules.options import BotLevel, Setup
-from games.rules.refusals import Refusal, Why
+from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import OVER, Phase, State
 
 
@@ -12,10 +12,9 @@ def join(decision: Decision, player_id: str, agrees_to: int | None) -> None:
     seat = state.seat_of(player_id)
     if seat is None:
         if player_id in state.banned:
-            raise Refusal(Why.NOT_ALLOWED, "The host has banned you from this table.")
+            raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
         if state.phase is not Phase.LOBBY:
-            stage = "is over" if state.phase in OVER else "has started"
-            raise Refusal(Why.WRONG_PHASE, f"This game {stage}, so it is too late to join.")
+            raise Refusal(Why.WRONG_PHASE, case=Case.OVER if state.phase in OVER else Case.STARTED)
         seat = _lowest_free_seat(state)
         decision.record(e.PlayerJoined(seat, player_id, bot=None))
     if agrees_to == state.revision and state.phase is Phase.LOBBY:
@@ -28,23 +27,23 @@ def add_bot(decision: Decision, level: BotLevel) -> None:
 
 def remove_bot(decision: Decision, number: int) -> None:
     if not any(seat.number == number and seat.bot for seat in decision.state.seats):
-        raise Refusal(Why.NOT_FOUND, "There is no bot in that seat.")
+        raise Refusal(Why.NOT_FOUND, case=Case.NO_SUCH_BOT)
     decision.record(e.PlayerLeft(number, player_id=None))
 
 
 def remove_player(decision: Decision, player_id: str, ban: bool) -> None:
     seat = decision.state.seat_of(player_id)
     if seat is None:
-        raise Refusal(Why.NOT_FOUND, "That player is not at this table.")
+        raise Refusal(Why.NOT_FOUND, case=Case.NO_SUCH_PLAYER)
     if seat == decision.state.host:
-        raise Refusal(Why.NOT_ALLOWED, "You cannot remove yourself. Leave the game instead.")
+        raise Refusal(Why.NOT_ALLOWED, case=Case.REMOVING_YOURSELF)
     decision.record(e.PlayerBanned(seat, player_id) if ban else e.PlayerLeft(seat, player_id))
 
 
 def change_setup(decision: Decision, setup: Setup) -> None:
     state = decision.state
     if setup.options.max_players < len(state.seats):
-        raise Refusal(Why.TABLE_TOO_SMALL, f"{len(state.seats)} seats are taken. Free some before lowering the limit.")
+        raise Refusal(Why.TABLE_TOO_SMALL, taken=len(state.seats))
     if setup != state.setup:
         decision.record(e.SetupChanged(state.revision + 1, setup))
 
@@ -52,13 +51,13 @@ def change_setup(decision: Decision, setup: Setup) -> None:
 def agree(decision: Decision, seat: int, revision: int) -> None:
     state = decision.state
     if revision != state.revision:
-        raise Refusal(Why.TERMS_CHANGED, f"The terms are at revision {state.revision}. Read them and agree to those.")
+        raise Refusal(Why.TERMS_CHANGED, revision=state.revision)
     if not state.seat(seat).agreed:
         decision.record(e.TermsAgreed(seat, revision))
 
 
 def _lowest_free_seat(state: State) -> int:
     if len(state.seats) >= state.options.max_players:
-        raise Refusal(Why.TABLE_FULL, f"All {len(state.seats)} seats are taken.")
+        raise Refusal(Why.TABLE_FULL, taken=len(state.seats))
     taken = {seat.number for seat in state.seats}
     return next(number for number in count() if number not in taken)

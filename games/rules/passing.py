@@ -11,9 +11,9 @@ def pass_card(decision: Decision, card: Card, auto: bool = False) -> None:
     state = decision.state
     hand = state.current_hand
     if card not in hand.cards[hand.turn]:
-        raise Refusal(Why.CARD_NOT_HELD, f"You do not hold {card}. Pass one of your own cards.")
+        raise Refusal(Why.CARD_NOT_HELD, card=card)
     if hand.offer and card == hand.offer.card:
-        raise Refusal(Why.CARD_WAS_REFUSED, f"{card} was just refused. Pass a different card.")
+        raise Refusal(Why.CARD_WAS_REFUSED, card=card)
     if state.options.traveling_card and hand.offer is None:
         decision.record(e.Offered(hand.turn, state.left_of(hand.turn), card, auto))
     else:

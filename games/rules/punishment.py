@@ -4,7 +4,7 @@ from games.rules import events as e
 from games.rules.cards import FULL_DECK, Card, Cards, Suit, suit_of
 from games.rules.decision import Decision
 from games.rules.legal import phase_objection, settled_objection
-from games.rules.refusals import Refusal, Why
+from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import Phase, Punishment, PunishmentStatus
 
 
@@ -25,7 +25,7 @@ def begin(decision: Decision, winner: int, loser: int) -> None:
 
 def name_card(decision: Decision, card: Card) -> None:
     if card not in FULL_DECK:  # it would never show, and the draw would never end
-        raise Refusal(Why.NOT_ALLOWED, "Name one of the 52 cards. The punishment deck has no joker.")
+        raise Refusal(Why.NOT_ALLOWED, case=Case.JOKER)
     decision.record(e.CardNamed(card))
 
 
@@ -45,7 +45,7 @@ def settle(decision: Decision, status: PunishmentStatus) -> None:
     if refusal := phase_objection(decision.state, {Phase.FINISHED}) or settled_objection(decision.state):
         raise refusal
     if status not in (PunishmentStatus.SERVED, PunishmentStatus.FORGIVEN):
-        raise Refusal(Why.NOT_ALLOWED, "A punishment is settled as served or as forgiven.")
+        raise Refusal(Why.NOT_ALLOWED, case=Case.NO_SETTLEMENT)
     decision.record(e.PunishmentSettled(status))
 
 
@@ -53,9 +53,9 @@ def reopen(decision: Decision) -> None:
     if refusal := phase_objection(decision.state, {Phase.FINISHED}):
         raise refusal
     if decision.state.current_punishment.status is PunishmentStatus.OWED:
-        raise Refusal(Why.WRONG_PHASE, "This punishment is still owed.")
+        raise Refusal(Why.WRONG_PHASE, case=Case.STILL_OWED)
     if _settles_itself(decision):
-        raise Refusal(Why.NOT_ALLOWED, "Nothing can be owed: no penalties were drawn, a bot lost, or a player is gone.")
+        raise Refusal(Why.NOT_ALLOWED, case=Case.NOTHING_TO_OWE)
     decision.record(e.PunishmentReopened())
 
 

@@ -15,7 +15,7 @@ def call_fire(decision: Decision, seat: int) -> None:
 
 def slam(decision: Decision, seat: int, fire_id: str, reaction_ms: float | None) -> None:
     if fire_id != decision.state.current_fire.id:
-        raise Refusal(Why.WRONG_FIRE_ID, "That is not this hand's Fire. Quote hand.fire.id.")
+        raise Refusal(Why.WRONG_FIRE_ID)
     _time_slam(decision, seat, reaction_ms, by_fire=False)
 
 

@@ -24,10 +24,31 @@ class Why(StrEnum):
     TERMS_CHANGED = "terms_changed"
 
 
-class Refusal(Exception):
-    """The rules say no. `detail` tells a person what to do, and names no card that they may not know."""
+class Case(StrEnum):
+    """Tells apart the refusals that share a code."""
 
-    def __init__(self, why: Why, detail: str) -> None:
-        super().__init__(detail)
+    NO_SUCH_BOT = "no_such_bot"
+    NO_SUCH_PLAYER = "no_such_player"
+    LEFT = "left"
+    NO_CODE = "no_code"
+    BANNED = "banned"
+    REMOVING_YOURSELF = "removing_yourself"
+    NOT_THE_SETTLER = "not_the_settler"
+    JOKER = "joker"
+    NO_SETTLEMENT = "no_settlement"
+    NOTHING_TO_OWE = "nothing_to_owe"
+    WINDOW_CLOSED = "window_closed"
+    NOT_ON_AUTOPILOT = "not_on_autopilot"
+    STARTED = "started"
+    OVER = "over"
+    STILL_OWED = "still_owed"
+    TO_PASS = "to_pass"
+
+
+class Refusal(Exception):
+    """The rules say no. `params` go to the caller, so they name no card that the caller may not know."""
+
+    def __init__(self, why: Why, **params: str | int | list[int]) -> None:
+        super().__init__(why)
         self.why = why
-        self.detail = detail
+        self.params = params

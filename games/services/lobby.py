@@ -117,7 +117,10 @@ def _admit(player: Player, besides: str | None = None) -> None:
     open_games = Game.objects.unfinished().filter(seats__player=player, seats__left=False)
     game_ids = set(map(str, open_games.values_list("id", flat=True)))
     if besides not in game_ids and len(game_ids) >= MAX_UNFINISHED_GAMES:
-        raise TOO_MANY_GAMES(f"You are in {MAX_UNFINISHED_GAMES} unfinished games. Finish or leave one first.")
+        raise TOO_MANY_GAMES(
+            f"You are in {MAX_UNFINISHED_GAMES} unfinished games. Finish or leave one first.",
+            {"most": MAX_UNFINISHED_GAMES},
+        )
 
 
 def _locked(game_id: str) -> Table:

@@ -31,4 +31,6 @@ def require_allowed(plan: str | None) -> None:
     if plan is None and not TermsPolicy.current().custom_penalties:
         raise PLAN_NOT_ALLOWED("This server does not allow host-written penalties. Use one of its plans.")
     if plan and PunishmentPlan.objects.filter(slug=plan, withdrawn=True).exists():
-        raise PLAN_NOT_ALLOWED(f"The {plan} plan has been withdrawn. GET /punishment-plans lists the allowed ones.")
+        raise PLAN_NOT_ALLOWED(
+            f"The {plan} plan has been withdrawn. GET /punishment-plans lists the allowed ones.", {"plan": plan}
+        )

@@ -75,7 +75,7 @@ def answer(state, seat, move, now, chance):
     try:
         decision = decide_move(state, seat, move, Occasion(now, now, chance))
     except Refusal as refusal:
-        return refusal.why, refusal.detail
+        return refusal.why, refusal.params
     shows_a_new_card = move.action in (Action.ACCEPT, Action.REVEAL)
     return "accepted" if shows_a_new_card else events_seen(decision, seat)
 

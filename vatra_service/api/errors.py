@@ -1,16 +1,26 @@
 """Turns whatever a view raises into a problem."""
 
 from collections.abc import Iterator
+from http import HTTPStatus
 from typing import Any
 
 import structlog
-from django.core.exceptions import DisallowedHost, SuspiciousOperation
+from django.core.exceptions import DisallowedHost, PermissionDenied, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
-from django.http import HttpResponse
-from rest_framework.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from rest_framework.exceptions import APIException, NotFound, ValidationError
 
 from vatra_service.api import problems
-from vatra_service.api.problems import FieldError, Problem
+from vatra_service.api.problems import FieldError, Problem, ProblemType
+from vatra_service.common.rates import RateExceeded
+
+_BY_STATUS = {
+    each.status: each
+    for each in (
+        *(problems.MALFORMED, problems.NOT_AUTHENTICATED, problems.NOT_ALLOWED, problems.NOT_FOUND),
+        *(problems.METHOD_NOT_ALLOWED, problems.UNSUPPORTED_MEDIA_TYPE, problems.THROTTLED, problems.SERVER_ERROR),
+    )
+}
 
 log = structlog.get_logger(__name__)
 
@@ -25,6 +35,14 @@ def _as_problem(error: Exception) -> Problem:
             return error
         case ValidationError():
             return problems.invalid_fields(list(_field_errors(error.detail)))
+        case RateExceeded(wait_seconds=seconds):
+            return problems.THROTTLED(str(error), {"seconds": seconds}, retry_after=seconds)
+        case Http404():
+            return _from_drf(NotFound())
+        case PermissionDenied():
+            return problems.NOT_ALLOWED("You may not do that.")
+        case APIException():
+            return _from_drf(error)
         case DisallowedHost():
             return problems.invalid("Host", "This server does not answer to that name. Add it to ALLOWED_HOSTS.")
         case SuspiciousOperation():
@@ -35,6 +53,12 @@ def _as_problem(error: Exception) -> Problem:
         case _:
             log.error("request_failed", exc_info=error)
             return problems.SERVER_ERROR("Something went wrong on our side. It has been logged.")
+
+
+def _from_drf(error: APIException) -> Problem:
+    status = error.status_code
+    problem_type = _BY_STATUS.get(status) or ProblemType(status, error.default_code, HTTPStatus(status).phrase)
+    return problem_type(str(error.detail), retry_after=getattr(error, "wait", None) or 1)
 
 
 def _field_errors(detail: Any, field: str = "") -> Iterator[FieldError]:

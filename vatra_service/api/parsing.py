@@ -37,7 +37,7 @@ class JsonParser(BaseParser):
         assert parser_context is not None
         request: HttpRequest = parser_context["request"]._request
         if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
-            raise problems.TOO_LARGE(f"A body may have at most {MAX_BODY_BYTES} bytes.")
+            raise problems.TOO_LARGE(f"A body may have at most {MAX_BODY_BYTES} bytes.", {"most": MAX_BODY_BYTES})
         kind = request.content_type or _FORM
         if kind not in (self.media_type, _FORM) and not kind.endswith("+json"):
             raise _not_json()
@@ -52,7 +52,7 @@ def _not_json() -> problems.Problem:
 
 
 def _too_deep() -> problems.Problem:
-    return problems.MALFORMED(f"JSON may be nested at most {MAX_NESTING} deep.")
+    return problems.MALFORMED(f"JSON may be nested at most {MAX_NESTING} deep.", {"most": MAX_NESTING})
 
 
 def _decode(body: bytes, charset: str | None) -> str:
@@ -62,7 +62,7 @@ def _decode(body: bytes, charset: str | None) -> str:
     except LookupError:
         raise problems.UNSUPPORTED_MEDIA_TYPE("That charset is not known. Send UTF-8.") from None
     except ValueError:
-        raise problems.MALFORMED(f"The body is not valid {encoding} text.") from None
+        raise problems.MALFORMED(f"The body is not valid {encoding} text.", {"charset": encoding}) from None
 
 
 def _read(text: str) -> Any:

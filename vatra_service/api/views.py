@@ -43,7 +43,9 @@ class ApiView(APIView):
 
     def check_permissions(self, request: Request) -> None:
         if request.method not in self.allowed_methods:
-            raise problems.METHOD_NOT_ALLOWED(f"This route takes {', '.join(self.allowed_methods)}.")
+            raise problems.METHOD_NOT_ALLOWED(
+                f"This route takes {', '.join(self.allowed_methods)}.", {"methods": self.allowed_methods}
+            )
         super().check_permissions(request)
 
     def handle_exception(self, exc: Exception) -> Any:

@@ -10,7 +10,6 @@ from django.conf import settings
 from django.http import HttpRequest
 from rest_framework.request import Request
 
-from vatra_service.api.problems import THROTTLED
 from vatra_service.common import clock, redis
 
 # A window opens with its first count. Returns the count, and the milliseconds that are left.
@@ -26,6 +25,12 @@ local_windows: dict[str, tuple[int, int]] = {}  # the count and the window's end
 _lock = threading.Lock()
 
 
+class RateExceeded(Exception):
+    def __init__(self, what: str, wait_seconds: int) -> None:
+        super().__init__(f"Too many {what}. Try again in {wait_seconds} s.")
+        self.wait_seconds = wait_seconds
+
+
 class Rate(NamedTuple):
     what: str  # completes "Too many …"
     most: int
@@ -35,8 +40,12 @@ class Rate(NamedTuple):
         if settings.THROTTLE:
             count, left_ms = self._count(who, 1)
             if count > self.most:
-                wait = max(1, ceil(left_ms / 1000))
-                raise THROTTLED(f"Too many {self.what}. Try again in {wait} s.", retry_after=wait)
+                raise RateExceeded(self.what, max(1, ceil(left_ms / 1000)))
+
+    def charge(self, who: str, count: int) -> None:
+        """For work that turned out to be worth several. It is done by now, so only later ones are refused."""
+        if settings.THROTTLE and count:
+            self._count(who, count)
 
     def give_back(self, who: str) -> None:
         """For a rate of failures. Taking first, and giving back on success, also stops guesses made all at once."""
