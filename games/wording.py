@@ -11,6 +11,7 @@ SENTENCES: dict[Why, dict[str | None, str]] = {
     Why.NOT_FOUND: {
         Case.NO_SUCH_BOT: _("There is no bot in that seat."),
         Case.NO_SUCH_PLAYER: _("That player is not at this table."),
+        Case.PRIVATE: _("This table has just been made private. Ask the host for its code."),
     },
     Why.NOT_SEATED: {
         None: _("You have no seat in this game. Join it first."),

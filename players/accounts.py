@@ -4,11 +4,15 @@ from contextlib import contextmanager
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.db.models import UUIDField
 
 from players import problems, rates, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player
 from vatra_service.api.problems import invalid
 from vatra_service.common import clock
+from vatra_service.common.compiled import CompiledQuery, Parameter
+
+_locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(pk=Parameter(UUIDField())))
 
 
 def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:
@@ -83,7 +87,7 @@ def require_password(player: Player, password: str | None, field: str) -> None:
 
 def lock(player: Player) -> Player:
     """The account as it stands, kept from being suspended, erased or changed until the transaction ends."""
-    current = Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()
+    current: Player | None = next(iter(_locked.instances(player.pk)), None)
     if current is None or current.erased_at:
         raise problems.bad_token()
     if current.suspended_at:

@@ -9,6 +9,7 @@ from vatra_service.common.rates import Rate
 
 CALLS_BY_PLAYER = Rate("requests", 1200, seconds=60)
 CALLS_BY_ADDRESS = Rate("requests from this address", 1200, seconds=60)
+BAD_TOKENS = Rate("refused tokens from this address", 300, seconds=60)
 NEW_PLAYERS = Rate("new players from this address", 100, seconds=600)
 SIGN_INS = Rate("sign-ins from this address", 100, seconds=300)
 PASSWORD_CHECKS = Rate("password checks", 10, seconds=300)

@@ -1,25 +1,22 @@
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from hashlib import sha256
-
-from django.db.models import CharField
+from typing import Any
 
 from players import problems
 from players.models import Player, Token
 from vatra_service.common import clock
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.batching import Batched
+from vatra_service.common.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
 _PLAYER_FIELDS = ("id", "username", "display_name", "guest", "joined_at", "suspended_at")
-_REMEMBER_MS = 600_000
-_MOST_REMEMBERED = 20_000
 
-_recent_bearers: dict[str, tuple[Player, int]] = {}
 _find = CompiledQuery(
-    lambda: Token.objects.filter(digest=Parameter(CharField())).values_list(
-        "last_used_at", *(f"player__{name}" for name in _PLAYER_FIELDS)
+    lambda: Token.objects.filter(Among("digest")).values_list(
+        "digest", "last_used_at", *(f"player__{name}" for name in _PLAYER_FIELDS)
     )
 )
 
@@ -35,28 +32,23 @@ def issue(player: Player) -> str:
     return token
 
 
+@Batched
+def _look_up(digests: list[str]) -> list[Sequence[Any] | None]:
+    found = {row[0]: row[1:] for row in _find(set(digests))}
+    return [found.get(digest) for digest in digests]
+
+
 def bearer_of(digest: str) -> Player:
-    rows, now = _find(digest), clock.now()
-    if not rows or now - rows[0][0] > UNUSED_LIFETIME:
-        _recent_bearers.pop(digest, None)
+    row, now = _look_up(digest), clock.now()
+    if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
-    last_used_at, *fields = rows[0]
+    last_used_at, *fields = row
     player = Player.from_db("default", _PLAYER_FIELDS, fields)
     if player.suspended_at:
-        _recent_bearers.pop(digest, None)
         raise problems.suspended()
     if now - last_used_at > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
-    _recent_bearers[digest] = (player, clock.now_ms() + _REMEMBER_MS)
-    if len(_recent_bearers) > _MOST_REMEMBERED:
-        _recent_bearers.clear()
     return player
-
-
-def recent_bearer_of(digest: str) -> Player | None:
-    """Without a query, so the token may have been revoked since. Whoever relies on this must check that."""
-    player, until = _recent_bearers.get(digest, (None, 0))
-    return player if clock.now_ms() < until else None
 
 
 def still_valid(digests: Collection[str]) -> set[str]:

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from games.engine import chance
-from games.live import stream_limits
+from games.engine import bot_budget, chance
+from games.live import handovers, stream_limits
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
@@ -16,6 +16,8 @@ from vatra_service.common import rates
 def _nothing_counted_yet():
     rates.local_windows.clear()
     stream_limits.held.clear()
+    bot_budget.spent_until.clear()
+    handovers.unsaved.clear()
 
 
 @pytest.fixture

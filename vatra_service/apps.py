@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from vatra_service.common.database import take_turns_to_write
 
 
 class VatraServiceConfig(AppConfig):
@@ -8,3 +11,4 @@ class VatraServiceConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("vatra_service.celery")  # services send tasks by name, through the default Celery app
+        connection_created.connect(take_turns_to_write)

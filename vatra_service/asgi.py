@@ -8,11 +8,11 @@ django = get_wsgi_application()
 # These need Django to be set up.
 import vatra_service.urls  # noqa: F401 (now, rather than during someone's first request)
 from games.live import hub
-from games.timers import timekeeper
+from games.timers import pacemaker, stand_in
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.server import garbage
 from vatra_service.server.front import Front
 
 django.request_class = Utf8Request
-application = Front(django, companions=[hub.running, timekeeper.running])
+application = Front(django, companions=[hub.running, pacemaker.running, stand_in.running])
 garbage.keep_collections_short()

@@ -93,6 +93,11 @@ def database() -> dict[str, Any]:
             "server_side_binding": True,
             "prepare_threshold": 2,
             "connect_timeout": 2,
+            # A server that vanishes without a word is noticed in seconds, not in TCP's own quarter of an hour.
+            "tcp_user_timeout": 5000,
+            "keepalives_idle": 5,
+            "keepalives_interval": 1,
+            "keepalives_count": 3,
             "options": "-c lock_timeout=3s",
         }
     # Threads are few and live long, so each keeps its connection.

@@ -3,8 +3,9 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from games.api.metrics import Metrics
 from players import admin_login
-from vatra_service.api import health, reference
+from vatra_service.api import reference
 from vatra_service.api.views import UnknownRoute
+from vatra_service.server import health
 
 api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),

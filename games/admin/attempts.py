@@ -5,10 +5,10 @@ from collections.abc import Callable
 import structlog
 from django.db import transaction
 
+from games.models.formats import UNREADABLE
 from games.rules.refusals import Refusal
 from games.selectors import tables
 from games.selectors.tables import Table
-from games.services.readable import UNREADABLE
 from games.wording import sentence
 from vatra_service.api.problems import Problem
 

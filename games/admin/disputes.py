@@ -4,14 +4,16 @@ from collections import Counter
 from typing import NamedTuple
 
 import msgspec
+from django.db.models import Prefetch
 
 from games.admin.read_only import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
+from games.models.formats import UNREADABLE
 from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
+from games.rules.state import VoidReason
 from games.selectors import tables
 from games.selectors.hands import ended_hands
-from games.services.readable import UNREADABLE
 
 
 class Announced(NamedTuple):
@@ -54,11 +56,14 @@ def evidence(game: Game) -> Evidence:
     # The number tells two erased players apart.
     names = {seat.number: f"{name_of(seat)} ({seat.number})" for seat in game.seats.all()}
     punishment = Punishment.objects.filter(game=game).select_related("terms", "winner", "loser").first()
+    hands = (
+        ended_hands(str(game.pk)).order_by("number").prefetch_related(Prefetch("passes", Pass.objects.order_by("seq")))
+    )
     return Evidence(
         announced,
         seats=[(name_of(seat), seat) for seat in game.seats.all()],
         agreements=list(game.agreements.select_related("player", "terms").order_by("revision", "agreed_at", "id")),
-        hands=[_record(hand, names) for hand in ended_hands(str(game.pk)).order_by("number")],
+        hands=[_record(hand, names) for hand in hands],
         draw=_checked(punishment, announced, names) if punishment else None,
     )
 
@@ -74,6 +79,8 @@ def _announced(game: Game) -> Announced | None:
 
 def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
     verdict, reactions = "Void: nobody lost.", []
+    if hand.void_reason == VoidReason.OUTAGE:
+        verdict = "Void: the server's trouble left doubt about who was slowest, so nobody lost."
     if result := getattr(hand, "result", None):
         fault = "missed the slam" if result.reason == "missed" else "slammed last"
         verdict = f"{names[result.winner]} called Fire. {names[result.loser]} {fault} and lost."

@@ -8,10 +8,10 @@ from django.contrib import admin
 
 from games.admin import charts
 from games.admin.base import COUNT_AT_MOST, capped_count
-from games.engine import heartbeats
-from games.models import Game, Heartbeat, Punishment
+from games.models import Game, Punishment
 from games.rules.state import Phase, PunishmentStatus
 from games.stats import club
+from games.timers import heartbeats
 from players.models import Player
 
 admin.site.site_header = admin.site.site_title = "Vatra"
@@ -26,11 +26,11 @@ class Timers(StrEnum):
 
 
 def timers() -> Timers:
-    if not heartbeats.is_alive(Heartbeat.Role.WEB):
+    if not heartbeats.web_is_alive():
         return Timers.STOPPED  # Celery too holds its deadlines back until the web beats
     if not settings.REDIS_URL:
         return Timers.EMBEDDED
-    return Timers.CELERY if heartbeats.is_alive(Heartbeat.Role.CELERY) else Timers.STANDING_IN
+    return Timers.CELERY if heartbeats.celery_is_alive() else Timers.STANDING_IN
 
 
 def figures_for(staff: Player) -> dict[str, Any]:

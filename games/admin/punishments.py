@@ -16,11 +16,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 
+from games import engine
 from games.admin.attempts import attempt
 from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
 from games.admin.read_only import ReadOnlyAdmin, game_link, player_link, seat_link
-from games.engine import write_path
 from games.models import Agreement, Punishment, Seat
 from games.models.choices import choices
 from games.models.punishment import SETTLED
@@ -135,7 +135,7 @@ class PunishmentAdmin(ReadOnlyAdmin):
         for batch in in_batches(punishments, NEWEST_FIRST):
             for punishment in batch:
                 record = partial(self.log_change, request, punishment, f"{done}.")
-                if obstacle := attempt(punishment.pk, partial(write_path.order, what=what), record):
+                if obstacle := attempt(punishment.pk, lambda table: engine.order(table.id, what), record):
                     refused[obstacle] += 1
                 else:
                     changed += 1

@@ -76,6 +76,7 @@ class StatisticsAdmin(Records):
         "safe_streak",
         "mean_reaction",
         "best_reaction",
+        "implausible",
         "hands",
         "fires",
         "passes",
@@ -95,6 +96,7 @@ class StatisticsAdmin(Records):
             by_display_name=Lower("player__display_name"),
             by_loss_rate=_ratio("losses", "games"),
             by_mean_reaction=_ratio("total_reaction_ms", "reactions"),
+            by_implausible=_ratio("implausible_reactions", "reactions"),
             by_penalties=F("spades") + F("hearts") + F("diamonds") + F("clubs"),
         )
 
@@ -138,6 +140,12 @@ class StatisticsAdmin(Records):
     @admin.display(description="best ms", ordering="best_reaction_ms")
     def best_reaction(self, totals: Statistics) -> int | None:
         return totals.best_reaction_ms
+
+    @admin.display(description="implausible slams", ordering="by_implausible")
+    def implausible(self, totals: Statistics) -> str | None:
+        if not totals.reactions:
+            return None
+        return f"{totals.implausible_reactions / totals.reactions:.0%} of {totals.reactions}"
 
     @admin.display(ordering="by_penalties")
     def penalties(self, totals: Statistics) -> int:

@@ -1,4 +1,4 @@
-"""The two things that staff can do to a game in play. Both go through the write path."""
+"""The two things that staff can do to a game in play. Both go through the engine."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,22 +10,19 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
+from games import engine
 from games.admin.attempts import attempt
-from games.engine import write_path
 from games.models import Game
 from games.rules.commands import Abort
-from games.rules.decide import decide_order
 from games.selectors.tables import Table
-from vatra_service.common import clock
 
 AT_ONCE = 200
-_BEFORE_ANYTHING_WAS_DUE = 1
 
 
 @admin.action(description="Apply the deadline", permissions=["change"])
 def apply_deadline(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: QuerySet[Game]) -> None:
     if games := _at_most(request, chosen & Game.objects.overdue(), "overdue"):
-        _change_each(model_admin, request, games, _catch_up, "Applied the deadline of")
+        _change_each(model_admin, request, games, engine.catch_up, "Applied the deadline of")
 
 
 @admin.action(description="Abort", permissions=["change"])
@@ -36,19 +33,8 @@ def abort(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: Qu
         return TemplateResponse(
             request, "admin/games/game/abort.html", model_admin.admin_site.each_context(request) | context
         )
-    _change_each(model_admin, request, games, _abort, "Aborted")
+    _change_each(model_admin, request, games, lambda table: engine.order(table.id, Abort()), "Aborted")
     return None
-
-
-def _catch_up(table: Table) -> Table:
-    return write_path.catch_up(table, clock.now_ms())
-
-
-def _abort(table: Table) -> Table:
-    # The write path applies what was due before a command arrived. That may be the very step the game is stuck on.
-    return write_path.change(
-        table, lambda state, occasion: decide_order(state, Abort(), occasion), arrived_at=_BEFORE_ANYTHING_WAS_DUE
-    )
 
 
 def _at_most(request: HttpRequest, eligible: QuerySet[Game], kind: str) -> list[Game]:

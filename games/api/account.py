@@ -9,6 +9,7 @@ from players.api.authentication import caller
 from players.api.inputs import AccountChanges, password_field
 from players.api.permissions import SignedIn
 from players.api.shapes import PlayerView, player_view
+from players.api.throttles import charge
 from players.api.views import documented
 from players.problems import REGISTRATION_CLOSED, USERNAME_TAKEN
 from vatra_service.api.inputs import Body
@@ -35,7 +36,7 @@ class Me(ApiView):
         before = caller(request)
         player = accounts.update(before, str(request.auth), **changes)
         if (player.username, player.display_name) != (before.username, before.display_name):
-            account_effects.announce_rename(player)
+            charge(request, account_effects.announce_rename(player))
         return Response(player_view(player))
 
 

@@ -4,23 +4,25 @@ from typing import Any
 
 import msgspec
 from django.utils.functional import cached_property
-from msgspec.structs import replace
+from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
+from games import engine
 from games.api.problems import as_problem
-from games.engine import idempotency, write_path
+from games.engine import idempotency
 from games.engine.idempotency import Key
 from games.models.formats import UnknownFormat
 from games.rules.commands import Move
-from games.rules.refusals import Refusal
+from games.rules.legal import seat_for
+from games.rules.refusals import Refusal, Why
 from games.selectors import access, codes, tables
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
 from games.selectors.views import game_view
 from players.api.authentication import caller, caller_id
-from vatra_service.api.handoff import arrival
+from vatra_service.api.handoff import Work, arrival
 from vatra_service.api.inputs import Body
-from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, invalid
+from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, Problem, invalid
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common.rates import Rate, client_address
 
@@ -30,6 +32,9 @@ WRONG_CODES_BY_ADDRESS = Rate("wrong codes from this address", 100, seconds=600)
 
 class GameRoute(ApiView):
     """After what `ApiView` refuses come: a replay, an unseen game, the caller's role, the body, then the rules."""
+
+    writing = Work.MOVE
+    subject = "game_id"
 
     def handle_exception(self, exc: Exception) -> Any:
         if isinstance(exc, UnknownFormat):
@@ -53,7 +58,7 @@ class GameRoute(ApiView):
 
     def table_for(self, move: type[Move]) -> Table:
         table = self.table()
-        write_path.seat_for(table.state, self.player_id, move)
+        seat_for(table.state, self.player_id, move)
         return table
 
     def table_behind(self, code: str) -> Table:
@@ -61,9 +66,7 @@ class GameRoute(ApiView):
         self._count_guess(right=game_id is not None)
         if game_id is None:
             raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
-        table = tables.load(game_id)
-        self.viewer = replace(self.viewer, code=table.code)
-        return table
+        return tables.load(game_id)
 
     def show(self, table: Table, status: int = 200) -> Response:
         visible = status != 204 and access.may_see(table, self.viewer)
@@ -73,14 +76,28 @@ class GameRoute(ApiView):
         """Makes the move whose fields are the body's."""
 
         def perform(key: Key | None) -> Table:
-            table = self.table_for(move)
-            return write_path.play(table, self.player_id, move(**self.body(form)), arrival(self.request), key)
+            try:
+                wanted = move(**self.body(form))
+            except (ValidationError, Problem):
+                self.table_for(move)
+                raise
+            return self.play(wanted, key)
 
         return self.once(perform, status)
 
+    def play(self, move: Move, key: Key | None = None) -> Table:
+        self.viewer  # noqa: B018 (a query that cannot be read must be refused before the move, not after it)
+        try:
+            return engine.run(engine.Command(self.kwargs["game_id"], move, self.player_id, arrival(self.request), key))
+        except (Refusal, Problem) as obstacle:
+            if isinstance(obstacle, Problem) or obstacle.why is Why.NOT_SEATED:
+                self.table()  # an outsider must not learn that a private game exists
+            raise
+
     def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> Response:
-        answer = idempotency.once(self.key(), perform)
-        response = self.show(answer.table, status)
+        key = self.key()
+        answer = idempotency.once(key, lambda: perform(key))
+        response = self.show(engine.await_verdict(answer.table), status)
         if answer.replayed:
             response["Idempotent-Replayed"] = "true"
         return response

@@ -11,11 +11,15 @@ from games.api import inputs, reference
 from games.api.base import GameRoute
 from games.live import following
 from games.live.feed import Follower
-from games.selectors.hands import OpenHand, ended_hands, open_hand
+from games.selectors.hands import OpenHand, ended_hands, open_hands
 from games.selectors.updates import Update
+from players.api.throttles import charge
+from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
 from vatra_service.common.rates import client_address
+
+PASSES_TO_A_CALL = 200
 
 documented = partial(reference.documented, tag="Following")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`.")
@@ -57,8 +61,11 @@ class Stream(FollowingRoute):
 
 
 class Hands(GameRoute):
+    reading = Work.SLOW
+
     @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])
     def get(self, request: Request, game_id: str) -> Response:
         """Oldest first, with every card open."""
-        hands = ended_hands(self.table().id)
-        return Response(page(self, hands, ("number",), lambda found: [open_hand(hand) for hand in found]))
+        found = page(self, ended_hands(self.table().id), ("number",), open_hands)
+        charge(request, sum(len(hand.passes) for hand in found["results"]) // PASSES_TO_A_CALL)
+        return Response(found)

@@ -18,6 +18,7 @@ from players.api.authentication import optional_caller
 from players.api.inputs import username_field
 from players.api.views import player_named
 from vatra_service.api import schema
+from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import BooleanField, Choice, DateBoundField, Query
 from vatra_service.api.paging import PageQuery, in_batches, page, page_of
 from vatra_service.api.problems import NOT_FOUND
@@ -56,6 +57,8 @@ class RatingPoint(Value, frozen=True):
 
 
 class History(ApiView):
+    reading = Work.SLOW
+
     def visible_games(self) -> QuerySet[Appearance]:
         return histories.appearances(player_named(self.kwargs["username"]), optional_caller(self.request))
 

@@ -10,20 +10,22 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
-from games.engine import heartbeats, measures
-from games.models import Game, Heartbeat
+from games.engine import announcing
+from games.models import Game
 from games.selectors import updates
+from games.timers import heartbeats
 from vatra_service.api import observing
-from vatra_service.api.health import ForMachines
+from vatra_service.api.handoff import Work
 from vatra_service.api.problems import NOT_AUTHENTICATED, NOT_FOUND
 from vatra_service.common import metrics
+from vatra_service.server.health import ForMachines
 
 _COUNTED = (
     observing.REQUESTS,
     observing.REQUEST_SECONDS,
     observing.SHED,
-    measures.EVENTS,
-    measures.TIMER_LATENESS,
+    announcing.EVENTS,
+    announcing.TIMER_LATENESS,
     updates.BUILT,
 )
 
@@ -46,11 +48,13 @@ def _from_the_database() -> Iterator[Metric]:
     yield GaugeMetricFamily("vatra_live_games", "Games that are not over.", Game.objects.unfinished().count())
     yield GaugeMetricFamily("vatra_overdue_games", "Games stuck past their deadline.", Game.objects.overdue().count())
     if settings.REDIS_URL:
-        alive = heartbeats.is_alive(Heartbeat.Role.CELERY)
+        alive = heartbeats.celery_is_alive()
         yield GaugeMetricFamily("vatra_celery_up", "Whether the worker and beat run the timers.", alive)
 
 
 class Metrics(ForMachines):
+    reading = Work.SLOW
+
     def get(self, request: Request) -> HttpResponse:
         if not settings.METRICS_TOKEN:
             raise NOT_FOUND("Metrics are off. Set VATRA_METRICS_TOKEN to turn them on.")

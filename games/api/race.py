@@ -11,12 +11,15 @@ from games.api.base import GameRoute
 from games.api.reference import ANY_MOVE, documented_move
 from games.rules import commands as c
 from games.rules.refusals import Refusal, Why
+from vatra_service.api.handoff import Work
 from vatra_service.api.problems import Problem
 from vatra_service.common.rates import RateExceeded
 
 
 class RaceRoute(GameRoute):
     """Only refusals are counted, so that a first slam is never throttled."""
+
+    writing = Work.RACE
 
     def check_throttles(self, request: Request) -> None:
         pass
@@ -44,5 +47,8 @@ class Fire(RaceRoute):
 class Slam(RaceRoute):
     @documented_move("slam", "Slam the table", *ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID, body=inputs.Slam)
     def post(self, request: Request, game_id: str) -> Response:
-        """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance."""
+        """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance.
+
+        The server's own delays are forgiven on top of that.
+        """
         return self.make(c.SlamTable, inputs.Slam)

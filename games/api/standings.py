@@ -12,6 +12,7 @@ from players.api.authentication import optional_caller
 from players.api.shapes import PlayerView, player_view
 from players.api.views import player_named
 from vatra_service.api import schema
+from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import BooleanField, Query
 from vatra_service.api.paging import PageQuery, beyond, key_of, page, page_of
 from vatra_service.api.problems import NOT_FOUND
@@ -61,6 +62,8 @@ class Standing(Shape, frozen=True):
 
 
 class PlayerStats(ApiView):
+    reading = Work.SLOW
+
     @documented(
         "get_player_stats", "Read a player's statistics", answer=Stats, parameters=[StatsFilter], refusals=[NOT_FOUND]
     )
@@ -87,6 +90,8 @@ class PlayerStats(ApiView):
 
 
 class Opponents(ApiView):
+    reading = Work.SLOW
+
     @documented(
         "list_player_opponents",
         "List a player's record against each opponent",

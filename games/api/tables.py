@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute
-from games.engine import write_path
 from games.engine.idempotency import Key
 from games.models import Game
 from games.rules import commands as c
@@ -20,6 +20,7 @@ from games.services import lobby
 from games.services.lobby import TOO_MANY_GAMES, SetupChanges
 from games.services.terms import PLAN_NOT_ALLOWED
 from players.api.authentication import caller
+from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
 
 documented = partial(reference.documented, tag="Tables")
@@ -28,6 +29,8 @@ _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO
 
 
 class Games(GameRoute):
+    writing = Work.LOCKING
+
     @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
     def get(self, request: Request) -> Response:
         """Public games, or with `mine` your own, newest first."""
@@ -55,6 +58,8 @@ class Games(GameRoute):
 
 
 class GameDetail(GameRoute):
+    writing = Work.LOCKING
+
     @documented("get_game", "Read a game")
     def get(self, request: Request, game_id: str) -> Response:
         return self.show(self.table())
@@ -70,10 +75,13 @@ class Invitation(GameRoute):
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
     def get(self, request: Request, code: str) -> Response:
         """A code leads on to the newest rematch."""
-        return self.show(self.table_behind(code))
+        table = self.table_behind(code)
+        return Response(game_view(table, replace(self.viewer, code=table.code)))
 
 
 class JoinByCode(GameRoute):
+    writing = Work.LOCKING
+
     @documented("join_by_code", "Join with a code", *_JOINING, body=inputs.Invitation)
     def post(self, request: Request) -> Response:
         """A code leads on to the newest rematch."""
@@ -85,6 +93,8 @@ class JoinByCode(GameRoute):
 
 
 class Join(GameRoute):
+    writing = Work.LOCKING
+
     @documented("join_game", "Join a public game", *_JOINING)
     def post(self, request: Request, game_id: str) -> Response:
         """Joining a game that you sit in changes nothing."""
@@ -113,16 +123,14 @@ class Bots(GameRoute):
 class Bot(GameRoute):
     @documented("remove_bot", "Remove a bot", *_HOSTING)
     def delete(self, request: Request, game_id: str, seat: int) -> Response:
-        return self.show(write_path.play(self.table(), self.player_id, c.RemoveBot(seat)))
+        return self.show(self.play(c.RemoveBot(seat)))
 
 
 class SeatedPlayer(GameRoute):
     @documented("remove_player", "Remove a player", *_HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
     def delete(self, request: Request, game_id: str, player_id: str) -> Response:
-        table = self.table_for(c.RemovePlayer)
-        return self.show(
-            write_path.play(table, self.player_id, c.RemovePlayer(player_id, **self.query(inputs.Removal)))
-        )
+        self.table_for(c.RemovePlayer)
+        return self.show(self.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
 
 
 class Leave(GameRoute):
@@ -140,6 +148,8 @@ class Start(GameRoute):
 
 
 class Rematch(GameRoute):
+    writing = Work.LOCKING
+
     @documented("rematch", "Play again", *reference.ANY_MOVE, *_JOINING, PLAN_NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> Response:
         """Seats you in one shared new lobby with the same terms and bots, and answers with that game."""

@@ -43,6 +43,10 @@ def plan_wakes(state: State, entries: Iterable[e.Entry], pending: Wakes, now: Mo
     return wakes
 
 
+def latest_wake(state: State, now: Moment) -> Moment:
+    return (deadline(state) or now) - _MARGIN_MS
+
+
 def _may_have_a_new_set(state: State, events: list[e.AnyEvent]) -> Iterator[int]:
     """Seats that could now call Fire out of turn."""
     for event in events:
@@ -53,9 +57,8 @@ def _may_have_a_new_set(state: State, events: list[e.AnyEvent]) -> Iterator[int]
 
 
 def _after_a_thought(state: State, now: Moment, chance: Random) -> Moment:
-    latest = (deadline(state) or now) - _MARGIN_MS
     thought = round(state.options.bot_delay_ms * chance.uniform(0.75, 1.25))
-    return max(now, min(now + thought, latest))
+    return max(now, min(now + thought, latest_wake(state, now)))
 
 
 def _slams(state: State, chance: Random) -> Wakes:

@@ -1,110 +1,97 @@
-"""Keeps the rows that histories and analysts read in step with the events, in the same transaction."""
+"""Keeps the rows that histories and analysts read in step with the events."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
-from games.models import Agreement, Game, Hand, Punishment, Reaction, Result, Seat
+from django.db.models import Model
+
+from games.engine.follow_ups import Happening, follows
+from games.models import Agreement, Hand, Pass, Punishment, Reaction, Result, Seat
 from games.rules import events as e
-from games.rules.decision import Decision
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
-from games.stats.counting import copy_punishment_status, count_game
-from vatra_service.common.clock import to_datetime
+from games.stats.counting import copy_punishment_status, count_games
+from vatra_service.common import sql
+from vatra_service.common.compiled import Among, CompiledQuery
 
-_LEAVES_NO_MARK = (e.Passed, e.Offered, e.Refused, e.FireCalled, e.SlamTimed, e.AutopilotChanged, e.CardRevealed)
-
-
-def has_work(decision: Decision) -> bool:
-    """Most moves need no more rows than every write stores."""
-    return not all(isinstance(entry.event, _LEAVES_NO_MARK) for entry in decision.entries)
+_seats = CompiledQuery(lambda: Seat.objects.filter(Among("game")).values_list("game_id", "number", "id"))
 
 
-def record(game_id: str, decision: Decision) -> None:
-    for entry in decision.entries:
-        _record(game_id, entry.event, decision.state, to_datetime(entry.at))
-
-
-def _record(game_id: str, event: e.AnyEvent, state: State, at: datetime) -> None:
-    game, seats = Game.objects.filter(pk=game_id), Seat.objects.filter(game__pk=game_id)
-    match event:
-        case e.TableOpened():
-            seats.create(game_id=game_id, number=0, player_id=event.player_id)
-            _agreement(game_id, state, 0, at)
-        case e.PlayerJoined():
-            seats.create(game_id=game_id, number=event.seat, player_id=event.player_id, bot=event.bot or "")
-        case e.PlayerLeft() if state.hand:
-            seats.filter(number=event.seat).update(left=True)
-        case e.PlayerLeft() | e.PlayerBanned():
-            seats.filter(number=event.seat).delete()
-        case e.SetupChanged():
-            game.update(visibility=event.setup.visibility, terms=event.setup.terms_id)
-            assert state.host is not None
-            _agreement(game_id, state, state.host, at)
-        case e.TermsAgreed():
-            _agreement(game_id, state, event.seat, at)
-        case e.GameStarted():
-            for number, seat in enumerate(seats.order_by("number")):
-                if seat.number != number:
-                    seats.filter(pk=seat.pk).update(number=number)
+def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterator[tuple[type[Model], sql.Row]]:
+    """The rows that an event only adds, which are stored in the game's own statement."""
+    match event := entry.event:
+        case e.Passed() | e.Refused():
+            row = {"hand_id": Hand.id_of(game_id, state.current_hand.number), "seq": entry.seq, "at": at}
+            row |= {"giver": event.giver, "receiver": event.receiver, "card": event.card, "auto": event.auto}
+            yield Pass, row | {"refused": isinstance(event, e.Refused)}
+        case e.TableOpened() | e.SetupChanged() | e.TermsAgreed():
+            seat = event.seat if isinstance(event, e.TermsAgreed) else state.host
+            assert seat is not None
+            row = {"game_id": game_id, "player_id": state.seat(seat).player_id, "terms_id": state.setup.terms_id}
+            yield Agreement, row | {"revision": state.revision, "agreed_at": at}
         case e.Dealt():
+            row = {"id": Hand.id_of(game_id, event.hand), "game_id": game_id, "number": event.hand}
+            yield Hand, row | {"dealer": event.dealer, "deal": event.cards, "dealt_at": at}
+        case e.HandEnded():
             hand_id = Hand.id_of(game_id, event.hand)
-            Hand.objects.create(
-                id=hand_id, game_id=game_id, number=event.hand, dealer=event.dealer, deal=event.cards, dealt_at=at
-            )
-        case e.HandEnded() | e.HandVoided():
-            Hand.objects.filter(pk=Hand.id_of(game_id, event.hand)).update(ended_at=at)
-            if isinstance(event, e.HandEnded):
-                _result(game_id, event, state)
-        case e.GameFinished():
-            _punishment(game_id, state, at)
-            count_game(game_id, state, at)
-        case e.PunishmentSettled() | e.PunishmentReopened():
-            status = state.current_punishment.status
-            settled_at = None if status is PunishmentStatus.OWED else at
-            Punishment.objects.filter(game__pk=game_id).update(status=status, settled_at=settled_at)
-            copy_punishment_status(game_id, state)
-        case e.RematchCreated():
-            game.update(rematch=event.game)
+            yield Result, {"hand_id": hand_id, "winner": event.winner, "loser": event.loser, "reason": event.reason}
+            second_callers = {slam.seat for slam in state.current_fire.slams if slam.by_fire}
+            for each in event.reactions:
+                row = {"result_id": hand_id, "seat": each.seat, "ms": each.ms, "elapsed_ms": each.elapsed_ms}
+                yield Reaction, row | {"server_delay_ms": each.server_delay_ms, "by_fire": each.seat in second_callers}
 
 
-def _agreement(game_id: str, state: State, seat: int, at: datetime) -> None:
-    agreement = Agreement(
-        game_id=game_id,
-        player_id=str(state.seat(seat).player_id),
-        terms_id=state.setup.terms_id,
-        revision=state.revision,
-        agreed_at=at,
-    )
-    # Someone who left and came back may agree to one revision twice. The first time stands.
-    Agreement.objects.bulk_create([agreement], ignore_conflicts=True)
+@follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.GameStarted)
+def keep_seats(happenings: list[Happening]) -> None:
+    for game_id, event, state, _ in happenings:
+        match event:
+            case e.TableOpened():
+                sql.insert(Seat, [{"game_id": game_id, "number": 0, "player_id": event.player_id}])
+            case e.PlayerJoined():
+                row = {"game_id": game_id, "number": event.seat, "player_id": event.player_id, "bot": event.bot or ""}
+                sql.insert(Seat, [row])
+            case e.PlayerLeft() if state.hand:
+                Seat.objects.filter(game__pk=game_id, number=event.seat).update(left=True)
+            case e.PlayerLeft() | e.PlayerBanned():
+                Seat.objects.filter(game__pk=game_id, number=event.seat).delete()
+            case e.GameStarted():
+                for number, (_, old_number, seat_id) in enumerate(sorted(_seats([game_id]))):
+                    if old_number != number:
+                        Seat.objects.filter(pk=seat_id).update(number=number)
 
 
-def _result(game_id: str, ended: e.HandEnded, state: State) -> None:
-    result = Result.objects.create(
-        hand_id=Hand.id_of(game_id, ended.hand), winner=ended.winner, loser=ended.loser, reason=ended.reason
-    )
-    second_callers = {slam.seat for slam in state.current_fire.slams if slam.by_fire}
-    Reaction.objects.bulk_create(
-        Reaction(
-            result=result, seat=each.seat, ms=each.ms, elapsed_ms=each.elapsed_ms, by_fire=each.seat in second_callers
+@follows(e.HandEnded, e.HandVoided)
+def end_hands(happenings: list[Happening]) -> None:
+    for game_id, event, _, at in happenings:
+        assert isinstance(event, e.HandEnded | e.HandVoided)
+        reason = event.reason if isinstance(event, e.HandVoided) else ""
+        sql.update(Hand, {"id": Hand.id_of(game_id, event.hand)}, {"ended_at": at, "void_reason": reason})
+
+
+@follows(e.GameFinished)
+def record_punishments(happenings: list[Happening]) -> None:
+    seat_ids = {(str(game), number): seat_id for game, number, seat_id in _seats(each.game_id for each in happenings)}
+    rows = []
+    for game_id, _, state, at in happenings:
+        drawn = state.current_punishment
+        rows.append(
+            {"game_id": game_id, "terms_id": state.setup.terms_id, "status": PunishmentStatus.OWED, "created_at": at}
+            | {"winner_id": seat_ids[game_id, drawn.winner], "loser_id": seat_ids[game_id, drawn.loser]}
+            | {"commitment": drawn.commitment, "salt": drawn.salt, "deck": drawn.deck, "named": drawn.named}
+            | {suit.value: count for suit, count in tally(drawn).items()}
         )
-        for each in ended.reactions
-    )
+    sql.insert(Punishment, rows)
 
 
-def _punishment(game_id: str, state: State, at: datetime) -> None:
-    drawn = state.current_punishment
-    seat_ids = dict(Seat.objects.filter(game__pk=game_id).values_list("number", "id"))
-    assert drawn.named is not None
-    Punishment.objects.create(
-        game_id=game_id,
-        terms_id=state.setup.terms_id,
-        winner_id=seat_ids[drawn.winner],
-        loser_id=seat_ids[drawn.loser],
-        commitment=drawn.commitment,
-        salt=drawn.salt,
-        deck=drawn.deck,
-        named=drawn.named,
-        status=PunishmentStatus.OWED,
-        created_at=at,
-        **{suit.value: count for suit, count in tally(drawn).items()},
-    )
+@follows(e.GameFinished)
+def count_in_statistics(happenings: list[Happening]) -> None:
+    count_games([(game_id, state, at) for game_id, _, state, at in happenings])
+
+
+@follows(e.PunishmentSettled, e.PunishmentReopened)
+def settle_punishments(happenings: list[Happening]) -> None:
+    for game_id, _, state, at in happenings:
+        status = state.current_punishment.status
+        settled_at = None if status is PunishmentStatus.OWED else at
+        sql.update(Punishment, {"game_id": game_id}, {"status": status, "settled_at": settled_at})
+        copy_punishment_status(game_id, state)

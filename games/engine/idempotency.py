@@ -3,6 +3,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import IntegrityError
+from rest_framework.exceptions import ValidationError
 
 from games.models import Receipt
 from games.rules.refusals import Refusal
@@ -10,6 +11,7 @@ from games.selectors import tables
 from games.selectors.tables import Table
 from vatra_service.api.problems import Problem, ProblemType
 from vatra_service.common import clock
+from vatra_service.common.rates import RateExceeded
 
 KEY_LIFETIME = timedelta(hours=24)
 KEY_REUSED = ProblemType(422, "idempotency_key_reused", "Idempotency key reused")
@@ -27,29 +29,26 @@ class Answer(NamedTuple):
     replayed: bool
 
 
-def once(key: Key | None, perform: Callable[[Key | None], Table]) -> Answer:
-    """Performs a request unless it has succeeded before. `perform` stores the key together with its effect."""
-    if key is None:
-        return Answer(perform(None), replayed=False)
-    if replay := _replay(key):
-        return replay
+def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
+    """Performs a request unless it has succeeded before. `perform` stores the key together with its effect.
+
+    So a repeat fails, on the stored key or on what the first request did to the game, and only a failure looks it up.
+    """
     try:
-        return Answer(perform(key), replayed=False)
-    except (IntegrityError, Refusal, Problem):
-        # A concurrent repeat fails here, on the stored key or on what the first request did to the game.
-        if replay := _replay(key):
-            return replay
-        raise
+        return Answer(perform(), replayed=False)
+    except (IntegrityError, Refusal, Problem, RateExceeded, ValidationError) as failure:
+        receipt = key and Receipt.objects.filter(player__pk=key.player_id, scope=key.scope, key=key.key).first()
+        if not key or not receipt:
+            raise
+        if clock.now() - receipt.created_at <= KEY_LIFETIME:
+            return _replay(receipt, key)
+        if not isinstance(failure, IntegrityError):
+            raise
+    Receipt.objects.filter(pk=receipt.pk, created_at=receipt.created_at).delete()
+    return once(key, perform)
 
 
-def _replay(key: Key) -> Answer | None:
-    receipts = Receipt.objects.filter(player__pk=key.player_id, scope=key.scope, key=key.key)
-    receipt = receipts.first()
-    if receipt is None:
-        return None
-    if clock.now() - receipt.created_at > KEY_LIFETIME:
-        receipts.filter(created_at=receipt.created_at).delete()
-        return None
+def _replay(receipt: Receipt, key: Key) -> Answer:
     if receipt.fingerprint != key.fingerprint:
         raise KEY_REUSED("That Idempotency-Key was used for another request. Make a new key for each request.")
     return Answer(tables.load(str(receipt.game_id)), replayed=True)

@@ -1,30 +1,33 @@
-"""When the server next looks at a game."""
+"""What a game waits for next, and when a timer should look."""
 
 from typing import NamedTuple
 
 from games.bots.pace import Wakes
-from games.rules.clocks import deadline
-from games.rules.state import Phase, State
+from games.rules.clocks import deadline, everyone_has_slammed
+from games.rules.state import Fire, Phase, State
 from games.rules.values import Moment
 
-WINDOW_MARGIN_MS = 250  # lets slams that arrived in time, but are still queued, land first
+HEARTBEAT_LAG_MS = 130  # by when every web process has usually passed a moment
+_UNATTENDED_MS = 1000  # a person's last slam waits for the verdict itself, so no timer need hurry
 
 
 class Due(NamedTuple):
-    at: Moment
-    waking: int | None  # a bot's or an autopilot's seat, or None for the deadline
+    at: Moment  # a move that arrives at this moment or later comes after it
+    look_at: Moment
+    waking: int | None = None  # a bot's or an autopilot's seat
 
 
 def next_due(state: State, wakes: Wakes) -> Due | None:
     ends_at = deadline(state)
     if ends_at is None:
         return None
-    if state.phase is Phase.REACTING:
-        ends_at += WINDOW_MARGIN_MS
-    dues = [*(Due(at, seat) for seat, at in sorted(wakes.items())), Due(ends_at, None)]
-    return min(dues, key=lambda due: due.at)
+    if everyone_has_slammed(state):
+        fire = state.current_fire
+        at = last_slam_at(fire)
+        return Due(at, at + (HEARTBEAT_LAG_MS if state.seat(fire.slams[-1].seat).bot else _UNATTENDED_MS))
+    ending = Due(ends_at + 1, ends_at + HEARTBEAT_LAG_MS) if state.phase is Phase.REACTING else Due(ends_at, ends_at)
+    return min([*(Due(at, at, seat) for seat, at in sorted(wakes.items())), ending], key=lambda due: due.at)
 
 
-def is_short(state: State, due: Due) -> bool:
-    """Whether people would notice if this were left to the sweep, which may be a second late."""
-    return due.waking is not None or state.phase in (Phase.REACTING, Phase.PAUSED)
+def last_slam_at(fire: Fire) -> Moment:
+    return fire.at + max((slam.elapsed_ms for slam in fire.slams), default=0)

@@ -1,83 +1,117 @@
-"""Stores a decision whole or not at all, and only onto the version of the game that it was made from."""
+"""Stores a draft whole or not at all, and only onto the very state that it was made from."""
 
-import uuid
+from collections import defaultdict
 from collections.abc import Sequence
 
+import msgspec
 from django.db import connections, transaction
-from msgspec.structs import replace
+from django.db.models import Model
 
-from games.engine import history, measures, sql
-from games.engine.idempotency import Key
-from games.engine.rows import Rows, Write, rows_for
-from games.models import Event, Game, Pass, Receipt
-from games.rules.decision import Decision
-from games.rules.values import Moment
-from games.selectors import codes, tables
+from games.engine import follow_ups, history
+from games.engine.drafts import Draft
+from games.engine.schedule import next_due
+from games.models import Agreement, Event, Game, Receipt, formats
+from games.rules import events as e
+from games.rules.clocks import deadline
+from games.selectors import tables
 from games.selectors.tables import Table
-from players import tokens
+from vatra_service.common import clock, database, sql
 from vatra_service.common.clock import to_datetime
 
-
-class Stale(Exception):
-    """Another write came first. Nothing was stored."""
+_CHANGES_NAMES_OR_TERMS = (e.TableOpened, e.PlayerJoined, e.PlayerRenamed, e.SetupChanged, e.TermsRedacted)
 
 
-def create(decision: Decision, key: Key | None) -> Table:
-    game_id, setup = str(uuid.uuid4()), decision.state.setup
-    rows = rows_for(game_id, 1, decision, {}, key)
+def groups(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """Those that can share a commit. Most moves need one statement, and so need not wait for a transaction."""
+    by_need = defaultdict(list)
+    for draft in drafts:
+        by_need[_needs_a_transaction(draft)].append(draft)
+    return [group for _, group in sorted(by_need.items())]
+
+
+def save(drafts: Sequence[Draft]) -> set[str]:
+    """Stores one of the `groups`, and returns the games that had not moved on."""
+    alone = connections["default"].in_atomic_block  # a caller's own transaction, which a failure must not spoil
+    if not alone and not _needs_a_transaction(drafts[0]):
+        return _write(drafts)
     with transaction.atomic():
-        Game.objects.create(
-            id=game_id,
-            code=codes.new_code(),
-            visibility=setup.visibility,
-            terms_id=setup.terms_id,
-            created_at=to_datetime(decision.occasion.now),
-            **rows.game,
-        )
-        _insert(rows)
-        history.record(game_id, decision)
-        transaction.on_commit(lambda: measures.count_events(decision.entries), robust=True)
-        return tables.load(game_id)
+        if not alone:
+            database.wait_briefly_for_locks()
+        stored = _write(drafts)
+        _follow_up([draft for draft in drafts if draft.table.id in stored])
+        return stored
 
 
-def save(table: Table, decision: Decision, wakes: dict[int, Moment], key: Key | None) -> Table:
-    rows = rows_for(table.id, table.version + 1, decision, wakes, key)
-    if not history.has_work(decision):
-        _write(table, rows)
-        return advanced(table, decision, wakes)
-    with transaction.atomic():
-        _write(table, rows)
-        history.record(table.id, decision)
-        return tables.load(table.id)  # the names or the terms may be others now
+@transaction.atomic(savepoint=False)
+def create(draft: Draft) -> None:
+    blank = {"id": draft.table.id, "code": draft.table.code, "created_at": to_datetime(draft.entries[0].at)}
+    sql.insert(Game, [blank | _game_row(draft.before)])
+    _write([draft])
+    _follow_up([draft])
 
 
-def advanced(table: Table, decision: Decision, wakes: dict[int, Moment]) -> Table:
-    return replace(table, version=table.version + 1, state=decision.state, wakes=wakes)
+def _needs_a_transaction(draft: Draft) -> bool:
+    events = (entry.event for entry in draft.entries)
+    return any(isinstance(event, _CHANGES_NAMES_OR_TERMS) or follow_ups.any_follows(event) for event in events)
 
 
-def write_all(writes: Sequence[Write]) -> set[str]:
-    """The games that were stored, in one commit."""
-    if connections["default"].vendor == "postgresql":
-        return sql.store_in_one_statement(writes)
-    with transaction.atomic():
-        return {write.game_id for write in writes if _store_through_the_orm(*write)}
+def _write(drafts: Sequence[Draft]) -> set[str]:
+    writes = [
+        sql.Write(draft.table.id, _expected(draft.before), _game_row(draft.table), _new_rows(draft)) for draft in drafts
+    ]
+    # Someone who left and came back may agree to one revision twice. The first time stands.
+    return sql.write_if_unchanged(Game, writes, ignoring_conflicts=[Agreement])
 
 
-def _write(table: Table, rows: Rows) -> None:
-    if not write_all([Write(table.id, rows)]):
-        raise Stale
+def _follow_up(drafts: Sequence[Draft]) -> None:
+    follow_ups.run(
+        [
+            follow_ups.Happening(draft.table.id, entry.event, state, to_datetime(entry.at))
+            for draft in drafts
+            for entry, state in draft.steps()
+        ]
+    )
+    outdated = {
+        draft.table.id: draft
+        for draft in drafts
+        if any(isinstance(entry.event, _CHANGES_NAMES_OR_TERMS) for entry in draft.entries)
+    }
+    for table in tables.load_many(outdated):
+        outdated[table.id].table = table
 
 
-def _store_through_the_orm(game_id: str, rows: Rows, token: str | None) -> bool:
-    if token and not tokens.still_valid([token]):
-        return False
-    if not Game.objects.filter(pk=game_id, version=rows.game["version"] - 1).update(**rows.game):
-        return False
-    _insert(rows)
-    return True
+def _expected(table: Table) -> sql.Row:
+    return {"version": table.version, "stamp": table.stamp}
 
 
-def _insert(rows: Rows) -> None:
-    Event.objects.bulk_create(Event(**row) for row in rows.events)
-    Pass.objects.bulk_create(Pass(**row) for row in rows.passes)
-    Receipt.objects.bulk_create(Receipt(**row) for row in rows.receipts)
+def _game_row(table: Table) -> sql.Row:
+    state = table.state
+    ends_at, due = deadline(state), next_due(state, table.wakes)
+    return {
+        "version": table.version,
+        "stamp": table.stamp,
+        "seq": state.seq,
+        "phase": state.phase,
+        "visibility": state.setup.visibility,
+        "terms_id": state.setup.terms_id,
+        "rematch_id": state.rematch,
+        "deadline": None if ends_at is None else to_datetime(ends_at),
+        "due_at": None if due is None else to_datetime(due.look_at),
+        "format": formats.FORMAT,
+        "state": formats.as_text(state),
+        "wakes": formats.as_text(table.wakes),
+    }
+
+
+def _new_rows(draft: Draft) -> dict[type[Model], list[sql.Row]]:
+    game_id = draft.table.id
+    rows: dict[type[Model], list[sql.Row]] = defaultdict(list)
+    for entry, state in draft.steps():
+        at = to_datetime(entry.at)
+        event = {"game_id": game_id, "seq": entry.seq, "type": e.type_of(entry.event), "at": at}
+        rows[Event].append(event | {"format": formats.FORMAT, "data": msgspec.to_builtins(entry)})
+        for model, row in history.new_rows(game_id, entry, state, at):
+            rows[model].append(row)
+    for key in draft.keys:
+        rows[Receipt].append(key._asdict() | {"game_id": game_id, "created_at": clock.now()})
+    return rows

@@ -1,20 +1,43 @@
 """Asks for a game to be looked at. A prompt may come late, twice or never: `due_at` in the database is the truth."""
 
-import threading
+from collections.abc import Callable
+from typing import NamedTuple
 
 from celery import current_app
 
+from games.engine.schedule import HEARTBEAT_LAG_MS, Due
+from games.rules.clocks import everyone_has_slammed
+from games.rules.state import Phase, State
 from games.rules.values import Moment
 from vatra_service.common import clock, redis
 
 LOOK_TASK = "games.look"
-
-alarm = threading.Event()  # wakes this process's own timer thread
-standing_in = threading.Event()  # set while that thread, and not Celery, runs the timers
+SWEEP_LOOKS_AHEAD_MS = 1200
 
 
-def prompt(game_id: str, due_at: Moment, not_before: Moment = 0) -> None:
-    if standing_in.is_set():
-        alarm.set()
-    eta = clock.to_datetime(max(due_at, not_before))
-    redis.attempt(lambda _: current_app.send_task(LOOK_TASK, (game_id, due_at), eta=eta, ignore_result=True))
+class Prompt(NamedTuple):
+    game_id: str
+    due_at: Moment
+    not_before: Moment
+    for_a_bot: bool
+
+
+stand_in: Callable[[Prompt], object] | None = None  # while this process, and not Celery, runs the timers
+
+
+def prompt(game_id: str, due_at: Moment, not_before: Moment = 0, for_a_bot: bool = False) -> None:
+    not_before = max(due_at, not_before)
+    if take := stand_in:
+        take(Prompt(game_id, due_at, not_before, for_a_bot))
+    else:
+        eta = clock.to_datetime(not_before)
+        redis.attempt(lambda _: current_app.send_task(LOOK_TASK, (game_id, due_at), eta=eta, ignore_result=True))
+
+
+def cannot_wait_for_the_sweep(state: State, due: Due) -> bool:
+    """The sweep prompts for a deadline shortly before it, so a wait that ends sooner, as most do, costs no task."""
+    if due.waking is not None:
+        return True
+    if everyone_has_slammed(state):
+        return due.look_at <= due.at + HEARTBEAT_LAG_MS
+    return state.phase in (Phase.REACTING, Phase.PAUSED) and due.look_at < clock.now_ms() + 2 * SWEEP_LOOKS_AHEAD_MS

@@ -1,8 +1,10 @@
 import asyncio
 from dataclasses import dataclass, field
 
+from games.live import handovers
 from games.rules.clocks import awaited_seat
 from games.rules.events import Entry
+from games.rules.state import Phase, State
 from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
 from games.selectors.tables import Table
@@ -45,17 +47,33 @@ class Feed:
             return
         follows_on = bool(entries) and entries[0].seq == self.seq + 1
         self._recent = [*self._recent, *entries][-_KEPT_ENTRIES:] if follows_on else entries
+        fire = _open_fire(table.state)
+        is_news = fire != _open_fire(self.table.state)
         self.table, self._public = table, None
         self._reads, self._rendered = {}, {}
-        self.stir()
+        self.stir(fire if is_news else None)
 
-    def stir(self) -> None:
+    def stir(self, new_fire: str | None = None) -> None:
         """Wakes the seat that the game waits for, then the other seats, so that no crowd delays a turn or a race."""
         state = self.table.state
         awaited = awaited_seat(state)
         ranks = {seat.player_id: 0 if seat.number == awaited else 1 for seat in state.people}
-        for follower in sorted(self.followers, key=lambda follower: ranks.get(follower.viewer.player_id, 2)):
+        seated = [follower for follower in self.followers if follower.viewer.player_id in ranks]
+        for follower in sorted(seated, key=lambda follower: ranks[follower.viewer.player_id]):
             follower.stirred.set()
+        if new_fire and seated:
+            seats = [seat.number for seat in state.people if any(f.viewer.player_id == seat.player_id for f in seated)]
+            asyncio.get_running_loop().call_soon(self._note_handover, new_fire, seats)
+        for follower in self.followers:
+            follower.stirred.set()
+
+    def _note_handover(self, fire_id: str, seats: list[int]) -> None:
+        """Runs right after the racers that were woken. It waits for no client, which could so make itself late."""
+        if self._reads:  # they had missed some events, and are given the Fire with those
+            reading = asyncio.gather(*self._reads.values(), return_exceptions=True)
+            reading.add_done_callback(lambda _: handovers.note(fire_id, seats))
+        else:
+            handovers.note(fire_id, seats)
 
     async def update(self, viewer: Viewer, after: int) -> updates.Rendered:
         """The events after `after`. Viewers who may know the same things share one rendering."""
@@ -78,3 +96,7 @@ class Feed:
             reads[after] = asyncio.ensure_future(database.run(updates.stored_entries, self.table, after))
             reads[after].add_done_callback(lambda _: reads.pop(after))
         return await asyncio.shield(reads[after])
+
+
+def _open_fire(state: State) -> str | None:
+    return state.current_fire.id if state.phase is Phase.REACTING else None

@@ -2,23 +2,26 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import NamedTuple
+from uuid import UUID
 
 import structlog
 from django.conf import settings
 from django.db import Error
 from redis import RedisError
 
-from games.live import news, stream_limits
+from games.live import news, remembered, stream_limits
 from games.live.feed import Feed, Follower, database
 from games.live.relay import Relay
 from games.models import Game
+from games.rules.state import Phase
 from games.selectors import tables
 from games.selectors.tables import Table
 from players import tokens
 from players.models import AccessPolicy
+from vatra_service.common.compiled import Among, CompiledQuery
 from vatra_service.common.redis import REST_SECONDS
 from vatra_service.server.lanes import Busy
 
@@ -27,6 +30,9 @@ KEEP_ALIVE_SECONDS = 15
 _REMEMBERED_GAMES = 2048
 
 log = structlog.get_logger(__name__)
+
+_seqs = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "seq"))
+_racing = CompiledQuery(lambda: Game.objects.filter(phase=Phase.REACTING.value).values_list("id", "seq"))
 
 
 class _Heard(NamedTuple):
@@ -62,13 +68,6 @@ class Hub:
             if not feed.followers:
                 del self.feeds[table.id]
 
-    def latest(self, game_id: str) -> Table | None:
-        """The game as this process last heard of it, which may be out of date."""
-        feed, heard = self.feeds.get(game_id), self._heard.get(game_id)
-        if heard and not (feed and feed.seq >= heard.seq):
-            return heard.read().table
-        return feed.table if feed else None
-
     def tell_from_thread(self, told: news.News) -> bool:
         """Hands a commit to this process's followers and to the relay, if this is a web process."""
         if loop := self.loop:
@@ -81,6 +80,7 @@ class Hub:
         self._hear(told.table.id, told.table.state.seq, lambda: told)
 
     def hear_from_relay(self, envelope: news.Envelope) -> None:
+        remembered.keep_unread(envelope.game_id, envelope.seq, lambda: envelope.news().table)
         self._hear(envelope.game_id, envelope.seq, envelope.news)
 
     def _hear(self, game_id: str, seq: int, read: Callable[[], news.News]) -> None:
@@ -93,11 +93,23 @@ class Hub:
             heard = read()
             feed.hear(heard.table, heard.entries)
 
+    def hear_from_the_database(self, ahead: list[Table]) -> None:
+        for table in ahead:
+            if feed := self.feeds.get(table.id):
+                feed.hear(table, [])
+
     async def catch_up(self) -> None:
-        if self.feeds:
-            for table in await database.run(_tables_ahead_of, {id: feed.seq for id, feed in self.feeds.items()}):
-                if feed := self.feeds.get(table.id):
-                    feed.hear(table, [])
+        if game_ids := list(self.feeds):
+            self.hear_from_the_database(await database.run(lambda: self._ahead(_seqs(game_ids))))
+
+    def find_races(self) -> tuple[bool, list[Table]]:
+        """Whether any race is open, and the followed ones that this process is behind on. For a thread."""
+        races = _racing()
+        return bool(races), self._ahead(races)
+
+    def _ahead(self, stored: Iterable[tuple[UUID, int]]) -> list[Table]:
+        behind = [game_id for game_id, seq in stored if (feed := self.feeds.get(str(game_id))) and feed.seq < seq]
+        return [table for table in tables.load_each(behind).values() if isinstance(table, Table)]
 
     async def review_followers(self) -> None:
         """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
@@ -142,11 +154,6 @@ async def _again_and_again(chore: Callable[[], Awaitable[None]], pause_seconds: 
         except Exception:
             log.exception("chore_failed", chore=chore.__name__)
         await asyncio.sleep(pause_seconds)
-
-
-def _tables_ahead_of(seqs: dict[str, int]) -> list[Table]:
-    stored = Game.objects.filter(pk__in=seqs).values_list("id", "seq")
-    return tables.load_many([game_id for game_id, seq in stored if seq > seqs[str(game_id)]])
 
 
 def _admitted(token_digests: set[str | None]) -> set[str | None]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from games.live import installation
 from games.models.formats import FORMAT
 from games.rules.events import Entry
 from games.rules.values import Value
@@ -37,11 +38,13 @@ _decoder = msgspec.json.Decoder(News)
 def pack(*batch: News) -> bytes:
     """A line for the sender, and one for each piece of news. JSON never holds a raw line break."""
     lines = (f"{news.table.id} {news.table.state.seq} ".encode() + msgspec.json.encode(news) for news in batch)
-    return b"\n".join([_THIS_PROCESS, *lines])
+    return b"\n".join([_THIS_PROCESS + installation.name, *lines])
 
 
 def from_others(message: bytes) -> Iterator[Envelope]:
-    if not message.startswith(_THIS_PROCESS):
-        for line in message.split(b"\n")[1:]:
+    sender, *lines = message.split(b"\n")
+    process, home = sender[: len(_THIS_PROCESS)], sender[len(_THIS_PROCESS) :]
+    if home and home == installation.name and process != _THIS_PROCESS:
+        for line in lines:
             game_id, seq, payload = line.split(b" ", 2)
             yield Envelope(game_id.decode(), int(seq), payload)

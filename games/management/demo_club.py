@@ -1,4 +1,4 @@
-"""A made-up club that plays its games through the write path, on a clock of its own."""
+"""A made-up club that plays its games through the engine, on a clock of its own."""
 
 from collections.abc import Callable
 from random import Random
@@ -7,8 +7,9 @@ from typing import NamedTuple
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
+from games import engine
 from games.bots.strategy import choose_move
-from games.engine import chance, write_path
+from games.engine import chance, uptime
 from games.engine.schedule import next_due
 from games.rules import commands as c
 from games.rules import visibility
@@ -66,7 +67,7 @@ class Club:
 
     def play_a_month(self, games: int, progress: Callable[[], object]) -> None:
         ages = sorted((self.dice.triangular(0.05, _DAYS, 0.05) for _ in range(games)), reverse=True)
-        with clock.using(lambda: self._now), chance.using(self.dice):
+        with clock.using(lambda: self._now), chance.using(self.dice), uptime.ignored():
             for days_ago in ages:
                 self._now = self._today - round(days_ago * _DAY_MS)
                 with transaction.atomic():  # or a running server would find the game weeks overdue
@@ -78,32 +79,28 @@ class Club:
         by_luck = sorted(self.members.values(), key=lambda member: -dice.random() * member.keenness)
         host, *others = (member.player for member in by_luck[: dice.choice(self.TABLE_SIZES)])
         plan = dice.choice(["traditional", "traditional", "gentle", "fitness", None])
-        wishes = lobby.SetupChanges(
+        changes = lobby.SetupChanges(
             visibility=Visibility.PUBLIC if public or dice.random() < 0.6 else Visibility.PRIVATE,
             options={"traveling_card": dice.random() < 0.3, "losses_to_end": dice.choice([1, 1, 1, 2])},
             plan=plan,
             penalties=None if plan else _OWN_PENALTIES,
         )
-        table = lobby.create(host, wishes)
+        table = lobby.create(host, changes)
         for player in others:
             self._now += dice.randrange(2000, 20_000)
             table = lobby.join(table, player, agrees_to=1)
         while len(table.state.seats) < 3:
-            table = write_path.play(table, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
+            table = engine.play(table.id, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
         return table
 
     def _play_out(self, table: Table) -> Table:
-        table = write_path.play(table, str(table.state.seats[0].player_id), c.Start())
+        table = engine.play(table.id, str(table.state.seats[0].player_id), c.Start())
         while table.state.phase not in OVER:
             due = next_due(table.state, table.wakes)
             assert due is not None
             at, player_id, move = min(self._intentions(table), key=lambda each: each[0], default=(due.at, "", None))
             self._now = max(self._now, min(at, due.at))
-            table = (
-                write_path.play(table, player_id, move)
-                if move and at < due.at
-                else write_path.catch_up(table, self._now)
-            )
+            table = engine.play(table.id, player_id, move) if move and at < due.at else engine.catch_up(table)
         return table
 
     def _intentions(self, table: Table) -> list[tuple[int, str, c.Move | None]]:
@@ -133,4 +130,4 @@ class Club:
         status = PunishmentStatus.FORGIVEN if self.dice.random() < 0.2 else PunishmentStatus.SERVED
         for seat in state.people:
             if c.Action.SETTLE in visibility.your_view(state, seat.number, self._now).actions:
-                write_path.play(table, str(seat.player_id), c.Settle(status))
+                engine.play(table.id, str(seat.player_id), c.Settle(status))

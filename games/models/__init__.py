@@ -1,9 +1,9 @@
 from games.models.game import Event, Game, Receipt, Seat
 from games.models.hand import Hand, Pass, Reaction, Result
-from games.models.heartbeat import Heartbeat
 from games.models.punishment import Punishment
 from games.models.statistics import Appearance, DailyCount, Finish, Outcome, Rating, Rivalry, Statistics
 from games.models.terms import Agreement, PunishmentPlan, Terms, TermsPolicy
+from games.models.uptime import Handover, Heartbeat, Outage, WebProcess
 
 __all__ = [
     "Agreement",
@@ -13,7 +13,9 @@ __all__ = [
     "Finish",
     "Game",
     "Hand",
+    "Handover",
     "Heartbeat",
+    "Outage",
     "Outcome",
     "Pass",
     "Punishment",
@@ -27,4 +29,5 @@ __all__ = [
     "Statistics",
     "Terms",
     "TermsPolicy",
+    "WebProcess",
 ]

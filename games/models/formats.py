@@ -8,7 +8,8 @@ from games.rules.events import Entry
 from games.rules.state import State
 from games.rules.values import Moment
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, 2)  # the second only added fields, whose defaults hold for the first
 
 _states = msgspec.json.Decoder(State)
 _wakes = msgspec.json.Decoder(dict[int, Moment])
@@ -16,6 +17,9 @@ _wakes = msgspec.json.Decoder(dict[int, Moment])
 
 class UnknownFormat(Exception):
     """Met by a process that has not been upgraded yet, or has been downgraded."""
+
+
+UNREADABLE = (UnknownFormat, msgspec.DecodeError)
 
 
 def as_text(value: object) -> str:
@@ -37,5 +41,5 @@ def read_entry(format: int, data: Any) -> Entry:
 
 
 def _require_known(format: int) -> None:
-    if format != FORMAT:
+    if format not in _READABLE:
         raise UnknownFormat(f"This game was stored in format {format}, by a later version of Vatra. Upgrade.")

@@ -26,7 +26,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 class Game(models.Model):
     """The live state in one row, with copies of the few parts of it that are searched for.
 
-    Only the write path changes the state. Nothing that a pass changes is indexed, so a pass rewrites no index.
+    Only the engine changes the state. Nothing that a pass changes is indexed, so a pass rewrites no index.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -39,6 +39,7 @@ class Game(models.Model):
 
     seq = models.PositiveIntegerField(help_text="The latest event.")
     version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
+    stamp = models.BigIntegerField(db_default=0, help_text="Drawn by every write, as a copy has the same versions.")
     deadline = models.DateTimeField(null=True, blank=True)
 
     # Secret. These are text, as nothing looks inside them and JSON columns are slower to write.

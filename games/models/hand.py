@@ -8,7 +8,7 @@ from django.db.models import F, Q
 
 from games.models.choices import choices, known
 from games.models.game import Game
-from games.rules.state import LossReason
+from games.rules.state import IMPLAUSIBLE_UNDER_MS, LossReason, VoidReason
 
 
 class Hand(models.Model):
@@ -19,6 +19,7 @@ class Hand(models.Model):
     deal = models.JSONField(help_text="Each seat's cards. Secret until the hand has ended.")
     dealt_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, blank=True, help_text="An ended hand with no result is void.")
+    void_reason = models.CharField(max_length=7, choices=choices(VoidReason), blank=True, db_default="")
 
     class Meta:
         constraints = [
@@ -82,6 +83,7 @@ class Reaction(models.Model):
     seat = models.PositiveSmallIntegerField()
     ms = models.PositiveBigIntegerField(null=True, help_text="The time that counted. Null for a miss.")
     elapsed_ms = models.PositiveBigIntegerField(null=True, help_text="The time that the server measured.")
+    server_delay_ms = models.PositiveBigIntegerField(db_default=0, help_text="The part of that which was its own.")
     by_fire = models.BooleanField(help_text="A second Fire call stood for the slam.")
 
     class Meta:
@@ -96,3 +98,7 @@ class Reaction(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.seat}"
+
+    @property
+    def implausible(self) -> bool:
+        return self.ms is not None and self.ms < IMPLAUSIBLE_UNDER_MS

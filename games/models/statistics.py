@@ -71,6 +71,7 @@ class Statistics(models.Model):
     fires = models.PositiveIntegerField(default=0)
     passes = models.PositiveIntegerField(default=0)
     reactions = models.PositiveIntegerField(default=0)
+    implausible_reactions = models.PositiveIntegerField(default=0, db_default=0)
     total_reaction_ms = models.PositiveBigIntegerField(default=0)
     best_reaction_ms = models.PositiveBigIntegerField(null=True)
     spades = models.PositiveIntegerField(default=0)

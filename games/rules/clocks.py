@@ -1,6 +1,7 @@
 """Whom a game waits for, and until when."""
 
 from games.rules.state import Phase, State
+from games.rules.trouble import Trouble
 from games.rules.values import Moment
 
 IDLE_LOBBY_MS = 3_600_000
@@ -34,3 +35,13 @@ def awaited_seat(state: State) -> int | None:
             return state.current_punishment.winner
         case _:
             return None
+
+
+def everyone_has_slammed(state: State) -> bool:
+    """Whether a race waits only for its verdict."""
+    return state.phase is Phase.REACTING and len(state.current_fire.slams) == len(state.seats) - 1
+
+
+def overtime_ms(state: State, trouble: Trouble) -> int:
+    """How long a window stays open past its deadline, as some racer was told of the Fire that late."""
+    return max(0, trouble.everyone_told_at - state.waiting_since)

@@ -113,6 +113,7 @@ class Order(Value, frozen=True):
 class Join(Order, frozen=True):
     player_id: str
     agrees_to: int | None = None  # a revision of the terms
+    invited: bool = True  # with the game's code
 
 
 class Expire(Order, frozen=True):
@@ -120,7 +121,11 @@ class Expire(Order, frozen=True):
 
 
 class RestartClock(Order, frozen=True):
-    """The current wait ran out in an outage."""
+    """The server's trouble took part of the current wait."""
+
+
+class NoteClockStep(Order, frozen=True):
+    """The server's clock jumped, so the current wait cannot be measured."""
 
 
 class Autopilot(Order, frozen=True):

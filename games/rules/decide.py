@@ -3,11 +3,12 @@
 from games.rules import absence, hands, lobby, passing, punishment, race
 from games.rules import commands as c
 from games.rules import events as e
+from games.rules.clocks import overtime_ms
 from games.rules.decision import Decision, Occasion
 from games.rules.evolve import replay
 from games.rules.legal import objection, phase_objection
 from games.rules.options import Setup
-from games.rules.state import UNFINISHED, AbortReason, State
+from games.rules.state import UNFINISHED, AbortReason, Phase, State
 
 
 def open_table(host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str, ...] = ()) -> Decision:
@@ -18,7 +19,7 @@ def open_table(host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str
 
 
 def decide_move(state: State, seat: int, move: c.Move, occasion: Occasion) -> Decision:
-    if refusal := objection(state, seat, move.action, occasion.arrived_at):
+    if refusal := objection(state, seat, move.action, occasion.arrived_at - overtime_ms(state, occasion.trouble)):
         raise refusal
     decision = Decision(state, occasion, moved=seat)
     if not isinstance(move, c.Leave):
@@ -79,14 +80,18 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
 def _carry_out(decision: Decision, order: c.Order) -> None:
     match order:
         case c.Join():
-            lobby.join(decision, order.player_id, order.agrees_to)
-        case c.Expire() | c.RestartClock() | c.Abort() if refusal := phase_objection(decision.state, UNFINISHED):
+            lobby.join(decision, order.player_id, order.agrees_to, order.invited)
+        case c.Expire() | c.RestartClock() | c.NoteClockStep() | c.Abort() if refusal := phase_objection(
+            decision.state, UNFINISHED
+        ):
             raise refusal
         case c.Expire():
             absence.expire(decision)
         case c.Autopilot():
             absence.move_for_awaited_seat(decision)
-        case c.RestartClock():
+        case c.NoteClockStep() if decision.state.phase is Phase.REACTING:
+            race.call_off(decision)
+        case c.RestartClock() | c.NoteClockStep():
             decision.record(e.ClockRestarted())
         case c.Abort():
             decision.record(e.GameAborted(AbortReason.STAFF))

@@ -3,6 +3,7 @@ from random import Random
 from games.rules.events import AnyEvent, Entry
 from games.rules.evolve import evolve
 from games.rules.state import State
+from games.rules.trouble import NO_TROUBLE, Trouble
 from games.rules.values import Moment, Value
 
 
@@ -13,6 +14,7 @@ class Occasion(Value, frozen=True):
     arrived_at: Moment  # when the command came in, which is before `now` if it had to queue
     chance: Random
     erased: frozenset[str] = frozenset()  # players at this table whose accounts are gone
+    trouble: Trouble = NO_TROUBLE
 
 
 class Decision:

@@ -4,7 +4,7 @@ import re
 
 from games.rules.cards import Card, Cards, Suit
 from games.rules.options import BotLevel, Setup
-from games.rules.state import AbortReason, LossReason, PunishmentStatus, Reaction, Slam, TravelingCard
+from games.rules.state import AbortReason, LossReason, PunishmentStatus, Reaction, Slam, TravelingCard, VoidReason
 from games.rules.values import Moment, Uuid, Value
 
 
@@ -119,9 +119,10 @@ class HandEnded(Public, frozen=True):
 
 
 class HandVoided(Public, frozen=True):
-    """Too many cards moved without a Fire, so nobody loses this hand."""
+    """Nobody loses this hand: too many cards moved without a Fire, or the server's trouble left its race in doubt."""
 
     hand: int
+    reason: VoidReason = VoidReason.BLOCKED
 
 
 class AutopilotChanged(Public, frozen=True):
@@ -132,7 +133,7 @@ class AutopilotChanged(Public, frozen=True):
 
 
 class ClockRestarted(Public, frozen=True):
-    """The current wait ran out while the server was away, so it starts again in full."""
+    """The server's trouble took part of the current wait, so it starts again in full."""
 
 
 class DeckShuffled(Event, frozen=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from games.rules import events as e
 from games.rules.cards import in_order
-from games.rules.state import Fire, Hand, Offer, Phase, Punishment, PunishmentStatus, Result, Seat, State
+from games.rules.state import Fire, Hand, Offer, Phase, Punishment, PunishmentStatus, Result, Seat, State, VoidReason
 
 _STARTS_A_WAIT = (
     e.Dealt,
@@ -65,7 +65,8 @@ def _apply(state: State, entry: e.Entry) -> State:
             state = _seat(state, event.loser, losses=state.seat(event.loser).losses + 1)
             return replace(state, phase=Phase.PAUSED, results=(*state.results, result), voids_in_a_row=0)
         case e.HandVoided():
-            return replace(state, phase=Phase.PAUSED, voids_in_a_row=state.voids_in_a_row + 1)
+            blocked = event.reason is VoidReason.BLOCKED
+            return replace(state, phase=Phase.PAUSED, voids_in_a_row=state.voids_in_a_row + blocked)
         case e.PlayerJoined():
             seat = Seat(event.seat, event.player_id, event.bot, joined_seq=entry.seq, agreed=event.bot is not None)
             return replace(state, seats=tuple(sorted((*state.seats, seat), key=lambda seat: seat.number)))

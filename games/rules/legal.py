@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from games.rules.cards import Cards, has_four_of_a_kind
 from games.rules.clocks import awaited_seat, deadline
-from games.rules.commands import Action
+from games.rules.commands import Action, Move
 from games.rules.options import MIN_PLAYERS
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import IN_PLAY, OVER, UNFINISHED, Phase, PunishmentStatus, State
@@ -36,6 +36,15 @@ def objection(state: State, seat: int, action: Action | None, at: Moment) -> Ref
     if state.phase is Phase.REACTING and action in (Action.FIRE, Action.SLAM) and at > (deadline(state) or at):
         return Refusal(Why.WRONG_PHASE, case=Case.WINDOW_CLOSED)
     return check(state, seat) if check else None
+
+
+def seat_for(state: State, player_id: str | None, move: type[Move]) -> int:
+    """The player's seat, provided that it is one from which such a move may be asked."""
+    seat = state.seat_of(player_id)
+    if refusal := role_objection(state, seat, move.action):
+        raise refusal
+    assert seat is not None
+    return seat
 
 
 def role_objection(state: State, seat: int | None, action: Action | None) -> Refusal | None:

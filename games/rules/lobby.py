@@ -2,15 +2,17 @@ from itertools import count
 
 from games.rules import events as e
 from games.rules.decision import Decision
-from games.rules.options import BotLevel, Setup
+from games.rules.options import BotLevel, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import OVER, Phase, State
 
 
-def join(decision: Decision, player_id: str, agrees_to: int | None) -> None:
+def join(decision: Decision, player_id: str, agrees_to: int | None, invited: bool) -> None:
     state = decision.state
     seat = state.seat_of(player_id)
     if seat is None:
+        if not invited and state.setup.visibility is Visibility.PRIVATE:
+            raise Refusal(Why.NOT_FOUND, case=Case.PRIVATE)
         if player_id in state.banned:
             raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
         if state.phase is not Phase.LOBBY:

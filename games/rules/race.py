@@ -1,14 +1,17 @@
 from games.rules import events as e
-from games.rules import hands
+from games.rules import hands, verdict
+from games.rules.clocks import everyone_has_slammed
 from games.rules.decision import Decision
 from games.rules.refusals import Refusal, Why
-from games.rules.state import LossReason, Reaction, Slam
+from games.rules.state import Slam, VoidReason
+
+_LONGEST_REPORT_MS = 2**31  # any number may be sent, and this one is stored
 
 
 def call_fire(decision: Decision, seat: int) -> None:
     hand = decision.state.current_hand
     if hand.fire:
-        _time_slam(decision, seat, reaction_ms=None, by_fire=True)
+        _time_slam(decision, seat, reported_ms=None, by_fire=True)
     else:
         decision.record(e.FireCalled(seat, hand.cards[seat], decision.unguessable()))
 
@@ -16,39 +19,29 @@ def call_fire(decision: Decision, seat: int) -> None:
 def slam(decision: Decision, seat: int, fire_id: str, reaction_ms: float | None) -> None:
     if fire_id != decision.state.current_fire.id:
         raise Refusal(Why.WRONG_FIRE_ID)
-    _time_slam(decision, seat, reaction_ms, by_fire=False)
-
-
-def counted_ms(elapsed_ms: int, reaction_ms: float | None, lag_allowance_ms: int) -> int:
-    """Believes a client's own timing as far as the lag allowance, and no further."""
-    if reaction_ms is None:
-        return elapsed_ms
-    return round(min(max(reaction_ms, elapsed_ms - lag_allowance_ms, 0), elapsed_ms))
+    reported_ms = None if reaction_ms is None else round(min(reaction_ms, _LONGEST_REPORT_MS))
+    _time_slam(decision, seat, reported_ms, by_fire=False)
 
 
 def close(decision: Decision) -> None:
     state = decision.state
-    fire = state.current_fire
-    slams = {slam.seat: slam for slam in fire.slams}
-    racers = [seat.number for seat in state.seats if seat.number != fire.seat]
-    if candidates := [seat for seat in racers if seat not in slams]:
-        reason = LossReason.MISSED
+    if found := verdict.judge(state, decision.occasion.trouble):
+        hand, loser = state.current_hand, decision.occasion.chance.choice(found.losers)
+        hands.end(decision, e.HandEnded(hand.number, state.current_fire.seat, loser, found.reason, found.reactions))
     else:
-        reason = LossReason.LAST
-        slowest = max(slam.ms for slam in fire.slams)
-        candidates = [seat for seat in racers if slams[seat].ms == slowest]
-    reactions = tuple(
-        Reaction(seat, slams[seat].ms, slams[seat].elapsed_ms) if seat in slams else Reaction(seat, None, None)
-        for seat in racers
-    )
-    loser = decision.occasion.chance.choice(candidates)
-    hands.end(decision, e.HandEnded(state.current_hand.number, fire.seat, loser, reason, reactions))
+        call_off(decision)
 
 
-def _time_slam(decision: Decision, seat: int, reaction_ms: float | None, by_fire: bool) -> None:
+def call_off(decision: Decision) -> None:
+    decision.record(e.HandVoided(decision.state.current_hand.number, VoidReason.OUTAGE))
+
+
+def _time_slam(decision: Decision, seat: int, reported_ms: int | None, by_fire: bool) -> None:
     state = decision.state
-    elapsed_ms = max(0, decision.occasion.arrived_at - state.current_fire.at)
-    ms = counted_ms(elapsed_ms, reaction_ms, state.options.lag_allowance_ms)
-    decision.record(e.SlamTimed(Slam(seat, ms, elapsed_ms, by_fire)))
-    if len(decision.state.current_fire.slams) == len(state.seats) - 1:
+    after_ms = decision.occasion.arrived_at - state.current_fire.at
+    elapsed_ms, early_ms = max(0, after_ms), 0 if by_fire else max(0, -after_ms)
+    ms = verdict.counted_ms(elapsed_ms, reported_ms, state.options.lag_allowance_ms)
+    decision.record(e.SlamTimed(Slam(seat, ms, elapsed_ms, by_fire, reported_ms, early_ms)))
+    state = decision.state
+    if everyone_has_slammed(state) and (decision.occasion.trouble.complete or verdict.is_beyond_trouble(state)):
         close(decision)

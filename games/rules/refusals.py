@@ -29,6 +29,7 @@ class Case(StrEnum):
 
     NO_SUCH_BOT = "no_such_bot"
     NO_SUCH_PLAYER = "no_such_player"
+    PRIVATE = "private"
     LEFT = "left"
     NO_CODE = "no_code"
     BANNED = "banned"

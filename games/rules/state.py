@@ -1,8 +1,12 @@
 from enum import StrEnum
 
+from msgspec.structs import force_setattr
+
 from games.rules.cards import Card, Cards
 from games.rules.options import BotLevel, Options, Setup
 from games.rules.values import Moment, Value
+
+IMPLAUSIBLE_UNDER_MS = 100
 
 
 class Phase(StrEnum):
@@ -31,6 +35,11 @@ class AbortReason(StrEnum):
 class LossReason(StrEnum):
     LAST = "last"
     MISSED = "missed"
+
+
+class VoidReason(StrEnum):
+    BLOCKED = "blocked"
+    OUTAGE = "outage"
 
 
 class PunishmentStatus(StrEnum):
@@ -65,9 +74,11 @@ class Offer(Value, frozen=True):
 
 class Slam(Value, frozen=True):
     seat: int
-    ms: int
+    ms: int  # what would count if the server had caused no delay
     elapsed_ms: int
     by_fire: bool  # a second Fire call, which is no reaction to the first
+    reported_ms: int | None = None
+    early_ms: int = 0  # by which it came before its Fire, as only a clock that stepped can make it
 
 
 class Fire(Value, frozen=True):
@@ -99,11 +110,20 @@ class Hand(Value, frozen=True):
 
 
 class Reaction(Value, frozen=True):
-    """One seat's part in a race. Both times are null for a seat that never slammed."""
+    """One seat's part in a race. Both times are null for a seat that never slammed.
+
+    `server_delay_ms` is the part of `elapsed_ms` that was the server's own. `implausible`: `ms` is under 100.
+    """
 
     seat: int
     ms: int | None
     elapsed_ms: int | None
+    server_delay_ms: int = 0
+    implausible: bool = False
+
+    def __post_init__(self) -> None:
+        # Derived, so that it holds for races of any age. No bot is that quick.
+        force_setattr(self, "implausible", self.ms is not None and self.ms < IMPLAUSIBLE_UNDER_MS)
 
 
 class Result(Value, frozen=True):

@@ -4,16 +4,21 @@ import re
 import secrets
 import unicodedata
 
+from django.db.models import CharField
+
 from games.models import Game
+from vatra_service.common.compiled import CompiledQuery, Parameter
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that can be mistaken when read off a screen
 _LENGTH = 8
+
+_by_code = CompiledQuery(lambda: Game.objects.filter(code=Parameter(CharField())).values_list("id", "rematch_id"))
 
 
 def new_code() -> str:
     while True:
         code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
-        if not Game.objects.filter(code=code).exists():
+        if not _by_code(code):
             return code
 
 
@@ -27,9 +32,8 @@ def read_code(text: str) -> str | None:
 
 def game_behind(text: str) -> str | None:
     """The id of the game with this code, or of its newest rematch."""
-    games = Game.objects.values_list("id", "rematch_id")
     code = read_code(text)
-    found = games.filter(code=code).first() if code else None
+    found = next(iter(_by_code(code)), None) if code else None
     while found and found[1]:
-        found = games.get(pk=found[1])
+        found = Game.objects.values_list("id", "rematch_id").get(pk=found[1])
     return str(found[0]) if found else None

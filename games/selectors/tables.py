@@ -10,7 +10,7 @@ from games.models import Event, Game, formats
 from games.rules.events import Entry
 from games.rules.state import State
 from games.rules.values import Moment, Value
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.compiled import Among, CompiledQuery, Parameter
 
 
 class Name(Value, frozen=True):
@@ -31,6 +31,7 @@ class Table(Value, frozen=True):
     id: str
     code: str
     version: int
+    stamp: int
     state: State
     wakes: dict[int, Moment]
     plan: str | None
@@ -39,11 +40,12 @@ class Table(Value, frozen=True):
 
 
 _COLUMNS = (
-    *("id", "code", "version", "format", "state", "wakes", "terms__plan_id"),
+    *("id", "code", "version", "stamp", "format", "state", "wakes", "terms__plan_id"),
     *(f"terms__{suit}" for suit in Penalties.__struct_fields__),
     *("seats__player_id", "seats__player__username", "seats__player__display_name"),
 )
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
+_some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 
 
 def find(game_id: str) -> Table | None:
@@ -57,10 +59,19 @@ def load(game_id: str) -> Table:
 
 def load_many(game_ids: Collection[Any]) -> list[Table]:
     """In the order of `game_ids`, in one query."""
-    rows_by_game = defaultdict(list)
-    for row in Game.objects.filter(pk__in=game_ids).values_list(*_COLUMNS):
-        rows_by_game[str(row[0])].append(row)
-    return [_table(rows_by_game[game_id]) for game_id in map(str, game_ids) if game_id in rows_by_game]
+    rows = _rows_by_game(game_ids)
+    return [_table(rows[game_id]) for game_id in map(str, game_ids) if game_id in rows]
+
+
+def load_each(game_ids: Collection[Any]) -> dict[str, Table | Exception]:
+    """For work on many games, which one that cannot be read must not hold up."""
+    found: dict[str, Table | Exception] = {}
+    for game_id, rows in _rows_by_game(game_ids).items():
+        try:
+            found[game_id] = _table(rows)
+        except formats.UNREADABLE as error:
+            found[game_id] = error
+    return found
 
 
 def entries(game_id: str, after: int, through: int) -> list[Entry]:
@@ -70,12 +81,23 @@ def entries(game_id: str, after: int, through: int) -> list[Entry]:
     return [formats.read_entry(*row) for row in events.values_list("format", "data")]
 
 
+def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
+    if not game_ids:
+        return {}
+    found = _one_game(*game_ids) if len(game_ids) == 1 else _some_games(game_ids)  # the first has a better plan
+    rows = defaultdict(list)
+    for row in found:
+        rows[str(row[0])].append(row)
+    return rows
+
+
 def _table(rows: Sequence[Sequence[Any]]) -> Table:
-    game_id, code, version, format, state, wakes, plan, *penalties = rows[0][:-3]
+    game_id, code, version, stamp, format, state, wakes, plan, *penalties = rows[0][:-3]
     return Table(
         id=str(game_id),
         code=code,
         version=version,
+        stamp=stamp,
         state=formats.read_state(format, state),
         wakes=formats.read_wakes(wakes),
         plan=plan,

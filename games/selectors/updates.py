@@ -27,6 +27,7 @@ def _with_its_place(kind: type[Public]) -> type[Any]:
         f"{kind.__name__}Event",
         fields,
         bases=(kind,),
+        kw_only=True,
         tag=kind.__struct_config__.tag,
         namespace={"__doc__": kind.__doc__},
     )
@@ -63,4 +64,4 @@ def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameV
 
 def _shown(entry: Entry, seat: int | None) -> Any:
     event = event_view(entry.event, seat)
-    return _PLACED[type(event)](*msgspec.structs.astuple(event), entry.seq, timestamp(entry.at))
+    return _PLACED[type(event)](*msgspec.structs.astuple(event), seq=entry.seq, at=timestamp(entry.at))

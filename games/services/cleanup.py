@@ -9,12 +9,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from games.engine.idempotency import KEY_LIFETIME
-from games.models import Agreement, Receipt, Seat
+from games.models import Agreement, Handover, Outage, Receipt, Seat
 from players.models import Player, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
 
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
+EVIDENCE_LIFETIME = timedelta(days=30)
 _BATCH = 200  # a short transaction each, as moves on SQLite wait for it
 
 log = structlog.get_logger(__name__)
@@ -36,6 +37,8 @@ def clean_up() -> None:
         "tokens": _delete(Token.objects.filter(last_used_at__lt=now - UNUSED_LIFETIME)),
         "guests": _delete(unused_guests),
         "sessions": _delete(Session.objects.filter(expire_date__lt=now)),
+        "outages": _delete(Outage.objects.filter(ended_at__lt=now - EVIDENCE_LIFETIME)),
+        "handovers": _delete(Handover.objects.filter(at__lt=now - EVIDENCE_LIFETIME)),
     }
     if any(deleted.values()):
         log.info("cleaned_up", **deleted)

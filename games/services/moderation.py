@@ -3,12 +3,11 @@
 from django.db import transaction
 from django.db.models import Q
 
-from games.engine import write_path
+from games import engine
 from games.models import Game, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
-from games.services.readable import readable_tables
 
 
 def holding(text: str) -> Q:
@@ -36,7 +35,4 @@ def _redact(terms: Terms, text: str, replacement: str) -> int:
     games = Game.objects.filter(terms=terms).order_by("created_at", "id").values_list("id", flat=True)
     list(games.select_for_update(no_key=True))  # read again below, as a rematch may be made while we wait for the locks
     reword(terms, text, replacement)
-    affected = list(readable_tables(games))
-    for table in affected:
-        write_path.order(table, NoteRedaction())
-    return len(affected)
+    return engine.tell_all([str(game_id) for game_id in games], NoteRedaction())

@@ -3,15 +3,25 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import date
-from itertools import permutations
-from typing import Any, Self
+from itertools import islice, permutations
+from typing import Self
 from uuid import UUID
 
-from django.db.models import F, Model
+from django.db.models import Model
 
 from games.models import Appearance, DailyCount, Outcome, Rating, Rivalry, Statistics
 from games.stats import ratings
 from games.stats.summaries import Part, Summary
+from vatra_service.common import sql
+from vatra_service.common.compiled import Among, CompiledQuery
+
+_ROWS_AT_ONCE = 500
+
+_locked_statistics = CompiledQuery(
+    lambda: Statistics.objects.select_for_update().filter(Among("player")).order_by("player_id", "with_bots")
+)
+_ratings = CompiledQuery(lambda: Rating.objects.filter(Among("player")))
+_rivalries = CompiledQuery(lambda: Rivalry.objects.filter(Among("player"), Among("opponent")))
 
 
 class Ledger:
@@ -25,13 +35,12 @@ class Ledger:
     def locked_for(cls, player_ids: Collection[UUID]) -> Self:
         """These players' figures, which no other game can change until the transaction ends."""
         # Always in the same order, or two games that share players could each wait for the other.
-        blank = [Statistics(player_id=each, with_bots=scope) for each in sorted(player_ids) for scope in (False, True)]
-        Statistics.objects.bulk_create(blank, ignore_conflicts=True)
-        rows = Statistics.objects.select_for_update().filter(player__in=player_ids).order_by("player_id", "with_bots")
+        blank = [{"player_id": each, "with_bots": scope} for each in sorted(player_ids) for scope in (False, True)]
+        sql.insert(Statistics, blank, ignore_conflicts=True)
         ledger = cls()
-        ledger._statistics = {(row.player_id, row.with_bots): row for row in rows}
-        ledger._ratings = Rating.objects.in_bulk(player_ids)
-        rivalries = Rivalry.objects.filter(player__in=player_ids, opponent__in=player_ids)
+        ledger._statistics = {(row.player_id, row.with_bots): row for row in _locked_statistics.instances(player_ids)}
+        ledger._ratings = {row.player_id: row for row in _ratings.instances(player_ids)}
+        rivalries = _rivalries.instances(player_ids)
         ledger._rivalries = {(row.player_id, row.opponent_id, row.with_private): row for row in rivalries}
         return ledger
 
@@ -64,14 +73,11 @@ class Ledger:
         ]
 
     def save(self) -> None:
-        _upsert(Statistics, self._statistics.values(), "player", "with_bots")
-        _upsert(Rating, self._ratings.values(), "player")
-        _upsert(Rivalry, self._rivalries.values(), "player", "opponent", "with_private")
-        DailyCount.objects.bulk_create(
-            [DailyCount(day=day, shard=shard) for day, shard in self._days], ignore_conflicts=True
-        )
-        for (day, shard), games in self._days.items():
-            DailyCount.objects.filter(day=day, shard=shard).update(games=F("games") + games)
+        _upsert(Statistics, self._statistics.values(), "player_id", "with_bots")
+        _upsert(Rating, self._ratings.values(), "player_id")
+        _upsert(Rivalry, self._rivalries.values(), "player_id", "opponent_id", "with_private")
+        days = [{"day": day, "shard": shard, "games": games} for (day, shard), games in sorted(self._days.items())]
+        sql.insert(DailyCount, days, update_on=("day", "shard"), adding=True)
 
     def _add_rivalries(self, game: Summary) -> None:
         for mine, theirs in permutations(game.parts, 2):
@@ -94,7 +100,7 @@ class Ledger:
 
 
 def save_appearances(appearances: Iterable[Appearance]) -> None:
-    _upsert(Appearance, appearances, "player", "finish")
+    _upsert(Appearance, appearances, "player_id", "finish_id")
 
 
 def _add_part(totals: Statistics, part: Part, hands: int) -> None:
@@ -105,6 +111,7 @@ def _add_part(totals: Statistics, part: Part, hands: int) -> None:
     totals.hands += hands
     totals.fires += part.fires
     totals.passes += part.passes
+    totals.implausible_reactions += part.implausible_reactions
     for ms in part.reactions_ms:
         totals.reactions += 1
         totals.total_reaction_ms += ms
@@ -113,6 +120,7 @@ def _add_part(totals: Statistics, part: Part, hands: int) -> None:
         setattr(totals, suit, getattr(totals, suit) + count)
 
 
-def _upsert(model: type[Model], rows: Iterable[Any], *key: str) -> None:
-    others = [field.name for field in model._meta.concrete_fields if not field.primary_key and field.name not in key]
-    model._default_manager.bulk_create(rows, 500, update_conflicts=True, unique_fields=key, update_fields=others)
+def _upsert(model: type[Model], instances: Iterable[Model], *key: str) -> None:
+    rest = iter(instances)
+    while rows := [sql.row_of(instance) for instance in islice(rest, _ROWS_AT_ONCE)]:
+        sql.insert(model, rows, update_on=key)

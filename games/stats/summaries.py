@@ -11,7 +11,22 @@ from games.models import Finish, Game, Hand, Outcome, Pass, Reaction, formats
 from games.rules.cards import Suit
 from games.rules.options import Visibility
 from games.rules.punishment import tally
-from games.rules.state import PunishmentStatus
+from games.rules.state import IMPLAUSIBLE_UNDER_MS, PunishmentStatus
+from vatra_service.common.compiled import Among, CompiledQuery
+
+_states = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "format", "state"))
+# A hand that was cut short never opens its cards, so nobody could check figures that counted it.
+_ended_hands = CompiledQuery(
+    lambda: Hand.objects.filter(Among("game"), ended_at__isnull=False).values_list("id", "game_id")
+)
+_passes = CompiledQuery(
+    lambda: Pass.objects.filter(Among("hand"), refused=False).values_list("hand_id", "giver").annotate(Count("seq"))
+)
+_slams = CompiledQuery(
+    lambda: Reaction.objects.filter(Among("result"), by_fire=False, ms__isnull=False).values_list(
+        "result_id", "seat", "ms", "elapsed_ms"
+    )
+)
 
 
 class Part(NamedTuple):
@@ -20,6 +35,7 @@ class Part(NamedTuple):
     fires: int
     passes: int
     reactions_ms: list[int]
+    implausible_reactions: int
     penalties: dict[Suit, int]
 
 
@@ -38,20 +54,17 @@ def outcome_of(seat: int, winner: int, loser: int) -> Outcome:
 
 def summarise(finishes: Sequence[Finish]) -> list[Summary]:
     game_ids = [finish.game_id for finish in finishes]
-    stored = Game.objects.filter(pk__in=game_ids).values_list("id", "format", "state")
-    states = {game_id: formats.read_state(format, text) for game_id, format, text in stored}
-    # A hand that was cut short never opens its cards, so nobody could check figures that counted it.
-    game_of = dict(Hand.objects.filter(game__in=game_ids, ended_at__isnull=False).values_list("id", "game_id"))
+    states = {game_id: formats.read_state(format, text) for game_id, format, text in _states(game_ids)}
+    game_of = dict(_ended_hands(game_ids))
     hands = Counter(game_of.values())
     passes: Counter[tuple[UUID, int]] = Counter()
-    moved = Pass.objects.filter(hand__in=game_of, refused=False).values_list("hand_id", "giver")
-    for hand_id, seat, count in moved.annotate(Count("seq")):
+    for hand_id, seat, count in _passes(game_of):
         passes[game_of[hand_id], seat] += count
     reactions = defaultdict(list)
-    slams = Reaction.objects.filter(result__pk__in=game_of, by_fire=False)
-    for hand_id, seat, elapsed_ms in slams.values_list("result_id", "seat", "elapsed_ms"):
-        if elapsed_ms is not None:
-            reactions[game_of[hand_id], seat].append(elapsed_ms)
+    implausible: Counter[tuple[UUID, int]] = Counter()
+    for hand_id, seat, ms, elapsed_ms in _slams(game_of):
+        reactions[game_of[hand_id], seat].append(elapsed_ms)
+        implausible[game_of[hand_id], seat] += ms < IMPLAUSIBLE_UNDER_MS
 
     def summary(finish: Finish) -> Summary:
         state = states[finish.game_id]
@@ -63,6 +76,7 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
                 fires=sum(result.winner == seat.number for result in state.results),
                 passes=passes[finish.game_id, seat.number],
                 reactions_ms=reactions[finish.game_id, seat.number],
+                implausible_reactions=implausible[finish.game_id, seat.number],
                 penalties=tally(punishment) if seat.number == punishment.loser else {},
             )
             for seat in state.seats

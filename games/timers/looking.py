@@ -1,56 +1,68 @@
-"""Looks at games whose time has come. Celery's tasks and the web process's own thread both call these."""
+"""Looks at games whose time has come. Celery's tasks and a web process that stands in for it both call these."""
+
+from collections.abc import Sequence
 
 import structlog
-from django.db import Error, connection
-from django.db.models import Min
+from django.db.models import DateTimeField
 
-from games.engine import heartbeats, wakeups, write_path
+from games import engine
+from games.engine import wakeups
 from games.engine.schedule import next_due
-from games.models import Game, Heartbeat
+from games.models import Game
+from games.rules.commands import Order
+from games.rules.refusals import Refusal
 from games.rules.values import Moment
-from games.selectors import tables
-from vatra_service.common import clock
+from games.selectors.tables import Table
+from vatra_service.api.problems import UNAVAILABLE, Problem
+from vatra_service.common import clock, database
+from vatra_service.common.compiled import CompiledQuery, Parameter
 
-_LOOK_AGAIN_MS = 50
+_LOOK_AGAIN_MS = 40
+_KEEP_LOOKING_MS = 4000  # then it is an outage, and left to the sweep
 
 log = structlog.get_logger(__name__)
 
+_due = CompiledQuery(
+    lambda: (
+        Game.objects.unfinished()
+        .filter(due_at__lte=Parameter(DateTimeField()))
+        .order_by("due_at")
+        .values_list("id", "due_at", "deadline")
+    )
+)
+
 
 def answer_prompt(game_id: str, due_at: Moment) -> None:
-    table = tables.find(game_id)
-    if table is None:
-        return
     now = clock.now_ms()
-    table = write_path.catch_up(table, now, from_the_web=False)
-    due = next_due(table.state, table.wakes)
-    # The prompt came early, or the web's heartbeat is late. If that lasts, it is an outage and left to the sweep.
-    if due and due.at == due_at and now - due_at < heartbeats.STALE_AFTER_MS:
+    (result,) = _run([engine.Command(game_id, engine.Look())])
+    due = next_due(result.state, result.wakes) if isinstance(result, Table) else None
+    locked = isinstance(result, Problem) and result.details.code == UNAVAILABLE.code
+    # The prompt came early, or some web process has not passed the deadline yet.
+    if (locked or (due and due.look_at == due_at)) and now - due_at < _KEEP_LOOKING_MS:
         wakeups.prompt(game_id, due_at, not_before=now + _LOOK_AGAIN_MS)
 
 
-def sweep_for_celery() -> None:
-    heartbeats.beat(Heartbeat.Role.CELERY)
-    if heartbeats.is_alive(Heartbeat.Role.WEB):
-        sweep(from_the_web=False)
+def sweep() -> None:
+    """Prompts for the deadlines of the next second, and applies whatever is overdue, deadlines before bots."""
+    now, overdue = clock.now_ms(), []
+    for game_id, due_at, deadline in _due(clock.to_datetime(now + wakeups.SWEEP_LOOKS_AHEAD_MS)):
+        if clock.to_ms(due_at) <= now:
+            overdue.append((due_at < deadline, str(game_id)))
+        elif due_at >= deadline:
+            wakeups.prompt(str(game_id), clock.to_ms(due_at))
+    tell_each([game_id for _, game_id in sorted(overdue, key=lambda each: each[0])], engine.Look())
 
 
-def sweep(from_the_web: bool = True) -> None:
-    now = clock.now_ms()
-    due = Game.objects.unfinished().filter(due_at__lte=clock.to_datetime(now)).order_by("due_at")
-    for game_id in map(str, due.values_list("id", flat=True)):
-        try:
-            write_path.catch_up(tables.load(game_id), now, from_the_web)
-        except Exception as error:
-            if isinstance(error, Error) and not _database_answers():
-                raise
-            log.exception("game_stuck", game_id=game_id)  # and the other games go on
+def tell_each(game_ids: Sequence[str], what: Order | engine.Look) -> None:
+    for start in range(0, len(game_ids), engine.AT_ONCE):
+        _run([engine.Command(game_id, what) for game_id in game_ids[start : start + engine.AT_ONCE]])
 
 
-def next_look(after: Moment) -> Moment | None:
-    later = Game.objects.unfinished().filter(due_at__gt=clock.to_datetime(after))
-    soonest = later.aggregate(at=Min("due_at"))["at"]
-    return clock.to_ms(soonest) if soonest else None
-
-
-def _database_answers() -> bool:
-    return connection.connection is not None and connection.is_usable()
+def _run(commands: list[engine.Command]) -> list[Table | Exception]:
+    results = engine.run_all(commands, patience_seconds=0)
+    for command, result in zip(commands, results, strict=True):
+        if isinstance(result, database.UNREACHABLE):
+            raise result
+        if isinstance(result, Exception) and not isinstance(result, Problem | Refusal):
+            log.error("game_stuck", game_id=command.game_id, exc_info=result)  # and the other games go on
+    return results

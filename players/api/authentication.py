@@ -4,8 +4,11 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from players import problems, tokens
+from players import problems, rates, tokens
 from players.models import Player
+from vatra_service.api.handoff import CALLER
+from vatra_service.api.problems import Problem
+from vatra_service.common.rates import client_address
 
 
 class BearerToken(BaseAuthentication):
@@ -16,11 +19,16 @@ class BearerToken(BaseAuthentication):
         if not header:
             return None
         scheme, _, token = header.partition(" ")
-        if scheme.lower() != "bearer":
-            raise problems.sign_in_first()
         digest = tokens.digest_of(token.strip())
-        trusting = getattr((request.parser_context or {}).get("view"), "checks_the_token_itself", False)
-        return (trusting and tokens.recent_bearer_of(digest)) or tokens.bearer_of(digest), digest
+        try:
+            if scheme.lower() != "bearer":
+                raise problems.sign_in_first()
+            player = tokens.bearer_of(digest)
+        except Problem:
+            rates.BAD_TOKENS.take(client_address(request))
+            raise
+        request.META[CALLER] = str(player.pk)
+        return player, digest
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):

@@ -2,13 +2,23 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from players import rates
-from vatra_service.common.rates import client_address
+from vatra_service.common.rates import Rate, client_address
 
 
 class Calls(BaseThrottle):
     def allow_request(self, request: Request, view: object) -> bool:
-        if request.user:
-            rates.CALLS_BY_PLAYER.take(str(request.user.pk))
-        else:
-            rates.CALLS_BY_ADDRESS.take(client_address(request))
+        rate, who = _account_of(request)
+        rate.take(who)
         return True
+
+
+def charge(request: Request, calls: int) -> None:
+    """Counts a costly request as so many more."""
+    rate, who = _account_of(request)
+    rate.charge(who, calls)
+
+
+def _account_of(request: Request) -> tuple[Rate, str]:
+    if request.user:
+        return rates.CALLS_BY_PLAYER, str(request.user.pk)
+    return rates.CALLS_BY_ADDRESS, client_address(request)

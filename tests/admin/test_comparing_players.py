@@ -52,14 +52,14 @@ def test_the_list_shows_the_figures_that_the_api_gives(moderator, trio, clock):
 
 def test_every_column_sorts_both_ways_with_blanks_last(moderator, members):
     headings = moderator.open(LIST).html.select("#result_list thead th")
-    assert len(headings) == 14
+    assert len(headings) == 15
     for place, heading in enumerate(headings):
         assert "sortable" in heading["class"]
         for sign in ("", "-"):
             page = moderator.open(f"{LIST}?o={sign}{place}")
             cells = [row.select("th, td")[place].text for row in page.html.select("#result_list tbody tr")]
             figures = [cell for cell in cells if cell != "-"]
-            key = str.lower if place < 2 else lambda cell: int(cell.removesuffix("%"))
+            key = str.lower if place < 2 else lambda cell: int(cell.partition("%")[0])
             assert cells == sorted(figures, key=key, reverse=bool(sign)) + ["-"] * (3 - len(figures)), heading.text
 
 
@@ -108,3 +108,20 @@ def test_a_hundred_players_take_as_many_queries_as_five(moderator):
             assert f"{numbers.stop} statistics" in moderator.open(LIST).text
         queries.append(len(captured))
     assert queries[0] == queries[1]
+
+
+def test_players_are_listed_by_their_share_of_implausible_slams(moderator, trio, clock):
+    for ana_ms in (99, 100):
+        party = Party.gather(trio).deal("QS QH QD QC / AS AH AD AC / KS KH KD KC")
+        party.do(1, "fire").ok
+        clock.advance(300)
+        party.slam(0, reaction_ms=ana_ms).ok
+        party.slam(2, reaction_ms=0).ok
+        party.play_until("finished")
+
+    page = moderator.open(LIST).follow("Implausible slams")
+
+    assert (column(page, "username"), column(page, "implausible")) == (
+        ["ana", "cleo", "ben"],
+        ["50% of 2", "100% of 2", "-"],
+    )

@@ -68,7 +68,7 @@ def test_one_page_tells_the_whole_game_as_the_api_does(moderator, trio, clock):
         f"08:00:00.000 {names[each['from']]} {names[each['to']]} {each['card']}" + " Refused" * each["refused"]
         for each in hand["passes"]
     ]
-    assert rows(page, ".reactions") == [f"{names[quick]} 250 ms 400 ms", f"{names[slow]} 900 ms 900 ms"]
+    assert rows(page, ".reactions") == [f"{names[quick]} 250 ms 400 ms 0 ms", f"{names[slow]} 900 ms 900 ms 0 ms"]
     assert f"{names[slow]} slammed last and lost." in page.text
     assert "The draw matches its commitment." in page.text
     assert f"Recomputed {drawn['commitment']}" in page.text

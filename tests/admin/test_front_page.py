@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.admin import charts
-from games.engine import heartbeats
-from games.models import DailyCount, Heartbeat, Reaction
+from games.models import DailyCount, Reaction
 from games.stats import club
+from games.timers import heartbeats
 from players.models import Player
 from tests.support.tables import Party
 from vatra_service.common import clock as server_clock
@@ -120,14 +120,14 @@ def test_the_page_says_who_runs_the_timers(owner, clock, settings):
     def timers():
         return said(owner.open("/admin/"), "timers")
 
-    heartbeats.beat(Heartbeat.Role.WEB)
+    clock.beat()
     assert timers() == "Timers Alive Embedded in the web process"
     settings.REDIS_URL = "redis://localhost"
-    heartbeats.beat(Heartbeat.Role.CELERY)
+    heartbeats.beat_for_celery()
     assert timers() == "Timers Alive Run by Celery"
     clock.advance(4000)
     assert timers().startswith("Timers Celery silent The web process is standing in.")
-    clock.outage(4000)
+    clock.silence(4000)
     assert timers().startswith("Timers Stopped")
 
 

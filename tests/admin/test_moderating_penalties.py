@@ -2,7 +2,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
-from games.engine import write_path
+from games.engine import announcing
 from games.models import Game, PunishmentPlan, Terms
 from games.services import moderation
 from tests.support.tables import Party
@@ -60,7 +60,7 @@ def test_a_penalty_is_replaced_in_every_place_that_shows_it(moderator, trio):
 
 def test_followers_are_sent_the_new_text(moderator, trio, monkeypatch, django_capture_on_commit_callbacks):
     page, sent = terms_page(moderator, table(trio)), []
-    monkeypatch.setattr(write_path, "publish", lambda table, entries: sent.append(table.penalties.spades))
+    monkeypatch.setattr(announcing, "publish", lambda table, entries: sent.append(table.penalties.spades))
 
     with django_capture_on_commit_callbacks(execute=True):
         page.submit(penalty=RUDE, replacement=POLITE)
@@ -110,7 +110,7 @@ def test_staff_who_may_only_look_cannot_replace(moderator, trio):
 
 def test_an_unreadable_game_does_not_stop_a_replacement(moderator, trio):
     party, unreadable = table(trio), table(trio)
-    Game.objects.filter(pk=unreadable.id).update(state="{")
+    Game.objects.filter(pk=unreadable.id).update(version=0, state="{")
 
     assert "in 1 game." in terms_page(moderator, party).submit(penalty=RUDE, replacement=POLITE).text
     assert not Terms.objects.filter(spades=RUDE).exists()

@@ -7,7 +7,8 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.engine import write_path
+from games import engine
+from games.live import remembered
 from games.models import Agreement, Game, Punishment, Seat, Terms
 from games.rules.commands import ReopenPunishment
 from games.rules.refusals import Refusal
@@ -210,6 +211,8 @@ def test_an_undo_that_an_erasure_overtakes_is_refused(moderator, trio, play):
 
     account_effects.erase(Player.objects.get(username="cleo"))
 
+    remembered.forget(party.id)
+    remembered.keep(read_before)
     with pytest.raises(Refusal):
-        write_path.order(read_before, ReopenPunishment())
+        engine.order(party.id, ReopenPunishment())
     assert status(party) == "served"

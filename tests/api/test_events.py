@@ -2,11 +2,8 @@ import json
 
 import pytest
 
-from games.engine import write_path
+from games import engine
 from games.rules.commands import Abort, NoteRedaction, ReopenPunishment
-from games.rules.decision import Decision
-from games.rules.events import TermsRedacted
-from games.selectors import tables
 from tests.support.tables import Party
 
 
@@ -26,7 +23,8 @@ def test_the_lobby_tells_of_every_change(trio):
     trio[0].delete(f"{party.path}/bots/3").ok
     trio[0].delete(f"{party.path}/players/{cleo}?ban=true").ok
     party.do(0, "leave").ok
-    write_path.order(write_path.order(tables.load(party.id), NoteRedaction()), Abort())
+    engine.order(party.id, NoteRedaction())
+    engine.order(party.id, Abort())
 
     assert bare(party.events(1)) == [
         {"type": "player_joined", "seat": 0, "player_id": ana, "bot": None},
@@ -70,13 +68,13 @@ def test_a_card_is_null_for_those_who_may_not_know_it_also_after_the_game(
     ]
 
     assert bare(watchers.events(viewer, after=5)) == expected
-    write_path.order(tables.load(traveling.id), Abort())
+    engine.order(traveling.id, Abort())
     assert bare(watchers.events(viewer, after=5))[:-1] == expected
 
 
 def test_the_race_and_the_punishment_are_told_alike_to_everyone(api, finished):
     view = finished.do(1, "punishment/settle", {"status": "served"}).ok
-    write_path.order(tables.load(finished.id), ReopenPunishment())
+    engine.order(finished.id, ReopenPunishment())
     drawn, suits = view["punishment"], {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
     events = finished.events(after=7)
@@ -99,13 +97,7 @@ def test_the_race_and_the_punishment_are_told_alike_to_everyone(api, finished):
 
 
 def test_events_come_500_at_a_time(lobby):
-    def many_notes(state, occasion):
-        decision = Decision(state, occasion)
-        for _ in range(501 - state.seq):
-            decision.record(TermsRedacted())
-        return decision
-
-    write_path.change(tables.load(lobby.id), many_notes)
+    engine.run_all([engine.Command(lobby.id, NoteRedaction())] * (501 - lobby.view()["seq"]))
     ana = lobby.people[0]
 
     first, exact, rest = (ana.get(f"{lobby.path}/events{query}").ok for query in ("", "?after=1", "?after=500"))

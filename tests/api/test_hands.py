@@ -1,7 +1,6 @@
-from games.engine import write_path
+from games import engine
 from games.rules import hands
 from games.rules.commands import Abort
-from games.selectors import tables
 from tests.support.tables import Party
 
 
@@ -30,6 +29,7 @@ def test_a_hand_is_opened_to_all_once_it_has_ended_and_not_before(api, traveling
                 usual | {"from": 1, "to": 2, "card": "KS"},
             ],
             "result": traveling.view()["results"][0],
+            "void_reason": None,
         }
     ]
 
@@ -48,6 +48,6 @@ def test_void_hands_are_listed_oldest_first_without_a_result(trio, clock, monkey
 
 
 def test_a_hand_cut_short_by_an_abort_stays_closed(api, passing):
-    write_path.order(tables.load(passing.id), Abort())
+    engine.order(passing.id, Abort())
 
     assert api.everything(f"{passing.path}/hands") == []

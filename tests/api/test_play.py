@@ -83,6 +83,7 @@ def test_a_reported_reaction_counts_as_far_as_the_lag_allowance(passing, clock, 
     clock.run(5000)
 
     reactions = [{"seat": 0, "ms": counted, "elapsed_ms": 1000}, {"seat": 2, "ms": None, "elapsed_ms": None}]
+    reactions = [each | {"server_delay_ms": 0, "implausible": False} for each in reactions]
     assert passing.view()["results"] == [
         {"hand": 1, "winner": 1, "loser": 2, "reason": "missed", "reactions": reactions}
     ]

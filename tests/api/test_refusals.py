@@ -124,7 +124,7 @@ def test_refusals_in_the_race(traveling, refuses, clock):
     )
     traveling.slam(1).ok
     refuses(traveling, (1, "slam", right, "409 already_slammed"), (1, "fire", None, "409 already_slammed"))
-    clock.advance(5301)
+    clock.run(5500)
     refuses(traveling, (2, "slam", right, "409 wrong_phase"))
 
 

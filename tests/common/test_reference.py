@@ -28,7 +28,7 @@ PLAYER = {
     "guest": False,
     "joined_at": "2027-01-15T08:00:00.000Z",
 }
-REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated"}
+REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated", "params": {}}
 
 
 def test_the_served_document_is_valid_openapi_3_1(client):

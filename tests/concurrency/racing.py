@@ -8,6 +8,7 @@ from unittest.mock import patch
 from django.db import connection
 
 from games.engine import store
+from vatra_service.common import sql
 
 _PATIENCE_SECONDS = 20
 
@@ -58,3 +59,9 @@ def outcomes(answers):
 def _waiting_for_a_lock():
     with connection.cursor() as cursor:
         return cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
+
+
+def rewrite_the_write(monkeypatch, rewrite):
+    """Takes a guard out of the statement that stores games."""
+    statement = sql._one_statement
+    monkeypatch.setattr(sql, "_one_statement", lambda *shape: rewrite(statement(*shape)))

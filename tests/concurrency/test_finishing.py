@@ -7,13 +7,15 @@ from functools import partial
 
 import pytest
 from django.db import connection
-from django.db.models import QuerySet
 
-from games.stats import rebuilding
+from games.models import Statistics
+from games.stats import ledger, rebuilding
 from games.stats.ledger import Ledger
 from tests.concurrency.racing import race
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, finish, played
+from vatra_service.common import database
+from vatra_service.common.compiled import Among, CompiledQuery
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
@@ -23,13 +25,14 @@ def finish_together(trio, clock, monkeypatch, patience):
     parties = [about_to_finish(people, clock) for people in (trio, trio[::-1], trio[1:] + trio[:1])]
     all_have_read, save = threading.Barrier(len(parties)), Ledger.save
 
-    def save_late(ledger):
+    def save_late(figures):
         with suppress(threading.BrokenBarrierError):
             all_have_read.wait(patience)
-        save(ledger)
+        save(figures)
 
     with monkeypatch.context() as patches:
         patches.setattr(Ledger, "save", save_late)
+        patches.setattr(database, "wait_briefly_for_locks", lambda: None)  # so that none starts over
         race(*(partial(finish, party) for party in parties))
 
 
@@ -57,7 +60,7 @@ def test_games_that_finish_together_are_all_counted(api, trio, clock, monkeypatc
 
 def test_games_are_lost_without_the_lock(api, trio, clock, monkeypatch):
     played(trio, clock)
-    monkeypatch.setattr(QuerySet, "select_for_update", lambda rows, **options: rows)
+    monkeypatch.setattr(ledger, "_locked_statistics", CompiledQuery(lambda: Statistics.objects.filter(Among("player"))))
 
     finish_together(trio, clock, monkeypatch, patience=20)
 
@@ -87,12 +90,12 @@ def test_a_rebuild_waits_for_a_game_that_is_being_counted(api, trio, clock, monk
         finally:
             connection.close()
 
-    def save_during_a_rebuild(ledger):
+    def save_during_a_rebuild(figures):
         monkeypatch.setattr(Ledger, "save", save)
         rebuilds.append(threads.submit(rebuild))
         with pytest.raises(TimeoutError):
             rebuilds[0].result(0.3)
-        save(ledger)
+        save(figures)
 
     monkeypatch.setattr(Ledger, "save", save_during_a_rebuild)
     with ThreadPoolExecutor(1) as threads:

@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from games.engine import sql
 from games.models import Game, Receipt, Terms
 from games.selectors import tables
 from games.services import lobby
-from tests.concurrency.racing import outcomes, race
+from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import dealt_sets, turn
 from tests.support.tables import Party
+from vatra_service.common import sql
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
@@ -18,10 +18,8 @@ pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 @pytest.fixture
 def keys_may_clash(monkeypatch):
     """Storing a key that is there already no longer undoes the request."""
-    insert = "saved.receipts) new"
-    assert insert in sql._STORE
-    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace(insert, f"{insert} ON CONFLICT DO NOTHING"))
-    monkeypatch.setattr(Receipt.objects, "bulk_create", partial(Receipt.objects.bulk_create, ignore_conflicts=True))
+    write = sql.write_if_unchanged
+    monkeypatch.setattr(sql, "write_if_unchanged", lambda *args, **_: write(*args, ignoring_conflicts=[Receipt]))
 
 
 def replays(answers):
@@ -43,7 +41,7 @@ def test_a_pass_sent_twice_at_once_is_made_once_and_replayed(trio):
 
 
 def test_the_repeated_pass_is_refused_if_its_key_is_not_stored_with_it(trio, monkeypatch):
-    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace("saved.receipts", "'[]'"))
+    rewrite_the_write(monkeypatch, lambda text: text.replace("saved.games_receipt", "'[]'"))
 
     _, answers = one_pass_twice(trio)
 

@@ -3,16 +3,16 @@
 Without it the event log's primary key still stops the second write, but as a server error, and the move is lost.
 """
 
+import re
 from functools import partial
 
 import pytest
 
-from games.engine import sql
 from games.models import Pass, Reaction, Result, Seat
 from games.rules.evolve import replay
 from games.selectors import tables
 from games.timers import looking
-from tests.concurrency.racing import outcomes, race
+from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, dealt_sets, elapsed, event_types, fired, queued, turn
 from tests.support.tables import Party
 
@@ -21,9 +21,7 @@ pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
 @pytest.fixture
 def no_version_check(monkeypatch):
-    condition = "game.version = new.version - 1"
-    assert condition in sql._STORE
-    monkeypatch.setattr(sql, "_STORE", sql._STORE.replace(condition, "true"))
+    rewrite_the_write(monkeypatch, lambda text: re.sub(r'AND stored."\w+" = given.was_\w+|SKIP LOCKED', "", text))
 
 
 def assert_log_gives_state(party):
@@ -105,7 +103,7 @@ def slam_against_the_deadline(trio, clock, first):
     party, slam = fired(trio)
     just_in_time = queued(trio[1], since=clock.ms + DEADLINE_MS)
     clock.advance(CLOSES_MS)
-    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": looking.sweep_for_celery}
+    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": looking.sweep}
     order = sorted(racers, key=lambda name: name != first)
     return party, race(*map(racers.get, order), in_order=True)[order.index("slam")]
 

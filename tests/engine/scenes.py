@@ -11,7 +11,7 @@ from vatra_service.api.handoff import ARRIVED_AT
 
 TURN_MS = 30_000
 DEADLINE_MS = 5300  # of a reaction window, with its lag allowance
-CLOSES_MS = DEADLINE_MS + 250
+CLOSES_MS = DEADLINE_MS + 130
 
 
 class _Unshuffled(Random):

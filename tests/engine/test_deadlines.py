@@ -15,6 +15,7 @@ from tests.engine.scenes import (
     turn,
 )
 from tests.support.tables import Party
+from tests.support.time import next_look
 from vatra_service.common.clock import to_ms
 
 HOUR_MS = 3_600_000
@@ -50,7 +51,7 @@ def test_timeouts_finish_a_punishment_that_nobody_attends(trio, clock):
     clock.run(TURN_MS)
 
     assert party.view()["phase"] == "finished"
-    assert looking.next_look(after=0) is None
+    assert next_look(after=0) is None
 
 
 def put_on_autopilot(party, clock):
@@ -123,7 +124,7 @@ def test_a_pass_that_arrived_in_time_beats_a_timeout_not_yet_applied(trio, clock
     assert party.events()[-1]["auto"] is False
 
 
-def test_the_window_closes_a_quarter_of_a_second_after_its_deadline(trio, clock):
+def test_the_window_closes_just_after_its_deadline(trio, clock):
     party, slam = fired(trio)
     game = Game.objects.get()
     assert (to_ms(game.deadline), to_ms(game.due_at)) == (clock.ms + DEADLINE_MS, clock.ms + CLOSES_MS)
@@ -149,13 +150,13 @@ def test_a_slam_that_arrived_in_time_lands_after_queueing_and_is_timed_by_its_ar
     assert view["results"][0]["loser"] == 2
 
 
-@pytest.mark.parametrize(("after_ms", "phase"), [(DEADLINE_MS + 1, "reacting"), (CLOSES_MS, "naming")])
-def test_a_late_slam_is_refused(trio, clock, after_ms, phase):
+@pytest.mark.parametrize("after_ms", [DEADLINE_MS + 1, CLOSES_MS])
+def test_a_late_slam_is_refused(trio, clock, after_ms):
     party, slam = fired(trio)
     clock.advance(after_ms)
 
     assert party.do(1, "slam", slam).refusal == "wrong_phase"
-    assert (party.view()["phase"], party.view()["hand"]["fire"]["slammed"]) == (phase, [])
+    assert (party.view()["phase"], party.view()["hand"]["fire"]["slammed"]) == ("naming", [])
 
 
 def test_the_next_hand_is_dealt_when_the_pause_ends(trio, clock):

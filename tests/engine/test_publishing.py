@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 from django.db import connection, transaction
 
-from games.engine import history, wakeups, write_path
+from games.engine import announcing, follow_ups, wakeups
 from games.models import Game, Hand, Receipt
 from tests.engine.scenes import dealt_sets, pass_a_card
 from tests.support.tables import Party
@@ -25,7 +25,7 @@ def seq_as_others_see_it():
 
 def listen(monkeypatch):
     publish, prompt = Mock(), Mock()
-    monkeypatch.setattr(write_path, "publish", publish)
+    monkeypatch.setattr(announcing, "publish", publish)
     monkeypatch.setattr(wakeups, "prompt", prompt)
     return publish, prompt
 
@@ -44,7 +44,7 @@ def test_events_are_published_only_once_other_connections_can_read_them(trio, mo
 
 
 def test_nothing_is_published_or_prompted_after_a_rollback(trio, monkeypatch):
-    party = dealt_sets(trio)
+    party = dealt_sets(trio, reaction_seconds=1)
     publish, prompt = listen(monkeypatch)
 
     with transaction.atomic():
@@ -59,7 +59,7 @@ def test_a_write_that_fails_halfway_leaves_nothing_and_tells_nobody(trio, monkey
     party = Party.gather(trio)
     before, events = party.view(), party.events()
     publish, _ = listen(monkeypatch)
-    monkeypatch.setattr(history, "record", Mock(side_effect=RuntimeError))
+    monkeypatch.setattr(follow_ups, "run", Mock(side_effect=RuntimeError))
 
     assert party.do(0, "start", key="k").refusal == "server_error"
 
@@ -68,7 +68,7 @@ def test_a_write_that_fails_halfway_leaves_nothing_and_tells_nobody(trio, monkey
 
 
 def test_a_failing_publish_costs_neither_the_move_nor_its_prompt(trio, monkeypatch):
-    party = dealt_sets(trio)
+    party = dealt_sets(trio, reaction_seconds=1)
     publish, prompt = listen(monkeypatch)
     publish.side_effect = prompt.side_effect = RuntimeError
 

@@ -1,7 +1,8 @@
 import pytest
 from structlog.testing import capture_logs
 
-from games.engine import write_path
+from games import engine
+from games.live import remembered
 from games.models import Event, Game, formats
 from games.rules.commands import Abort
 from games.selectors import tables
@@ -17,7 +18,7 @@ def test_one_broken_game_does_not_stop_the_sweep(trio, clock, damage):
     broken = Party.gather(trio).start()
     clock.advance(1)
     sound = Party.gather(trio).start()
-    Game.objects.filter(pk=broken.id).update(**damage)
+    Game.objects.filter(pk=broken.id).update(version=0, **damage)
     clock.advance(TURN_MS)
 
     with capture_logs() as logs:
@@ -40,7 +41,7 @@ def test_a_state_or_an_event_in_an_unknown_format_is_refused_by_name(trio):
 
 def test_a_move_leaves_a_game_in_an_unknown_format_untouched(trio):
     party = Party.gather(trio)
-    Game.objects.update(format=LATER_FORMAT)
+    Game.objects.update(version=0, format=LATER_FORMAT)
     before = Game.objects.values().get()
 
     assert party.do(0, "start").refusal == "unavailable"
@@ -52,6 +53,8 @@ def test_a_command_made_on_an_old_version_is_decided_again_on_the_new(trio):
     old = tables.load(party.id)
     pass_a_card(party).ok
 
-    write_path.order(old, Abort())
+    remembered.forget(party.id)
+    remembered.keep(old)
+    engine.order(party.id, Abort())
 
     assert [event["type"] for event in party.events(after=old.state.seq)] == ["card_passed", "game_aborted"]

@@ -5,7 +5,7 @@ import pytest
 from django.db import IntegrityError, OperationalError
 from django.test import Client
 
-from games.engine import store, write_path
+from games.engine import announcing, store
 from games.selectors import codes
 from tests.support.tables import Party
 
@@ -41,14 +41,14 @@ def test_a_crash_is_logged_with_its_ids_and_its_place_but_not_its_text(trio, wri
     assert answer.refusal == "server_error"
     [crash] = [line for line in written if line["level"] == "error"]
     assert (crash["request_id"], crash["game_id"]) == (answer.headers["X-Request-ID"], party.id)
-    assert "write_path.py" in crash["exception"]
+    assert "running.py" in crash["exception"]
     assert crash["exception"].endswith(kind.__name__)
     assert CARDS not in str(written)
 
 
 def test_a_crash_that_django_reports_is_not_quoted_either(real_commits, trio, written, monkeypatch):
     party = Party.gather(trio)
-    monkeypatch.setattr(write_path, "publish", raising(ValueError(CARDS)))
+    monkeypatch.setattr(announcing, "publish", raising(ValueError(CARDS)))
 
     party.start()
 

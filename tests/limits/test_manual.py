@@ -2,12 +2,13 @@ import re
 
 from games.api import base
 from games.api.inputs import MAX_WAIT_SECONDS
+from games.engine import bot_budget
 from games.engine.idempotency import KEY_LIFETIME
 from games.live import stream_limits
 from games.models.terms import MAX_PENALTY
 from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.updates import MAX_EVENTS
-from games.services.cleanup import UNUSED_GUEST_LIFETIME
+from games.services.cleanup import EVIDENCE_LIFETIME, UNUSED_GUEST_LIFETIME
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from players import rates
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
@@ -16,12 +17,14 @@ from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
+from vatra_service.server import routing
 from vatra_service.server.connections import STALLED_SECONDS
 from vatra_service.server.front import MAX_FORM_BYTES
 
 RATES = {
     "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
     "Calls without a token, per address": rates.CALLS_BY_ADDRESS,
+    "Refused tokens, per address": rates.BAD_TOKENS,
     "New accounts and guests, per address": rates.NEW_PLAYERS,
     "Sign-ins, per address": rates.SIGN_INS,
     "Wrong passwords, per account and address": rates.WRONG_PASSWORDS,
@@ -49,6 +52,12 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Open streams and waiting polls without a token, per address": f"{stream_limits.MOST_FOR_AN_ADDRESS}",
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
+        "Moves that wait in one process, per caller": f"{routing.MOST_WAITING_MOVES}",
+        "Fires and slams that wait in one process, per caller": f"{routing.MOST_WAITING_SLAMS}",
+        "Other API requests that wait in one process, per caller": f"{routing.MOST_WAITING_REQUESTS}",
+        "Looks by one host's bots, per process": (
+            f"{bot_budget.LOOKS_A_SECOND} a second, after {bot_budget.BURST} at once"
+        ),
         **{what: f"{rate.most} in {rate.seconds / 60:g} min" for what, rate in RATES.items()},
         "Life of an idempotency key": f"{KEY_LIFETIME.total_seconds() / 86_400:g} day",
         "Life of an unused token": f"{UNUSED_LIFETIME.days} days",
@@ -56,6 +65,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
             f"{UNUSED_GUEST_LIFETIME.days} days"
         ),
         "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
+        "Life of the record of an outage or a handover": f"{EVIDENCE_LIFETIME.days} days",
         "Life of an idle lobby": f"{IDLE_LOBBY_MS / 60_000:g} min",
     }
 

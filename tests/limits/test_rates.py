@@ -4,7 +4,8 @@ from django.test import Client, RequestFactory
 from games.api.base import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
 from players import rates
 from players.models import Player
-from tests.support.api import PASSWORD
+from tests.support.api import PASSWORD, Api
+from tests.support.routes import NO_SUCH_ID
 from tests.support.tables import Party
 from vatra_service.common.rates import client_address, local_windows
 
@@ -191,3 +192,37 @@ def test_only_trusted_proxies_say_whose_address_it_is(settings, proxies, forward
     settings.PROXIES = proxies
 
     assert client_address(RequestFactory().get("/", headers={"X-Forwarded-For": forwarded_for})) == address
+
+
+def test_refused_tokens_are_throttled_by_address_and_good_ones_are_not(api, monkeypatch):
+    guest, stranger = api.guest(), Api(token="revoked")
+    monkeypatch.setattr(rates, "BAD_TOKENS", rates.BAD_TOKENS._replace(most=2))
+
+    answers = [stranger.post(f"/games/{NO_SUCH_ID}/slam") for _ in range(3)]
+
+    assert [answer.refusal for answer in answers] == ["not_authenticated", "not_authenticated", "throttled"]
+    assert (answers[-1].json["params"], guest.get("/me").status) == ({"seconds": 60}, 200)
+
+
+def calls_counted(request):
+    local_windows.clear()
+    request().ok
+    return sum(count for count, _ in local_windows.values())
+
+
+def test_a_rename_is_charged_for_each_game_that_it_is_announced_in(api):
+    guest = api.guest()
+    for _ in range(3):
+        guest.post("/games").ok
+
+    assert calls_counted(lambda: guest.patch("/me", {"display_name": "Renamed"})) == 1 + 3
+
+
+def test_a_page_of_hands_is_charged_for_its_passes(trio, monkeypatch):
+    monkeypatch.setattr("games.api.following.PASSES_TO_A_CALL", 2)
+    party = Party.gather(trio).deal("QS QH QD QC / AS AH AD AC / KS KH KD KC")
+    for turn in range(6):
+        party.do(turn % 3, "pass", {"card": "QS"}).ok
+    party.play_until("naming")
+
+    assert calls_counted(lambda: trio[0].get(f"{party.path}/hands")) == 1 + 3

@@ -59,7 +59,7 @@ DAMAGE = {
     "player_has_username_until_erased": (Player, {"username": None}, {"erased_at": Now()}),
     "player_has_display_name": (Player, {"display_name": ""}),
 }
-TESTED_APART = {"player_username_unique_in_any_case"}
+TESTED_APART = {"outage_cause_is_known", "player_username_unique_in_any_case"}
 
 
 @pytest.fixture
@@ -122,6 +122,11 @@ def test_keys_are_unique(played, trio):
 def test_usernames_that_differ_only_in_case_clash(trio):
     with pytest.raises(IntegrityError, match="player_username_unique_in_any_case"):
         Player.objects.filter(username="ben").update(username="ANA")
+
+
+def test_an_outage_has_a_known_cause(db):
+    with pytest.raises(IntegrityError, match="outage_cause_is_known"):
+        m.Outage.objects.create(cause="gremlins", began_at="2026-01-01T00:00Z", ended_at="2026-01-01T00:01Z")
 
 
 def test_no_constraint_is_left_untested():

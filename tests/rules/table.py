@@ -17,6 +17,7 @@ from games.rules.options import Options, Setup, Visibility
 from games.rules.punishment import commitment_to
 from games.rules.refusals import Refusal
 from games.rules.state import Phase, TravelingCard
+from games.rules.trouble import NO_TROUBLE
 
 OPENING_TIME = 1_800_000_000_000
 
@@ -37,11 +38,12 @@ class Table:
         self.now = OPENING_TIME
         self.chance = Random(seed)
         self.erased = frozenset()
+        self.trouble = NO_TROUBLE
         self.log = []
         self.keep(open_table("p0", Setup(Visibility.PRIVATE, Options(**options), "terms"), self.occasion()))
 
     def occasion(self, queued_ms=0):
-        return Occasion(self.now, self.now - queued_ms, self.chance, self.erased)
+        return Occasion(self.now, self.now - queued_ms, self.chance, self.erased, self.trouble)
 
     def keep(self, decision):
         self.state = decision.state

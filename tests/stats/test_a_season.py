@@ -12,9 +12,10 @@ from django.db.models import F, Sum
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games.engine import write_path
+from games import engine
 from games.models import Appearance, DailyCount, Rating, Rivalry, Statistics
 from games.rules.commands import CallFire
+from games.selectors import tables
 from games.services import account_effects
 from games.stats.rebuilding import rebuild
 from players.models import Player
@@ -28,18 +29,18 @@ GAMES = 200
 
 @pytest.fixture(scope="module")
 def season(django_db_setup, django_db_blocker):
-    second_fires, play = set(), write_path.play
+    second_fires, play = set(), engine.play
 
-    def noting_second_fires(table, player_id, move):
-        if isinstance(move, CallFire) and table.state.current_hand.fire:
+    def noting_second_fires(game_id, player_id, move):
+        if isinstance(move, CallFire) and (table := tables.load(game_id)).state.current_hand.fire:
             second_fires.add((table.id, table.state.current_hand.number, player_id))
-        return play(table, player_id, move)
+        return play(game_id, player_id, move)
 
     with django_db_blocker.unblock(), transaction.atomic():
         club = QuickClub(players=5)
         guest = list(club.members)[-1]
         Player.objects.filter(pk=guest).update(guest=True)
-        with patch.object(write_path, "play", noting_second_fires):
+        with patch.object(engine, "play", noting_second_fires):
             club.play_a_month(GAMES, lambda: None)
         games = r.read_games(Api(), "created_at")
         names = {player_id: member.player.username for player_id, member in club.members.items()}

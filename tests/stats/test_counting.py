@@ -1,6 +1,5 @@
-from games.engine import write_path
+from games import engine
 from games.rules.commands import Abort, ReopenPunishment
-from games.selectors import tables
 from games.stats.ledger import save_appearances
 from games.stats.rebuilding import rebuild
 from tests.engine.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
@@ -85,7 +84,7 @@ def test_a_game_that_stops_early_counts_its_ended_hands(api, trio, clock):
 
 def test_an_aborted_game_counts_for_nobody(trio, clock):
     party = about_to_finish(trio, clock)
-    write_path.order(tables.load(party.id), Abort())
+    engine.order(party.id, Abort())
     rebuild()
 
     assert not any(r.stored_figures().values())
@@ -97,7 +96,7 @@ def test_settling_and_reopening_count_nothing_again(trio, clock):
     counted = r.stored_figures()
 
     party.do(0, "punishment/settle", {"status": "forgiven"}).ok
-    write_path.order(tables.load(party.id), ReopenPunishment())
+    engine.order(party.id, ReopenPunishment())
     party.do(0, "punishment/settle", {"status": "served"}).ok
 
     assert r.stored_figures() == counted
@@ -115,7 +114,7 @@ def test_the_status_filter_follows_settling_and_reopening(trio, clock):
     party.do(0, "punishment/settle", {"status": "forgiven"}).ok
     assert list(map(listed_as, trio)) == [["forgiven"], [], ["forgiven"]]
 
-    write_path.order(tables.load(party.id), ReopenPunishment())
+    engine.order(party.id, ReopenPunishment())
     assert list(map(listed_as, trio)) == [["owed"], [], ["owed"]]
 
 

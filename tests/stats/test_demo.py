@@ -3,8 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.engine import heartbeats
-from games.models import Finish, Game, Heartbeat
+from games.models import Finish, Game, WebProcess
 from games.stats.rebuilding import rebuild
 from tests.stats.reckoning import stored_figures
 
@@ -35,11 +34,11 @@ def test_the_demo_refuses_a_used_database_in_one_line(trio):
     assert not Game.objects.exists()
 
 
-def test_the_demo_plays_beside_a_running_server_and_leaves_its_heartbeat_alone(api):
-    heartbeats.beat(Heartbeat.Role.WEB)
-    before = list(Heartbeat.objects.values())
+def test_the_demo_plays_beside_a_running_server_and_leaves_its_heartbeat_alone(api, clock):
+    clock.beat()
+    before = list(WebProcess.objects.values())
 
     demo(players=1)
 
     assert Finish.objects.count() == 2
-    assert list(Heartbeat.objects.values()) == before
+    assert list(WebProcess.objects.values()) == before

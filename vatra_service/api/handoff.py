@@ -1,6 +1,7 @@
-"""How a synchronous view leaves the waiting to the asynchronous front, so that a client holds no thread."""
+"""What a synchronous view and the asynchronous front tell each other. A waiting client holds no thread."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
+from enum import Enum, auto
 
 from django.http import HttpRequest, HttpResponse
 from rest_framework.request import Request
@@ -9,6 +10,19 @@ from vatra_service.api.problems import Problem
 from vatra_service.common import clock
 
 ARRIVED_AT = "vatra.arrived_at"
+CALLER = "vatra.caller"  # who a token turned out to belong to
+
+
+class Work(Enum):
+    """What a view does, by which the front chooses its lane and its priority."""
+
+    RACE = auto()
+    MOVE = auto()  # shares a thread with the race, and so must wait for no lock
+    READINESS = auto()
+    LOCKING = auto()  # holds rows in a transaction of its own
+    READ = auto()
+    SLOW = auto()
+    PAGE = auto()  # needs no database
 
 
 def arrival(request: HttpRequest | Request) -> int:
@@ -47,11 +61,7 @@ class Held(Waiting):
         try:
             self.content = await self._better() or self.content
         except Problem as problem:
-            replace_answer(self, problem.response())
-
-
-def replace_answer(answer: HttpResponse, new: HttpResponse) -> None:
-    """Keeps the headers that middleware has already put on `answer`."""
-    answer.status_code, answer.content = new.status_code, new.content
-    for name, value in new.items():
-        answer[name] = value
+            answer = problem.response()  # copied, to keep the headers that middleware has put on this one
+            self.status_code, self.content = answer.status_code, answer.content
+            for name, value in answer.items():
+                self[name] = value

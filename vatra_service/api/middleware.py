@@ -12,7 +12,7 @@ from vatra_service.api.errors import answer_with_problem
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-_resolve = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
+resolve_once = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
 
 
 def api_shortcut(get_response: Handler) -> Handler:
@@ -22,7 +22,7 @@ def api_shortcut(get_response: Handler) -> Handler:
         if not request.path_info.startswith("/api/v1/"):
             return get_response(request)
         request.path_info = request.path_info.removesuffix("/")
-        match = request.resolver_match = _resolve(request.path_info)
+        match = request.resolver_match = resolve_once(request.path_info)
         if "game_id" in match.kwargs:
             structlog.contextvars.bind_contextvars(game_id=match.kwargs["game_id"])
         response: HttpResponseBase = match.func(request, **match.kwargs)

@@ -3,14 +3,12 @@
 import os
 import re
 import time
-from contextvars import copy_context
-from functools import partial
+from typing import Any
 
 import structlog
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from vatra_service.api.group_commit import SETTLED_BY_LANE, Provisional
 from vatra_service.api.middleware import Handler
 from vatra_service.common.metrics import Count, Durations
 
@@ -26,19 +24,22 @@ _IN_THE_GAMES_OWN_LOG = ("/pass", "/accept", "/refuse")
 log = structlog.get_logger(__name__)
 
 
+def request_id(environ: dict[str, Any]) -> str:
+    """The caller's own if it is usable. Otherwise a new one, which is kept for the rest of the request."""
+    if not _USABLE_ID.fullmatch(environ.get("HTTP_X_REQUEST_ID", "")):
+        environ["HTTP_X_REQUEST_ID"] = os.urandom(8).hex()
+    return str(environ["HTTP_X_REQUEST_ID"])
+
+
 def observe(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        given = request.META.get("HTTP_X_REQUEST_ID", "")
-        request_id = given if _USABLE_ID.fullmatch(given) else os.urandom(8).hex()
+        its_id = request_id(request.META)
         structlog.contextvars.clear_contextvars()
-        structlog.contextvars.bind_contextvars(request_id=request_id)
+        structlog.contextvars.bind_contextvars(request_id=its_id)
         began = time.perf_counter()
         response = get_response(request)
-        response["X-Request-ID"] = request_id
-        if isinstance(response, Provisional) and SETTLED_BY_LANE in request.META:
-            response.when_settled = partial(copy_context().run, partial(_record, request, began))
-        else:
-            _record(request, began, response)
+        response["X-Request-ID"] = its_id
+        _record(request, began, response)
         return response
 
     return middleware

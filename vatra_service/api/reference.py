@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from vatra_service.api.handoff import Work
 from vatra_service.api.views import ApiView
 
 
@@ -16,6 +17,7 @@ def openapi_document() -> dict[str, Any]:
 
 
 class OpenApiDocument(ApiView):
+    reading = Work.SLOW
     schema = None
     permission_classes = ()
 
@@ -26,6 +28,7 @@ class OpenApiDocument(ApiView):
 class Browser(ApiView, SpectacularSwaggerSplitView):
     authentication_classes = ()
     permission_classes = ()
+    reading = Work.PAGE
     template_name = "reference.html"
     throttle_classes = ()
     url_name = "openapi"

@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 
 from vatra_service.api import problems
 from vatra_service.api.errors import answer_with_problem
+from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import Body, Query
 
 
@@ -21,6 +22,9 @@ class ApiView(APIView):
     """Refuses in a fixed order: the token, the method, permission, then a body that cannot be read."""
 
     http_method_names = ["get", "post", "patch", "delete", "head"]
+    reading = Work.READ
+    writing = Work.SLOW
+    subject = ""  # the URL argument that names what an outage of this view is an outage of
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = super().dispatch(request, *args, **kwargs)
@@ -61,6 +65,7 @@ class ApiView(APIView):
 
 
 class UnknownRoute(ApiView):
+    writing = Work.READ
     schema = None
 
     def check_permissions(self, request: Request) -> None:

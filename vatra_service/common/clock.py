@@ -26,6 +26,28 @@ def to_ms(moment: datetime) -> int:
     return (moment - _EPOCH) // _MILLISECOND
 
 
+class StepDetector:
+    """Notices the clock being set, by comparing it with the monotonic one."""
+
+    SMALLEST_STEP_MS = 100
+
+    def __init__(self) -> None:
+        self._least, self._most = self._offset()
+
+    def step_ms(self) -> int:
+        """By how much the clock has jumped since the last call."""
+        (least, most), was_least, was_most = self._offset(), self._least, self._most
+        self._least, self._most = least, most
+        step = max(least - was_most, 0) or min(most - was_least, 0)
+        return round(step) if abs(step) >= self.SMALLEST_STEP_MS else 0
+
+    @staticmethod
+    def _offset() -> tuple[float, float]:
+        # A range, as the thread may be put aside between the readings.
+        before, wall, after = time.monotonic(), now_ms(), time.monotonic()
+        return wall - after * 1000, wall - before * 1000
+
+
 @contextmanager
 def using(source: Callable[[], int]) -> Iterator[None]:
     _sources.append(source)

@@ -1,39 +1,77 @@
-"""Building a query takes the ORM several times longer than the database takes to run it. Moves build theirs once."""
+"""Building a query takes the ORM several times longer than the database takes to run it. Moves build theirs once.
 
-from collections.abc import Callable
+This uses Django's SQL compiler, which is private. Reading one game takes GAIN.
+"""
+
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from django.db import connections
-from django.db.models import Expression, QuerySet
+from django.db.models import Expression, F, Field, Lookup, QuerySet
 
 
 class Parameter(Expression):
-    """Stands in a `CompiledQuery` for the value that each call supplies."""
+    """Stands in a `CompiledQuery` for a value that each call supplies."""
+
+    def __init__(self, output_field: "Field[Any, Any]", place: int = 0) -> None:
+        super().__init__(output_field)
+        self.place = place  # among the call's arguments
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
 
+    def prepared(self, value: Any, connection: Any) -> Any:
+        return self.output_field.get_db_prep_value(value, connection)
+
+
+class Among(Lookup[Any]):
+    """Filters a `CompiledQuery` by the ids or digests that each call supplies, in one text however many they are."""
+
+    prepare_rhs = False
+    place = 0
+
+    def __init__(self, field: str) -> None:
+        super().__init__(F(field), None)
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        # The subquery hides the list's length, or PostgreSQL would plan the query anew for each call.
+        column, of_type = compiler.compile(self.lhs)[0], self.lhs.output_field.cast_db_type(connection)
+        return f"{column} = ANY(ARRAY(SELECT unnest(%s::{of_type}[])))", [self]
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return f"{compiler.compile(self.lhs)[0]} IN (SELECT value FROM json_each(%s))", [self]
+
+    def prepared(self, values: Iterable[Any], connection: Any) -> str:
+        if connection.vendor == "postgresql":
+            return f"{{{','.join(map(str, values))}}}"
+        field = self.lhs.output_field
+        return msgspec.json.encode([field.get_db_prep_value(value, connection) for value in values]).decode()
+
 
 class CompiledQuery:
-    """A `values_list` query with one `Parameter`."""
+    """A query of one model's instances, or a `values_list`."""
 
     def __init__(self, build: Callable[[], QuerySet[Any, Any]]) -> None:
         self._build = build
 
-    def __call__(self, value: object) -> list[Any]:
+    def __call__(self, *arguments: Any) -> list[Any]:
         compiler, sql, parameters, converters = self._compiled
         connection = connections["default"]
         values = [
-            parameter.output_field.get_db_prep_value(value, connection)
-            if isinstance(parameter, Parameter)
-            else parameter
-            for parameter in parameters
+            each.prepared(arguments[each.place], connection) if isinstance(each, Parameter | Among) else each
+            for each in parameters
         ]
         with connection.cursor() as cursor:
             cursor.execute(sql, values)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
+
+    def instances(self, *arguments: Any) -> list[Any]:
+        model = self._compiled[0].query.model
+        names = [field.attname for field in model._meta.concrete_fields]
+        return [model.from_db("default", names, row) for row in self(*arguments)]
 
     @cached_property
     def _compiled(self) -> tuple[Any, str, tuple[Any, ...], Any]:

@@ -1,7 +1,23 @@
-import select
-from contextlib import suppress
+"""Keeps a thread's connection from failing it, or from holding up the other threads."""
 
-from django.db import Error, connections
+import select
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+import psycopg
+from django.db import Error, InterfaceError, OperationalError, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+UNREACHABLE = (OperationalError, InterfaceError)
+_WATCH_SECONDS = 0.5
+
+_cut_at: dict[BaseDatabaseWrapper, float] = {}
+_next_writer = threading.Lock()
 
 
 def drop_broken_connection() -> None:
@@ -18,3 +34,63 @@ def drop_broken_connection() -> None:
             return
     with suppress(Error):
         connection.close()
+
+
+@contextmanager
+def cut_off_after(seconds: float) -> Iterator[None]:
+    """Breaks this thread's connection if the block lasts longer. TCP cannot tell that a live server has gone silent."""
+    connection = connections["default"]
+    if connection.vendor == "postgresql":
+        _keep_watch()
+        _cut_at[connection] = time.monotonic() + seconds
+    try:
+        yield
+    finally:
+        _cut_at.pop(connection, None)
+
+
+def wait_briefly_for_locks() -> None:
+    """For this transaction, which others share. If its process freezes, the database ends it and frees its locks."""
+    connection = connections["default"]
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config('lock_timeout', '20ms', true),"
+                " set_config('idle_in_transaction_session_timeout', '3s', true)"
+            )
+
+
+def met_a_lock(error: Exception) -> bool:
+    return isinstance(error.__cause__, psycopg.errors.LockNotAvailable | psycopg.errors.DeadlockDetected)
+
+
+def take_turns_to_write(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+    """SQLite's writers poll for its one lock, so a thread that writes without pause could starve the others."""
+    if connection.vendor == "sqlite" and _begin_in_turn not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _begin_in_turn)
+
+
+def _begin_in_turn(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    in_line = sql.startswith("BEGIN") and _next_writer.acquire(timeout=1)
+    try:
+        return execute(sql, *rest)
+    finally:
+        if in_line:
+            _next_writer.release()
+
+
+@cache
+def _keep_watch() -> None:
+    def watch() -> None:
+        while True:
+            time.sleep(_WATCH_SECONDS)
+            for connection, cut_at in _cut_at.copy().items():
+                if time.monotonic() > cut_at and (raw := connection.connection):
+                    _shut_down(raw)
+
+    threading.Thread(target=watch, name="connections", daemon=True).start()
+
+
+def _shut_down(raw: psycopg.Connection[Any]) -> None:
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=socket.dup(raw.fileno())) as copy:
+        copy.shutdown(socket.SHUT_RDWR)

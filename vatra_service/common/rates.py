@@ -1,10 +1,11 @@
 """Counts how often someone does a thing: in Redis for all processes together, and in this process alone without it."""
 
 import threading
+from collections.abc import Mapping
 from hashlib import sha256
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -59,8 +60,12 @@ class Rate(NamedTuple):
 
 
 def client_address(request: HttpRequest | Request) -> str:
+    return address_in(request.META)
+
+
+def address_in(environ: Mapping[str, Any]) -> str:
     """Each trusted proxy appends its client to X-Forwarded-For. Whatever stands before that may be forged."""
-    hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(","), request.META.get("REMOTE_ADDR", "")]
+    hops = [*environ.get("HTTP_X_FORWARDED_FOR", "").split(","), environ.get("REMOTE_ADDR", "")]
     try:
         address = ip_address(hops[-1 - settings.PROXIES].strip())
     except (IndexError, ValueError):

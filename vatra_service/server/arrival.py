@@ -22,6 +22,8 @@ def unread_ms(scope: Scope) -> int:
     borrowed = socket.socket(fileno=transport.get_extra_info("socket").fileno())
     try:
         (ms,) = _TCP_INFO.unpack(borrowed.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _TCP_INFO.size))
+    except OSError:  # not every Linux has it
+        return 0
     finally:
         borrowed.detach()
     one_tick = round(time.clock_getres(_KERNEL_TICKS) * 1000)  # by which the kernel's count may be too high

@@ -3,18 +3,23 @@ import asyncio
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from vatra_service.server.arrival import TRANSPORT
+from vatra_service.server.availability import availability
 
 STALLED_SECONDS = 10
 
 
 class Connection(HttpToolsProtocol):
-    """Drops a client that has stalled in the middle of a request, or has stopped reading."""
+    """Drops a client that has stalled in the middle of a request, or has stopped reading.
+
+    Uvicorn's protocol class is private. Nothing public reaches the transport, which `arrival` needs too.
+    """
 
     _unfinished: asyncio.TimerHandle | None = None
     _unread: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        availability.connections_made += 1
         self._unfinished = self._drop_later()
 
     def on_message_begin(self) -> None:

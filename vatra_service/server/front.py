@@ -1,27 +1,22 @@
 import asyncio
 from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
-from typing import Any, cast
+from typing import cast
 
-from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import StreamingHttpResponse
 
-from vatra_service.api import problems
-from vatra_service.api.group_commit import SETTLED_BY_LANE, Provisional
+from vatra_service.api import observing
 from vatra_service.api.handoff import ARRIVED_AT, Held, Streamed, Waiting
-from vatra_service.api.observing import SHED
 from vatra_service.api.parsing import MAX_BODY_BYTES
 from vatra_service.common import clock
 from vatra_service.server import arrival, lifespan, protocol, routing
-from vatra_service.server.lanes import Busy, Lane, Overdue
+from vatra_service.server.admission import Admission, Answer, Environ
+from vatra_service.server.availability import availability
+from vatra_service.server.lanes import Lane
 from vatra_service.server.protocol import Receive, Scope, Send, response_body, response_start
 
-Answer = HttpResponse | StreamingHttpResponse
-
 MAX_FORM_BYTES = 256 * 1024
-_BUSY = "The server is too busy. Nothing was changed; try again."
-_OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
 
 # A lane of its own, or a crowd that hangs up at once would leave no room for requests.
 _endings = Lane("endings", threads=1, start_within=60, finish_within=60)
@@ -34,7 +29,7 @@ class Front:
         self._django = django
         self._companions = companions
         self._waits: set[asyncio.Task[None]] = set()
-        self._stopping = False
+        self._admission = Admission(self._call_django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -45,24 +40,19 @@ class Front:
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
         limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else MAX_FORM_BYTES
-        lane = routing.lane_for(scope["method"], scope["path"])
+        placement = routing.place(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)
         except protocol.Disconnected:
             return
-        unread_ms = arrival.unread_ms(scope) if lane is routing.race else 0  # a busy process costs no racer
+        unread_ms = arrival.unread_ms(scope) if placement.is_a_move else 0  # a busy process costs no player
         environ[ARRIVED_AT] = clock.now_ms() - unread_ms
-        if lane.settle:
-            environ[SETTLED_BY_LANE] = True
-        try:
-            response = await lane.run(self._call_django, environ, unclaimed=_end_of_waiting)
-        except Busy as busy:
-            SHED.add(lane.name)
-            response = problems.UNAVAILABLE(_OVERDUE if isinstance(busy, Overdue) else _BUSY).response()
+        observing.request_id(environ)
+        response = await self._admission.answer(environ, placement)
         if not fitted:
             response["Connection"] = "close"  # rather than read the rest
         try:
-            await self._answer(response, lane, scope, receive, send)
+            await self._answer(response, placement.lane, scope, receive, send)
         finally:
             if isinstance(response, Waiting):
                 _endings.run_later(response.on_end)
@@ -78,12 +68,10 @@ class Front:
         else:
             if isinstance(response, Held):
                 await self._while_connected(response.wait(), receive)
-            elif isinstance(response, Provisional):
-                response.write_body()
             await protocol.send_whole(response, send)
 
-    def _call_django(self, environ: dict[str, Any]) -> Answer:
-        if environ["PATH_INFO"].startswith("/api/v1/games/") and not settings.DEBUG:
+    def _call_django(self, environ: Environ, placement: routing.Placement) -> Answer:
+        if placement.lane not in (routing.slow, routing.pages):
             # Without the signals around a request, which only tend connections and caches: lanes do the first.
             return cast(Answer, self._django.get_response(self._django.request_class(environ)))
         response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
@@ -93,7 +81,7 @@ class Front:
 
     async def _while_connected(self, work: Coroutine[None, None, None], receive: Receive) -> None:
         """Runs `work` until it ends, the client goes away or the server stops."""
-        if self._stopping:
+        if availability.stopping:
             work.close()
             return
         working, watching = asyncio.create_task(work), asyncio.create_task(_disconnection(receive))
@@ -108,14 +96,9 @@ class Front:
             working.result()
 
     def _hang_up(self) -> None:
-        self._stopping = True
+        availability.stopping = True
         for wait in self._waits:
             wait.cancel()
-
-
-def _end_of_waiting(response: Answer) -> None:
-    if isinstance(response, Waiting):
-        response.on_end()
 
 
 async def _disconnection(receive: Receive) -> None:

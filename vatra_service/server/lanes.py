@@ -1,16 +1,22 @@
+"""Threads that run blocking work for the event loop.
+
+They are daemons, unlike an executor's, so that a stuck query cannot stop the server from stopping.
+"""
+
 import asyncio
 import threading
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
-from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from vatra_service.common.database import drop_broken_connection
+from vatra_service.common import batching, database
+from vatra_service.server.queues import FairQueue, Priority
 
 Result = TypeVar("Result")
 
-_MOST_TOGETHER = 16
+_STUCK_SECONDS = 0.25
 
 
 class Busy(Exception):
@@ -21,17 +27,14 @@ class Overdue(Busy):
     """The job was started and has not ended, as when the database is frozen. It may yet take effect."""
 
 
-class _Job(NamedTuple):
-    work: Callable[[], Any]
-    claim: threading.Lock  # taken by a thread or by the job's timer, whichever comes first
-    report: Callable[[Any], None] | None = None  # with the result or the error, on the event loop
+class _Job:
+    def __init__(self, work: Callable[[], Any], report: Callable[[Any], None] | None = None) -> None:
+        self.work = work
+        self.report = report  # with the result or the error, on the event loop
 
 
 class Lane:
-    """A few threads that run blocking work for the event loop, in order of arrival.
-
-    They are daemons, unlike an executor's, so that a stuck query cannot stop the server from stopping.
-    """
+    """A few threads, each of which takes one job at a time."""
 
     def __init__(
         self,
@@ -40,26 +43,36 @@ class Lane:
         start_within: float,
         finish_within: float,
         room: int = 1000,
-        settle: Callable[[list[Any]], None] | None = None,
+        cuts_off: bool = True,
     ) -> None:
         """Both limits are seconds from a job's arrival, and `room` is how many jobs may wait.
 
-        With `settle`, a thread takes the jobs that are waiting together, and calls it on their results first.
+        `cuts_off` breaks the database connection of a thread that has been at one job for `finish_within`.
         """
-        self.name, self.settle = name, settle
-        self._room, self._start_within, self._finish_within = room, start_within, finish_within
-        self._jobs: SimpleQueue[_Job] = SimpleQueue()
-        self._unstarted = [threading.Thread(target=self._work, name=name, daemon=True) for _ in range(threads)]
+        self.name, self.start_within, self.finish_within = name, start_within, finish_within
+        self._room, self._cuts_off = room, cuts_off
+        self._jobs: FairQueue[_Job] = FairQueue()
+        self._changed = threading.Condition(threading.Lock())
+        self._unstarted = [partial(self._work, number) for number in range(threads)]
+
+    def waiting_of(self, priority: Priority, caller: str) -> int:
+        return self._jobs.waiting_of(priority, caller)
 
     async def run(
-        self, function: Callable[..., Result], *args: Any, unclaimed: Callable[[Result], object] | None = None
+        self,
+        function: Callable[..., Result],
+        *args: Any,
+        priority: Priority = Priority.REST,
+        caller: str = "",
+        unclaimed: Callable[[Result], object] | None = None,
     ) -> Result:
-        """`unclaimed` is given a result that came when nobody was waiting for it any more."""
-        if self._jobs.qsize() >= self._room:
+        """The race and the heartbeat know no limit. `unclaimed` gets a result that nobody waits for any more."""
+        limited = priority > Priority.RACE
+        if limited and self._jobs.waiting_below(Priority.RACE) >= self._room:
             raise Busy
         loop = self._loop = asyncio.get_running_loop()
         outcome: asyncio.Future[Result] = loop.create_future()
-        timer: asyncio.TimerHandle
+        timer: asyncio.TimerHandle | None
 
         def report(result: Any) -> None:
             if isinstance(result, Exception):
@@ -72,41 +85,91 @@ class Lane:
 
         def give_up() -> None:
             nonlocal timer
-            if job.claim.acquire(blocking=False):
+            with self._changed:
+                unstarted = self._jobs.remove(job, priority, caller)
+            if unstarted:
                 report(Busy())
             else:
-                timer = loop.call_later(self._finish_within - self._start_within, report, Overdue())
+                timer = loop.call_later(self.finish_within - self.start_within, report, Overdue())
 
-        job = _Job(partial(function, *args), threading.Lock(), report)
-        timer = loop.call_later(self._start_within, give_up)
-        self._queue(job)
+        job = _Job(partial(function, *args), report)
+        timer = loop.call_later(self.start_within, give_up) if limited else None
+        self._queue(job, priority, caller)
         try:
             return await outcome
         finally:
-            timer.cancel()
+            if timer:
+                timer.cancel()
 
-    def run_later(self, work: Callable[[], object]) -> None:
-        self._queue(_Job(work, threading.Lock()))
+    def run_later(self, work: Callable[[], object], priority: Priority = Priority.REST, caller: str = "") -> None:
+        self._queue(_Job(work), priority, caller)
 
-    def _queue(self, job: _Job) -> None:
+    def _queue(self, job: _Job, priority: Priority, caller: str) -> None:
         while self._unstarted:
-            self._unstarted.pop().start()
-        self._jobs.put(job)
+            threading.Thread(target=self._unstarted.pop(), name=self.name, daemon=True).start()
+        with self._changed:
+            self._jobs.put(job, priority, caller)
+            self._changed.notify()
 
-    def _work(self) -> None:
+    def _work(self, number: int) -> None:
         while True:
-            jobs = [self._jobs.get()]
-            with suppress(Empty):
-                while self.settle and len(jobs) < _MOST_TOGETHER:
-                    jobs.append(self._jobs.get_nowait())
-            _attempt(drop_broken_connection)
-            done = [(job, _attempt(job.work)) for job in jobs if job.claim.acquire(blocking=False)]
-            if self.settle and (failure := _attempt(partial(self.settle, [result for _, result in done]))):
-                done = [(job, failure) for job, _ in done]
+            with self._changed:
+                self._changed.wait_for(self._jobs.__len__)
+                (job,) = self._jobs.take_one()
+            with self._tending_the_connection():
+                done = [(job, _attempt(job.work))]
+            self._report(done)
+            del job
+
+    def _tending_the_connection(self) -> AbstractContextManager[None]:
+        _attempt(database.drop_broken_connection)
+        return database.cut_off_after(self.finish_within) if self._cuts_off else nullcontext()
+
+    def _report(self, done: list[tuple[_Job, Any]]) -> None:
+        reports = [partial(job.report, result) for job, result in done if job.report]
+        done.clear()
+        if reports:
             with suppress(RuntimeError):  # the loop has closed, and nobody waits for an answer
-                for job, result in done:
-                    if job.report:
-                        self._loop.call_soon_threadsafe(job.report, result)
+                self._loop.call_soon_threadsafe(lambda: [report() for report in reports])
+
+
+class BatchLane(Lane):
+    """One thread, which takes the waiting jobs together as a `Batch`. Another stands by in case it gets stuck."""
+
+    def __init__(self, name: str, start_within: float, finish_within: float, room: int) -> None:
+        super().__init__(name, 2, start_within, finish_within, room)
+        self._first_is_busy_since: float | None = None
+
+    def _work(self, number: int) -> None:
+        done: list[tuple[_Job, Any]] = []
+        batch = batching.Batch(after_each_step=lambda: self._report(done))
+
+        def run(job: _Job) -> None:
+            done.append((job, _attempt(job.work)))
+
+        while True:
+            jobs = self._take_as_spare(batch.rest_seconds) if number else self._take_as_first(batch.rest_seconds)
+            if jobs or batch.rest_seconds == 0:
+                with self._tending_the_connection():
+                    batch.run(partial(run, job) for job in jobs)
+            del jobs
+
+    def _take_as_first(self, rest_seconds: float | None) -> list[_Job]:
+        self._first_is_busy_since = None
+        with self._changed:
+            self._changed.wait_for(self._jobs.__len__, rest_seconds)
+            self._first_is_busy_since = time.monotonic()
+            return self._jobs.take_a_round()
+
+    def _take_as_spare(self, rest_seconds: float | None) -> list[_Job]:
+        since = self._first_is_busy_since
+        needed = since is not None and time.monotonic() - since > _STUCK_SECONDS
+        with self._changed:
+            jobs = self._jobs.take_a_round() if needed else []
+        if not jobs:
+            nap = 0.005 if needed else _STUCK_SECONDS / 2
+            time.sleep(nap if rest_seconds is None else min(nap, rest_seconds))
+        return jobs
 
 
 def _attempt(work: Callable[[], Any]) -> Any:

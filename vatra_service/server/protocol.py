@@ -58,8 +58,7 @@ async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bo
 
 
 def response_start(response: HttpResponseBase) -> Message:
-    # Sorted, as their order would tell whether a refused pass had first been drafted, and so held a real card.
-    headers = sorted((name.encode("latin-1"), value.encode("latin-1")) for name, value in response.items())
+    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.items()]
     headers += [(b"Set-Cookie", cookie.OutputString().encode("latin-1")) for cookie in response.cookies.values()]
     return {"type": "http.response.start", "status": response.status_code, "headers": headers}
 

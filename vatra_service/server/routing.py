@@ -1,24 +1,59 @@
-"""Separate threads, so that nothing holds up a slam, and no password hash, admin page or export holds up a move."""
+"""Separate threads, so that no password hash, admin page, export or locked row holds up a move."""
 
-import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from vatra_service.api import group_commit
-from vatra_service.server.lanes import Lane
+from django.urls import Resolver404
 
-race = Lane("race", threads=1, start_within=3, finish_within=4)
-moves = Lane("moves", threads=2, start_within=1, finish_within=4)
-turns = Lane("turns", threads=2, start_within=1, finish_within=4, room=100, settle=group_commit.settle)
+from vatra_service.api.handoff import Work
+from vatra_service.api.middleware import resolve_once
+from vatra_service.api.views import ApiView
+from vatra_service.server.lanes import BatchLane, Lane
+from vatra_service.server.queues import Priority
+
+moves = BatchLane("moves", start_within=1, finish_within=4, room=200)
+tables = Lane("tables", threads=2, start_within=2, finish_within=4)
 reads = Lane("reads", threads=2, start_within=2, finish_within=4)
-slow = Lane("slow", threads=2, start_within=15, finish_within=60)
+slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False)
 pages = Lane("pages", threads=1, start_within=10, finish_within=20)  # these need no database, and outlive it
 
-_BY_MOVE = {"fire": race, "slam": race, "pass": turns, "accept": turns, "refuse": turns}
-_SLOW = re.compile(r"/admin/|/metrics|/api/v1/(players(/?$|/.+/.)|tokens/?$|me\b|openapi)")
+# How many of one caller's requests may wait in a process.
+MOST_WAITING_MOVES = 64
+MOST_WAITING_REQUESTS = 256
+MOST_WAITING_SLAMS = 1000
 
 
-def lane_for(method: str, path: str) -> Lane:
-    if method == "POST" and path.startswith("/api/v1/games/"):
-        return _BY_MOVE.get(path.removesuffix("/").rpartition("/")[2], moves)
-    if _SLOW.match(path):
-        return slow
-    return reads if path.startswith(("/api/v1/", "/readyz")) else pages
+class Placement(NamedTuple):
+    lane: Lane
+    priority: Priority = Priority.REST
+    most_waiting: int = MOST_WAITING_REQUESTS
+    subject: str = ""  # what an outage of this request is an outage of
+
+    @property
+    def is_a_move(self) -> bool:
+        return self.priority in (Priority.RACE, Priority.MOVES)
+
+
+_PLACEMENTS = {
+    Work.RACE: Placement(moves, Priority.RACE, MOST_WAITING_SLAMS),
+    Work.MOVE: Placement(moves, Priority.MOVES, MOST_WAITING_MOVES),
+    Work.READINESS: Placement(moves, most_waiting=MOST_WAITING_MOVES),
+    Work.LOCKING: Placement(tables),
+    Work.READ: Placement(reads),
+    Work.SLOW: Placement(slow),
+    Work.PAGE: Placement(pages, most_waiting=1000),  # a hall of phones behind one router, each loading every file
+}
+
+
+@lru_cache(maxsize=4096)
+def place(method: str, path: str) -> Placement:
+    """An API view names its own kind of work."""
+    try:
+        match = resolve_once(path.removesuffix("/") if path.startswith("/api/v1/") else path)
+    except Resolver404:
+        return _PLACEMENTS[Work.PAGE]
+    view = getattr(match.func, "cls", None)
+    if view is None or not issubclass(view, ApiView):
+        return _PLACEMENTS[Work.SLOW if path.startswith("/admin/") else Work.PAGE]
+    work = view.reading if method in ("GET", "HEAD", "OPTIONS") else view.writing
+    return _PLACEMENTS[work]._replace(subject=match.kwargs.get(view.subject, ""))

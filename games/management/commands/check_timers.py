@@ -2,8 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.engine import heartbeats
-from games.models import Heartbeat
+from games.timers import heartbeats
 
 
 class Command(BaseCommand):
@@ -11,5 +10,5 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not heartbeats.is_alive(Heartbeat.Role.CELERY):
+        if not heartbeats.celery_is_alive():
             raise CommandError("Celery is silent. Check the worker, beat and Redis.")

@@ -23,7 +23,7 @@ const LINES = {
   card_passed: ({ from, to, card }) =>
     `${name(from)} passed ${card ? `the ${cardName(card)}` : "a card"} to ${name(to)}.`,
   hand_ended: ({ loser }) => `${name(loser)} lost the hand.`,
-  hand_voided: () => "The hand is void.",
+  hand_voided: ({ reason }) => (reason === "outage" ? "The server had trouble. Nobody loses." : "The hand is void."),
   autopilot_changed: ({ seat, on }) => `Autopilot is ${on ? "on" : "off"} for ${name(seat)}.`,
   punishment_started: () => can("name") && "Name a card.",
   card_named: ({ card }) => `The ${cardName(card)} was named.`,

@@ -30,7 +30,7 @@ export function table(hand) {
       muteButton(),
       can("leave") && h("button.quiet", { key: "leave", onclick: () => leave("move") }, "Leave"),
     ),
-    game.phase === "paused" && hand.fire && lastResult(),
+    game.phase === "paused" && wasLost(hand) && lastResult(),
     felt(hand),
     blaze(),
     h(
@@ -78,8 +78,17 @@ export function shortcut(event) {
 }
 
 /** @param {Hand} hand */
-function prompt({ offer, turn, fire }) {
-  if (game.phase === "paused") return fire ? "The next hand is coming." : "Nobody called Fire, so that hand is void.";
+function wasLost(hand) {
+  return game.results.at(-1)?.hand === hand.number;
+}
+
+/** @param {Hand} hand */
+function prompt(hand) {
+  const { offer, turn, fire } = hand;
+  if (game.phase === "paused") {
+    if (wasLost(hand)) return "The next hand is coming.";
+    return fire ? "The server had trouble, so nobody loses that race." : "Nobody called Fire, so that hand is void.";
+  }
   if (fire) return can("slam") ? "Slam the table!" : "Waiting for the others to slam.";
   if (offer?.status === "pending") {
     return isYou(offer.to)

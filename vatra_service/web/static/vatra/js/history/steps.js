@@ -21,7 +21,7 @@ const ORDER = [...FULL_DECK, "JOKER"];
  * @param {(seat: number) => string} nameOf
  * @returns {Step[]}
  */
-export function stepsOf({ dealer, deal, passes, result }, nameOf) {
+export function stepsOf({ dealer, deal, passes, result, void_reason }, nameOf) {
   const who = (/** @type {number} */ seat) => theirs(nameOf(seat));
   let cards = deal.map(sorted);
   /** @type {Step[]} */
@@ -39,7 +39,10 @@ export function stepsOf({ dealer, deal, passes, result }, nameOf) {
     }
   }
 
-  if (!result) return [...steps, { cards, story: ["Nobody called Fire, so the hand is void."], parts: {} }];
+  if (!result) {
+    const why = void_reason === "outage" ? "The server had trouble during the race" : "Nobody called Fire";
+    return [...steps, { cards, story: [`${why}, so the hand is void.`], parts: {} }];
+  }
   const { winner, loser, reason } = result;
   const story = [who(winner), " calls Fire. ", who(loser), reason === "missed" ? " never slams." : " slams last."];
   return [...steps, { cards, story, parts: { [winner]: "Fire!", [loser]: "loses" } }];

@@ -42,7 +42,8 @@
  * @property {number | null} rating
  *
  * @typedef {{from: number, to: number, card: string, refused: boolean, auto: boolean}} OpenPass
- * @typedef {{number: number, dealer: number, deal: string[][], passes: OpenPass[], result: Result | null}} OpenHand
+ * @typedef {{number: number, dealer: number, deal: string[][], passes: OpenPass[], result: Result | null,
+ *   void_reason: "blocked" | "outage" | null}} OpenHand
  */
 
 export {};

@@ -39,14 +39,28 @@ def test_an_ordinary_pass_queues_no_task(trio, clock, prompted):
     assert times == []
 
 
-def test_fire_queues_one_task_for_the_window_and_a_slam_no_more(trio, clock, prompted):
-    party = dealt_sets(trio)
+def test_a_short_window_gets_one_task_at_its_fire_and_none_at_a_slam(trio, clock, prompted):
+    party = dealt_sets(trio, reaction_seconds=1)
 
     with prompted() as times:
         party.do(0, "fire").ok
         party.do(1, "fire").ok
 
-    assert times == [clock.ms + CLOSES_MS]
+    assert times == [clock.ms + CLOSES_MS - 4000]
+
+
+def test_a_longer_window_gets_its_task_from_the_sweep_if_it_is_still_open(trio, clock, prompted):
+    party, closes_at = dealt_sets(trio), clock.ms + CLOSES_MS
+
+    with prompted() as at_first:
+        party.do(0, "fire").ok
+    with prompted() as then:
+        clock.advance(CLOSES_MS - 1500)
+        looking.sweep()
+        clock.advance(1000)
+        looking.sweep()
+
+    assert (at_first, then) == ([], [closes_at])
 
 
 def test_bots_queue_one_task_for_the_first_to_wake(api, prompted):
@@ -69,13 +83,13 @@ def test_answering_one_bots_prompt_queues_the_next(api, clock, prompted):
     assert times == [second]
 
 
-def test_a_pause_queues_one_task_for_its_end(trio, clock, prompted):
-    party, _ = fired(trio, losses_to_end=2, pause_seconds=4)
+def test_a_short_pause_queues_one_task_for_its_end(trio, clock, prompted):
+    party, _ = fired(trio, losses_to_end=2, pause_seconds=2)
 
     with prompted() as times:
         party.play_until("paused")
 
-    assert times == [clock.ms + 4000]
+    assert times == [clock.ms + 2000]
 
 
 def test_an_early_prompt_changes_nothing_and_is_queued_again(trio, clock, prompted):
@@ -102,17 +116,17 @@ def test_a_prompt_closes_the_window_once_however_late_or_often_it_comes(trio, cl
     assert (party.view()["phase"], Game.objects.get().version, times) == ("naming", version + 1, [])
 
 
-@pytest.mark.parametrize(("gap_ms", "again"), [(1000, True), (4000, False)])
+@pytest.mark.parametrize(("gap_ms", "again"), [(1000, True), (5000, False)])
 def test_a_prompt_waits_for_a_late_heartbeat_but_not_through_an_outage(trio, clock, prompted, gap_ms, again):
     party, _ = fired(trio)
     due_at = clock.ms + CLOSES_MS
     clock.advance(CLOSES_MS - 500)
-    clock.outage(gap_ms)
+    clock.silence(gap_ms)
 
     with prompted() as times:
         looking.answer_prompt(party.id, due_at)
 
-    assert times == ([clock.ms + 50] if again else [])
+    assert times == ([clock.ms + 40] if again else [])
 
 
 def test_a_prompt_for_a_game_that_is_gone_is_dropped(db, clock, prompted):

@@ -3,7 +3,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from vatra_service.api import problems
+from vatra_service.api.handoff import Work
 from vatra_service.api.views import ApiView
+from vatra_service.server.availability import availability
 
 
 class ForMachines(ApiView):
@@ -17,12 +19,16 @@ class ForMachines(ApiView):
 
 
 class Alive(ForMachines):
+    reading = Work.PAGE
+
     def get(self, request: Request) -> Response:
         return Response({"status": "ok"})
 
 
 class Ready(Alive):
-    """Moves need the database and nothing else."""
+    """Whether moves are being taken. It asks on their own thread and connection."""
+
+    reading = Work.READINESS
 
     def get(self, request: Request) -> Response:
         try:
@@ -30,6 +36,8 @@ class Ready(Alive):
                 cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
         except Error:
             raise problems.UNAVAILABLE("The database cannot be reached.") from None
+        if not availability.takes_moves:
+            raise problems.UNAVAILABLE("Moves are being turned away.")
         return super().get(request)
 
 

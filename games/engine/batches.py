@@ -1,0 +1,105 @@
+"""One attempt at the commands that are waiting: load, decide, store, announce. Nothing is locked while deciding."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from games.engine import store
+from games.engine.announcing import announce
+from games.engine.commands import Command
+from games.engine.drafts import Draft, NotYet
+from games.engine.uptime import Uptime
+from games.live import remembered
+from games.selectors import tables
+from games.selectors.access import no_such_game
+from games.selectors.tables import Table
+from vatra_service.common import database
+
+
+class Again(Enum):
+    AT_ONCE = auto()  # its game had moved on
+    SOON = auto()
+
+
+Result = Table | Exception | Again
+
+
+def attempt(commands: Sequence[Command]) -> list[Result]:
+    by_game: dict[str, list[_Pending]] = defaultdict(list)
+    everything = [_Pending(command) for command in commands]
+    for pending in sorted(everything, key=lambda pending: pending.command.arrived_at):
+        by_game[pending.command.game_id].append(pending)
+    known = {game_id: memory for game_id in by_game if (memory := remembered.recall(game_id))}
+    found = tables.load_each(by_game.keys() - known.keys()) | known
+    drafts, uptime = [], Uptime()
+    for game_id, waiting in by_game.items():
+        table = found.get(game_id) or no_such_game()
+        if isinstance(table, Exception):
+            _conclude(waiting, table)
+            continue
+        draft = _decide(table, waiting, uptime)
+        if draft.decisions:
+            drafts.append(draft)
+        elif game_id in known:  # and no write is going to prove that state right
+            _doubt([pending for pending in waiting if pending.result is not Again.SOON])
+        else:
+            remembered.keep(table)
+    for group in store.groups(drafts):
+        _store(group, by_game)
+    return [pending.result for pending in everything]
+
+
+class _Pending:
+    def __init__(self, command: Command) -> None:
+        self.command = command
+        self.result: Result = Again.AT_ONCE
+
+
+def _decide(table: Table, waiting: list[_Pending], uptime: Uptime) -> Draft:
+    draft = Draft(table)
+    for pending in waiting:
+        try:
+            draft.take(pending.command, uptime)
+        except NotYet:
+            pending.result = Again.SOON
+        except Exception as refusal_or_fault:
+            pending.result = refusal_or_fault
+        else:
+            pending.result = draft.table
+    return draft
+
+
+def _store(drafts: list[Draft], by_game: dict[str, list[_Pending]]) -> None:
+    try:
+        stored = store.save(drafts)
+    except Exception as error:
+        _fail([pending for draft in drafts for pending in by_game[draft.table.id]], error)
+        return
+    for draft in drafts:
+        waiting = by_game[draft.table.id]
+        if draft.table.id in stored:
+            announce(draft)
+            _conclude([pending for pending in waiting if isinstance(pending.result, Table)], draft.table)
+        else:
+            _doubt(waiting)
+
+
+def _fail(waiting: list[_Pending], error: Exception) -> None:
+    locked = database.met_a_lock(error)
+    if len(waiting) > 1 and (locked or not isinstance(error, database.UNREACHABLE)):
+        for pending in waiting:  # each alone, so that only the culprit fails
+            (pending.result,) = attempt([pending.command])
+    else:
+        _conclude(waiting, Again.SOON if locked else error)
+
+
+def _doubt(waiting: list[_Pending]) -> None:
+    """Has these commands decided again, on their game as the database has it."""
+    for pending in waiting:
+        remembered.forget(pending.command.game_id)
+    _conclude(waiting, Again.AT_ONCE)
+
+
+def _conclude(waiting: list[_Pending], result: Result) -> None:
+    for pending in waiting:
+        pending.result = result

@@ -1,0 +1,123 @@
+"""Decides one game's commands, one after another, in memory."""
+
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+from msgspec.structs import replace
+
+from games.bots import turns
+from games.bots.pace import Wakes, plan_wakes
+from games.engine import bot_budget, chance, deadlines
+from games.engine.commands import Command, Look
+from games.engine.idempotency import Key
+from games.engine.schedule import Due, next_due
+from games.engine.uptime import Uptime
+from games.rules import commands as c
+from games.rules.decide import decide_move, decide_order
+from games.rules.decision import Decision, Occasion
+from games.rules.events import Entry
+from games.rules.legal import seat_for
+from games.rules.state import Phase, State
+from games.rules.trouble import NOT_YET_KNOWN, Trouble
+from games.rules.values import Moment
+from games.selectors import codes
+from games.selectors.tables import Penalties, Table
+from vatra_service.common import clock
+
+
+class NotYet(Exception):
+    """The command came after a deadline, and whether that deadline stands is not known yet."""
+
+
+class Timer(NamedTuple):
+    """One that went off. `order` is None for a bot's."""
+
+    phase: Phase
+    order: c.Order | None
+    late_ms: int
+
+
+class Draft:
+    """A game as it will be if one write succeeds."""
+
+    def __init__(self, table: Table) -> None:
+        self.before = self.table = table
+        self.decisions: list[Decision] = []
+        self.keys: list[Key] = []
+        self.timers: list[Timer] = []
+
+    @classmethod
+    def opening(cls, game_id: str, decision: Decision, key: Key | None) -> Self:
+        """Storing it fills in the names and the terms."""
+        draft = cls(Table(game_id, codes.new_code(), 0, 0, decision.state, {}, None, Penalties("", "", "", ""), {}))
+        draft._keep(decision, {}, key)
+        return draft
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry, _ in self.steps()]
+
+    def steps(self) -> Iterator[tuple[Entry, State]]:
+        """Each event, with the state after the decision that it was part of."""
+        return ((entry, decision.state) for decision in self.decisions for entry in decision.entries)
+
+    def take(self, command: Command, uptime: Uptime) -> None:
+        """What was due when a person's command arrived comes first, and stands if the command is refused."""
+        what, at = command.what, command.arrived_at
+        if isinstance(what, Look):
+            if not self._catch_up(at, uptime) and what.insists:
+                raise NotYet
+            return
+        if isinstance(what, c.Move):
+            seat_for(self.table.state, command.player_id, type(what))  # an outsider gets no further
+            if not self._catch_up(at, uptime) and _depends_on_the_deadline(self.table.state, what):
+                raise NotYet
+            state, trouble = self.table.state, deadlines.trouble_for_move(self.table, at, uptime)
+            decision = decide_move(state, seat_for(state, command.player_id, type(what)), what, self._at(at, trouble))
+        else:
+            decision = decide_order(self.table.state, what, self._at(at))
+        if decision.entries or command.key:
+            self._keep(decision, {} if isinstance(what, c.NoteClockStep) else self.table.wakes, command.key)
+
+    def _catch_up(self, until: Moment, uptime: Uptime) -> bool:
+        """Says whether it got that far."""
+        while (due := next_due(self.table.state, self.table.wakes)) and due.at <= until:
+            if due.waking is not None:
+                self._wake(due.waking, due, uptime)
+                continue
+            match deadlines.ruling(self.table, due, until, uptime):
+                case deadlines.Ruling(order, trouble):
+                    self._note(due, order)
+                    self._keep(decide_order(self.table.state, order, self._at(due.at, trouble)), self.table.wakes)
+                case postponement:
+                    return postponement is deadlines.Postponed.IN_OVERTIME
+        return True
+
+    def _wake(self, seat: int, due: Due, uptime: Uptime) -> None:
+        occasion = self._at(due.at, deadlines.trouble_for_move(self.table, due.at, uptime))
+        others = {each: at for each, at in self.table.wakes.items() if each != seat}
+        self._note(due, order=None)
+        self._keep(turns.wake(self.table.state, seat, occasion), others)
+
+    def _note(self, due: Due, order: c.Order | None) -> None:
+        self.timers.append(Timer(self.table.state.phase, order, max(0, clock.now_ms() - due.look_at)))
+
+    def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
+        erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
+        return Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble)
+
+    def _keep(self, decision: Decision, pending: Wakes, key: Key | None = None) -> None:
+        state, occasion = decision.state, decision.occasion
+        planned = plan_wakes(state, decision.entries, pending, occasion.now, occasion.chance)
+        wakes = bot_budget.spread(state, planned, pending, occasion.now)
+        version, stamp = self.before.version + 1, secrets.randbits(63)
+        self.table = replace(self.table, version=version, stamp=stamp, state=state, wakes=wakes)
+        self.decisions.append(decision)
+        if key:
+            self.keys.append(key)
+
+
+def _depends_on_the_deadline(state: State, move: c.Move) -> bool:
+    # These may come inside a transaction, which on SQLite would keep out the very heartbeat that is waited for.
+    return state.phase is not Phase.LOBBY and not isinstance(move, c.Leave | c.ChangeSetup)

@@ -1,0 +1,44 @@
+"""What follows from a change, in the same transaction. The `GAME_FOLLOW_UPS` setting lists it, in order."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from games.rules.events import AnyEvent, Event
+from games.rules.state import State
+
+
+class Happening(NamedTuple):
+    game_id: str
+    event: AnyEvent
+    state: State  # after the decision that the event was part of
+    at: datetime
+
+
+class FollowUp(NamedTuple):
+    events: tuple[type[Event], ...]
+    run: Callable[[list[Happening]], None]
+
+
+def follows(*events: type[Event]) -> Callable[[Callable[[list[Happening]], None]], FollowUp]:
+    """The function is given all such events of a batch at once, each game's in order."""
+    return lambda function: FollowUp(events, function)
+
+
+def any_follows(event: AnyEvent) -> bool:
+    return any(isinstance(event, follow_up.events) for follow_up in _listed(settings.GAME_FOLLOW_UPS))
+
+
+def run(happenings: Sequence[Happening]) -> None:
+    for follow_up in _listed(settings.GAME_FOLLOW_UPS):
+        if theirs := [each for each in happenings if isinstance(each.event, follow_up.events)]:
+            follow_up.run(theirs)
+
+
+@cache
+def _listed(paths: tuple[str, ...]) -> list[FollowUp]:
+    return [import_string(path) for path in paths]

@@ -1,0 +1,86 @@
+"""What the web processes have told of themselves through their heartbeats."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import CharField, DateTimeField, Q
+
+from games import models
+from games.models import Handover, WebProcess
+from games.rules.state import Fire
+from games.rules.trouble import Outage, Trouble
+from games.rules.values import Moment
+from vatra_service.common import clock
+from vatra_service.common.compiled import CompiledQuery, Parameter
+
+UNNOTICED_MS = 20_000  # for how long a client trusts a stream that has gone silent
+_FROM_THE_FUTURE_MS = 500
+
+beat_wanted = threading.Event()  # an idle process beats seldom, unless someone is waiting for it
+_ignored = threading.Event()
+
+_processes = CompiledQuery(lambda: WebProcess.objects.values_list("passed_at", "held"))
+_handovers = CompiledQuery(lambda: Handover.objects.filter(fire_id=Parameter(CharField())).values_list("seats", "at"))
+_outages = CompiledQuery(
+    lambda: models.Outage.objects.filter(
+        Q(game="") | Q(game=Parameter(CharField())), ended_at__gt=Parameter(DateTimeField(), place=1)
+    ).values_list("cause", "began_at", "ended_at")
+)
+
+
+class _Process(NamedTuple):
+    passed_at: Moment
+    held: dict[str, Moment]
+
+
+@contextmanager
+def ignored() -> Iterator[None]:
+    """For games that no web process takes part in, such as the demo's, which are played in the past."""
+    _ignored.set()
+    try:
+        yield
+    finally:
+        _ignored.clear()
+
+
+class Uptime:
+    """For one batch. A process stores its outages and handovers before it passes them, so ask for those last."""
+
+    def has_passed(self, moment: Moment) -> bool:
+        latest = clock.now_ms() + _FROM_THE_FUTURE_MS  # or the clock has stepped, and that is not dealt with yet
+        passed = all(moment <= process.passed_at <= latest for process in self._processes)
+        if not passed:
+            beat_wanted.set()
+        return passed
+
+    def holds_nothing(self, game_id: str, before: Moment) -> bool:
+        """Whether every move that reached any process before then is stored or refused."""
+        clear = self.has_passed(before) and all(each.held.get(game_id, before) >= before for each in self._processes)
+        if not clear:
+            beat_wanted.set()
+        return clear
+
+    def turned_moves_away(self, game_id: str, start: Moment, end: Moment) -> bool:
+        return any(outage.began < end for _, outage in self._outages(game_id, since=start))
+
+    def trouble(self, game_id: str, fire: Fire, complete: bool) -> Trouble:
+        stored_at = 0
+        handed_at: dict[int, Moment] = {}
+        for seats, at in sorted(_handovers(fire.id), key=lambda row: row[1], reverse=True):  # the earliest stands
+            handed_at |= dict.fromkeys(seats, clock.to_ms(at))
+            stored_at = stored_at if seats else clock.to_ms(at)
+        outages = self._outages(game_id, since=fire.at - UNNOTICED_MS)
+        of_slams = tuple(outage for cause, outage in outages if cause != models.Outage.Cause.OVERLOAD)
+        lost_a_process = any(cause == models.Outage.Cause.LOST for cause, _ in outages)
+        return Trouble(complete, stored_at, handed_at, of_slams, lost_a_process)
+
+    @cached_property
+    def _processes(self) -> list[_Process]:
+        return [] if _ignored.is_set() else [_Process(clock.to_ms(at), held) for at, held in _processes()]
+
+    def _outages(self, game_id: str, since: Moment) -> list[tuple[str, Outage]]:
+        rows = [] if _ignored.is_set() else _outages(game_id, clock.to_datetime(since))
+        return [(cause, Outage(clock.to_ms(began), clock.to_ms(ended))) for cause, began, ended in rows]

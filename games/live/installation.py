@@ -1,0 +1,30 @@
+"""Tells this installation's news from another's on the same Redis, whose channels ignore the database number.
+
+A restored copy has the same rows, and may have the same settings. So the name is made of what no backup holds.
+"""
+
+import socket
+from hashlib import sha256
+from pathlib import Path
+
+from django.db import connection
+
+from games.models import Game
+
+name = b""  # until it has been looked up, nothing is told or believed
+
+_PLACE_ON_POSTGRESQL = """
+SELECT extract(epoch FROM pg_postmaster_start_time()), current_database(), %s::regclass::oid
+"""
+
+
+def look_up() -> None:
+    """The name changes when PostgreSQL restarts. Until every process has looked again, followers are only slower."""
+    global name
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            place = cursor.execute(_PLACE_ON_POSTGRESQL, [Game._meta.db_table]).fetchone()
+    else:
+        file = Path(connection.settings_dict["NAME"]).stat()
+        place = (socket.gethostname(), file.st_dev, file.st_ino)
+    name = sha256(repr(place).encode()).hexdigest()[:16].encode()

@@ -1,0 +1,121 @@
+"""Keeps a web process's heartbeat going, on the very thread and connection that take its moves."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import structlog
+from django.conf import settings
+
+from games.engine.uptime import beat_wanted
+from games.live import handovers, installation
+from games.live.hub import hub
+from games.models import Outage
+from games.rules.values import Moment
+from games.selectors.tables import Table
+from games.timers.heartbeats import Gap, Pulse
+from vatra_service.common import clock, database
+from vatra_service.server import routing
+from vatra_service.server.availability import availability
+from vatra_service.server.queues import Priority
+
+TICK_SECONDS = 0.08
+_IDLE_SECONDS = 1
+_STALL_SECONDS = 1  # anything shorter is made up for by dating moves from when the kernel got them
+
+log = structlog.get_logger(__name__)
+
+
+@asynccontextmanager
+async def running() -> AsyncIterator[None]:
+    pacemaker = Pacemaker()
+    await pacemaker.tick()  # so that no move is taken by a process that the others do not know of
+    tasks = [asyncio.create_task(pacemaker.keep_ticking()), asyncio.create_task(pacemaker.watch_for_stalls())]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        with suppress(Exception):
+            await asyncio.wait_for(pacemaker.say_goodbye(), 1)
+
+
+class Pacemaker:
+    def __init__(self) -> None:
+        self._pulse, self._steps = Pulse(), clock.StepDetector()
+        self._gaps: list[Gap] = []
+        self._step_ms = 0
+        self._failing = self._races_are_open = False
+        self._beaten_at = self._tidied_at = -float("inf")
+        self._awake_at = time.monotonic()
+
+    async def keep_ticking(self) -> None:
+        while not availability.stopping:
+            await asyncio.sleep(TICK_SECONDS)
+            await self.tick()
+
+    async def watch_for_stalls(self) -> None:
+        while True:
+            await asyncio.sleep(_STALL_SECONDS / 4)
+            self._note_a_stall()
+
+    async def tick(self) -> None:
+        passed_at = clock.now_ms()
+        if not self._is_needed():
+            return
+        await availability.take_in_what_has_arrived()
+        if availability.stopping:
+            return
+        self._note_a_stall()
+        self._step_ms += self._steps.step_ms()
+        for subject, by_fault, began, ended in availability.take_refusals():
+            self._gaps.append(Gap(began, ended, Outage.Cause.FAULT if by_fault else Outage.Cause.OVERLOAD, subject))
+        gaps, self._gaps = self._gaps, []
+        beat_wanted.clear()
+        try:
+            races = await routing.moves.run(self._beat, passed_at, availability.held(), gaps, priority=Priority.PULSE)
+        except database.UNREACHABLE as error:
+            if not self._failing:
+                log.warning("database_unavailable", chore="heartbeat", cause=str(error).partition("\n")[0])
+            self._failing = True  # which will be one outage, in place of these
+        except Exception:
+            self._failing = True
+            log.exception("chore_failed", chore="heartbeat")
+        else:
+            self._failing, self._beaten_at = False, time.monotonic()
+            hub.hear_from_the_database(races)
+        availability.note_pulse(healthy=not self._failing)
+
+    async def say_goodbye(self) -> None:
+        """The outage begins at the last beat, and ends when another process has taken this one's place."""
+        pulse = self._pulse
+        await routing.moves.run(lambda: pulse.beat(pulse.passed_at, {}, stopped=True), priority=Priority.PULSE)
+
+    def _is_needed(self) -> bool:
+        """A lone process knows when anyone is waiting for it, and otherwise leaves the disk in peace."""
+        self._step_ms += self._steps.step_ms()
+        news = self._failing or self._step_ms or self._gaps or handovers.unsaved or availability.has_refusals
+        awaited = settings.REDIS_URL or self._races_are_open or beat_wanted.is_set()
+        return bool(news or awaited) or time.monotonic() - self._beaten_at > _IDLE_SECONDS - TICK_SECONDS
+
+    def _note_a_stall(self) -> None:
+        stalled, self._awake_at = time.monotonic() - self._awake_at, time.monotonic()
+        if stalled > _STALL_SECONDS:
+            self._gaps.append(Gap(clock.now_ms() - round(stalled * 1000), clock.now_ms()))
+
+    def _beat(self, passed_at: Moment, held: dict[str, Moment], gaps: list[Gap]) -> list[Table]:
+        """Returns the followed games that are racing without this process having heard."""
+        if self._step_ms:
+            self._pulse.note_clock_step(self._step_ms)
+            self._step_ms, passed_at, gaps = 0, min(passed_at, clock.now_ms()), []
+        if self._failing:
+            gaps = [*gaps, Gap(self._pulse.passed_at, clock.now_ms())]
+        self._pulse.beat(passed_at, held, gaps)
+        if self._failing or time.monotonic() - self._tidied_at > _IDLE_SECONDS / 2:
+            self._pulse.retire_the_silent()
+            if settings.REDIS_URL:
+                installation.look_up()
+            self._tidied_at = time.monotonic()
+        self._races_are_open, unheard = hub.find_races()
+        return unheard

@@ -1,0 +1,203 @@
+"""Commands that wait together are stored together, and each still gets its own answer."""
+
+import gc
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+import pytest
+import structlog
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import OperationalError, connection, transaction
+from django.test import RequestFactory
+from django.test.utils import CaptureQueriesContext
+
+from games.engine import running, store
+from games.live import remembered
+from games.models import Game, Statistics
+from games.stats import rebuilding
+from tests.engine.scenes import elapsed, fired, queued
+from tests.stats import reckoning
+from tests.stats.scenes import about_to_finish, finish, played
+from tests.support.tables import Party
+from vatra_service.api.parsing import Utf8Request
+from vatra_service.common.batching import Batch
+
+pytestmark = pytest.mark.usefixtures("real_commits")
+
+
+@pytest.fixture
+def parties(trio):
+    return [Party.gather(trio).deal("AS AH KD QC / KS KH AD QD / QS QH AC KC") for _ in range(3)]
+
+
+class Waiting(Batch):
+    """Requests that a lane has taken together. `answers` has those that have ended, by place."""
+
+    def __init__(self, *requests):
+        super().__init__()
+        self.answers = {}
+        self.run(partial(self._ask, *each) for each in enumerate(requests))
+
+    def _ask(self, place, request):
+        self.answers[place] = request()
+
+    def to_the_end(self):
+        while self.rest_seconds is not None:
+            self.run([])
+        return [answer for _, answer in sorted(self.answers.items())]
+
+
+def passing(party, card="AS", seat=0, **options):
+    return partial(party.do, seat, "pass", {"card": card}, **options)
+
+
+def passes(parties):
+    return [party.view()["hand"]["passes"] for party in parties]
+
+
+@contextmanager
+def locked(rows):
+    holding, done = threading.Event(), threading.Event()
+
+    def hold():
+        with transaction.atomic():
+            list(rows.select_for_update())
+            holding.set()
+            done.wait(20)
+        connection.close()
+
+    with ThreadPoolExecutor(1) as other:
+        other.submit(hold)
+        assert holding.wait(20)
+        try:
+            yield
+        finally:
+            done.set()
+
+
+@pytest.mark.postgresql
+def test_the_passes_of_several_games_share_one_read_of_tokens_and_one_write(parties, monkeypatch):
+    monkeypatch.setattr("django.db.reset_queries", lambda **_: None)
+
+    with CaptureQueriesContext(connection) as queries:
+        Waiting(*map(passing, parties)).to_the_end()
+
+    assert len(queries) == 2
+    assert passes(parties) == [1, 1, 1]
+
+
+def test_commands_at_one_table_are_decided_in_turn_and_stored_in_one_write(parties):
+    party, version = parties[0], Game.objects.get(pk=parties[0].id).version
+
+    answers = Waiting(passing(party), passing(party, "AH"), passing(party, seat=1)).to_the_end()
+
+    assert [answer.status for answer in answers] == [200, 409, 200]
+    assert (passes([party]), Game.objects.get(pk=party.id).version) == ([2], version + 1)
+
+
+def test_twelve_slams_are_one_write_and_each_has_its_own_time(api, clock):
+    party, slam = fired([api.guest() for _ in range(13)])
+    slammers = [queued(party.people[seat], since=clock.ms + 200 - seat) for seat in range(1, 13)]
+    version = Game.objects.get().version
+    clock.advance(200)
+
+    Waiting(*(partial(person.post, f"{party.path}/slam", slam) for person in slammers)).to_the_end()
+
+    assert elapsed(party.view()) == {seat: 200 - seat for seat in range(1, 13)}
+    assert Game.objects.get().version == version + 1
+
+
+def test_a_used_key_fails_alone(parties):
+    for seat in range(3):
+        parties[1].do(seat, "pass", {"card": "AS"}, key="k").ok
+
+    answers = Waiting(*(passing(party, key="k") for party in parties)).to_the_end()
+
+    assert ["Idempotent-Replayed" in answer.headers for answer in answers] == [False, True, False]
+    assert passes(parties) == [1, 3, 1]
+
+
+def test_a_game_that_cannot_be_read_fails_alone(parties):
+    Game.objects.filter(pk=parties[1].id).update(format=99)
+    remembered.games.clear()
+
+    assert [answer.status for answer in Waiting(*map(passing, parties)).to_the_end()] == [200, 503, 200]
+
+
+@pytest.mark.postgresql
+def test_a_locked_game_is_queued_again_and_holds_up_no_other(parties):
+    with locked(Game.objects.filter(pk=parties[1].id)):
+        waiting = Waiting(*map(passing, parties))
+        assert waiting.answers.keys() == {0, 2}
+
+    assert [answer.status for answer in waiting.to_the_end()] == [200] * 3
+
+
+@pytest.mark.postgresql
+def test_a_game_that_stays_locked_is_busy_and_unchanged(parties, monkeypatch):
+    monkeypatch.setattr(running, "PATIENCE_SECONDS", 0)
+
+    with locked(Game.objects.filter(pk=parties[0].id)):
+        assert passing(parties[0])().refusal == "unavailable"
+
+    assert passes(parties) == [0, 0, 0]
+
+
+@pytest.mark.postgresql
+def test_locked_statistics_hold_up_only_the_game_that_is_finishing(trio, clock):
+    played(trio, clock)
+    finishing, lobby = about_to_finish(trio, clock), Party.gather(trio)
+
+    with locked(Statistics.objects.all()):
+        waiting = Waiting(partial(finish, finishing), partial(lobby.do, 0, "start"))
+        assert waiting.answers.keys() == {1}
+    waiting.to_the_end()
+
+    assert finishing.view()["phase"] == "finished"
+
+
+def test_games_that_finish_in_one_batch_are_counted_as_a_rebuild_counts_them(trio, clock):
+    parties = [about_to_finish(people, clock) for people in (trio, trio[::-1], trio[1:] + trio[:1])]
+
+    Waiting(*(partial(finish, party) for party in parties)).to_the_end()
+
+    counted = reckoning.stored_figures()
+    rebuilding.rebuild()
+    assert reckoning.stored_figures() == counted
+    assert trio[0].get("/players/ana/stats").ok["games"] == 3
+
+
+def test_a_failed_commit_takes_back_every_answer_each_in_its_own_context(parties, monkeypatch):
+    def fail(drafts):
+        raise OperationalError
+
+    monkeypatch.setattr(store, "save", fail)
+
+    with structlog.testing.capture_logs([structlog.contextvars.merge_contextvars]) as lines:
+        answers = Waiting(*map(passing, parties)).to_the_end()
+
+    assert [answer.refusal for answer in answers] == ["unavailable"] * 3
+    assert [(line["request_id"], line["game_id"]) for line in lines if line["event"] == "database_unavailable"] == [
+        (answer.headers["X-Request-ID"], party.id) for answer, party in zip(answers, parties, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("method", "route"), [("POST", "/pass"), ("GET", "")])
+def test_a_request_is_freed_without_the_garbage_collector(parties, request, method, route):
+    headers = {"Host": "localhost", "Authorization": f"Bearer {parties[0].people[0].token}"}
+    path = f"/api/v1{parties[0].path}{route}"
+    sent = Utf8Request(RequestFactory(headers=headers).generic(method, path, '{"card": "AS"}').META)
+    sent.content_type = "application/json"
+    gc.disable()
+    request.addfinalizer(gc.enable)
+
+    waiting = Waiting(partial(WSGIHandler().get_response, sent))
+    answer = waiting.answers.pop(0)
+
+    assert answer.status_code == 200
+    watched = [weakref.ref(sent), weakref.ref(answer)]
+    del sent, answer
+    assert [each() for each in watched] == [None, None]

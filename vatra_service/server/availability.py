@@ -1,0 +1,92 @@
+"""What this process holds and has turned away. The heartbeat tells the others, and `/readyz` the operator."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from vatra_service.common import clock
+
+_SETTLE_SECONDS = 0.01
+_QUIET_TURNS = 4  # of the event loop: from accepting a connection until its request's task has run
+_MOST_TURNS = 200
+_UNREADY_SECONDS = 1  # after turning a move away
+_PULSE_OVERDUE_SECONDS = 3
+
+
+class Refusals(NamedTuple):
+    subject: str
+    by_fault: bool  # and not for want of room, which never keeps a slam out
+    began: int
+    ended: int
+
+
+class Availability:
+    """Changed on the event loop only."""
+
+    def __init__(self) -> None:
+        self.stopping = False
+        self.connections_made = 0
+        self._held: dict[object, tuple[str, int]] = {}
+        self._refusals: dict[tuple[str, bool], Refusals] = {}
+        self._unready_until = 0.0
+        self._pulse_good_until = float("inf")
+        self._good_pulse = asyncio.Event()
+
+    @property
+    def takes_moves(self) -> bool:
+        return self._unready_until <= time.monotonic() < self._pulse_good_until
+
+    @property
+    def has_refusals(self) -> bool:
+        return bool(self._refusals)
+
+    @contextmanager
+    def holding(self, subject: str, arrived_at: int) -> Iterator[None]:
+        self._held[move := object()] = (subject, arrived_at)
+        try:
+            yield
+        finally:
+            del self._held[move]
+
+    def held(self) -> dict[str, int]:
+        """When the oldest unanswered move on each subject arrived."""
+        return dict(sorted(self._held.values(), key=lambda move: move[1], reverse=True))
+
+    def turn_away(self, subject: str, arrived_at: int, by_fault: bool, a_move: bool) -> None:
+        earlier = self._refusals.get((subject, by_fault))
+        began = min(arrived_at, earlier.began) if earlier else arrived_at
+        self._refusals[subject, by_fault] = Refusals(subject, by_fault, began - 1, clock.now_ms() + 1)
+        if a_move:
+            self._unready_until = time.monotonic() + _UNREADY_SECONDS
+
+    def take_refusals(self) -> list[Refusals]:
+        refusals, self._refusals = self._refusals, {}
+        return list(refusals.values())
+
+    def note_pulse(self, healthy: bool) -> None:
+        self._pulse_good_until = time.monotonic() + _PULSE_OVERDUE_SECONDS if healthy else 0
+        if healthy:
+            self._good_pulse.set()
+            self._good_pulse = asyncio.Event()
+
+    async def next_good_pulse(self) -> None:
+        await self._good_pulse.wait()
+
+    async def take_in_what_has_arrived(self) -> None:
+        """Returns once each request that the kernel had at the call is `held` or answered.
+
+        The loop may accept only one connection a turn. A flood of them is not waited out.
+        """
+        await asyncio.sleep(_SETTLE_SECONDS)
+        quiet = 0
+        for _ in range(_MOST_TURNS):
+            before = self.connections_made
+            await asyncio.sleep(0)
+            quiet = quiet + 1 if self.connections_made == before else 0
+            if quiet == _QUIET_TURNS:
+                return
+
+
+availability = Availability()
