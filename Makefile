@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/pytest -q
+IN_PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+# The development tools are installed uncompiled, which is quicker, so Python must keep what it compiles of them.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run party up test check-release soak bench lint lint-js openapi requirements
 
@@ -23,11 +27,14 @@ up: .env
 		echo "Wrote fresh secrets to .env. Keep it: the database needs its password."; }
 
 test: .venv/has-dev-requirements
-	$(PYTEST)
-	$(PYTEST) --postgresql
+	$(PYTEST) $(IN_PARALLEL)
+	$(PYTEST) $(IN_PARALLEL) --postgresql
 
+# The fault suite judges by the clock, so it has the machine to itself.
 check-release: .venv/has-dev-requirements
-	$(BIN)/pytest -q tests/release
+	$(PYTEST) $(IN_PARALLEL) tests/release --ignore tests/release/faults
+	$(PYTEST) tests/release/faults
+	$(PYTEST) tests/release --postgresql
 
 soak: .venv/has-dev-requirements
 	$(BIN)/python -m tests.release.faults.soak
@@ -69,5 +76,5 @@ $(BIN)/pip:
 
 .venv/has-dev-requirements: requirements-dev.txt .venv/has-requirements
 	@echo "Installing the development tools in .venv ..."
-	@$(PIP) install -r requirements-dev.txt
+	@$(PIP) install --no-compile -r requirements-dev.txt
 	@touch $@

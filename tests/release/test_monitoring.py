@@ -15,8 +15,8 @@ import pytest
 from celery import Celery
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.serve.playing import guests, logged, miss_a_window, who_applied_deadline
 from tests.support.api import PASSWORD, Api, over_http
+from tests.support.playing import guests, logged, miss_a_window, who_applied_deadline
 from tests.support.stack import PROJECT, Stack, wait_until
 from tests.support.tables import Party
 from vatra_service.celery import app

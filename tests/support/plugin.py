@@ -8,6 +8,9 @@ import pytest
 
 from tests.support import stack
 
+# Started first, so that neither worker is left to finish one of them alone.
+_LONGEST = ("tests/smoke/", "tests/stats/test_a_season.py", "tests/release/test_fuzzing.py")
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="run the tests that use a database, on PostgreSQL")
@@ -24,7 +27,7 @@ def pytest_load_initial_conftests(early_config):
     if early_config.known_args_namespace.postgresql and not stack.missing("postgres"):
         services = stack.Stack()
         early_config.add_cleanup(services.close)
-        services.postgres()
+        services.postgres(fsync="off")  # its data is thrown away
         os.environ.update({name: services.env[name] for name in ("DATABASE_URL", "SECRET_KEY")})
 
 
@@ -41,7 +44,7 @@ def pytest_collection_modifyitems(config, items):
         return only_postgresql or item.get_closest_marker("django_db") or "db" in item.fixturenames
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    items[:] = filter(belongs, items)
+    items[:] = sorted(filter(belongs, items), key=lambda item: not item.nodeid.startswith(_LONGEST))
 
 
 @pytest.hookimpl(tryfirst=True)

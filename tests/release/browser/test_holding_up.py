@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import NAMES, Person, dealt, gather, play_to_a_set, sit
 from tests.support.browser import Visitors
+from tests.support.game_page import NAMES, Person, dealt, gather, play_to_a_set, sit
 from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.serve.playing import guests
+from tests.support.playing import guests
 from tests.support.stack import Stack, free_port
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party

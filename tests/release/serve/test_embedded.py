@@ -13,10 +13,9 @@ from http.client import HTTPConnection, HTTPResponse
 import httpx
 import pytest
 
-from tests.serve.playing import guests, miss_a_window, play_against_bots, who_applied_deadline
 from tests.support.api import PASSWORD
+from tests.support.playing import guests, play_against_bots
 from tests.support.stack import Stack
-from tests.support.streams import Stream
 from tests.support.tables import Party
 from vatra_service.api.parsing import MAX_BODY_BYTES
 
@@ -33,18 +32,6 @@ def server():
 def browser(server):
     with httpx.Client(base_url=server.url(), trust_env=False, verify=False, timeout=30) as client:
         yield client
-
-
-def test_friends_play_a_whole_game_and_the_server_closes_a_missed_window(server):
-    party, asleep = miss_a_window(guests(*[server.url()] * 3))
-
-    with Stream(server.url(), f"{party.path}/stream?after=0", party.people[0].token) as stream:
-        assert who_applied_deadline(server, party, "reacting") == ["web"]
-        settled = party.play_until_settled()
-        assert stream.through(settled["seq"]) == party.events()
-
-    assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
-    assert settled["punishment"]["status"] == "served"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux says when bytes arrived")

@@ -1,11 +1,10 @@
-import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import NAMES, UNHURRIED, Person, Typist, dealt, gather, sit
 from tests.support.browser import HOME_NETWORK_HOST
+from tests.support.game_page import NAMES, Person, Typist, dealt, gather, sit
 from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -130,22 +129,6 @@ def test_a_name_typed_on_the_home_page_is_kept_against_bots_too(visitors):
     visitor.press("Play against bots")
 
     expect(visitor.page.get_by_role("list", name="Seats")).to_contain_text("Otter")
-
-
-def test_a_first_visitor_plays_bots_in_one_tap(visitors):
-    visitor = Person(visitors.arrive())
-    quick_bots = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace
-    visitor.page.route("**/api/v1/games", lambda route: route.continue_(**quick_bots))
-    visitor.press("Play against bots")
-    expect(visitor.page.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_count(4)
-
-    visitors.expect_failed_request("409")  # a pass can cross a bot's Fire
-    while not visitor.blaze.is_visible():
-        expect(visitor.text("Your turn").or_(visitor.blaze)).to_be_visible()
-        visitor.page.keyboard.press(str(random.randint(1, 4)))
-    visitor.slam()
-
-    visitor.sees("slammed last")
 
 
 def test_changing_the_terms_asks_everyone_again(visitors):

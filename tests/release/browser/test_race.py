@@ -4,7 +4,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import NAMES, Person, dealt, gather, play_to_a_set, sit
+from tests.support.game_page import NAMES, Person, dealt, gather, play_to_a_set, sit
 
 pytestmark = pytest.mark.needs("chromium")
 

@@ -1,3 +1,5 @@
+"""A real server and its visitors, for each package of tests whose conftest.py imports them."""
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 

@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from redis import Redis
 
-from tests.serve.playing import guests, logged, miss_a_window, play_against_bots, who_applied_deadline
+from tests.support.playing import guests, logged, miss_a_window, play_against_bots, who_applied_deadline
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import Stream
 from tests.support.tables import Party

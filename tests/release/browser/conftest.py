@@ -1,0 +1,1 @@
+from tests.support.browser_fixtures import chromium, server, visitors  # noqa: F401 (fixtures)
