@@ -1,5 +1,6 @@
 """Chooses the database before Django starts, and keeps the developer's own settings and data out of the tests."""
 
+import gc
 import os
 import signal
 import tempfile
@@ -19,6 +20,7 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a run that is ended still ends its services
+    gc.set_threshold(50_000)  # at Python's default, a tenth of a run goes on collecting garbage
     for name in stack.settings_in(os.environ):
         del os.environ[name]
     folder = tempfile.TemporaryDirectory(prefix="vatra-tests-")
