@@ -1,6 +1,7 @@
 """A bare HTTP client: it shares the machine, and a general one would use more CPU than the server does."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,10 +9,14 @@ import msgspec
 
 Json = dict[str, Any]
 
+PATIENCE_SECONDS = 60  # a benchmark fails rather than wait longer than this for anything
+TRY_AGAIN = (429, 503)
+
 
 class Answer(NamedTuple):
     status: int
     body: bytes
+    retry_after: int
 
     @property
     def json(self) -> Json:
@@ -23,50 +28,84 @@ class Answer(NamedTuple):
 class Stream(asyncio.Protocol):
     def __init__(self, hear: Callable[[bytes], object]) -> None:
         self.hear = hear
-        self.opened = asyncio.Event()
-        self._unfinished = b""
+        self.settled = asyncio.Event()  # by the first update, or by a refusal
+        self.head = self._unfinished = b""
 
     def data_received(self, data: bytes) -> None:
+        if not self.head:
+            self.head = data.lower()
+            if _status(self.head) != 200:
+                self.settled.set()
         *frames, self._unfinished = (self._unfinished + data).split(b"\n\n")
         for frame in frames:
             if b"data: " in frame:
-                self.opened.set()
+                self.settled.set()
                 self.hear(frame.partition(b"data: ")[2])
 
 
 class Client:
+    """`send` asks once. The other requests are repeated while the server says to try again."""
+
     def __init__(self, port: int) -> None:
         self._port = port
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
-    async def send(self, method: str, path: str, token: str = "", body: Json | None = None) -> Answer:
+    async def send(self, method: str, path: str, token: str = "", body: Json | None = None, key: str = "") -> Answer:
         while self._idle and self._idle[-1][0].at_eof():
             self._idle.pop()[1].close()
         reader, writer = self._idle.pop() if self._idle else await asyncio.open_connection("127.0.0.1", self._port)
-        writer.write(_request(method, path, token, b"" if body is None else msgspec.json.encode(body)))
+        writer.write(_request(method, path, token, b"" if body is None else msgspec.json.encode(body), key))
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        content = await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0] or 0))
+        content = await reader.readexactly(_number(head, b"content-length"))
         self._idle.append((reader, writer))
-        return Answer(int(head[9:12]), content)
+        return Answer(_status(head), content, _number(head, b"retry-after"))
+
+    async def insist(self, method: str, path: str, token: str = "", body: Json | None = None) -> Answer:
+        key = fresh_key() if method == "POST" else ""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (answer := await self.send(method, path, token, body, key)).status in TRY_AGAIN:
+                await asyncio.sleep(answer.retry_after or 1)
+        return answer
 
     async def get(self, path: str, token: str = "") -> Json:
-        return (await self.send("GET", path, token)).json
+        return (await self.insist("GET", path, token)).json
 
     async def post(self, path: str, token: str = "", body: Json | None = None) -> Json:
-        return (await self.send("POST", path, token, body)).json
+        return (await self.insist("POST", path, token, body)).json
 
     async def guests(self, count: int) -> list[str]:
         return [(await self.post("/guests", body={"display_name": "Bench"}))["token"] for _ in range(count)]
 
     async def follow(self, game: str, token: str = "", hear: Callable[[bytes], object] = len) -> asyncio.Transport:
         loop = asyncio.get_running_loop()
-        transport, stream = await loop.create_connection(lambda: Stream(hear), "127.0.0.1", self._port)
-        transport.write(_request("GET", f"{game}/stream", token, b""))
-        await asyncio.wait_for(stream.opened.wait(), 30)
-        return transport
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while True:
+                transport, stream = await loop.create_connection(lambda: Stream(hear), "127.0.0.1", self._port)
+                transport.write(_request("GET", f"{game}/stream", token))
+                await stream.settled.wait()
+                if _status(stream.head) == 200:
+                    return transport
+                transport.close()
+                assert _status(stream.head) in TRY_AGAIN, stream.head
+                await asyncio.sleep(_number(stream.head, b"retry-after") or 1)
 
 
-def _request(method: str, path: str, token: str, body: bytes) -> bytes:
-    authorization = f"Authorization: Bearer {token}\r\n" if token else ""
-    head = f"{method} /api/v1{path} HTTP/1.1\r\nHost: localhost\r\n{authorization}Content-Length: {len(body)}\r\n\r\n"
-    return head.encode() + body
+def fresh_key() -> str:
+    return secrets.token_hex(16)
+
+
+def _request(method: str, path: str, token: str, body: bytes = b"", key: str = "") -> bytes:
+    head = f"{method} /api/v1{path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n"
+    if token:
+        head += f"Authorization: Bearer {token}\r\n"
+    if key:
+        head += f"Idempotency-Key: {key}\r\n"
+    return f"{head}\r\n".encode() + body
+
+
+def _status(head: bytes) -> int:
+    return int(head[9:12])
+
+
+def _number(head: bytes, header: bytes) -> int:
+    return int(head.partition(b"\n%b: " % header)[2].partition(b"\r")[0] or 0)

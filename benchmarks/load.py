@@ -10,10 +10,10 @@ from typing import Self
 
 from tqdm import trange
 
-from benchmarks.client import Client
+from benchmarks.client import TRY_AGAIN, Client, fresh_key
 from benchmarks.tables import Table
 
-_LONGEST_SECONDS = 600
+_LONGEST_SECONDS = 1200
 
 
 class Load:
@@ -22,6 +22,7 @@ class Load:
         self.answer_ms: dict[int, list[float]] = defaultdict(list)  # by status
         self.seconds = 0.0
         self._ready, self._dice = list(tables), random.Random(1)
+        self._to_repeat: dict[Table, str] = {}  # the keys of passes that were turned away
 
     @classmethod
     async def seat(cls, client: Client, tables: int) -> Self:
@@ -31,7 +32,7 @@ class Load:
     @asynccontextmanager
     async def running(self, rate: float) -> AsyncIterator[None]:
         self.answer_ms.clear()
-        async with asyncio.TaskGroup() as passes:
+        async with asyncio.timeout(_LONGEST_SECONDS), asyncio.TaskGroup() as passes:
             offering = passes.create_task(self._offer(rate, passes))
             yield
             offering.cancel()
@@ -42,7 +43,7 @@ class Load:
 
     async def _offer(self, rate: float, passes: asyncio.TaskGroup) -> None:
         began, offered = time.perf_counter(), 0
-        while time.perf_counter() - began < _LONGEST_SECONDS:
+        while True:
             await asyncio.sleep(0.002)
             self.seconds = time.perf_counter() - began
             while offered < self.seconds * rate and self._ready:
@@ -51,7 +52,13 @@ class Load:
                 offered += 1
 
     async def _pass(self, table: Table) -> None:
-        began = time.perf_counter()
-        status = (await table.pass_on()).status
+        began, key = time.perf_counter(), self._to_repeat.pop(table, None) or fresh_key()
+        status = (await table.pass_on(key)).status
         self.answer_ms[status].append((time.perf_counter() - began) * 1000)
+        if status in TRY_AGAIN:
+            self._to_repeat[table] = key
+        if table.in_stalemate:
+            table.close()
+            table = await Table.start(table.client, table.tokens)
+            self.tables.append(table)
         self._ready.append(table)

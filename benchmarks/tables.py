@@ -5,7 +5,10 @@ import time
 from collections import Counter
 from typing import Any, Self
 
-from benchmarks.client import Answer, Client, Json
+from benchmarks.client import PATIENCE_SECONDS, Answer, Client, Json
+
+_PASSES_A_SEAT = 40  # after which a hand is void
+_VOID_HANDS = 3  # after which the game is a stalemate
 
 
 class Table:
@@ -33,25 +36,37 @@ class Table:
     async def do(self, seat: int, route: str, body: Json | None = None) -> Json:
         return await self.client.post(f"{self.path}/{route}", self.tokens[seat], body)
 
+    async def attempt(self, seat: int, route: str, body: Json | None = None) -> bool:
+        """Whether a move was made, for one that the table may have moved on from."""
+        answer = await self.client.insist("POST", f"{self.path}/{route}", self.tokens[seat], body)
+        assert answer.status in (200, 409), answer
+        return answer.status == 200
+
     async def view(self, seat: int = 0) -> Json:
         return await self.client.get(self.path, self.tokens[seat])
 
     async def next_hand(self) -> Json:
         """The view once cards are being passed, or the game's hands are over."""
-        while (view := await self.view())["phase"] in ("reacting", "paused"):
-            await asyncio.sleep(0.1)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (view := await self.view())["phase"] in ("reacting", "paused"):
+                await asyncio.sleep(0.1)
         return view
 
-    async def pass_on(self) -> Answer:
-        """Sends one card round and round, for up to three void hands."""
+    async def pass_on(self, key: str = "") -> Answer:
+        """Sends one card round and round, until the stalemate."""
         if not self._left_in_hand:
             await self._find_the_turn()
-        answer = await self.client.send("POST", f"{self.path}/pass", self.tokens[self._turn], {"card": self._card})
+        token, body = self.tokens[self._turn], {"card": self._card}
+        answer = await self.client.send("POST", f"{self.path}/pass", token, body, key)
         if answer.status == 200:
             self._turn = (self._turn + 1) % len(self.tokens)
             self._left_in_hand -= 1
             self.answered_passes += 1
         return answer
+
+    @property
+    def in_stalemate(self) -> bool:
+        return self.answered_passes == _VOID_HANDS * _PASSES_A_SEAT * len(self.tokens)
 
     async def timed_pass(self) -> float:
         began = time.perf_counter()
@@ -81,4 +96,4 @@ class Table:
     async def _find_the_turn(self) -> None:
         self._turn = (await self.next_hand())["hand"]["turn"]
         self._card = (await self.view(self._turn))["you"]["cards"][0]
-        self._left_in_hand = 40 * len(self.tokens)
+        self._left_in_hand = _PASSES_A_SEAT * len(self.tokens)
