@@ -39,7 +39,7 @@ check-release: .venv/has-dev-requirements
 soak: .venv/has-dev-requirements
 	$(BIN)/python -m tests.release.faults.soak
 
-# Some of them: make bench ARGS="peer fairness". Needs Linux, Node.js, PostgreSQL and Redis.
+# Some of them: make bench ARGS="peer fairness". Needs Linux, Node.js, PostgreSQL, Redis and the git history.
 bench: .venv/has-dev-requirements
 	$(BIN)/python -m benchmarks $(ARGS)
 

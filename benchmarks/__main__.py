@@ -2,10 +2,11 @@ import argparse
 import resource
 import signal
 
-from benchmarks import beside_the_peer, crowds, fairness, growth, long_hand, overload, windows
+from benchmarks import beside_the_peer, crowds, fairness, growth, long_hand, overload, whole_games, windows
 
 BENCHMARKS = {
     "peer": beside_the_peer.run,
+    "whole-games": whole_games.run,
     "long-hand": long_hand.run,
     "growth": growth.run,
     "crowds": crowds.run,

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 
-from tests.support.stack import Stack, wait_until
+from tests.support.stack import PROJECT, Stack, wait_until
 
 VATRA = ("web", "worker", "beat", "redis", "postgres")
 
 
 @contextmanager
-def production(workers: int = 2, **settings: str) -> Iterator[Stack]:
+def production(workers: int = 2, project: Path = PROJECT, **settings: str) -> Iterator[Stack]:
     """As Compose runs it, on PostgreSQL's default, durable settings."""
-    with Stack(**settings) as stack:
+    with Stack(project, **settings) as stack:
         stack.postgres()
         stack.redis()
         stack.web(workers=workers)
@@ -33,6 +34,10 @@ def memory_mb(stack: Stack, name: str = "web") -> float:
 
 def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(int(len(values) * share), len(values) - 1)]
+
+
+def spread(ms: Sequence[float]) -> str:
+    return f"p50 {percentile(ms, 0.5):.0f} ms, p99 {percentile(ms, 0.99):.0f} ms, most {max(ms):.0f} ms"
 
 
 def _family(stack: Stack, names: Sequence[str]) -> list[psutil.Process]:

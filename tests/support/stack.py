@@ -69,7 +69,8 @@ def _children_of(parent):
 class Stack:
     """Start what a test needs, in order. Starting a stopped service again keeps its port and its data."""
 
-    def __init__(self, **settings):
+    def __init__(self, project=PROJECT, **settings):
+        self.project = project
         self.folder = Path(tempfile.mkdtemp(prefix="vatra-stack-"))
         self.folder.chmod(0o755)  # PostgreSQL runs as another user when the tests run as root
         inherited = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
@@ -125,9 +126,10 @@ class Stack:
 
     def manage(self, *arguments, **options):
         command = [sys.executable, "manage.py", *map(str, arguments)]
-        return subprocess.run(command, cwd=PROJECT, env=self.env, capture_output=True, text=True, **options)
+        return subprocess.run(command, cwd=self.project, env=self.env, capture_output=True, text=True, **options)
 
-    def start(self, name, command, ready=lambda: True, cwd=PROJECT, **options):
+    def start(self, name, command, ready=lambda: True, cwd=None, **options):
+        cwd = cwd or self.project
         with (self.folder / f"{name}.log").open("a") as log:
             options |= {"stdout": log, "stderr": log, "env": self.env, "cwd": cwd, "start_new_session": True}
             process = self.processes[name] = subprocess.Popen([str(part) for part in command], **options)
