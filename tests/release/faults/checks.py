@@ -1,6 +1,8 @@
 """Each check takes a trial and yields what is wrong with it."""
 
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+
+from tests.release.faults import verdicts
 
 QUICK_SECONDS = 5
 _LAST_BEAT_SECONDS = 0.5  # a deadline this early in an outage ran out, as far as anyone can tell, before it
@@ -15,16 +17,18 @@ _ACTIONS = {
 
 def answered_moves_are_stored_once(trial):
     for game in trial.record.games:
-        answered = [(move.seat, move.action, move.card) for move in game.moves if move.status == 200]
-        stored = [_as_move(entry) for entry in trial.logs[game.id] if _is_a_move(entry)]
-        if difference := _first_difference(answered, stored):
+        moves = sorted(game.moves, key=lambda move: move.sent_at)
+        answered = [(move.seat, move.action, move.card) for move in moves if move.status == 200]
+        stored = [_as_move(entry) for entry in trial.logs[game.id] if _is_a_persons_move(entry, game)]
+        if difference := _first_difference(_slams_by_seat(answered), _slams_by_seat(stored)):
             yield f"game {game.id}: answered and stored moves differ at {difference}"
 
 
 def retried_requests_happen_once(trial):
     for game in trial.record.games:
         for move in game.moves:
-            if move.attempts > 1 and (move.status != 200 or move.key not in trial.keys):
+            repeated_in_vain = move.attempts > 1 and (move.status != 200 or move.key not in trial.keys)
+            if repeated_in_vain and not _was_overtaken(trial, game, move):
                 yield f"game {game.id}: a retry was refused, or its key was not kept: {move}"
     for game_id in trial.phases.keys() ^ {game.id for game in trial.record.games}:
         yield f"game {game_id} was not both opened and stored"
@@ -72,6 +76,10 @@ def nobody_misses_a_slam(trial):
                 yield f"game {game.id}: a missed slam {_after_which_fault(trial, entry)}: {entry}"
 
 
+def the_slowest_loses(trial):
+    yield from verdicts.injustices(trial.timed_races)
+
+
 def statistics_equal_a_rebuild(trial):
     for table, rows in trial.totals.items():
         if difference := _first_difference(rows, trial.rebuilt_totals[table]):
@@ -101,6 +109,7 @@ ALL = (
     every_game_ends,
     nobody_times_out,
     nobody_misses_a_slam,
+    the_slowest_loses,
     statistics_equal_a_rebuild,
     requests_get_a_quick_503_without_the_database,
     the_service_recovers_by_itself,
@@ -108,8 +117,23 @@ ALL = (
 )
 
 
-def _is_a_move(entry):
-    return "moved" in entry.data and entry.type in _ACTIONS
+def _is_a_persons_move(entry, game):
+    return entry.data.get("moved") in game.people and entry.type in _ACTIONS
+
+
+def _slams_by_seat(moves):
+    """The slams of one race may be stored in any order."""
+    runs = groupby(moves, key=lambda move: move[1] == "slam")
+    return [move for are_slams, run in runs for move in (sorted(run) if are_slams else run)]
+
+
+def _was_overtaken(trial, game, move):
+    """A slam is rightly refused once its hand is void, and a pass once a bot has called Fire."""
+    races = (race for race in trial.races if race.game is game and race.hand == move.hand)
+    return move.status == 409 and any(
+        race.is_void if move.action == "slam" else move.action == "pass" and race.caller not in game.people
+        for race in races
+    )
 
 
 def _as_move(entry):

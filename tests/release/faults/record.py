@@ -10,6 +10,7 @@ def seconds(timestamp):
 
 
 class Move(NamedTuple):
+    hand: int
     seat: int
     action: str
     card: str | None
@@ -31,11 +32,24 @@ class Probe(NamedTuple):
 @dataclass
 class Game:
     id: str
-    host_token: str
+    tokens: list[str]  # of the people, by seat; bots sit after them
     moves: list[Move] = field(default_factory=list)
     waits: dict[int, float] = field(default_factory=dict)  # deadlines left to run out on purpose, by the seq before
     heard: list[tuple[float, dict]] = field(default_factory=list)  # the follower's events, each with its arrival
     told_afterwards: list[dict] = field(default_factory=list)
+    true_ms: dict[tuple[int, int], int] = field(default_factory=dict)  # racers' reactions, by hand and seat
+
+    @property
+    def path(self):
+        return f"/games/{self.id}"
+
+    @property
+    def host_token(self):
+        return self.tokens[0]
+
+    @property
+    def people(self):
+        return range(len(self.tokens))
 
 
 @dataclass

@@ -7,13 +7,14 @@ import sys
 import time
 from contextlib import suppress
 
-from tests.release.faults import checks, trial
-from tests.release.faults.clients import DOZY, SHORT_WAITS, SLOW_TO_SLAM, Manner
+from tests.release.faults import checks, logs, trial
+from tests.release.faults.manners import DOZY, RACING, RACING_BOTS, SHORT_WAITS, SLOW_TO_SLAM, Manner
 from tests.release.faults.record import seconds
 from tests.release.faults.service import FULL, Service
 from tests.support.stack import Stack, missing, wait_until
 
-TABLES = [Manner(SHORT_WAITS, think_seconds=0, aimless_passes=90)] * 12 + [SLOW_TO_SLAM] * 2 + [DOZY] * 3
+_TIRELESS = Manner(SHORT_WAITS, think_seconds=0, aimless_passes=90)
+TABLES = [_TIRELESS] * 12 + [SLOW_TO_SLAM] * 2 + [DOZY] * 3 + [RACING] * 4 + [RACING_BOTS] * 2
 FAULTS = list(itertools.product(("kill", "freeze"), FULL))
 _SECONDS_BETWEEN_FAULTS = 8
 
@@ -34,8 +35,9 @@ def main():
         record = played.record
         print(
             f"\n{record.moves:,} moves in {len(record.games):,} games, through {len(record.outages)} faults, "
-            f"in {time.monotonic() - began:.0f} s\n"
+            f"in {time.monotonic() - began:.0f} s"
         )
+        _report_races(played)
         sys.exit(0 if all([_report_checks(played), _report_delays(played)]) else 1)
 
 
@@ -50,6 +52,16 @@ def _strike_until(moves, service, record):
         service.strike(how, part, record)
         if not record.outages[-1].recovered_at:
             return
+
+
+def _report_races(played):
+    timed, void = played.timed_races, logs.void_hands(played.logs)
+    struck = [race for race in timed if any(race.was_open_at(outage.began) for outage in played.record.outages)]
+    print(
+        f"{len(played.races):,} races, {len(timed):,} of them with known reactions, "
+        f"of which {len(struck):,} met a fault and {sum(race.is_void for race in timed):,} were void\n"
+        f"Void hands at all tables: {void['outage']:,} for an outage, {void['blocked']:,} blocked\n"
+    )
 
 
 def _report_checks(played):

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from tests.release.faults import checks, disks, trial
-from tests.release.faults.clients import Manner
+from tests.release.faults.manners import Manner
 from tests.release.faults.service import EMBEDDED, Service
 
 

@@ -1,10 +1,11 @@
 import pytest
 
 from tests.release.faults import checks, trial
-from tests.release.faults.clients import BRISK, DOZY, SLOW_TO_SLAM
+from tests.release.faults.manners import BRISK, DOZY, RACING, RACING_BOTS, SLOW_TO_SLAM
 from tests.release.faults.service import EMBEDDED, FULL, Service
 from tests.support.stack import Stack
 
+_TABLES = [BRISK] * 4 + [SLOW_TO_SLAM] * 3 + [DOZY] + [RACING] * 4 + [RACING_BOTS] * 2
 _WITH_SERVICES = pytest.param(FULL, id="full", marks=pytest.mark.needs("postgres", "redis-server"))
 
 
@@ -17,7 +18,7 @@ def every_part_struck(request):
 
     with Stack() as stack:
         service = Service(stack, request.param)
-        yield trial.run(service, [BRISK] * 4 + [SLOW_TO_SLAM] * 3 + [DOZY], faults, trial.MEMBERS)
+        yield trial.run(service, _TABLES, faults, trial.MEMBERS)
 
 
 @pytest.mark.parametrize("check", checks.ALL)
@@ -31,3 +32,12 @@ def test_the_faults_gave_the_checks_something_to_judge(every_part_struck):
     assert any(move.attempts > 1 and not move.replayed for move in moves)
     assert any(entry.type == "clock_restarted" for log in every_part_struck.logs.values() for entry in log)
     assert all(every_part_struck.totals.values())
+
+
+def test_the_faults_struck_during_races_that_still_had_a_loser(every_part_struck):
+    decided = [race for race in every_part_struck.timed_races if not race.is_void]
+    outages = [outage for outage in every_part_struck.record.outages if outage.stops_play]
+
+    assert any(race.was_open_at(outage.began) for race in decided for outage in outages)
+    assert any(slam.attempts > 1 for race in decided for slam in race.slams)
+    assert any(race.caller not in race.game.people for race in decided)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.release.faults import checks, trial
-from tests.release.faults.clients import SHORT_WAITS, Manner
+from tests.release.faults.manners import SHORT_WAITS, Manner
 from tests.release.faults.service import EMBEDDED, Service
 from tests.support.stack import wait_until
 

@@ -1,19 +1,16 @@
 """Plays games while faults strike, then gathers what was stored."""
 
 import asyncio
-import json
-from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 from random import Random
-from typing import NamedTuple
-from uuid import UUID
 
-from tests.release.faults.clients import SEATS, Client, Table
+from tests.release.faults import logs
+from tests.release.faults.clients import Client
+from tests.release.faults.logs import Entry
 from tests.release.faults.record import Record
 from tests.release.faults.service import Service
+from tests.release.faults.tables import Table
 from tests.support.stack import wait_until
 
 # Few players, so that games which finish together update the same statistics. Only members' games are rated.
@@ -21,13 +18,6 @@ _NAMES = ("ana", "ben", "cleo", "dora")
 GUESTS = [("/guests", {"display_name": name}) for name in _NAMES]
 MEMBERS = [("/players", {"username": name, "password": "a long walk home"}) for name in _NAMES]
 _TOTALS = ("statistics", "rating", "rivalry", "appearance", "dailycount")
-
-
-class Entry(NamedTuple):
-    seq: int
-    type: str
-    at: float
-    data: dict
 
 
 @dataclass
@@ -40,6 +30,15 @@ class Trial:
     totals: dict[str, list]
 
     @cached_property
+    def races(self):
+        return logs.races(self.record.games, self.logs)
+
+    @property
+    def timed_races(self):
+        """Those in which the people's true reactions are known."""
+        return [race for race in self.races if race.game.true_ms]
+
+    @cached_property
     def rebuilt_totals(self):
         self.service.stack.manage("rebuild_stats", check=True)
         return _totals(self.service)
@@ -49,24 +48,24 @@ def run(service, manners, faults, players=GUESTS, seconds_to_finish=60):
     """`faults` is called with the record, in a thread, once play has begun. When it returns, no new game starts."""
     record = Record()
     asyncio.run(_play(service.port, record, manners, faults, players, seconds_to_finish))
-    logs = defaultdict(list)
-    for game, seq, kind, at, data in service.rows("SELECT game_id, seq, type, at, data FROM games_event ORDER BY seq"):
-        logs[_id(game)].append(Entry(seq, kind, _moment(at), json.loads(data) if isinstance(data, str) else data))
-    phases = {_id(game): phase for game, phase in service.rows("SELECT id, phase FROM games_game")}
+    phases = {logs.game_id(game): phase for game, phase in service.rows("SELECT id, phase FROM games_game")}
     keys = {key for (key,) in service.rows("SELECT key FROM games_receipt")}
-    return Trial(service, record, phases, logs, keys, _totals(service))
+    return Trial(service, record, phases, logs.read(service), keys, _totals(service))
 
 
 async def _play(port, record, manners, faults, players, seconds_to_finish):
-    client, chance, closing = Client(port, record), Random(1), asyncio.Event()
+    client, chance = Client(port, record), Random(1)
     tokens = [(await client.post(path, None, body))["token"] for path, body in players]
-    tables = [Table(port, record, chance.sample(tokens, SEATS), manner, chance, closing) for manner in manners]
-    playing = asyncio.gather(*(table.play() for table in tables))
-    await asyncio.to_thread(wait_until, lambda: record.moves >= 2 * len(tables), "play to begin")
-    await asyncio.to_thread(faults, record)
-    closing.set()
-    with suppress(TimeoutError):  # the checks name the games that did not end
-        await asyncio.wait_for(playing, seconds_to_finish)
+    tables = [Table([port], record, chance.sample(tokens, manner.people), manner, chance) for manner in manners]
+    async with asyncio.TaskGroup() as group:
+        playing = [group.create_task(table.play()) for table in tables]
+        await asyncio.to_thread(wait_until, lambda: record.moves >= 2 * len(tables), "play to begin")
+        await asyncio.to_thread(faults, record)
+        for table in tables:
+            table.last_game = True
+        _, unfinished = await asyncio.wait(playing, timeout=seconds_to_finish)
+        for task in unfinished:  # the checks name the games that did not end
+            task.cancel()
     async with asyncio.timeout(30 + len(record.games) / 10):
         for game in record.games:
             await _ask_for_events(client, game)
@@ -76,7 +75,7 @@ async def _play(port, record, manners, faults, players, seconds_to_finish):
 async def _ask_for_events(client, game):
     more = True
     while more:
-        update = await client.get(f"/games/{game.id}/events?after={len(game.told_afterwards)}", game.host_token)
+        update = await client.get(f"{game.path}/events?after={len(game.told_afterwards)}", game.host_token)
         game.told_afterwards += update["events"]
         more = update["more"]
 
@@ -85,11 +84,3 @@ def _totals(service):
     """Without the rows' own ids, which come first and are new after a rebuild. A rating's id is its player's."""
     tables = {name: service.rows(f"SELECT * FROM games_{name}") for name in _TOTALS}
     return {name: sorted(repr(row if name == "rating" else row[1:]) for row in rows) for name, rows in tables.items()}
-
-
-def _id(stored):
-    return str(UUID(str(stored)))
-
-
-def _moment(stored):
-    return (datetime.fromisoformat(stored).replace(tzinfo=UTC) if isinstance(stored, str) else stored).timestamp()

@@ -1,0 +1,72 @@
+"""People whose true reactions are known, so that a verdict can be checked."""
+
+import asyncio
+import random
+import time
+from contextlib import closing
+
+from tests.release.faults.clients import Client, follow
+from tests.release.faults.manners import NEVER
+from tests.release.faults.record import seconds
+
+
+class _Hurried(Client):
+    patience = 1.5
+
+    def seconds_before_repeating(self):
+        """By chance, so that the order in which repeats arrive says nothing about who was faster."""
+        return random.uniform(0.1, 0.5)
+
+
+class Racer:
+    """Follows by a stream of their own, and slams on a connection of their own."""
+
+    def __init__(self, ports, record, game, seat, racing):
+        self._game, self._seat, self._racing = game, seat, racing
+        # As behind a load balancer, a slam need not go to the server that showed the Fire.
+        self._port, self._client = ports[seat % len(ports)], _Hurried(random.choice(ports), record)
+        self._fires = asyncio.Queue()
+        self.following = asyncio.Event()
+
+    async def race(self):
+        with closing(self._client.connection):
+            await self._client.get(self._game.path, self._game.tokens[self._seat])  # opens the connection
+            async with asyncio.TaskGroup() as tasks:
+                slamming = tasks.create_task(self._slam_each_fire())
+                await self._watch()
+                await self.rest()
+                slamming.cancel()
+
+    async def rest(self):
+        """Waits until every slam so far has been answered."""
+        await self._fires.join()
+
+    async def _watch(self):
+        async for update in follow(self._port, self._game, self._game.tokens[self._seat]):
+            self.following.set()
+            for event in update["events"]:
+                if event["type"] == "hand_dealt":
+                    hand = event["hand"]
+                elif event["type"] == "fire_called" and event["seat"] != self._seat:
+                    self._fires.put_nowait((hand, event, time.time()))
+
+    async def _slam_each_fire(self):
+        while True:
+            await self._slam(*await self._fires.get())
+            self._fires.task_done()
+
+    async def _slam(self, hand, fire, seen_at):
+        if (reaction_ms := self._drawn_ms(fire)) is NEVER:
+            return
+        start = seconds(fire["at"]) if self._racing.from_the_call else seen_at
+        await asyncio.sleep(start + reaction_ms / 1000 - time.time())
+        # Measured, because a busy machine oversleeps, and that is the racer's slowness and not the server's.
+        true_ms = self._game.true_ms[hand, self._seat] = int((time.time() - seen_at) * 1000)
+        report = {"reaction_ms": true_ms} if self._racing.reported else {}
+        await self._client.move(self._game, hand, self._seat, "slam", {"fire_id": fire["fire_id"]} | report)
+
+    def _drawn_ms(self, fire):
+        """The Fire's id seeds the lot, so that all racers draw the same one."""
+        racers = [seat for seat in self._game.people if seat != fire["seat"]]
+        random.Random(fire["fire_id"]).shuffle(racers)
+        return self._racing.reactions_ms[racers.index(self._seat)]
