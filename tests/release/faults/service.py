@@ -16,6 +16,7 @@ from tests.support.stack import wait_until
 
 FULL = ("postgres", "redis", "web", "worker", "beat")
 EMBEDDED = ("web",)
+WITH_POSTGRESQL = ("postgres", "web")
 OUTAGE_SECONDS = 4.5  # longer than the tables' waits, and than the three seconds that make an outage
 _CALM_SECONDS = 1
 
@@ -57,6 +58,12 @@ class Service:
             self.stack.send_signal(part, signal.SIGCONT)
         self.await_recovery(outage, record)
 
+    def restart_web(self, number=signal.SIGKILL, seconds=1):
+        """`seconds` is the pause between stopping and starting, which itself takes a second or more."""
+        self.stack.stop("web", number)
+        time.sleep(seconds)
+        self.start("web")
+
     def await_recovery(self, outage, record):
         moves = record.moves
         with suppress(TimeoutError):
@@ -73,10 +80,17 @@ class Service:
             getattr(self.stack, part)()
         elif self._sabotage:
             command = [sys.executable, "-m", "tests.release.faults.sabotage", self._sabotage, self.port]
-            self.stack.start("web", command, lambda: self._request("GET", "/readyz").status == 200)
+            self.stack.start("web", command, self.is_ready)
         else:
             # With two processes, some followers are on another one than their game's players.
             self.stack.web(workers=2 if "redis" in self.parts else 1)
+
+    def is_ready(self):
+        return self._request("GET", "/readyz").status == 200
+
+    def try_a_move(self, game):
+        """One that changes nothing: a server that takes moves refuses it with a 409."""
+        return self._request("POST", f"/api/v1{game.path}/resume", game.host_token)
 
     def _celery_ran_since(self, moment):
         if "worker" not in self.parts:
@@ -86,7 +100,7 @@ class Service:
 
     def _probe(self, game):
         # The game has long begun, so `start` changes nothing if it runs after all.
-        path = f"/api/v1/games/{game.id}"
+        path = f"/api/v1{game.path}"
         requests = [("GET", "/readyz"), ("GET", path), ("POST", f"{path}/start")]
         with ThreadPoolExecutor() as pool:
             return list(pool.map(lambda request: self._request(*request, game.host_token), requests))

@@ -27,12 +27,20 @@ class Connection:
         self._reader = self._writer = None
 
     async def send(self, method, path, token, body=None, header=None):
+        content = b"" if body is None else msgspec.json.encode(body)
+        await self.send_start(method, path, token, len(content), content, header)
+
+    async def send_start(self, method, path, token, length, content=b"", header=None):
+        """If `content` is short of `length`, the rest is for `send_more`."""
         if not self._writer:
             self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
-        content = b"" if body is None else msgspec.json.encode(body)
-        lines = [f"{method} /api/v1{path} HTTP/1.1", "Host: 127.0.0.1", f"Content-Length: {len(content)}"]
+        lines = [f"{method} /api/v1{path} HTTP/1.1", "Host: 127.0.0.1", f"Content-Length: {length}"]
         lines += filter(None, ["Content-Type: application/json", token and f"Authorization: Bearer {token}", header])
         self._writer.write("\r\n".join([*lines, "", ""]).encode() + content)
+
+    async def send_more(self, content):
+        self._writer.write(content)
+        await self._writer.drain()
 
     async def answer(self):
         status, headers = await self._head()
