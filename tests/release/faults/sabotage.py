@@ -54,6 +54,10 @@ def overlooks_outages():
     patch("games.engine.heartbeats.Uptime.broke", lambda *_: False).start()
 
 
+def forgives_no_delay():
+    patch("games.rules.verdict.forgiven_ms", lambda *_: 0).start()
+
+
 def counts_games_twice():
     _wrap("games.stats.ledger._add_part", lambda original, *args: (original(*args), original(*args)))
 

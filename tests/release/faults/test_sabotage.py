@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.release.faults import checks, trial
-from tests.release.faults.manners import SHORT_WAITS, Manner
-from tests.release.faults.service import EMBEDDED, Service
+from tests.release.faults import checks, trial, verdicts
+from tests.release.faults.manners import SHORT_WAITS, Manner, one_race
+from tests.release.faults.service import EMBEDDED, WITH_POSTGRESQL, Service
+from tests.release.faults.stage import Stage
 from tests.support.stack import wait_until
 
 QUICK = Manner({}, think_seconds=0.01, aimless_passes=12)
@@ -53,9 +54,20 @@ def test_blaming_players_for_an_outage_is_caught(stack):
     assert list(checks.nobody_misses_a_slam(played))
 
 
+def test_punishing_the_faster_hand_for_a_restart_is_caught(stack):
+    with Stage(Service(stack, EMBEDDED, "forgives_no_delay")) as stage:
+        # Chance then decides each race, so there are enough for some to go wrong.
+        tables = stage.seat([one_race(900, 1000, 1100)] * 10)
+        stage.fire(tables)
+        stage.service.restart_web()
+        races = stage.verdicts(tables)
+
+    assert any("the wrong loser" in injustice for injustice in verdicts.injustices(races))
+
+
 @pytest.mark.needs("postgres")
 def test_hanging_on_a_frozen_database_is_caught(stack):
-    service = Service(stack, ("postgres", "web"), "waits_for_the_database")
+    service = Service(stack, WITH_POSTGRESQL, "waits_for_the_database")
     played = trial.run(service, [QUICK], lambda record: service.strike("freeze", "postgres", record))
 
     assert list(checks.requests_get_a_quick_503_without_the_database(played))
@@ -65,10 +77,9 @@ def test_hanging_on_a_frozen_database_is_caught(stack):
 def test_needing_a_restart_after_the_database_is_back_is_caught(stack):
     def kill_the_database_then_help_out(record):
         service.strike("kill", "postgres", record)
-        stack.stop("web")
-        service.start("web")
+        service.restart_web(seconds=0)
 
-    service = Service(stack, ("postgres", "web"), "never_reconnects")
+    service = Service(stack, WITH_POSTGRESQL, "never_reconnects")
     service.patience = 3
     played = trial.run(service, [QUICK], kill_the_database_then_help_out)
 
