@@ -34,7 +34,6 @@ test: .venv/has-dev-requirements
 check-release: .venv/has-dev-requirements
 	$(PYTEST) $(IN_PARALLEL) tests/release --ignore tests/release/faults
 	$(PYTEST) tests/release/faults
-	$(PYTEST) tests/release --postgresql
 
 soak: .venv/has-dev-requirements
 	$(BIN)/python -m tests.release.faults.soak

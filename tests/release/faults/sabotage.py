@@ -11,6 +11,8 @@ import django
 from django.core.management import call_command
 from django.db import OperationalError
 
+from games.rules.events import Passed
+
 
 def _wrap(target, wrapper):
     """Replaces a function by one that is given the original first."""
@@ -21,13 +23,14 @@ def _wrap(target, wrapper):
 def _on_every_fifth_pass(instead):
     passes = itertools.count(1)
 
-    def write(original, writes):
-        if any(each.rows.passes for each in writes) and next(passes) % 5 == 0:
+    def save(original, drafts):
+        events = [entry.event for draft in drafts for entry in draft.entries]
+        if any(isinstance(event, Passed) for event in events) and next(passes) % 5 == 0:
             instead()
-            return {each.game_id for each in writes}
-        return original(writes)
+            return {draft.table.id for draft in drafts}
+        return original(drafts)
 
-    _wrap("games.engine.store.write_all", write)
+    _wrap("games.engine.store.save", save)
 
 
 def answers_without_storing():
@@ -51,7 +54,7 @@ def runs_no_timers():
 
 
 def overlooks_outages():
-    patch("games.engine.heartbeats.Uptime.broke", lambda *_: False).start()
+    patch("games.engine.uptime.Uptime._outages", lambda *_, **__: []).start()
 
 
 def forgives_no_delay():
@@ -65,8 +68,8 @@ def counts_games_twice():
 def waits_for_the_database():
     from vatra_service.server import routing
 
-    for lane in (routing.turns, routing.moves, routing.reads):
-        lane._start_within, lane._finish_within = 60, 120
+    for lane in (routing.moves, routing.reads):
+        lane.start_within, lane.finish_within = 60, 120
 
 
 def never_reconnects():
@@ -74,12 +77,12 @@ def never_reconnects():
 
 
 def hides_failed_writes():
-    def write(original, writes):
+    def save(original, drafts):
         with suppress(OperationalError):
-            return original(writes)
-        return {each.game_id for each in writes}
+            return original(drafts)
+        return {draft.table.id for draft in drafts}
 
-    _wrap("games.engine.store.write_all", write)
+    _wrap("games.engine.store.save", save)
 
 
 if __name__ == "__main__":
