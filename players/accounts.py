@@ -4,15 +4,14 @@ from contextlib import contextmanager
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.db.models import UUIDField
 
 from players import problems, rates, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player
 from vatra_service.api.problems import invalid
 from vatra_service.common import clock
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.compiled import Among, CompiledQuery
 
-_locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(pk=Parameter(UUIDField())))
+_locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(Among("pk")).order_by("pk"))
 
 
 def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:
@@ -87,12 +86,16 @@ def require_password(player: Player, password: str | None, field: str) -> None:
 
 def lock(player: Player) -> Player:
     """The account as it stands, kept from being suspended, erased or changed until the transaction ends."""
-    current: Player | None = next(iter(_locked.instances(player.pk)), None)
-    if current is None or current.erased_at:
+    return lock_all({str(player.pk)})[0]
+
+
+def lock_all(player_ids: set[str]) -> list[Player]:
+    players: list[Player] = _locked.instances(player_ids)
+    if len(players) < len(player_ids) or any(player.erased_at for player in players):
         raise problems.bad_token()
-    if current.suspended_at:
+    if any(player.suspended_at for player in players):
         raise problems.suspended()
-    return current
+    return players
 
 
 @transaction.atomic

@@ -35,6 +35,7 @@ REDIS_TIMEOUT_SECONDS = 0.3
 # What follows from a change to a game, in this order and in its transaction.
 GAME_FOLLOW_UPS = (
     "games.engine.history.keep_seats",
+    "games.services.lobby.admit",
     "games.engine.history.end_hands",
     "games.engine.history.record_punishments",
     "games.engine.history.count_in_statistics",

@@ -61,12 +61,12 @@ class GameRoute(ApiView):
         seat_for(table.state, self.player_id, move)
         return table
 
-    def table_behind(self, code: str) -> Table:
+    def game_behind(self, code: str) -> str:
         game_id = codes.game_behind(code)
         self._count_guess(right=game_id is not None)
         if game_id is None:
             raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
-        return tables.load(game_id)
+        return game_id
 
     def show(self, table: Table, status: int = 200) -> Response:
         visible = status != 204 and access.may_see(table, self.viewer)
@@ -86,7 +86,6 @@ class GameRoute(ApiView):
         return self.once(perform, status)
 
     def play(self, move: Move, key: Key | None = None) -> Table:
-        self.viewer  # noqa: B018 (a query that cannot be read must be refused before the move, not after it)
         try:
             return engine.run(engine.Command(self.kwargs["game_id"], move, self.player_id, arrival(self.request), key))
         except (Refusal, Problem) as obstacle:
@@ -96,6 +95,7 @@ class GameRoute(ApiView):
 
     def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> Response:
         key = self.key()
+        self.viewer  # noqa: B018 (a query that cannot be read is refused before the move, not after it)
         answer = idempotency.once(key, lambda: perform(key))
         response = self.show(engine.await_verdict(answer.table), status)
         if answer.replayed:

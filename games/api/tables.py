@@ -29,8 +29,6 @@ _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO
 
 
 class Games(GameRoute):
-    writing = Work.LOCKING
-
     @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
     def get(self, request: Request) -> Response:
         """Public games, or with `mine` your own, newest first."""
@@ -75,26 +73,22 @@ class Invitation(GameRoute):
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
     def get(self, request: Request, code: str) -> Response:
         """A code leads on to the newest rematch."""
-        table = self.table_behind(code)
+        table = tables.load(self.game_behind(code))
         return Response(game_view(table, replace(self.viewer, code=table.code)))
 
 
 class JoinByCode(GameRoute):
-    writing = Work.LOCKING
-
     @documented("join_by_code", "Join with a code", *_JOINING, body=inputs.Invitation)
     def post(self, request: Request) -> Response:
         """A code leads on to the newest rematch."""
 
         def perform(key: Key | None) -> Table:
-            return lobby.join(self.table_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
+            return lobby.join(self.game_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
 
         return self.once(perform)
 
 
 class Join(GameRoute):
-    writing = Work.LOCKING
-
     @documented("join_game", "Join a public game", *_JOINING)
     def post(self, request: Request, game_id: str) -> Response:
         """Joining a game that you sit in changes nothing."""
@@ -102,7 +96,7 @@ class Join(GameRoute):
         def perform(key: Key | None) -> Table:
             table = self.table()
             self.body()
-            return lobby.join(table, caller(request), key, invited=access.knows_code(table, self.viewer))
+            return lobby.join(table.id, caller(request), key, invited=access.knows_code(table, self.viewer))
 
         return self.once(perform)
 
@@ -123,6 +117,7 @@ class Bots(GameRoute):
 class Bot(GameRoute):
     @documented("remove_bot", "Remove a bot", *_HOSTING)
     def delete(self, request: Request, game_id: str, seat: int) -> Response:
+        self.table()
         return self.show(self.play(c.RemoveBot(seat)))
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from games.engine import store
 from games.engine.announcing import announce
-from games.engine.commands import Command
+from games.engine.commands import Command, Opening
 from games.engine.drafts import Draft, NotYet
 from games.engine.uptime import Uptime
 from games.live import remembered
@@ -29,10 +29,15 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
     everything = [_Pending(command) for command in commands]
     for pending in sorted(everything, key=lambda pending: pending.command.arrived_at):
         by_game[pending.command.game_id].append(pending)
-    known = {game_id: memory for game_id in by_game if (memory := remembered.recall(game_id))}
-    found = tables.load_each(by_game.keys() - known.keys()) | known
+    old = [game_id for game_id, (first, *_) in by_game.items() if not isinstance(first.command.what, Opening)]
+    known = {game_id: memory for game_id in old if (memory := remembered.recall(game_id))}
+    found = tables.load_each([game_id for game_id in old if game_id not in known]) | known
     drafts, uptime = [], Uptime()
     for game_id, waiting in by_game.items():
+        if isinstance(opening := waiting[0].command.what, Opening):
+            drafts.append(Draft.opening(waiting[0].command, opening))
+            _conclude(waiting, drafts[-1].table)
+            continue
         table = found.get(game_id) or no_such_game()
         if isinstance(table, Exception):
             _conclude(waiting, table)

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from games.bots import turns
 from games.bots.pace import Wakes, plan_wakes
 from games.engine import bot_budget, chance, deadlines
-from games.engine.commands import Command, Look
+from games.engine.commands import Command, Look, Opening
 from games.engine.idempotency import Key
 from games.engine.schedule import Due, next_due
 from games.engine.uptime import Uptime
+from games.models import Terms
 from games.rules import commands as c
-from games.rules.decide import decide_move, decide_order
+from games.rules import lobby
+from games.rules.decide import decide_move, decide_order, open_table
 from games.rules.decision import Decision, Occasion
 from games.rules.events import Entry
 from games.rules.legal import seat_for
@@ -46,12 +48,19 @@ class Draft:
         self.decisions: list[Decision] = []
         self.keys: list[Key] = []
         self.timers: list[Timer] = []
+        self.new_terms: Terms | None = None
 
     @classmethod
-    def opening(cls, game_id: str, decision: Decision, key: Key | None) -> Self:
-        """Storing it fills in the names and the terms."""
-        draft = cls(Table(game_id, codes.new_code(), 0, 0, decision.state, {}, None, Penalties("", "", "", ""), {}))
-        draft._keep(decision, {}, key)
+    def opening(cls, command: Command, opening: Opening) -> Self:
+        now = clock.now_ms()
+        occasion = Occasion(now, command.arrived_at, chance.source())
+        decision = open_table(str(command.player_id), opening.setup, occasion, opening.banned)
+        for level in opening.bots:
+            lobby.add_bot(decision, level)
+        blank = Penalties("", "", "", "")  # storing the game reads its names and terms
+        draft = cls(Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}))
+        draft.new_terms = opening.new_terms
+        draft._keep(decision, {}, command.key)
         return draft
 
     @property
@@ -76,6 +85,9 @@ class Draft:
             state, trouble = self.table.state, deadlines.trouble_for_move(self.table, at, uptime)
             decision = decide_move(state, seat_for(state, command.player_id, type(what)), what, self._at(at, trouble))
         else:
+            assert isinstance(what, c.Order)
+            if isinstance(what, c.Join):
+                self._catch_up(at, uptime)
             decision = decide_order(self.table.state, what, self._at(at))
         if decision.entries or command.key:
             self._keep(decision, {} if isinstance(what, c.NoteClockStep) else self.table.wakes, command.key)

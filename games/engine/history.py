@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import groupby
 
 from django.db.models import Model
 
@@ -10,6 +11,7 @@ from games.models import Agreement, Hand, Pass, Punishment, Reaction, Result, Se
 from games.rules import events as e
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
+from games.rules.visibility import event_view
 from games.stats.counting import copy_punishment_status, count_games
 from vatra_service.common import sql
 from vatra_service.common.compiled import Among, CompiledQuery
@@ -43,21 +45,29 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
 
 @follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.GameStarted)
 def keep_seats(happenings: list[Happening]) -> None:
+    for arriving, run in groupby(happenings, lambda each: isinstance(each.event, e.TableOpened | e.PlayerJoined)):
+        if arriving:
+            sql.insert(Seat, [_new_seat(each.game_id, each.event) for each in run])
+        else:
+            _free_and_close_up(list(run))
+
+
+def _new_seat(game_id: str, event: e.AnyEvent) -> sql.Row:
+    joined = event_view(event, seat=None)  # a table's opening shows as its host's arrival
+    assert isinstance(joined, e.PlayerJoined)
+    return {"game_id": game_id, "number": joined.seat, "player_id": joined.player_id, "bot": joined.bot or ""}
+
+
+def _free_and_close_up(happenings: list[Happening]) -> None:
     for game_id, event, state, _ in happenings:
-        match event:
-            case e.TableOpened():
-                sql.insert(Seat, [{"game_id": game_id, "number": 0, "player_id": event.player_id}])
-            case e.PlayerJoined():
-                row = {"game_id": game_id, "number": event.seat, "player_id": event.player_id, "bot": event.bot or ""}
-                sql.insert(Seat, [row])
-            case e.PlayerLeft() if state.hand:
-                Seat.objects.filter(game__pk=game_id, number=event.seat).update(left=True)
-            case e.PlayerLeft() | e.PlayerBanned():
-                Seat.objects.filter(game__pk=game_id, number=event.seat).delete()
-            case e.GameStarted():
-                for number, (_, old_number, seat_id) in enumerate(sorted(_seats([game_id]))):
-                    if old_number != number:
-                        Seat.objects.filter(pk=seat_id).update(number=number)
+        if isinstance(event, e.PlayerLeft) and state.hand:
+            sql.update(Seat, {"game_id": game_id, "number": event.seat}, {"left": True})
+        elif isinstance(event, e.PlayerLeft | e.PlayerBanned):
+            Seat.objects.filter(game__pk=game_id, number=event.seat).delete()
+        else:
+            for number, (_game, old_number, seat_id) in enumerate(sorted(_seats([game_id]))):
+                if old_number != number:
+                    sql.update(Seat, {"id": seat_id}, {"number": number})
 
 
 @follows(e.HandEnded, e.HandVoided)

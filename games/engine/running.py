@@ -9,20 +9,14 @@ from contextlib import suppress
 import structlog
 from django.db import Error
 
-from games.engine import batches, chance, store
-from games.engine.announcing import announce
+from games.engine import batches
 from games.engine.batches import Again, Result
-from games.engine.commands import Command, Look
-from games.engine.drafts import Draft
+from games.engine.commands import Command, Look, Opening
 from games.engine.idempotency import Key
 from games.engine.schedule import next_due
 from games.models import formats
-from games.rules import lobby
 from games.rules.clocks import everyone_has_slammed
 from games.rules.commands import Move, Order
-from games.rules.decide import open_table as decide_opening
-from games.rules.decision import Occasion
-from games.rules.options import BotLevel, Setup
 from games.rules.refusals import Refusal
 from games.selectors.tables import Table
 from vatra_service.api.problems import UNAVAILABLE, Problem
@@ -73,18 +67,8 @@ def await_verdict(table: Table) -> Table:
     return table
 
 
-def open_table(
-    host_id: str, setup: Setup, key: Key | None, bots: Sequence[BotLevel] = (), banned: tuple[str, ...] = ()
-) -> Table:
-    """The one command that has no game to load."""
-    now = clock.now_ms()
-    decision = decide_opening(host_id, setup, Occasion(now, now, chance.source()), banned)
-    for level in bots:
-        lobby.add_bot(decision, level)
-    draft = Draft.opening(str(uuid.uuid4()), decision, key)
-    store.create(draft)
-    announce(draft)
-    return draft.table
+def open_table(host_id: str, opening: Opening, key: Key | None = None) -> Table:
+    return run(Command(str(uuid.uuid4()), opening, host_id, key=key))
 
 
 def run(command: Command, patience_seconds: float | None = None) -> Table:

@@ -10,7 +10,7 @@ from django.db.models import Model
 from games.engine import follow_ups, history
 from games.engine.drafts import Draft
 from games.engine.schedule import next_due
-from games.models import Agreement, Event, Game, Receipt, formats
+from games.models import Agreement, Event, Game, Receipt, Terms, formats
 from games.rules import events as e
 from games.rules.clocks import deadline
 from games.selectors import tables
@@ -37,17 +37,19 @@ def save(drafts: Sequence[Draft]) -> set[str]:
     with transaction.atomic():
         if not alone:
             database.wait_briefly_for_locks()
+        _make_room_for(drafts)
         stored = _write(drafts)
         _follow_up([draft for draft in drafts if draft.table.id in stored])
         return stored
 
 
-@transaction.atomic(savepoint=False)
-def create(draft: Draft) -> None:
-    blank = {"id": draft.table.id, "code": draft.table.code, "created_at": to_datetime(draft.entries[0].at)}
-    sql.insert(Game, [blank | _game_row(draft.before)])
-    _write([draft])
-    _follow_up([draft])
+def _make_room_for(drafts: Sequence[Draft]) -> None:
+    """Gives each new game a row, so that it can be written like any other."""
+    sql.insert(Terms, [sql.row_of(draft.new_terms) for draft in drafts if draft.new_terms])
+    new = (draft.before for draft in drafts if draft.before.version == 0)
+    sql.insert(
+        Game, [{"id": table.id, "code": table.code, "created_at": clock.now()} | _game_row(table) for table in new]
+    )
 
 
 def _needs_a_transaction(draft: Draft) -> bool:

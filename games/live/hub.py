@@ -80,8 +80,9 @@ class Hub:
         self._hear(told.table.id, told.table.state.seq, lambda: told)
 
     def hear_from_relay(self, envelope: news.Envelope) -> None:
-        remembered.keep_unread(envelope.game_id, envelope.seq, lambda: envelope.news().table)
-        self._hear(envelope.game_id, envelope.seq, envelope.news)
+        read = _once(envelope.news)
+        remembered.keep_unread(envelope.game_id, envelope.seq, lambda: read().table)
+        self._hear(envelope.game_id, envelope.seq, read)
 
     def _hear(self, game_id: str, seq: int, read: Callable[[], news.News]) -> None:
         if game_id not in self._heard or self._heard[game_id].seq < seq:
@@ -154,6 +155,17 @@ async def _again_and_again(chore: Callable[[], Awaitable[None]], pause_seconds: 
         except Exception:
             log.exception("chore_failed", chore=chore.__name__)
         await asyncio.sleep(pause_seconds)
+
+
+def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
+    known: list[news.News] = []
+
+    def read_once() -> news.News:
+        if not known:
+            known.append(read())
+        return known[0]
+
+    return read_once
 
 
 def _admitted(token_digests: set[str | None]) -> set[str | None]:

@@ -88,7 +88,7 @@ class Club:
         table = lobby.create(host, changes)
         for player in others:
             self._now += dice.randrange(2000, 20_000)
-            table = lobby.join(table, player, agrees_to=1)
+            table = lobby.join(table.id, player, agrees_to=1)
         while len(table.state.seats) < 3:
             table = engine.play(table.id, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
         return table

@@ -3,22 +3,29 @@
 import re
 import secrets
 import unicodedata
-
-from django.db.models import CharField
+from uuid import UUID
 
 from games.models import Game
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.batching import Batched
+from vatra_service.common.compiled import Among, CompiledQuery
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that can be mistaken when read off a screen
 _LENGTH = 8
 
-_by_code = CompiledQuery(lambda: Game.objects.filter(code=Parameter(CharField())).values_list("id", "rematch_id"))
+_by_codes = CompiledQuery(lambda: Game.objects.filter(Among("code")).values_list("code", "id", "rematch_id"))
+
+
+@Batched
+def _by_code(codes: list[str]) -> list[tuple[UUID, UUID | None] | None]:
+    """The game with a code, and its rematch."""
+    found = {code: (game_id, rematch_id) for code, game_id, rematch_id in _by_codes(codes)}
+    return [found.get(code) for code in codes]
 
 
 def new_code() -> str:
     while True:
         code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
-        if not _by_code(code):
+        if not _by_codes([code]):
             return code
 
 
@@ -33,7 +40,7 @@ def read_code(text: str) -> str | None:
 def game_behind(text: str) -> str | None:
     """The id of the game with this code, or of its newest rematch."""
     code = read_code(text)
-    found = next(iter(_by_code(code)), None) if code else None
+    found = _by_code(code) if code else None
     while found and found[1]:
         found = Game.objects.values_list("id", "rematch_id").get(pk=found[1])
     return str(found[0]) if found else None

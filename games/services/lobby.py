@@ -1,20 +1,26 @@
-"""Opening, arranging and joining tables. Locks are taken in one order: the player, then older games before newer."""
+"""Opening, arranging and joining tables.
+
+Work that waits for locks takes them in one order: the player, then older games before newer.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import UUIDField
+from django.db.models import Count
 from msgspec.structs import replace
 
 from games import engine
+from games.engine.follow_ups import Happening, follows
 from games.engine.idempotency import Key
-from games.models import Game
+from games.models import Game, Seat
+from games.models.choices import among
 from games.rules import commands as c
+from games.rules import events as e
 from games.rules.legal import objection, seat_for
 from games.rules.options import Options, Setup, Visibility
-from games.rules.state import Phase
+from games.rules.state import UNFINISHED, Phase
 from games.selectors import tables
 from games.selectors.tables import Table
 from games.services import terms
@@ -22,13 +28,18 @@ from players import accounts
 from players.models import Player
 from vatra_service.api.problems import ProblemType
 from vatra_service.common import clock
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.compiled import Among, CompiledQuery
 
 MAX_UNFINISHED_GAMES = 20
 TOO_MANY_GAMES = ProblemType(409, "too_many_games", "Too many games")
 
-_open_games = CompiledQuery(
-    lambda: Game.objects.unfinished().filter(seats__player=Parameter(UUIDField()), seats__left=False).values_list("id")
+_with_too_many_games = CompiledQuery(
+    lambda: (
+        Seat.objects.filter(Among("player"), among("game__phase", UNFINISHED), left=False)
+        .values_list("player_id")
+        .annotate(games=Count("game"))
+        .filter(games__gt=MAX_UNFINISHED_GAMES)
+    )
 )
 
 
@@ -45,29 +56,28 @@ class SetupChanges(NamedTuple):
         return Setup(self.visibility or setup.visibility, options, terms_id or setup.terms_id)
 
 
-@transaction.atomic
 def create(host: Player, changes: SetupChanges, key: Key | None = None) -> Table:
-    defaults = Setup(Visibility.PRIVATE, Options(), terms.choose(changes.plan, changes.penalties))
-    _admit(host)
-    return engine.open_table(str(host.pk), changes.applied_to(defaults), key)
+    chosen = terms.choose(changes.plan, changes.penalties)
+    assert chosen is not None
+    setup = changes.applied_to(Setup(Visibility.PRIVATE, Options(), str(chosen.pk)))
+    return engine.open_table(str(host.pk), engine.Opening(setup, new_terms=chosen), key)
 
 
 def rearrange(table: Table, host: Player, changes: SetupChanges) -> Table:
     engine.catch_up(table)
     with transaction.atomic():
         table = _locked(table.id)  # what is left out stays as it is now
-        terms_id = terms.choose(changes.plan, changes.penalties, table) if changes.plan or changes.penalties else None
-        return engine.play(table.id, str(host.pk), c.ChangeSetup(changes.applied_to(table.state.setup, terms_id)))
+        chosen = terms.choose(changes.plan, changes.penalties, table) if changes.plan or changes.penalties else None
+        if chosen:
+            chosen.save(force_insert=True)
+        setup = changes.applied_to(table.state.setup, str(chosen.pk) if chosen else None)
+        return engine.play(table.id, str(host.pk), c.ChangeSetup(setup))
 
 
 def join(
-    table: Table, player: Player, key: Key | None = None, *, invited: bool = True, agrees_to: int | None = None
+    game_id: str, player: Player, key: Key | None = None, *, invited: bool = True, agrees_to: int | None = None
 ) -> Table:
-    table = engine.catch_up(table)
-    with transaction.atomic():
-        if table.state.phase is Phase.LOBBY:  # no seat is taken later on
-            _admit(player, besides=table.id)
-        return engine.order(table.id, c.Join(str(player.pk), agrees_to, invited), key)
+    return engine.order(game_id, c.Join(str(player.pk), agrees_to, invited), key)
 
 
 def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
@@ -80,27 +90,25 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
         while newest.state.rematch:
             newest = engine.catch_up(_locked(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:
-                return join(newest, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
+                return join(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
         terms.require_allowed(table.plan)
-        _admit(player)
-        bots = [seat.bot for seat in state.seats if seat.bot]
-        follow_up = engine.open_table(str(player.pk), state.setup, key, bots, state.banned)
+        bots = tuple(seat.bot for seat in state.seats if seat.bot)
+        follow_up = engine.open_table(str(player.pk), engine.Opening(state.setup, bots, state.banned), key)
         engine.play(table.id, str(player.pk), c.LinkRematch(follow_up.id))
         if newest is not table:  # those who were waiting in the aborted one come along
             engine.order(newest.id, c.NoteReplacement(follow_up.id))
         return follow_up
 
 
-def _admit(player: Player, besides: str | None = None) -> None:
-    accounts.lock(player)
-    if not settings.THROTTLE:
-        return
-    game_ids = {str(game_id) for (game_id,) in _open_games(player.pk)}
-    if besides not in game_ids and len(game_ids) >= MAX_UNFINISHED_GAMES:
-        raise TOO_MANY_GAMES(
-            f"You are in {MAX_UNFINISHED_GAMES} unfinished games. Finish or leave one first.",
-            {"most": MAX_UNFINISHED_GAMES},
-        )
+@follows(e.TableOpened, e.PlayerJoined)
+def admit(happenings: list[Happening]) -> None:
+    """Takes back the seat of anyone who has just been suspended or erased, or who now has too many."""
+    arrivals = [each.event for each in happenings if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
+    if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
+        accounts.lock_all(player_ids)
+        if settings.THROTTLE and _with_too_many_games(player_ids):
+            detail = f"You are in {MAX_UNFINISHED_GAMES} unfinished games. Finish or leave one first."
+            raise TOO_MANY_GAMES(detail, {"most": MAX_UNFINISHED_GAMES})
 
 
 def _locked(game_id: str) -> Table:

@@ -1,36 +1,58 @@
 """Which penalties a table may be played for."""
 
+from django.db.models import CharField, Subquery, Value
+from django.db.models.functions import Coalesce, Lower
 from msgspec.structs import asdict
 
 from games.models import PunishmentPlan, Terms, TermsPolicy
 from games.rules.legal import phase_objection
 from games.rules.state import Phase
 from games.selectors.tables import Table
-from vatra_service.api.problems import ProblemType, invalid
+from vatra_service.api.problems import Problem, ProblemType, invalid
+from vatra_service.common.compiled import CompiledQuery, Parameter
 
 PLAN_NOT_ALLOWED = ProblemType(403, "plan_not_allowed", "Plan not allowed")
 
+_named_or_default = CompiledQuery(
+    lambda: PunishmentPlan.objects.alias(lower_slug=Lower("slug")).filter(
+        lower_slug=Lower(
+            Coalesce(
+                Parameter(CharField()),
+                Subquery(TermsPolicy.objects.values("default_plan_id")),
+                Value(TermsPolicy().default_plan_id),
+                output_field=CharField(),
+            )
+        )
+    )
+)
 
-def choose(plan: str | None, penalties: dict[str, str] | None, table: Table | None = None) -> str:
-    """The id of the terms that a host asks for. An open table keeps its own if they read the same."""
+
+def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | None = None) -> Terms | None:
+    """The terms that a host asks for, not yet stored. None if an open table's own read the same."""
+    plan: PunishmentPlan | None = None
     if penalties is None:
-        plan = plan or TermsPolicy.current().default_plan_id
-        chosen = PunishmentPlan.objects.filter(slug__iexact=plan).first()
-        if chosen is None:
+        plan = next(iter(_named_or_default.instances(slug)), None)
+        if plan is None:
             raise invalid("plan", "There is no such plan. GET /punishment-plans lists them.")
-        plan, penalties = chosen.slug, chosen.penalties
+        slug, penalties = plan.slug, plan.penalties
     if table and (refusal := phase_objection(table.state, {Phase.LOBBY})):
         raise refusal
-    if table and (table.plan, asdict(table.penalties)) == (plan, penalties):
-        return table.state.setup.terms_id
-    require_allowed(plan)
-    return str(Terms.objects.create(plan_id=plan, **penalties).pk)
+    if table and (table.plan, asdict(table.penalties)) == (slug, penalties):
+        return None
+    if plan is None:
+        require_allowed(None)
+    elif plan.withdrawn:
+        raise _withdrawn(plan.slug)
+    return Terms(plan_id=slug, **penalties)
 
 
-def require_allowed(plan: str | None) -> None:
-    if plan is None and not TermsPolicy.current().custom_penalties:
+def require_allowed(slug: str | None) -> None:
+    if slug is None and not TermsPolicy.current().custom_penalties:
         raise PLAN_NOT_ALLOWED("This server does not allow host-written penalties. Use one of its plans.")
-    if plan and PunishmentPlan.objects.filter(slug=plan, withdrawn=True).exists():
-        raise PLAN_NOT_ALLOWED(
-            f"The {plan} plan has been withdrawn. GET /punishment-plans lists the allowed ones.", {"plan": plan}
-        )
+    if slug and PunishmentPlan.objects.filter(slug=slug, withdrawn=True).exists():
+        raise _withdrawn(slug)
+
+
+def _withdrawn(slug: str) -> Problem:
+    detail = f"The {slug} plan has been withdrawn. GET /punishment-plans lists the allowed ones."
+    return PLAN_NOT_ALLOWED(detail, {"plan": slug})

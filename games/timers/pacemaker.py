@@ -22,6 +22,7 @@ from vatra_service.server.queues import Priority
 
 TICK_SECONDS = 0.08
 _IDLE_SECONDS = 1
+_SHARED_IDLE_SECONDS = 0.25  # others cannot ask for a beat, and a deadline waits for the next
 _STALL_SECONDS = 1  # anything shorter is made up for by dating moves from when the kernel got them
 
 log = structlog.get_logger(__name__)
@@ -93,11 +94,12 @@ class Pacemaker:
         await routing.moves.run(lambda: pulse.beat(pulse.passed_at, {}, stopped=True), priority=Priority.PULSE)
 
     def _is_needed(self) -> bool:
-        """A lone process knows when anyone is waiting for it, and otherwise leaves the disk in peace."""
+        """Every tick while a race is open or there is something to tell. Otherwise the disk is left in peace."""
         self._step_ms += self._steps.step_ms()
         news = self._failing or self._step_ms or self._gaps or handovers.unsaved or availability.has_refusals
-        awaited = settings.REDIS_URL or self._races_are_open or beat_wanted.is_set()
-        return bool(news or awaited) or time.monotonic() - self._beaten_at > _IDLE_SECONDS - TICK_SECONDS
+        idle_seconds = _SHARED_IDLE_SECONDS if settings.REDIS_URL else _IDLE_SECONDS
+        awaited = self._races_are_open or beat_wanted.is_set()
+        return bool(news or awaited) or time.monotonic() - self._beaten_at > idle_seconds - TICK_SECONDS
 
     def _note_a_stall(self) -> None:
         stalled, self._awake_at = time.monotonic() - self._awake_at, time.monotonic()

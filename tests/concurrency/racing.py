@@ -13,13 +13,13 @@ from vatra_service.common import sql
 _PATIENCE_SECONDS = 20
 
 
-def race(*racers, before="save", in_order=False):
+def race(*racers, in_order=False):
     """Runs each racer on its own thread and connection, and returns their results.
 
     Each is held just before it first stores anything, until all have got that far or are waiting for a lock.
     So all have decided without knowing of the others. Then they go on together, or one after another.
     """
-    write, own, held = getattr(store, before), threading.local(), set()
+    write, own, held = store.save, threading.local(), set()
     gates = [threading.Event() for _ in racers]
 
     def write_when_let(*args):
@@ -34,7 +34,7 @@ def race(*racers, before="save", in_order=False):
         finally:
             connection.close()
 
-    with patch.object(store, before, write_when_let), ThreadPoolExecutor(len(racers)) as threads:
+    with patch.object(store, "save", write_when_let), ThreadPoolExecutor(len(racers)) as threads:
         running = [threads.submit(run, racer, gate) for racer, gate in zip(racers, gates, strict=True)]
         try:
             give_up_at = time.monotonic() + _PATIENCE_SECONDS

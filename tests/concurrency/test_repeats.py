@@ -70,7 +70,7 @@ def test_two_cards_are_turned_without_the_unique_key(trio, keys_may_clash):
 
 
 def one_creation_twice(api):
-    return race(*[partial(api.guest().post, "/games", key="k")] * 2, before="create")
+    return race(*[partial(api.guest().post, "/games", key="k")] * 2)
 
 
 def test_a_game_created_twice_at_once_exists_once(api):
@@ -90,7 +90,7 @@ def test_two_games_are_created_without_the_unique_key(api, keys_may_clash):
 def two_rematch_calls(trio):
     party = dealt_sets(trio)
     party.play_until("finished")
-    answers = race(partial(party.do, 0, "rematch"), partial(party.do, 1, "rematch"), before="create")
+    answers = race(partial(party.do, 0, "rematch"), partial(party.do, 1, "rematch"))
     return party, {answer.ok["id"] for answer in answers}
 
 

@@ -45,7 +45,8 @@ def placed(priority, most_waiting=9, **limits):
         ("POST", f"{GAME}/punishment/reveal", "moves", Priority.MOVES),
         ("DELETE", f"{GAME}/bots/1", "moves", Priority.MOVES),
         ("GET", "/readyz", "moves", Priority.REST),
-        ("POST", "/api/v1/games", "tables", Priority.REST),
+        ("POST", "/api/v1/games", "moves", Priority.MOVES),
+        ("POST", f"{GAME}/rematch", "tables", Priority.REST),
         ("GET", "/api/v1/games", "reads", Priority.REST),
         ("GET", f"{GAME}/hands", "slow", Priority.REST),
         ("POST", "/api/v1/tokens", "slow", Priority.REST),
@@ -59,10 +60,10 @@ def test_a_view_names_its_lane(method, path, lane, priority):
     assert (placement.lane.name, placement.priority) == (lane, priority)
 
 
-def test_every_move_names_its_game():
-    placements = [routing.place(method, f"/api/v1{path}") for method, path in every_route()]
+def test_every_move_at_a_table_names_its_game():
+    routes = [(method, f"/api/v1{path}") for method, path in every_route() if path.startswith(f"/games/{NO_SUCH_ID}")]
 
-    assert {each.subject for each in placements if each.is_a_move} == {NO_SUCH_ID}
+    assert {routing.place(*route).subject for route in routes} == {NO_SUCH_ID}
 
 
 def test_the_fronts_own_503_has_an_id_and_cors_headers_and_is_an_outage(db, availability, settings):

@@ -99,8 +99,10 @@ class Admission:
 
 
 def _note_refusal(environ: Environ, placement: Placement, by_fault: bool) -> None:
+    if placement.is_a_move:
+        availability.become_unready()
     if placement.subject:
-        availability.turn_away(placement.subject, environ[ARRIVED_AT], by_fault, placement.is_a_move)
+        availability.turn_away(placement.subject, environ[ARRIVED_AT], by_fault)
 
 
 def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:

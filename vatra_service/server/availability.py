@@ -54,12 +54,13 @@ class Availability:
         """When the oldest unanswered move on each subject arrived."""
         return dict(sorted(self._held.values(), key=lambda move: move[1], reverse=True))
 
-    def turn_away(self, subject: str, arrived_at: int, by_fault: bool, a_move: bool) -> None:
+    def turn_away(self, subject: str, arrived_at: int, by_fault: bool) -> None:
         earlier = self._refusals.get((subject, by_fault))
         began = min(arrived_at, earlier.began) if earlier else arrived_at
         self._refusals[subject, by_fault] = Refusals(subject, by_fault, began - 1, clock.now_ms() + 1)
-        if a_move:
-            self._unready_until = time.monotonic() + _UNREADY_SECONDS
+
+    def become_unready(self) -> None:
+        self._unready_until = time.monotonic() + _UNREADY_SECONDS
 
     def take_refusals(self) -> list[Refusals]:
         refusals, self._refusals = self._refusals, {}

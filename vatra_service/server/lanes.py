@@ -17,6 +17,7 @@ from vatra_service.server.queues import FairQueue, Priority
 Result = TypeVar("Result")
 
 _STUCK_SECONDS = 0.25
+_GATHER_SECONDS = 0.004
 
 
 class Busy(Exception):
@@ -53,6 +54,7 @@ class Lane:
         self._room, self._cuts_off = room, cuts_off
         self._jobs: FairQueue[_Job] = FairQueue()
         self._changed = threading.Condition(threading.Lock())
+        self._gathering = False
         self._unstarted = [partial(self._work, number) for number in range(threads)]
 
     def waiting_of(self, priority: Priority, caller: str) -> int:
@@ -109,7 +111,8 @@ class Lane:
             threading.Thread(target=self._unstarted.pop(), name=self.name, daemon=True).start()
         with self._changed:
             self._jobs.put(job, priority, caller)
-            self._changed.notify()
+            if not self._gathering or priority is Priority.RACE:
+                self._changed.notify()
 
     def _work(self, number: int) -> None:
         while True:
@@ -139,6 +142,7 @@ class BatchLane(Lane):
     def __init__(self, name: str, start_within: float, finish_within: float, room: int) -> None:
         super().__init__(name, 2, start_within, finish_within, room)
         self._first_is_busy_since: float | None = None
+        self._last_round = 0
 
     def _work(self, number: int) -> None:
         done: list[tuple[_Job, Any]] = []
@@ -157,9 +161,17 @@ class BatchLane(Lane):
     def _take_as_first(self, rest_seconds: float | None) -> list[_Job]:
         self._first_is_busy_since = None
         with self._changed:
+            # A round costs as much as a move or two. So in a crowd, and only then, the next one gathers for a moment.
+            crowd = self._last_round + len(self._jobs) > 2
+            if crowd and not self._jobs.has(Priority.RACE):
+                self._gathering = True
+                self._changed.wait(_GATHER_SECONDS)
+                self._gathering = False
             self._changed.wait_for(self._jobs.__len__, rest_seconds)
             self._first_is_busy_since = time.monotonic()
-            return self._jobs.take_a_round()
+            jobs = self._jobs.take_a_round()
+        self._last_round = len(jobs)
+        return jobs
 
     def _take_as_spare(self, rest_seconds: float | None) -> list[_Job]:
         since = self._first_is_busy_since
