@@ -3,6 +3,7 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
+from django.http import HttpResponse
 from django.utils.functional import cached_property
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -68,11 +69,12 @@ class GameRoute(ApiView):
             raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
         return game_id
 
-    def show(self, table: Table, status: int = 200) -> Response:
-        visible = status != 204 and access.may_see(table, self.viewer)
-        return Response(game_view(table, self.viewer) if visible else None, status)
+    def show(self, table: Table, status: int = 200) -> HttpResponse:
+        if status == 204 or not access.may_see(table, self.viewer):
+            return Response(status=status)
+        return HttpResponse(msgspec.json.encode(game_view(table, self.viewer)), "application/json", status)
 
-    def make(self, move: type[Move], form: type[Body] = Body, status: int = 200) -> Response:
+    def make(self, move: type[Move], form: type[Body] = Body, status: int = 200) -> HttpResponse:
         """Makes the move whose fields are the body's."""
 
         def perform(key: Key | None) -> Table:
@@ -93,7 +95,7 @@ class GameRoute(ApiView):
                 self.table()  # an outsider must not learn that a private game exists
             raise
 
-    def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> Response:
+    def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> HttpResponse:
         key = self.key()
         self.viewer  # noqa: B018 (a query that cannot be read is refused before the move, not after it)
         answer = idempotency.once(key, lambda: perform(key))

@@ -1,7 +1,7 @@
 """Drawing a punishment, and settling it."""
 
+from django.http import HttpResponse
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from games.api import inputs
 from games.api.base import GameRoute
@@ -12,13 +12,13 @@ from games.rules.refusals import Why
 
 class NameCard(GameRoute):
     @documented_move("name_card", "Name the card that ends your punishment", *IN_TURN, body=inputs.CardToName)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.NameCard, inputs.CardToName)
 
 
 class Reveal(GameRoute):
     @documented_move("reveal", "Turn the punishment deck", *IN_TURN, body=inputs.Reveal)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.Reveal, inputs.Reveal)
 
 
@@ -26,6 +26,6 @@ class Settle(GameRoute):
     @documented_move(
         "settle", "Settle the punishment", *ANY_MOVE, Why.NOT_ALLOWED, Why.ALREADY_SETTLED, body=inputs.Settlement
     )
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """For the winner, or for the loser when a bot won."""
         return self.make(c.Settle, inputs.Settlement)

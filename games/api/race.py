@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from django.http import HttpResponse
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from games.api import inputs
 from games.api.base import GameRoute
@@ -39,14 +39,14 @@ class Fire(RaceRoute):
     @documented_move(
         "call_fire", "Call Fire", *ANY_MOVE, Why.ALREADY_SLAMMED, Why.HOLDS_TRAVELING_CARD, Why.NO_FOUR_OF_A_KIND
     )
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """In turn or not. If someone else has just called, yours counts as a slam."""
         return self.make(c.CallFire)
 
 
 class Slam(RaceRoute):
     @documented_move("slam", "Slam the table", *ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID, body=inputs.Slam)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance.
 
         The server's own delays are forgiven on top of that.

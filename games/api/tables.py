@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.http import HttpResponse
 from msgspec.structs import replace
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -30,7 +31,7 @@ _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO
 
 class Games(GameRoute):
     @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         """Public games, or with `mine` your own, newest first."""
         wanted = self.query(inputs.GameFilter)
         games = Game.objects.only("created_at")
@@ -48,7 +49,7 @@ class Games(GameRoute):
         return [game_view(table, self.viewer) for table in found if access.may_see(table, self.viewer)]
 
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """You take seat 0 as its host, and agree to the terms by setting them."""
         return self.once(
             lambda key: lobby.create(caller(request), SetupChanges(**self.body(inputs.TableSetup)), key), 201
@@ -59,11 +60,11 @@ class GameDetail(GameRoute):
     writing = Work.LOCKING
 
     @documented("get_game", "Read a game")
-    def get(self, request: Request, game_id: str) -> Response:
+    def get(self, request: Request, game_id: str) -> HttpResponse:
         return self.show(self.table())
 
     @documented("update_game", "Change the terms or options", *_HOSTING, PLAN_NOT_ALLOWED, body=inputs.TableSetup)
-    def patch(self, request: Request, game_id: str) -> Response:
+    def patch(self, request: Request, game_id: str) -> HttpResponse:
         """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
         table = self.table_for(c.ChangeSetup)
         return self.show(lobby.rearrange(table, caller(request), SetupChanges(**self.body(inputs.TableSetup))))
@@ -71,7 +72,7 @@ class GameDetail(GameRoute):
 
 class Invitation(GameRoute):
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
-    def get(self, request: Request, code: str) -> Response:
+    def get(self, request: Request, code: str) -> HttpResponse:
         """A code leads on to the newest rematch."""
         table = tables.load(self.game_behind(code))
         return Response(game_view(table, replace(self.viewer, code=table.code)))
@@ -79,7 +80,7 @@ class Invitation(GameRoute):
 
 class JoinByCode(GameRoute):
     @documented("join_by_code", "Join with a code", *_JOINING, body=inputs.Invitation)
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """A code leads on to the newest rematch."""
 
         def perform(key: Key | None) -> Table:
@@ -90,7 +91,7 @@ class JoinByCode(GameRoute):
 
 class Join(GameRoute):
     @documented("join_game", "Join a public game", *_JOINING)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """Joining a game that you sit in changes nothing."""
 
         def perform(key: Key | None) -> Table:
@@ -103,41 +104,41 @@ class Join(GameRoute):
 
 class Agree(GameRoute):
     @documented("agree", "Agree to the terms", *reference.ANY_MOVE, Why.TERMS_CHANGED, body=inputs.Consent)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """Agreeing again changes nothing."""
         return self.make(c.Agree, inputs.Consent)
 
 
 class Bots(GameRoute):
     @documented("add_bot", "Add a bot", *_HOSTING, Why.TABLE_FULL, body=inputs.NewBot)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.AddBot, inputs.NewBot)
 
 
 class Bot(GameRoute):
     @documented("remove_bot", "Remove a bot", *_HOSTING)
-    def delete(self, request: Request, game_id: str, seat: int) -> Response:
+    def delete(self, request: Request, game_id: str, seat: int) -> HttpResponse:
         self.table()
         return self.show(self.play(c.RemoveBot(seat)))
 
 
 class SeatedPlayer(GameRoute):
     @documented("remove_player", "Remove a player", *_HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
-    def delete(self, request: Request, game_id: str, player_id: str) -> Response:
+    def delete(self, request: Request, game_id: str, player_id: str) -> HttpResponse:
         self.table_for(c.RemovePlayer)
         return self.show(self.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
 
 
 class Leave(GameRoute):
     @documented("leave", "Leave", *reference.ANY_MOVE, answer=None, status=204)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming."""
         return self.make(c.Leave, status=204)
 
 
 class Start(GameRoute):
     @documented("start", "Start the game", *_HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """Needs three seats, all agreed. Seats are renumbered from 0 without gaps."""
         return self.make(c.Start)
 
@@ -146,7 +147,7 @@ class Rematch(GameRoute):
     writing = Work.LOCKING
 
     @documented("rematch", "Play again", *reference.ANY_MOVE, *_JOINING, PLAN_NOT_ALLOWED)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """Seats you in one shared new lobby with the same terms and bots, and answers with that game."""
 
         def perform(key: Key | None) -> Table:

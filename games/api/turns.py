@@ -1,7 +1,7 @@
 """The moves of passing."""
 
+from django.http import HttpResponse
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from games.api import inputs
 from games.api.base import GameRoute
@@ -20,25 +20,25 @@ class Pass(GameRoute):
         Why.CARD_WAS_REFUSED,
         body=inputs.CardToPass,
     )
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """With the traveling card a pass is first an offer, unless it follows a refusal."""
         return self.make(c.PassCard, inputs.CardToPass)
 
 
 class Accept(GameRoute):
     @documented_move("accept", "Accept the offered card", *IN_TURN, Why.NO_OFFER)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.Accept)
 
 
 class Refuse(GameRoute):
     @documented_move("refuse", "Refuse the offered card", *IN_TURN, Why.NO_OFFER)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         """The giver must then pass a different card, which cannot be refused."""
         return self.make(c.Refuse)
 
 
 class Resume(GameRoute):
     @documented_move("resume", "Take your seat back from autopilot", *ANY_MOVE)
-    def post(self, request: Request, game_id: str) -> Response:
+    def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.Resume)

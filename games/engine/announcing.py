@@ -5,7 +5,6 @@ from django.db import transaction
 
 from games.engine import wakeups
 from games.engine.drafts import Draft
-from games.engine.schedule import next_due
 from games.live import handovers, remembered
 from games.live.publishing import publish
 from games.rules import events as e
@@ -21,10 +20,15 @@ log = structlog.get_logger(__name__)
 
 def announce(draft: Draft) -> None:
     remembered.keep(draft.table)
-    # Separate callbacks, so that none is lost if another fails.
-    transaction.on_commit(lambda: _tell_followers(draft), robust=True)
-    transaction.on_commit(lambda: _set_timer(draft), robust=True)
-    transaction.on_commit(lambda: _count(draft), robust=True)
+    transaction.on_commit(lambda: _after_the_commit(draft))
+
+
+def _after_the_commit(draft: Draft) -> None:
+    for step in (_tell_followers, _set_timer, _count):
+        try:
+            step(draft)
+        except Exception:  # the move is stored, and the sweep and the followers' catching up make up for the rest
+            log.exception("chore_failed", chore=step.__name__.lstrip("_"), game_id=draft.table.id)
 
 
 def _tell_followers(draft: Draft) -> None:
@@ -36,10 +40,9 @@ def _tell_followers(draft: Draft) -> None:
 
 
 def _set_timer(draft: Draft) -> None:
-    before, after = draft.before, draft.table
-    due = next_due(after.state, after.wakes)
-    if due and due != next_due(before.state, before.wakes) and wakeups.cannot_wait_for_the_sweep(after.state, due):
-        wakeups.prompt(after.id, due.look_at, for_a_bot=due.waking is not None)
+    due = draft.due
+    if due and due != draft.due_before and wakeups.cannot_wait_for_the_sweep(draft.table.state, due):
+        wakeups.prompt(draft.table.id, due.look_at, for_a_bot=due.waking is not None)
 
 
 def _count(draft: Draft) -> None:

@@ -45,7 +45,9 @@ class Draft:
 
     def __init__(self, table: Table) -> None:
         self.before = self.table = table
+        self.due = self.due_before = next_due(table.state, table.wakes)
         self.decisions: list[Decision] = []
+        self.entries: list[Entry] = []
         self.keys: list[Key] = []
         self.timers: list[Timer] = []
         self.new_terms: Terms | None = None
@@ -63,10 +65,6 @@ class Draft:
         draft._keep(decision, {}, command.key)
         return draft
 
-    @property
-    def entries(self) -> list[Entry]:
-        return [entry for entry, _ in self.steps()]
-
     def steps(self) -> Iterator[tuple[Entry, State]]:
         """Each event, with the state after the decision that it was part of."""
         return ((entry, decision.state) for decision in self.decisions for entry in decision.entries)
@@ -79,11 +77,11 @@ class Draft:
                 raise NotYet
             return
         if isinstance(what, c.Move):
-            seat_for(self.table.state, command.player_id, type(what))  # an outsider gets no further
+            seat = seat_for(self.table.state, command.player_id, type(what))  # an outsider gets no further
             if not self._catch_up(at, uptime) and _depends_on_the_deadline(self.table.state, what):
                 raise NotYet
-            state, trouble = self.table.state, deadlines.trouble_for_move(self.table, at, uptime)
-            decision = decide_move(state, seat_for(state, command.player_id, type(what)), what, self._at(at, trouble))
+            trouble = deadlines.trouble_for_move(self.table, at, uptime)
+            decision = decide_move(self.table.state, seat, what, self._at(at, trouble))
         else:
             assert isinstance(what, c.Order)
             if isinstance(what, c.Join):
@@ -94,7 +92,7 @@ class Draft:
 
     def _catch_up(self, until: Moment, uptime: Uptime) -> bool:
         """Says whether it got that far."""
-        while (due := next_due(self.table.state, self.table.wakes)) and due.at <= until:
+        while (due := self.due) and due.at <= until:
             if due.waking is not None:
                 self._wake(due.waking, due, uptime)
                 continue
@@ -126,6 +124,8 @@ class Draft:
         version, stamp = self.before.version + 1, secrets.randbits(63)
         self.table = replace(self.table, version=version, stamp=stamp, state=state, wakes=wakes)
         self.decisions.append(decision)
+        self.entries += decision.entries
+        self.due = next_due(state, wakes)
         if key:
             self.keys.append(key)
 

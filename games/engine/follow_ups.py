@@ -29,16 +29,17 @@ def follows(*events: type[Event]) -> Callable[[Callable[[list[Happening]], None]
     return lambda function: FollowUp(events, function)
 
 
-def any_follows(event: AnyEvent) -> bool:
-    return any(isinstance(event, follow_up.events) for follow_up in _listed(settings.GAME_FOLLOW_UPS))
+@cache
+def followed() -> tuple[type[Event], ...]:
+    return tuple(event for follow_up in _listed() for event in follow_up.events)
 
 
 def run(happenings: Sequence[Happening]) -> None:
-    for follow_up in _listed(settings.GAME_FOLLOW_UPS):
+    for follow_up in _listed():
         if theirs := [each for each in happenings if isinstance(each.event, follow_up.events)]:
             follow_up.run(theirs)
 
 
 @cache
-def _listed(paths: tuple[str, ...]) -> list[FollowUp]:
-    return [import_string(path) for path in paths]
+def _listed() -> list[FollowUp]:
+    return [import_string(path) for path in settings.GAME_FOLLOW_UPS]

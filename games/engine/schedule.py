@@ -26,6 +26,8 @@ def next_due(state: State, wakes: Wakes) -> Due | None:
         at = last_slam_at(fire)
         return Due(at, at + (HEARTBEAT_LAG_MS if state.seat(fire.slams[-1].seat).bot else _UNATTENDED_MS))
     ending = Due(ends_at + 1, ends_at + HEARTBEAT_LAG_MS) if state.phase is Phase.REACTING else Due(ends_at, ends_at)
+    if not wakes:
+        return ending
     return min([*(Due(at, at, seat) for seat, at in sorted(wakes.items())), ending], key=lambda due: due.at)
 
 

@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from games.engine import follow_ups, history
 from games.engine.drafts import Draft
-from games.engine.schedule import next_due
+from games.engine.schedule import Due
 from games.models import Agreement, Event, Game, Receipt, Terms, formats
 from games.rules import events as e
 from games.rules.clocks import deadline
@@ -46,20 +46,23 @@ def save(drafts: Sequence[Draft]) -> set[str]:
 def _make_room_for(drafts: Sequence[Draft]) -> None:
     """Gives each new game a row, so that it can be written like any other."""
     sql.insert(Terms, [sql.row_of(draft.new_terms) for draft in drafts if draft.new_terms])
-    new = (draft.before for draft in drafts if draft.before.version == 0)
-    sql.insert(
-        Game, [{"id": table.id, "code": table.code, "created_at": clock.now()} | _game_row(table) for table in new]
-    )
+    rows = [
+        {"id": draft.table.id, "code": draft.table.code, "created_at": clock.now()} | _game_row(draft.before, draft.due)
+        for draft in drafts
+        if draft.before.version == 0
+    ]
+    sql.insert(Game, rows)
 
 
 def _needs_a_transaction(draft: Draft) -> bool:
-    events = (entry.event for entry in draft.entries)
-    return any(isinstance(event, _CHANGES_NAMES_OR_TERMS) or follow_ups.any_follows(event) for event in events)
+    followed = (_CHANGES_NAMES_OR_TERMS, follow_ups.followed())
+    return any(isinstance(entry.event, followed) for entry in draft.entries)
 
 
 def _write(drafts: Sequence[Draft]) -> set[str]:
     writes = [
-        sql.Write(draft.table.id, _expected(draft.before), _game_row(draft.table), _new_rows(draft)) for draft in drafts
+        sql.Write(draft.table.id, _expected(draft.before), _game_row(draft.table, draft.due), _new_rows(draft))
+        for draft in drafts
     ]
     # Someone who left and came back may agree to one revision twice. The first time stands.
     return sql.write_if_unchanged(Game, writes, ignoring_conflicts=[Agreement])
@@ -86,9 +89,9 @@ def _expected(table: Table) -> sql.Row:
     return {"version": table.version, "stamp": table.stamp}
 
 
-def _game_row(table: Table) -> sql.Row:
+def _game_row(table: Table, due: Due | None) -> sql.Row:
     state = table.state
-    ends_at, due = deadline(state), next_due(state, table.wakes)
+    ends_at = deadline(state)
     return {
         "version": table.version,
         "stamp": table.stamp,

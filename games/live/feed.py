@@ -64,7 +64,7 @@ class Feed:
         if new_fire and seated:
             seats = [seat.number for seat in state.people if any(f.viewer.player_id == seat.player_id for f in seated)]
             asyncio.get_running_loop().call_soon(self._note_handover, new_fire, seats)
-        for follower in self.followers:
+        for follower in self.followers.difference(seated):
             follower.stirred.set()
 
     def _note_handover(self, fire_id: str, seats: list[int]) -> None:
@@ -85,7 +85,7 @@ class Feed:
         if now > self._rendered_until:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
         seat = table.state.seat_of(viewer.player_id)
-        key = (table.version, after, seat, knows_code(table, viewer) and viewer.base_url)
+        key = (table.version, after, seat, (seat is not None or knows_code(table, viewer)) and viewer.base_url)
         if key not in self._rendered:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]

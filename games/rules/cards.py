@@ -50,8 +50,8 @@ def count_ranks(cards: Cards) -> Counter[str]:
 
 
 def has_four_of_a_kind(cards: Cards) -> bool:
-    ranks = [rank_of(card) for card in cards]
-    return any(ranks.count(rank) == 4 for rank in set(ranks))
+    ranks = [card[:-1] for card in cards]
+    return 4 in map(ranks.count, ranks)
 
 
 def _spellings() -> dict[str, Card]:

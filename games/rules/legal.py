@@ -1,6 +1,7 @@
 """What a seat may do now. `decide`, the view and the bots all ask here, so they cannot disagree."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 
 from games.rules.cards import Cards, has_four_of_a_kind
 from games.rules.clocks import awaited_seat, deadline
@@ -13,11 +14,21 @@ from games.rules.values import Moment
 
 def actions(state: State, seat: int, at: Moment) -> tuple[Action, ...]:
     """Every action that would succeed and do something. Agreeing twice is harmless, but not worth offering."""
-    return tuple(
-        action
-        for action in _ACTIONS_BY_PHASE[state.phase]
-        if objection(state, seat, action, at) is None and not (action is Action.AGREE and state.seat(seat).agreed)
-    )
+    own = state.seat(seat)
+    roles = (own.left, seat == state.host, seat == awaited_seat(state), own.autopilot, own.agreed)
+    return tuple([each for each in _open_to(state.phase, *roles) if _particular(state, seat, each, at) is None])
+
+
+@cache
+def _open_to(phase: Phase, left: bool, host: bool, awaited: bool, autopilot: bool, agreed: bool) -> list[Action]:
+    """Every update lists a seat's actions, so what its role and the phase rule out is worked out only once."""
+    needless = {
+        *(() if awaited else (Action.PASS, Action.ACCEPT, Action.REFUSE)),
+        *(() if autopilot else (Action.RESUME,)),
+        *((Action.AGREE,) if agreed else ()),
+    }
+    allowed = (each for each in Action if phase in _CONDITIONS[each][0] and not _against_the_role(left, host, each))
+    return [action for action in allowed if action not in needless]
 
 
 def passable(state: State, seat: int) -> Cards:
@@ -28,13 +39,14 @@ def passable(state: State, seat: int) -> Cards:
 
 def objection(state: State, seat: int, action: Action | None, at: Moment) -> Refusal | None:
     """Why the seat cannot take this action, whatever its arguments."""
-    if refusal := role_objection(state, seat, action):
-        return refusal
-    phases, check = _CONDITIONS[action]
-    if refusal := phase_objection(state, phases):
-        return refusal
+    phases, _ = _CONDITIONS[action]
+    return role_objection(state, seat, action) or phase_objection(state, phases) or _particular(state, seat, action, at)
+
+
+def _particular(state: State, seat: int, action: Action | None, at: Moment) -> Refusal | None:
     if state.phase is Phase.REACTING and action in (Action.FIRE, Action.SLAM) and at > (deadline(state) or at):
         return Refusal(Why.WRONG_PHASE, case=Case.WINDOW_CLOSED)
+    _, check = _CONDITIONS[action]
     return check(state, seat) if check else None
 
 
@@ -50,9 +62,13 @@ def seat_for(state: State, player_id: str | None, move: type[Move]) -> int:
 def role_objection(state: State, seat: int | None, action: Action | None) -> Refusal | None:
     if seat is None:
         return Refusal(Why.NOT_SEATED)
-    if state.seat(seat).left and action not in (Action.SETTLE, Action.REMATCH):
+    return _against_the_role(state.seat(seat).left, seat == state.host, action)
+
+
+def _against_the_role(left: bool, host: bool, action: Action | None) -> Refusal | None:
+    if left and action not in (Action.SETTLE, Action.REMATCH):
         return Refusal(Why.NOT_SEATED, case=Case.LEFT)
-    if action in (None, Action.START) and seat != state.host:
+    if action in (None, Action.START) and not host:
         return Refusal(Why.NOT_HOST)
     return None
 
@@ -146,4 +162,3 @@ _CONDITIONS: dict[Action | None, tuple[Collection[Phase], _Check | None]] = {
     Action.LEAVE: (UNFINISHED, None),
     Action.REMATCH: (OVER, None),
 }
-_ACTIONS_BY_PHASE = {phase: [action for action in Action if phase in _CONDITIONS[action][0]] for phase in Phase}

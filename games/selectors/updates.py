@@ -56,9 +56,10 @@ def stored_entries(table: Table, after: int) -> list[Entry]:
 
 def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameView | None = None) -> Rendered:
     BUILT.add()
-    seat = table.state.seat_of(viewer.player_id)
+    game = game_view(table, viewer, public)
+    seat = game.you.seat if game.you else None
     seq = entries[-1].seq if entries else table.state.seq
-    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game_view(table, viewer, public))
+    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game)
     return Rendered(seq, msgspec.json.encode(update))
 
 

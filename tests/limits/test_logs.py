@@ -2,10 +2,10 @@ import json
 import logging
 
 import pytest
-from django.db import IntegrityError, OperationalError
+from django.db import IntegrityError, OperationalError, transaction
 from django.test import Client
 
-from games.engine import announcing, store
+from games.engine import store
 from games.selectors import codes
 from tests.support.tables import Party
 
@@ -46,11 +46,8 @@ def test_a_crash_is_logged_with_its_ids_and_its_place_but_not_its_text(trio, wri
     assert CARDS not in str(written)
 
 
-def test_a_crash_that_django_reports_is_not_quoted_either(real_commits, trio, written, monkeypatch):
-    party = Party.gather(trio)
-    monkeypatch.setattr(announcing, "publish", raising(ValueError(CARDS)))
-
-    party.start()
+def test_a_crash_that_django_reports_is_not_quoted_either(real_commits, written):
+    transaction.on_commit(raising(ValueError(CARDS)), robust=True)
 
     assert [line["event"] for line in written if line["level"] == "error"] == ["unhandled_error"]
     assert CARDS not in str(written)

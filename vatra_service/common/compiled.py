@@ -11,6 +11,8 @@ import msgspec
 from django.db import connections
 from django.db.models import Expression, F, Field, Lookup, QuerySet
 
+from vatra_service.common import database
+
 
 class Parameter(Expression):
     """Stands in a `CompiledQuery` for a value that each call supplies."""
@@ -63,9 +65,7 @@ class CompiledQuery:
             each.prepared(arguments[each.place], connection) if isinstance(each, Parameter | Among) else each
             for each in parameters
         ]
-        with connection.cursor() as cursor:
-            cursor.execute(sql, values)
-            rows = cursor.fetchall()
+        rows = database.execute(connection, sql, values).fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
 
     def instances(self, *arguments: Any) -> list[Any]:

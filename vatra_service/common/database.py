@@ -4,7 +4,7 @@ import select
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -12,12 +12,25 @@ from typing import Any
 import psycopg
 from django.db import Error, InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 UNREACHABLE = (OperationalError, InterfaceError)
 _WATCH_SECONDS = 0.5
 
 _cut_at: dict[BaseDatabaseWrapper, float] = {}
 _next_writer = threading.Lock()
+
+
+def execute(connection: BaseDatabaseWrapper, statement: str, parameters: Sequence[Any]) -> CursorWrapper:
+    """For a statement that is run again and again, whose own cursor remembers how to convert its values."""
+    raw = connection.connection
+    if connection.vendor != "postgresql" or raw is None or connection.queries_logged:
+        cursor = connection.cursor()
+    else:
+        cursors = vars(raw).setdefault("vatra_cursors", {})  # they end with the connection
+        cursor = cursors.get(statement) or cursors.setdefault(statement, connection.cursor())
+    cursor.execute(statement, parameters)
+    return cursor
 
 
 def drop_broken_connection() -> None:

@@ -11,6 +11,8 @@ import msgspec
 from django.db import connections, transaction
 from django.db.models import NOT_PROVIDED, Field, Model
 
+from vatra_service.common import database
+
 Row = dict[str, Any]  # by `attname`; the rows of one model all have the same keys
 Names = tuple[str, ...]
 
@@ -72,9 +74,8 @@ def write_if_unchanged(
             inserted[each] = tuple(whole[0])
     inserts = frozenset((each, names, each in ignoring_conflicts) for each, names in inserted.items())
     statement = _one_statement(model, tuple(writes[0].expected), tuple(writes[0].values), inserts)
-    with connection.cursor() as cursor:
-        cursor.execute(statement, [_json(records), f"{{{','.join(write.id for write in writes)}}}"])
-        return {written for (written,) in cursor.fetchall()}
+    ids = f"{{{','.join(write.id for write in writes)}}}"
+    return {written for (written,) in database.execute(connection, statement, [_json(records), ids]).fetchall()}
 
 
 @cache

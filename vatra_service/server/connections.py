@@ -1,11 +1,28 @@
 import asyncio
+from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from vatra_service.server.arrival import TRANSPORT
 from vatra_service.server.availability import availability
 
 STALLED_SECONDS = 10
+
+
+class _HeadWithBody:
+    """Stands in for a transport until an answer's head and first chunk have left in one write and not two."""
+
+    def __init__(self, cycle: RequestResponseCycle) -> None:
+        self._cycle, self._transport, self._head = cycle, cycle.transport, b""
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._cycle.transport = self._transport
+            self._transport.write(self._head + data)
+        self._head = data
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
 
 
 class Connection(HttpToolsProtocol):
@@ -26,6 +43,11 @@ class Connection(HttpToolsProtocol):
         super().on_message_begin()
         self.scope["state"][TRANSPORT] = self.transport
         self._unfinished = self._unfinished or self._drop_later()
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if self.cycle and self.scope["method"] != "HEAD" and not self.expect_100_continue:
+            self.cycle.transport = cast(asyncio.Transport, _HeadWithBody(self.cycle))
 
     def on_message_complete(self) -> None:
         super().on_message_complete()

@@ -17,7 +17,7 @@ from vatra_service.server.queues import FairQueue, Priority
 Result = TypeVar("Result")
 
 _STUCK_SECONDS = 0.25
-_GATHER_SECONDS = 0.004
+_GATHER_SECONDS = 0.008
 
 
 class Busy(Exception):

@@ -58,7 +58,7 @@ async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bo
 
 
 def response_start(response: HttpResponseBase) -> Message:
-    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.items()]
+    headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.headers.items()]
     headers += [(b"Set-Cookie", cookie.OutputString().encode("latin-1")) for cookie in response.cookies.values()]
     return {"type": "http.response.start", "status": response.status_code, "headers": headers}
 
