@@ -26,10 +26,6 @@ class ApiView(APIView):
     writing = Work.SLOW
     subject = ""  # the URL argument that names what an outage of this view is an outage of
 
-    @property
-    def allowed_methods(self) -> list[str]:
-        return _allowed_methods(type(self))
-
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = super().dispatch(request, *args, **kwargs)
         if isinstance(response, Response):
@@ -86,8 +82,3 @@ def _validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
 def _reader(form: type[Body | Query]) -> Body | Query:
     """Making a serializer copies all its fields, which takes far longer than using it."""
     return form()
-
-
-@cache
-def _allowed_methods(view: type[ApiView]) -> list[str]:
-    return [name.upper() for name in view.http_method_names if hasattr(view, "get" if name == "head" else name)]
