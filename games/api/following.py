@@ -14,7 +14,7 @@ from games.live.feed import Follower
 from games.selectors.hands import OpenHand, ended_hands, open_hands
 from games.selectors.updates import Update
 from players.api.throttles import charge
-from vatra_service.api.handoff import Work
+from vatra_service.api.handoff import Work, kept_waiting_since
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
 from vatra_service.common.rates import client_address
@@ -27,9 +27,8 @@ _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER,
 
 class FollowingRoute(GameRoute):
     def follower(self) -> Follower:
-        return Follower(
-            self.viewer, str(self.request.auth) if self.request.auth else None, client_address(self.request)
-        )
+        token = str(self.request.auth) if self.request.auth else None
+        return Follower(self.viewer, token, client_address(self.request), kept_waiting_since(self.request))
 
 
 class Events(FollowingRoute):

@@ -35,7 +35,7 @@ def _tell_followers(draft: Draft) -> None:
     if entries := draft.entries:
         for entry in entries:
             if isinstance(entry.event, e.FireCalled):
-                handovers.note(entry.event.fire_id, seats=[])
+                handovers.note(entry.event.fire_id, asked_at={})
         publish(draft.table, entries)
 
 

@@ -131,5 +131,5 @@ class Draft:
 
 
 def _depends_on_the_deadline(state: State, move: c.Move) -> bool:
-    # These may come inside a transaction, which on SQLite would keep out the very heartbeat that is waited for.
+    # The rest may come inside a transaction, which on SQLite would keep out the very heartbeat that is waited for.
     return state.phase is not Phase.LOBBY and not isinstance(move, c.Leave | c.ChangeSetup)

@@ -92,7 +92,7 @@ def run_all(commands: Sequence[Command], patience_seconds: float | None = None) 
         if not waiting or time.monotonic() >= give_up_at:
             break
         batching.pause(_PAUSE_SECONDS)
-    busy = "This game is busy. Nothing was changed; try again."
+    busy = "This game is busy. Try again, with the same Idempotency-Key."
     return [UNAVAILABLE(busy) if isinstance(result, Again) else result for result in results]
 
 

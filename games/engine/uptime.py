@@ -23,7 +23,9 @@ beat_wanted = threading.Event()  # an idle process beats seldom, unless someone 
 _ignored = threading.Event()
 
 _processes = CompiledQuery(lambda: WebProcess.objects.values_list("passed_at", "held"))
-_handovers = CompiledQuery(lambda: Handover.objects.filter(fire_id=Parameter(CharField())).values_list("seats", "at"))
+_handovers = CompiledQuery(
+    lambda: Handover.objects.filter(fire_id=Parameter(CharField())).values_list("asked_at", "at")
+)
 _outages = CompiledQuery(
     lambda: models.Outage.objects.filter(
         Q(game="") | Q(game=Parameter(CharField())), ended_at__gt=Parameter(DateTimeField(), place=1)
@@ -68,14 +70,17 @@ class Uptime:
 
     def trouble(self, game_id: str, fire: Fire, complete: bool) -> Trouble:
         stored_at = 0
-        handed_at: dict[int, Moment] = {}
-        for seats, at in sorted(_handovers(fire.id), key=lambda row: row[1], reverse=True):  # the earliest stands
-            handed_at |= dict.fromkeys(seats, clock.to_ms(at))
-            stored_at = stored_at if seats else clock.to_ms(at)
+        first: dict[int, tuple[Moment, Moment]] = {}  # by seat: when it was told, and since when it had waited
+        for asked_at, at in sorted(_handovers(fire.id), key=lambda row: row[1], reverse=True):
+            first |= {int(seat): (clock.to_ms(at), asked) for seat, asked in asked_at.items()}
+            stored_at = stored_at if asked_at else clock.to_ms(at)
+        # The time until a racer asked is their own, so that nobody gains by connecting late.
+        handed_at = {seat: max(stored_at, at - max(0, asked - fire.at)) for seat, (at, asked) in first.items()}
+        came_late = frozenset(seat for seat, (_, asked) in first.items() if asked > fire.at)
         outages = self._outages(game_id, since=fire.at - UNNOTICED_MS)
         of_slams = tuple(outage for cause, outage in outages if cause != models.Outage.Cause.OVERLOAD)
         lost_a_process = any(cause == models.Outage.Cause.LOST for cause, _ in outages)
-        return Trouble(complete, stored_at, handed_at, of_slams, lost_a_process)
+        return Trouble(complete, stored_at, handed_at, of_slams, lost_a_process, came_late)
 
     @cached_property
     def _processes(self) -> list[_Process]:

@@ -5,10 +5,12 @@ from games.live import handovers
 from games.rules.clocks import awaited_seat
 from games.rules.events import Entry
 from games.rules.state import Phase, State
+from games.rules.values import Moment
 from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
 from games.selectors.tables import Table
 from games.selectors.views import GameView, public_view
+from vatra_service.common import clock
 from vatra_service.server.lanes import Lane
 
 _KEPT_ENTRIES = 64
@@ -22,6 +24,7 @@ class Follower:
     viewer: Viewer
     token_digest: str | None
     address: str = ""
+    waiting_since: Moment = field(default_factory=clock.now_ms)
     shut_out: bool = False
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -57,17 +60,18 @@ class Feed:
         """Wakes the seat that the game waits for, then the other seats, so that no crowd delays a turn or a race."""
         state = self.table.state
         awaited = awaited_seat(state)
-        ranks = {seat.player_id: 0 if seat.number == awaited else 1 for seat in state.people}
-        seated = [follower for follower in self.followers if follower.viewer.player_id in ranks]
-        for follower in sorted(seated, key=lambda follower: ranks[follower.viewer.player_id]):
+        seat_of = {seat.player_id: seat.number for seat in state.people}
+        seated = [follower for follower in self.followers if follower.viewer.player_id in seat_of]
+        for follower in sorted(seated, key=lambda follower: seat_of[follower.viewer.player_id] != awaited):
             follower.stirred.set()
         if new_fire and seated:
-            seats = [seat.number for seat in state.people if any(f.viewer.player_id == seat.player_id for f in seated)]
+            latest_first = sorted(seated, key=lambda follower: -follower.waiting_since)
+            seats = {seat_of[each.viewer.player_id]: each.waiting_since for each in latest_first}
             asyncio.get_running_loop().call_soon(self._note_handover, new_fire, seats)
         for follower in self.followers.difference(seated):
             follower.stirred.set()
 
-    def _note_handover(self, fire_id: str, seats: list[int]) -> None:
+    def _note_handover(self, fire_id: str, seats: dict[int, Moment]) -> None:
         """Runs right after the racers that were woken. It waits for no client, which could so make itself late."""
         if self._reads:  # they had missed some events, and are given the Fire with those
             reading = asyncio.gather(*self._reads.values(), return_exceptions=True)

@@ -8,9 +8,10 @@ from functools import partial
 from django.db import Error
 from django.http import HttpResponse
 
-from games.live import stream_limits
+from games.live import handovers, stream_limits
 from games.live.feed import Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
+from games.rules.state import Phase
 from games.selectors import tables, updates
 from games.selectors.access import require_sight
 from games.selectors.tables import Table
@@ -23,6 +24,7 @@ from vatra_service.server.lanes import Busy
 
 def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
     first = updates.render(table, updates.stored_entries(table, after), follower.viewer)
+    _note_a_fire(table, follower)
     if after < table.state.seq or not wait_seconds:
         return HttpResponse(first.json, "application/json")
 
@@ -42,6 +44,7 @@ def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float)
 
 def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
     first = updates.render(table, [] if after is None else updates.stored_entries(table, after), follower.viewer)
+    _note_a_fire(table, follower)
     seq = first.seq
 
     async def frames() -> AsyncGenerator[bytes]:
@@ -51,6 +54,15 @@ def stream(table: Table, follower: Follower, after: int | None) -> HttpResponse:
                     yield _frame(update) if update else b": keep-alive\n\n"
 
     return Streamed(_frame(first), frames, on_end=_take_a_place(follower))
+
+
+def _note_a_fire(table: Table, follower: Follower) -> None:
+    """A racer whose first answer holds the Fire is forgiven the time that their request waited here."""
+    state = table.state
+    if state.phase is Phase.REACTING:
+        seat, fire = state.seat_of(follower.viewer.player_id), state.current_fire
+        if seat is not None and not fire.has_heard_from(seat):
+            handovers.note(fire.id, {seat: follower.waiting_since})
 
 
 def _take_a_place(follower: Follower) -> Callable[[], None]:

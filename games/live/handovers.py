@@ -1,24 +1,25 @@
 """When each Fire could be handed to its racers here. The next heartbeat stores that, for whoever gives the verdict."""
 
 from collections import deque
+from contextlib import suppress
 
 from games.models import Handover
+from games.rules.values import Moment
 from vatra_service.common import clock, sql
 
 unsaved: deque[sql.Row] = deque(maxlen=10_000)
 
 
-def note(fire_id: str, seats: list[int]) -> None:
-    unsaved.append({"fire_id": fire_id, "seats": seats, "at": clock.now()})
+def note(fire_id: str, asked_at: dict[int, Moment]) -> None:
+    """`asked_at` says since when each seat has been waiting for news. With no seats, the Fire has been committed."""
+    unsaved.append({"fire_id": fire_id, "asked_at": asked_at, "at": clock.now()})
 
 
 def save() -> None:
     rows = []
-    try:
+    with suppress(IndexError):
         while True:
             rows.append(unsaved.popleft())
-    except IndexError:
-        pass
     try:
         sql.insert(Handover, rows)
     except Exception:

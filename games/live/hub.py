@@ -21,6 +21,7 @@ from games.selectors import tables
 from games.selectors.tables import Table
 from players import tokens
 from players.models import AccessPolicy
+from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
 from vatra_service.common.redis import REST_SECONDS
 from vatra_service.server.lanes import Busy
@@ -60,6 +61,7 @@ class Hub:
     def _joined(self, table: Table, follower: Follower) -> Iterator[Feed]:
         feed = self.feeds.get(table.id) or self.feeds.setdefault(table.id, Feed(table))
         feed.hear(table, [])
+        follower.waiting_since = clock.now_ms()  # not earlier: its client can put this moment off, by not reading
         feed.followers.add(follower)
         try:
             yield feed

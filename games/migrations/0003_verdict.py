@@ -12,7 +12,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("fire_id", models.CharField(db_index=True, max_length=32)),
-                ("seats", models.JSONField(help_text="Empty for its commit, after which anyone could read it.")),
+                (
+                    "asked_at",
+                    models.JSONField(help_text="By seat, since when it had waited. Empty for the Fire's commit."),
+                ),
                 ("at", models.DateTimeField(db_index=True)),
             ],
         ),

@@ -54,8 +54,8 @@ class Handover(models.Model):
     """When a process could hand a Fire to the racers who follow on it."""
 
     fire_id = models.CharField(max_length=32, db_index=True)
-    seats = models.JSONField(help_text="Empty for its commit, after which anyone could read it.")
+    asked_at = models.JSONField(help_text="By seat, since when it had waited. Empty for the Fire's commit.")
     at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:
-        return f"Handover to {self.seats or 'readers'}"
+        return f"Handover of Fire {self.fire_id[:8]}"

@@ -16,9 +16,10 @@ class Trouble(Value, frozen=True):
 
     complete: bool = True
     stored_at: Moment = 0  # when the Fire was committed, and so could be read
-    handed_at: dict[int, Moment] = {}  # by seat, for those who were following when it came
+    handed_at: dict[int, Moment] = {}  # by seat, for those who follow the game
     outages: tuple[Outage, ...] = ()  # in which slams could not be taken
     lost_a_process: bool = False  # so lately that its clients may not have noticed yet
+    came_late: frozenset[int] = frozenset()  # seats that began to follow only after the Fire
 
     @property
     def everyone_told_at(self) -> Moment:

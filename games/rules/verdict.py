@@ -63,8 +63,11 @@ def forgiven_ms(slam: Slam, fire: Fire, trouble: Trouble) -> int:
     """How far a reported time is believed, beyond the table's own allowance."""
     if trouble.lost_a_process:
         return slam.elapsed_ms
-    repeated = trouble.outages_between(fire.at - REPEAT_MS, fire.at + slam.elapsed_ms)
-    return server_delay_ms(slam, fire, trouble) + (REPEAT_MS if repeated else 0)
+    return server_delay_ms(slam, fire, trouble) + (REPEAT_MS if _outage_was_near(slam, fire, trouble) else 0)
+
+
+def _outage_was_near(slam: Slam, fire: Fire, trouble: Trouble) -> bool:
+    return bool(trouble.outages_between(fire.at - REPEAT_MS, fire.at + slam.elapsed_ms))
 
 
 def _timing(state: State, slam: Slam, trouble: Trouble) -> _Timing:
@@ -80,5 +83,7 @@ def _timing(state: State, slam: Slam, trouble: Trouble) -> _Timing:
     slammed_at = fire.at + slam.elapsed_ms
     told_at = trouble.told_at(fire, slam.seat, slammed_at)
     first_try_at = min([slammed_at, *(outage.began for outage in trouble.outages_between(fire.at, slammed_at))])
+    if slam.seat in trouble.came_late and (trouble.lost_a_process or _outage_was_near(slam, fire, trouble)):
+        first_try_at = told_at  # they may have been finding their way back to the server
     reaction = Reaction(slam.seat, slam.elapsed_ms - delay_ms, slam.elapsed_ms, delay_ms)
     return _Timing(reaction, max(0, first_try_at - told_at), slammed_at - told_at)

@@ -64,9 +64,10 @@ def create(host: Player, changes: SetupChanges, key: Key | None = None) -> Table
 
 
 def rearrange(table: Table, host: Player, changes: SetupChanges) -> Table:
-    engine.catch_up(table)
+    table = engine.catch_up(table)
     with transaction.atomic():
-        table = _locked(table.id)  # what is left out stays as it is now
+        if table.state.phase is Phase.LOBBY:  # later on, the lock would be a way to keep slams waiting
+            table = _locked(table.id)  # so that what is left out stays as it is now
         chosen = terms.choose(changes.plan, changes.penalties, table) if changes.plan or changes.penalties else None
         if chosen:
             chosen.save(force_insert=True)
@@ -88,9 +89,10 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
         accounts.lock(player)
         table = newest = _locked(table.id)
         while newest.state.rematch:
-            newest = engine.catch_up(_locked(newest.state.rematch))
+            newest = engine.catch_up(tables.load(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:
                 return join(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
+            newest = _locked(newest.id)
         terms.require_allowed(table.plan)
         bots = tuple(seat.bot for seat in state.seats if seat.bot)
         follow_up = engine.open_table(str(player.pk), engine.Opening(state.setup, bots, state.banned), key)

@@ -68,7 +68,7 @@ class Pulse:
             cause = Outage.Cause.FAULT if starts or process.stopped else Outage.Cause.LOST
             with transaction.atomic():
                 if WebProcess.objects.filter(pk=process.pk, passed_at=process.passed_at).delete()[0] and last_at < now:
-                    _record([Gap(last_at, min(starts, default=now), cause)])
+                    _record([Gap(last_at, min(starts, default=now), cause)], planned=process.stopped)
 
     def note_clock_step(self, step_ms: int) -> None:
         """No wait that is open can be measured any more: races are called off, and the rest start again."""
@@ -98,12 +98,12 @@ def _within(ms: int, moment: Moment) -> bool:
     return abs(clock.now_ms() - moment) <= ms
 
 
-def _record(gaps: Sequence[Gap]) -> None:
+def _record(gaps: Sequence[Gap], planned: bool = False) -> None:
     rows = [
         {"cause": gap.cause, "game": gap.game, "began_at": to_datetime(gap.began), "ended_at": to_datetime(gap.ended)}
         for gap in gaps
     ]
     sql.insert(Outage, rows)
     for gap in gaps:
-        if not gap.game:
+        if not gap.game and not planned:
             log.warning("outage", cause=gap.cause.value, ms=gap.ended - gap.began)

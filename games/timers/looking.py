@@ -19,6 +19,7 @@ from vatra_service.common.compiled import CompiledQuery, Parameter
 
 _LOOK_AGAIN_MS = 40
 _KEEP_LOOKING_MS = 4000  # then it is an outage, and left to the sweep
+_LEFT_TO_CELERY_MS = 3000
 
 log = structlog.get_logger(__name__)
 
@@ -51,6 +52,12 @@ def sweep() -> None:
         elif due_at >= deadline:
             wakeups.prompt(str(game_id), clock.to_ms(due_at))
     tell_each([game_id for _, game_id in sorted(overdue, key=lambda each: each[0])], engine.Look())
+
+
+def sweep_up_after_celery() -> None:
+    """For a worker that is alive but applies nothing, as when its clock is off or it is far behind."""
+    long_ago = clock.to_datetime(clock.now_ms() - _LEFT_TO_CELERY_MS)
+    tell_each([str(game_id) for game_id, _, _ in _due(long_ago)], engine.Look())
 
 
 def tell_each(game_ids: Sequence[str], what: Order | engine.Look) -> None:

@@ -16,14 +16,14 @@ from games.rules.values import Moment
 from games.selectors.tables import Table
 from games.timers.heartbeats import Gap, Pulse
 from vatra_service.common import clock, database
-from vatra_service.server import routing
+from vatra_service.server import arrival, routing
 from vatra_service.server.availability import availability
 from vatra_service.server.queues import Priority
 
 TICK_SECONDS = 0.08
 _IDLE_SECONDS = 1
 _SHARED_IDLE_SECONDS = 0.25  # others cannot ask for a beat, and a deadline waits for the next
-_STALL_SECONDS = 1  # anything shorter is made up for by dating moves from when the kernel got them
+_STALL_SECONDS = 0.75
 
 log = structlog.get_logger(__name__)
 
@@ -46,6 +46,7 @@ class Pacemaker:
     def __init__(self) -> None:
         self._pulse, self._steps = Pulse(), clock.StepDetector()
         self._gaps: list[Gap] = []
+        self._stalls: list[Gap] = []
         self._step_ms = 0
         self._failing = self._races_are_open = False
         self._beaten_at = self._tidied_at = -float("inf")
@@ -62,13 +63,15 @@ class Pacemaker:
             self._note_a_stall()
 
     async def tick(self) -> None:
-        passed_at = clock.now_ms()
-        if not self._is_needed():
+        self._note_a_stall()
+        passed_at, stalls, self._stalls = clock.now_ms(), self._stalls, []
+        if not stalls and not self._is_needed():
             return
         await availability.take_in_what_has_arrived()
         if availability.stopping:
             return
-        self._note_a_stall()
+        # A move that sat unread is dated by the kernel, so a stall cost nothing unless a client gave one up.
+        self._gaps += [each for each in stalls if not arrival.KERNEL_TELLS or availability.given_up_at >= each.began]
         self._step_ms += self._steps.step_ms()
         for subject, by_fault, began, ended in availability.take_refusals():
             self._gaps.append(Gap(began, ended, Outage.Cause.FAULT if by_fault else Outage.Cause.OVERLOAD, subject))
@@ -104,7 +107,7 @@ class Pacemaker:
     def _note_a_stall(self) -> None:
         stalled, self._awake_at = time.monotonic() - self._awake_at, time.monotonic()
         if stalled > _STALL_SECONDS:
-            self._gaps.append(Gap(clock.now_ms() - round(stalled * 1000), clock.now_ms()))
+            self._stalls.append(Gap(clock.now_ms() - round(stalled * 1000), clock.now_ms()))
 
     def _beat(self, passed_at: Moment, held: dict[str, Moment], gaps: list[Gap]) -> list[Table]:
         """Returns the followed games that are racing without this process having heard."""
@@ -113,11 +116,11 @@ class Pacemaker:
             self._step_ms, passed_at, gaps = 0, min(passed_at, clock.now_ms()), []
         if self._failing:
             gaps = [*gaps, Gap(self._pulse.passed_at, clock.now_ms())]
-        self._pulse.beat(passed_at, held, gaps)
+        self._races_are_open, unheard = hub.find_races()
+        self._pulse.beat(passed_at, held | {table.id: 0 for table in unheard}, gaps)  # their racers are yet to be told
         if self._failing or time.monotonic() - self._tidied_at > _IDLE_SECONDS / 2:
             self._pulse.retire_the_silent()
             if settings.REDIS_URL:
                 installation.look_up()
             self._tidied_at = time.monotonic()
-        self._races_are_open, unheard = hub.find_races()
         return unheard

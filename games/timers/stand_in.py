@@ -55,6 +55,8 @@ class _StandIn:
         wakeups.stand_in = self._take if needed else None
         if needed:
             looking.sweep()
+        else:
+            looking.sweep_up_after_celery()
 
     def _take(self, prompt: wakeups.Prompt) -> None:
         self._loop.call_soon_threadsafe(self._set_timer, prompt)

@@ -201,3 +201,9 @@ def test_a_request_is_freed_without_the_garbage_collector(parties, request, meth
     watched = [weakref.ref(sent), weakref.ref(answer)]
     del sent, answer
     assert [each() for each in watched] == [None, None]
+
+
+@pytest.mark.postgresql
+def test_changing_the_terms_of_a_started_game_takes_no_lock(parties):
+    with locked(Game.objects.filter(pk=parties[0].id)):
+        assert parties[0].people[0].patch(parties[0].path, {"visibility": "public"}).refusal == "wrong_phase"

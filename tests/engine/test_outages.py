@@ -8,7 +8,7 @@ from games.live import handovers
 from games.models import Game, Outage, WebProcess
 from games.timers import heartbeats, looking
 from games.timers.heartbeats import Gap, Pulse
-from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, TURN_MS, event_types, fired, pass_a_card, queued
+from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, TURN_MS, dealt_sets, event_types, fired, pass_a_card, queued
 from tests.support.tables import Party
 from vatra_service.common.clock import to_ms
 
@@ -209,7 +209,7 @@ def test_the_last_slam_is_stored_and_its_verdict_waits_for_what_a_silent_process
     clock.advance(900)
     party.do(2, "slam", slam).ok
     clock.advance(100)
-    handovers.note(slam["fire_id"], [1])
+    handovers.note(slam["fire_id"], {1: 0})
     unsaved = handovers.unsaved.pop()
     clock.advance(300)
 
@@ -228,7 +228,7 @@ def test_the_last_slam_is_stored_and_its_verdict_waits_for_what_a_silent_process
 def test_a_racer_who_was_told_late_has_a_whole_window(trio, clock, late_ms, events):
     party, slam = fired(trio)
     clock.advance(late_ms)
-    handovers.note(slam["fire_id"], [1])
+    handovers.note(slam["fire_id"], {1: 0})
 
     clock.run(DEADLINE_MS)
     assert party.view()["phase"] == "reacting"
@@ -236,6 +236,47 @@ def test_a_racer_who_was_told_late_has_a_whole_window(trio, clock, late_ms, even
     looking.sweep()
 
     assert event_types(party, after=party.view()["seq"] - len(events)) == events
+
+
+@pytest.mark.parametrize(("asks_at", "forgiven"), [(-5, 1500), (1000, 500), (1500, 0)])
+def test_a_poll_is_forgiven_its_wait_in_the_server_and_not_the_time_before_it_came(trio, clock, asks_at, forgiven):
+    party, slam = fired(trio)
+    poller = queued(trio[1], since=clock.ms + asks_at)
+    clock.advance(900)
+    party.do(2, "slam", slam).ok
+    clock.advance(600)
+
+    poller.get(f"{party.path}/events").ok
+    clock.advance(10)
+    party.events(seat=1)  # a later, quicker read takes nothing back
+    clock.advance(290)
+
+    assert reactions(party.do(1, "slam", slam).ok, "server_delay_ms") == {1: forgiven, 2: 0}
+
+
+def test_a_racer_without_a_report_who_was_still_reconnecting_does_not_lose(trio, clock):
+    party = dealt_sets(trio)
+    clock.outage(2000)
+    clock.advance(50)
+    party.do(0, "fire").ok
+    clock.advance(900)
+    party.slam(2).ok
+    clock.advance(600)
+
+    party.events(seat=1)
+    clock.advance(300)
+    party.slam(1).ok
+
+    assert party.events()[-1]["reason"] == "outage"
+
+
+@pytest.mark.parametrize(("overdue_ms", "timeouts"), [(2999, 0), (3000, 1)])
+def test_a_web_process_applies_what_a_living_worker_has_left_for_seconds(party, clock, overdue_ms, timeouts):
+    clock.advance(TURN_MS + overdue_ms)
+
+    looking.sweep_up_after_celery()
+
+    assert passes(party) == timeouts
 
 
 def test_a_process_that_vanishes_is_an_outage_and_then_leaves_misses_in_doubt_for_a_while(trio, clock):

@@ -6,6 +6,7 @@ import pytest
 from django.db import connections
 from django.test import Client
 
+from games.live import handovers
 from games.live.feed import Feed, database
 from games.live.hub import hub
 from games.selectors import tables, updates
@@ -133,3 +134,15 @@ def test_the_seat_to_move_hears_first_and_spectators_last(run, party):
 
     assert order[0] is party.people[1]
     assert order[3:] == [None] * 5
+
+
+def test_a_fire_is_noted_as_handed_to_each_seat_from_when_it_joined_the_feed(run, party, clock):
+    party.deal("QS QH QD QC / AS AH AD AC / KS KH KD KC")
+    streams = [opened(f"{party.path}/stream", person) for person in (party.people[1], None)]
+    fire_id = party.do(0, "fire").ok["hand"]["fire"]["id"]
+    clock.advance(4000)  # for which their clients have put off joining it
+
+    next_frames(run, hub.catch_up, *streams)
+    run(asyncio.sleep(0))
+
+    assert [(row["fire_id"], row["asked_at"]) for row in handovers.unsaved] == [(fire_id, {1: clock.ms})]

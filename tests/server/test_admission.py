@@ -79,6 +79,18 @@ def test_the_fronts_own_503_has_an_id_and_cors_headers_and_is_an_outage(db, avai
     assert in_process("GET", "/readyz", {}, b"").status == 503
 
 
+@pytest.mark.parametrize(
+    ("route", "headers", "outages"),
+    [("stream", {"HTTP_AUTHORIZATION": "t"}, 1), ("stream", {}, 0), ("hands", {"HTTP_AUTHORIZATION": "t"}, 0)],
+)
+def test_of_failed_reads_only_a_players_following_is_an_outage(availability, route, headers, outages):
+    placement = routing.place("GET", f"{GAME}/{route}")
+
+    asyncio.run(Admission(lambda *_: HttpResponse(status=503)).answer(request(**headers), placement))
+
+    assert (len(availability.take_refusals()), availability.takes_moves) == (outages, True)
+
+
 def test_a_process_whose_heartbeat_fails_is_not_ready(db, availability):
     availability.note_pulse(healthy=False)
     assert in_process("GET", "/readyz", {}, b"").status == 503

@@ -56,6 +56,16 @@ def test_what_finds_no_room_is_refused_at_once_but_never_a_slam():
     assert (taken, type(refused), slam) == (["0", "1"], Busy, "slam")
 
 
+def test_neither_bots_nor_a_few_callers_take_everyones_room():
+    lane = Lane("test", threads=1, start_within=30, finish_within=60, room=2)
+    callers = [(Priority.BOTS, "bots")] * 2 + [(Priority.MOVES, "hog")] * 3 + [(Priority.MOVES, "ana")]
+
+    jobs = [lane.run(str, caller, priority=priority, caller=caller) for priority, caller in callers]
+    *taken, refused, last = asyncio.run(behind_a_stuck_job(lane, *jobs))
+
+    assert (taken, type(refused), last) == (["bots", "bots", "hog", "hog"], Busy, "ana")
+
+
 def test_a_job_that_waited_too_long_is_never_started():
     lane, started, may_end = Lane("test", threads=1, start_within=0.01, finish_within=60), [], threading.Event()
 

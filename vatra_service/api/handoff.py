@@ -10,6 +10,7 @@ from vatra_service.api.problems import Problem
 from vatra_service.common import clock
 
 ARRIVED_AT = "vatra.arrived_at"
+QUEUED_ALONE = "vatra.queued_alone"  # with no other request of its caller's ahead of it
 CALLER = "vatra.caller"  # who a token turned out to belong to
 
 
@@ -29,6 +30,11 @@ def arrival(request: HttpRequest | Request) -> int:
     """When the request's body was in, before any wait for a thread."""
     stamp: int | None = request.META.get(ARRIVED_AT)
     return stamp or clock.now_ms()
+
+
+def kept_waiting_since(request: HttpRequest | Request) -> int:
+    """Like `arrival`, but a wait behind the caller's own requests is not the server's doing."""
+    return arrival(request) if request.META.get(QUEUED_ALONE, True) else clock.now_ms()
 
 
 class Waiting(HttpResponse):

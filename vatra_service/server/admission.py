@@ -11,9 +11,10 @@ from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
 
 from vatra_service.api import observing, problems
-from vatra_service.api.handoff import ARRIVED_AT, CALLER, Waiting
+from vatra_service.api.handoff import ARRIVED_AT, CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.common.rates import address_in
+from vatra_service.server import routing
 from vatra_service.server.availability import availability
 from vatra_service.server.lanes import Busy, Overdue
 from vatra_service.server.queues import Priority
@@ -43,7 +44,9 @@ class Admission:
 
     async def answer(self, environ: Environ, placement: Placement) -> Answer:
         lane, priority, most, _ = placement
-        if settings.THROTTLE and lane.waiting_of(priority, self.caller_of(environ)) >= most:
+        ahead = lane.waiting_of(priority, self.caller_of(environ))
+        environ[QUEUED_ALONE] = not ahead
+        if settings.THROTTLE and ahead >= most:
             crowding = f"You have {most} requests waiting. Wait for their answers."
             return _own_answer(environ, problems.THROTTLED(crowding, {"most": most}))
         try:
@@ -99,10 +102,14 @@ class Admission:
 
 
 def _note_refusal(environ: Environ, placement: Placement, by_fault: bool) -> None:
+    """A move's is an outage. So is a player's read of their game, as they may hear of nothing without it."""
+    subject, arrived_at = placement.subject, environ[ARRIVED_AT]
     if placement.is_a_move:
         availability.become_unready()
-    if placement.subject:
-        availability.turn_away(placement.subject, environ[ARRIVED_AT], by_fault)
+        if subject:
+            availability.turn_away(subject, arrived_at, by_fault)
+    elif subject and placement.lane is routing.reads and environ[QUEUED_ALONE] and "HTTP_AUTHORIZATION" in environ:
+        availability.turn_away(subject, arrived_at, by_fault=True)
 
 
 def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:

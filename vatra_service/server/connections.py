@@ -28,7 +28,8 @@ class _HeadWithBody:
 class Connection(HttpToolsProtocol):
     """Drops a client that has stalled in the middle of a request, or has stopped reading.
 
-    Uvicorn's protocol class is private. Nothing public reaches the transport, which `arrival` needs too.
+    Uvicorn's protocol class is private. Nothing public reaches the transport, which `arrival` needs too, and
+    which a whole answer is written to once rather than twice.
     """
 
     _unfinished: asyncio.TimerHandle | None = None

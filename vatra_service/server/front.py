@@ -45,7 +45,10 @@ class Front:
             fitted = await protocol.read_body(environ, receive, limit)
         except protocol.Disconnected:
             return
-        unread_ms = arrival.unread_ms(scope) if placement.is_a_move else 0  # a busy process costs no player
+        finally:
+            if placement.is_a_move and arrival.has_hung_up(scope):
+                availability.given_up_at = clock.now_ms()
+        unread_ms = arrival.unread_ms(scope) if placement.subject else 0  # a busy process costs no player
         environ[ARRIVED_AT] = clock.now_ms() - unread_ms
         observing.request_id(environ)
         response = await self._admission.answer(environ, placement)

@@ -46,7 +46,7 @@ class Lane:
         room: int = 1000,
         cuts_off: bool = True,
     ) -> None:
-        """Both limits are seconds from a job's arrival, and `room` is how many jobs may wait.
+        """Both limits are seconds from a job's arrival, and `room` is how many jobs of one priority may wait.
 
         `cuts_off` breaks the database connection of a thread that has been at one job for `finish_within`.
         """
@@ -70,7 +70,7 @@ class Lane:
     ) -> Result:
         """The race and the heartbeat know no limit. `unclaimed` gets a result that nobody waits for any more."""
         limited = priority > Priority.RACE
-        if limited and self._jobs.waiting_below(Priority.RACE) >= self._room:
+        if limited and not self._has_room(priority, caller):
             raise Busy
         loop = self._loop = asyncio.get_running_loop()
         outcome: asyncio.Future[Result] = loop.create_future()
@@ -105,6 +105,11 @@ class Lane:
 
     def run_later(self, work: Callable[[], object], priority: Priority = Priority.REST, caller: str = "") -> None:
         self._queue(_Job(work), priority, caller)
+
+    def _has_room(self, priority: Priority, caller: str) -> bool:
+        """A full lane still takes a caller's only request, so that a few callers cannot shut the others out."""
+        room = self._room if self.waiting_of(priority, caller) else 10 * self._room
+        return self._jobs.waiting_at(priority) < room
 
     def _queue(self, job: _Job, priority: Priority, caller: str) -> None:
         while self._unstarted:
@@ -163,7 +168,7 @@ class BatchLane(Lane):
         with self._changed:
             # A round costs as much as a move or two. So in a crowd, and only then, the next one gathers for a moment.
             crowd = self._last_round + len(self._jobs) > 2
-            if crowd and not self._jobs.has(Priority.RACE):
+            if crowd and not self._jobs.waiting_at(Priority.RACE):
                 self._gathering = True
                 self._changed.wait(_GATHER_SECONDS)
                 self._gathering = False

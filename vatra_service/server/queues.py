@@ -31,11 +31,8 @@ class FairQueue(Generic[Job]):
     def __len__(self) -> int:
         return sum(self._lengths.values())
 
-    def has(self, priority: Priority) -> bool:
-        return self._lengths[priority] > 0
-
-    def waiting_below(self, priority: Priority) -> int:
-        return sum(length for each, length in self._lengths.items() if each > priority)
+    def waiting_at(self, priority: Priority) -> int:
+        return self._lengths[priority]
 
     def waiting_of(self, priority: Priority, caller: str) -> int:
         return len(self._waiting[priority].get(caller, ()))

@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.api import PASSWORD
 from tests.support.playing import guests, play_against_bots
-from tests.support.stack import Stack
+from tests.support.stack import Stack, wait_until
 from tests.support.tables import Party
 from vatra_service.api.parsing import MAX_BODY_BYTES
 
@@ -56,6 +56,26 @@ def test_a_slam_is_timed_by_when_it_reached_the_machine_however_late_it_is_read(
     reactions = party.do(other, "slam", {"fire_id": fire["id"]}).ok["results"][0]["reactions"]
     [elapsed_ms] = (each["elapsed_ms"] for each in reactions if each["seat"] == held_up)
     assert before - 0.005 < datetime.fromisoformat(fire["at"]).timestamp() + elapsed_ms / 1000 < thawed - 0.5
+
+
+def test_a_racer_who_gave_up_on_their_slam_in_a_stall_does_not_lose_by_repeating_it(server):
+    party = Party.gather(guests(*[server.url()] * 3), reaction_seconds=30).start()
+    fire = party.play_until("reacting")["hand"]["fire"]
+    impatient, other = (seat for seat in range(3) if seat != fire["seat"])
+    headers = {"Authorization": f"Bearer {party.people[impatient].token}"}
+
+    server.send_signal("web", signal.SIGSTOP)
+    try:
+        with closing(HTTPConnection("127.0.0.1", server.port("web"))) as connection:
+            connection.request("POST", f"/api/v1{party.path}/slam", json.dumps({"fire_id": fire["id"]}), headers)
+        time.sleep(1.5)
+    finally:
+        server.send_signal("web", signal.SIGCONT)
+    party.do(other, "slam", {"fire_id": fire["id"]}).ok
+    party.do(impatient, "slam", {"fire_id": fire["id"]})  # refused if the first one was stored after all
+    wait_until(lambda: party.view()["phase"] != "reacting")
+
+    assert [result["loser"] for result in party.view()["results"]] in ([], [other])
 
 
 def test_a_person_plays_bots_to_the_end(server):
