@@ -1,34 +1,61 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from functools import partial
 
 from celery import shared_task
+from celery.signals import worker_ready
 
-from games.engine.wakeups import LOOK_TASK
+from games.engine import wakeups
 from games.live import handovers, installation
 from games.services import cleanup
 from games.timers import heartbeats, looking
-from vatra_service.common import database
+from vatra_service.common import clock, database
+from vatra_service.common.batching import Batched
 from vatra_service.common.chores import chore
+from vatra_service.server.lanes import BatchLane
+from vatra_service.server.queues import Priority
 
 _SILENT_CONNECTION_SECONDS = 10
 
+# Celery's own threads go by order of arrival, and would keep a window waiting behind bots.
+_looks = BatchLane("looks", start_within=4, finish_within=4, room=1000)
 
-@shared_task(name=LOOK_TASK)
-def look(game_id: str, due_at: int) -> None:
+
+@shared_task(name=wakeups.LOOK_TASK)
+def look(game_id: str, due_at: int, for_a_bot: bool = False) -> None:
     """Closes a reaction window, times a turn out, moves a bot or ends a pause."""
-    with _on_games("look"):
-        if heartbeats.web_is_alive():  # or bots would play on while people cannot
+    priority = Priority.BOTS if for_a_bot else Priority.DEADLINES
+    _looks.run_later(partial(look_now, game_id, due_at), priority, caller=game_id)
+
+
+@worker_ready.connect
+def keep_bots_here(**signal: object) -> None:
+    """Sending a task costs more than a bot's move, so one bot's prompt for the next stays in the worker."""
+    wakeups.bots_timer = _set_timer
+
+
+def _set_timer(prompt: wakeups.Prompt) -> None:
+    seconds = (prompt.not_before + 1 - clock.now_ms()) / 1000
+    timer = threading.Timer(seconds, look.run, (prompt.game_id, prompt.due_at, True))
+    timer.daemon = True
+    timer.start()
+
+
+def look_now(game_id: str, due_at: int) -> None:
+    with chore("look"):
+        if _web_is_alive(None):  # or bots would play on while people cannot
             looking.answer_prompt(game_id, due_at)
+            handovers.save()  # of a bot's Fire
 
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
     """Prompts for the coming deadlines, and finds whatever lost its prompt."""
-    with _on_games("sweep"):
+    with chore("sweep"), database.cut_off_after(_SILENT_CONNECTION_SECONDS):
         heartbeats.beat_for_celery()
         installation.look_up()
         if heartbeats.web_is_alive():
             looking.sweep()
+            handovers.save()
 
 
 @shared_task(name="games.clean_up")
@@ -37,8 +64,6 @@ def clean_up() -> None:
         cleanup.clean_up()
 
 
-@contextmanager
-def _on_games(name: str) -> Iterator[None]:
-    with chore(name), database.cut_off_after(_SILENT_CONNECTION_SECONDS):
-        yield
-        handovers.save()  # of a bot's Fire
+@Batched
+def _web_is_alive(askers: list[None]) -> list[bool]:
+    return [heartbeats.web_is_alive()] * len(askers)

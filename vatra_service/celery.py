@@ -37,6 +37,7 @@ app.conf.update(
     # Forked workers would open a database connection for every task.
     worker_pool="threads",
     worker_concurrency=4,
+    worker_prefetch_multiplier=0,  # countdowns wait in the worker, and none may keep another out
     CELERY_DB_REUSE_MAX=100_000,
 )
 

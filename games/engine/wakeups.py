@@ -23,15 +23,17 @@ class Prompt(NamedTuple):
 
 
 stand_in: Callable[[Prompt], object] | None = None  # while this process, and not Celery, runs the timers
+bots_timer: Callable[[Prompt], object] | None = None  # in a worker, which need not send itself a task
 
 
 def prompt(game_id: str, due_at: Moment, not_before: Moment = 0, for_a_bot: bool = False) -> None:
     not_before = max(due_at, not_before)
-    if take := stand_in:
+    if take := stand_in or (bots_timer if for_a_bot else None):
         take(Prompt(game_id, due_at, not_before, for_a_bot))
     else:
         eta = clock.to_datetime(not_before)
-        redis.attempt(lambda _: current_app.send_task(LOOK_TASK, (game_id, due_at), eta=eta, ignore_result=True))
+        arguments = (game_id, due_at, for_a_bot)
+        redis.attempt(lambda _: current_app.send_task(LOOK_TASK, arguments, eta=eta, ignore_result=True))
 
 
 def cannot_wait_for_the_sweep(state: State, due: Due) -> bool:

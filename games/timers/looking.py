@@ -17,6 +17,7 @@ from vatra_service.api.problems import UNAVAILABLE, Problem
 from vatra_service.common import clock, database
 from vatra_service.common.compiled import CompiledQuery, Parameter
 
+PATIENCE_SECONDS = 0.5  # for the web processes to pass a deadline, before asking to be prompted again
 _LOOK_AGAIN_MS = 40
 _KEEP_LOOKING_MS = 4000  # then it is an outage, and left to the sweep
 _LEFT_TO_CELERY_MS = 3000
@@ -34,12 +35,12 @@ _due = CompiledQuery(
 
 
 def answer_prompt(game_id: str, due_at: Moment) -> None:
+    (result,) = _run([engine.Command(game_id, engine.Look(insists=True))], PATIENCE_SECONDS)
     now = clock.now_ms()
-    (result,) = _run([engine.Command(game_id, engine.Look())])
     due = next_due(result.state, result.wakes) if isinstance(result, Table) else None
-    locked = isinstance(result, Problem) and result.details.code == UNAVAILABLE.code
-    # The prompt came early, or some web process has not passed the deadline yet.
-    if (locked or (due and due.look_at == due_at)) and now - due_at < _KEEP_LOOKING_MS:
+    waiting = isinstance(result, Problem) and result.details.code == UNAVAILABLE.code
+    # Or the prompt came early, or the window is in overtime.
+    if (waiting or (due and due.look_at == due_at)) and now - due_at < _KEEP_LOOKING_MS:
         wakeups.prompt(game_id, due_at, not_before=now + _LOOK_AGAIN_MS)
 
 
@@ -65,8 +66,8 @@ def tell_each(game_ids: Sequence[str], what: Order | engine.Look) -> None:
         _run([engine.Command(game_id, what) for game_id in game_ids[start : start + engine.AT_ONCE]])
 
 
-def _run(commands: list[engine.Command]) -> list[Table | Exception]:
-    results = engine.run_all(commands, patience_seconds=0)
+def _run(commands: list[engine.Command], patience_seconds: float = 0) -> list[Table | Exception]:
+    results = engine.run_all(commands, patience_seconds)
     for command, result in zip(commands, results, strict=True):
         if isinstance(result, database.UNREACHABLE):
             raise result

@@ -66,7 +66,7 @@ def test_bots_do_not_play_on_while_the_web_is_away(api, clock):
     version = Game.objects.get().version
 
     clock.silence(5000)
-    tasks.look(party.id, 0)
+    tasks.look_now(party.id, 0)
 
     assert Game.objects.get().version == version
 

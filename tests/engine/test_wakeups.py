@@ -20,6 +20,7 @@ def prompted(monkeypatch, django_capture_on_commit_callbacks):
     def watch():
         celery, times = Mock(), []
         with monkeypatch.context() as patch:
+            patch.setattr(looking, "PATIENCE_SECONDS", 0)
             patch.setattr(wakeups, "current_app", celery)
             patch.setattr(wakeups, "redis", Mock(attempt=lambda work: work(None)))
             with django_capture_on_commit_callbacks(execute=True):

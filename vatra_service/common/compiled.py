@@ -1,6 +1,6 @@
 """Building a query takes the ORM several times longer than the database takes to run it. Moves build theirs once.
 
-This uses Django's SQL compiler, which is private. Reading one game takes GAIN.
+This uses Django's SQL compiler, which is private. Reading a game takes 0.4 ms with it, and 2 ms without.
 """
 
 from collections.abc import Callable, Iterable

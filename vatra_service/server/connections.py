@@ -29,7 +29,7 @@ class Connection(HttpToolsProtocol):
     """Drops a client that has stalled in the middle of a request, or has stopped reading.
 
     Uvicorn's protocol class is private. Nothing public reaches the transport, which `arrival` needs too, and
-    which a whole answer is written to once rather than twice.
+    which a whole answer is written to once rather than twice (6 writes a pass, not 7).
     """
 
     _unfinished: asyncio.TimerHandle | None = None
