@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 # The development tools are installed uncompiled, which is quicker, so Python must keep what it compiles of them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run party up test check-release soak bench lint lint-js openapi requirements
+.PHONY: run party up test check-release soak bench lint lint-js openapi messages requirements
 
 # Options go to `serve`, as in: make run ARGS="--port 8001"
 run: .venv/has-requirements
@@ -44,6 +44,10 @@ bench: .venv/has-dev-requirements
 
 openapi: .venv/has-requirements
 	$(BIN)/python manage.py spectacular --format openapi-json --file docs/openapi.json
+
+# Updates and compiles the catalogues. To begin another language: make messages NEW=de
+messages: .venv/has-dev-requirements
+	$(BIN)/python -m catalogues $(NEW)
 
 lint: .venv/has-dev-requirements
 	$(BIN)/ruff check

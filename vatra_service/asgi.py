@@ -10,9 +10,11 @@ import vatra_service.urls  # noqa: F401 (now, rather than during someone's first
 from games.live import hub
 from games.timers import pacemaker, stand_in
 from vatra_service.api.parsing import Utf8Request
+from vatra_service.common import languages
 from vatra_service.server import garbage
 from vatra_service.server.front import Front
 
 django.request_class = Utf8Request
+languages.offered()  # reads the catalogues now, rather than during someone's move
 application = Front(django, companions=[hub.running, pacemaker.running, stand_in.running])
 garbage.keep_collections_short()

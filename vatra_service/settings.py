@@ -5,6 +5,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from vatra_service import __version__, environment, logs
+from vatra_service.common import languages
 
 # What operators set. docs/configuration.md describes each.
 
@@ -63,8 +64,10 @@ MIDDLEWARE = [
     "vatra_service.api.observing.observe",
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
+    "vatra_service.api.speaking.api_language",
     "vatra_service.api.middleware.api_shortcut",  # what follows is for pages only
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "vatra_service.api.speaking.page_language",
     "vatra_service.api.middleware.PagesWithoutDatabase",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -93,7 +96,9 @@ AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.Mi
 PASSWORD_HASHERS = ["players.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = languages.ENGLISH
+LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *languages.with_a_catalogue())]  # each catalogue has its name
+LANGUAGE_COOKIE_AGE = 365 * 86_400
 FORMAT_MODULE_PATH = "vatra_service.formats"
 
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None  # on plain HTTP, browsers log an error for it
@@ -112,7 +117,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
-SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = 365 * 86_400 if HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
@@ -125,7 +130,14 @@ if HTTPS and not PROXIES:
 CORS_URLS_REGEX = r"^/api/v1/"
 CORS_ALLOW_ALL_ORIGINS = "*" in CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = [origin for origin in CORS_ORIGINS if origin != "*"]
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id", "x-request-id"]
+CORS_ALLOW_HEADERS = [
+    "accept-language",
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "last-event-id",
+    "x-request-id",
+]
 CORS_EXPOSE_HEADERS = ["content-disposition", "idempotent-replayed", "retry-after", "x-request-id"]
 
 REST_FRAMEWORK: dict[str, Any] = {
