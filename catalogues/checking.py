@@ -12,7 +12,7 @@ from catalogues import files
 from vatra_service.common.languages import PAGE_CONTEXT
 
 _IN_PAGES = re.compile(r"\{\w*}")
-_ELSEWHERE = re.compile(r"\{\w*}|%(?:\(\w+\))?.?")
+_ELSEWHERE = re.compile(r"\{[\w:]*}|%(?:\(\w+\))?.?")
 
 
 def faults(po_file: Path, template: Catalog) -> Iterator[str]:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
 
 MODERATORS = "Moderators"
 MODERATORS_MAY = {
@@ -15,6 +16,7 @@ MODERATORS_MAY = {
 
 class GamesConfig(AppConfig):
     name = "games"
+    verbose_name = _("Games")
 
     def ready(self) -> None:
         post_migrate.connect(make_moderators, sender=self)

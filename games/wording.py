@@ -1,13 +1,13 @@
 """What a refusal says to a person. The rules give only its code and its values."""
 
-from django.utils.translation import gettext
-from django.utils.translation import gettext_noop as _
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
 
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import Phase, PunishmentStatus
 
 # By code, then by the refusal's case, phase or status, as each needs a whole sentence to be translated well.
-SENTENCES: dict[Why, dict[str | None, str]] = {
+SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
     Why.NOT_FOUND: {
         Case.NO_SUCH_BOT: _("There is no bot in that seat."),
         Case.NO_SUCH_PLAYER: _("That player is not at this table."),
@@ -66,8 +66,8 @@ SENTENCES: dict[Why, dict[str | None, str]] = {
 }
 
 
-def sentence(refusal: Refusal) -> str:
+def sentence(refusal: Refusal) -> StrPromise:
+    """Still to be filled with the refusal's `params`."""
     params = refusal.params
     variant = params.get("case") or params.get("phase") or params.get("status")
-    values = {name: ", ".join(map(str, value)) if isinstance(value, list) else value for name, value in params.items()}
-    return gettext(SENTENCES[refusal.why][str(variant) if variant else None]) % values
+    return SENTENCES[refusal.why][str(variant) if variant else None]

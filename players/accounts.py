@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext_lazy as _
 
 from players import problems, rates, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player
@@ -24,7 +25,7 @@ def register(username: str, password: str, display_name: str | None = None) -> t
 
 def admit_guest(display_name: str) -> tuple[Player, str]:
     if not AccessPolicy.current().guests:
-        raise problems.REGISTRATION_CLOSED("This server does not admit guests. Sign in with an account.")
+        raise problems.REGISTRATION_CLOSED(_("This server does not admit guests. Sign in with an account."))
     with transaction.atomic():
         guest = Player.objects.create(
             username=f"guest-{secrets.token_hex(6)}",
@@ -39,11 +40,11 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
     player = Player.objects.named(username).first()
     # Usernames are public, so there is no need to take as long over an unknown one.
     if player is None or not player.check_password(password):
-        raise problems.BAD_CREDENTIALS("Check the username and the password.")
+        raise problems.BAD_CREDENTIALS(_("Check the username and the password."))
     with transaction.atomic():
         # The hash took a while, and a password changed meanwhile has ended all tokens.
         if lock(player).password != player.password:
-            raise problems.BAD_CREDENTIALS("The password has just been changed.")
+            raise problems.BAD_CREDENTIALS(_("The password has just been changed."))
         return player, tokens.issue(player)
 
 
@@ -61,7 +62,7 @@ def update(
         _check_upgrade(username, password)
         changes |= {"username": username, "guest": False}
     elif renaming:
-        raise invalid("username", "Only a guest can choose a username. Staff can rename an account.")
+        raise invalid("username", _("Only a guest can choose a username. Staff can rename an account."))
     if not player.guest and (password or current_password):
         require_password(player, current_password, field="current_password")
     if password:
@@ -69,7 +70,7 @@ def update(
     with _claiming_username():
         current = lock(player)
         if password and (current.guest != player.guest or current.password != player.password):
-            raise invalid("current_password", "The password has just been changed.")
+            raise invalid("current_password", _("The password has just been changed."))
         Player.objects.filter(pk=player.pk).update(**changes)
         if password:
             tokens.revoke_all(player, but=token_digest)
@@ -78,10 +79,10 @@ def update(
 
 def require_password(player: Player, password: str | None, field: str) -> None:
     if password is None:
-        raise invalid(field, "Give your present password.")
+        raise invalid(field, _("Give your present password."))
     rates.PASSWORD_CHECKS.take(str(player.pk))
     if not player.check_password(password):
-        raise invalid(field, "That is not your present password.")
+        raise invalid(field, _("That is not your present password."))
 
 
 def lock(player: Player) -> Player:
@@ -126,12 +127,12 @@ def anonymise(player: Player) -> None:
 
 def _require_open_registration() -> None:
     if not AccessPolicy.current().registration:
-        raise problems.REGISTRATION_CLOSED("This server takes no new accounts. Ask its staff for one.")
+        raise problems.REGISTRATION_CLOSED(_("This server takes no new accounts. Ask its staff for one."))
 
 
 def _check_upgrade(username: str | None, password: str | None) -> None:
     if not (username and password):
-        raise invalid("password" if username else "username", "A guest sets a username and a password together.")
+        raise invalid("password" if username else "username", _("A guest sets a username and a password together."))
     _require_open_registration()
 
 
@@ -141,4 +142,4 @@ def _claiming_username() -> Iterator[None]:
         with transaction.atomic():
             yield
     except IntegrityError:
-        raise problems.USERNAME_TAKEN("That username is taken. Choose another.") from None
+        raise problems.USERNAME_TAKEN(_("That username is taken. Choose another.")) from None

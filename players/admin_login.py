@@ -21,7 +21,7 @@ class ThrottledLoginForm(AdminAuthenticationForm):
                 return super().clean()
         except RateExceeded as exceeded:
             self.retry_after = exceeded.wait_seconds
-            raise ValidationError(str(exceeded)) from None
+            raise ValidationError(exceeded.sentence, params={"seconds": exceeded.wait_seconds}) from None
 
 
 def login(request: HttpRequest) -> HttpResponse:

@@ -9,14 +9,16 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
 from vatra_service.common import clock
 from vatra_service.common.singleton import Singleton, only_one_row
 
 USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
-USERNAME_RULE = "Use 2 to 30 of A-Z, a-z, 0-9, _ and -."
+USERNAME_RULE = _("Use 2 to 30 of A-Z, a-z, 0-9, _ and -.")
 MAX_DISPLAY_NAME = 40
-ERASED_NAME = "Former player"
+ERASED_NAME = gettext_noop("Former player")
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -36,14 +38,18 @@ class PlayerManager(BaseUserManager["Player"]):
 
 
 class Player(AbstractBaseUser, PermissionsMixin):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    id = models.UUIDField(_("Id"), primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(  # noqa: DJ001 (null once erased, as empty names would clash)
-        max_length=30, unique=True, null=True, validators=[RegexValidator(USERNAME_PATTERN, USERNAME_RULE)]
+        _("Username"),
+        max_length=30,
+        unique=True,
+        null=True,
+        validators=[RegexValidator(USERNAME_PATTERN, USERNAME_RULE)],
     )
-    display_name = models.CharField(max_length=MAX_DISPLAY_NAME)
+    display_name = models.CharField(_("Display name"), max_length=MAX_DISPLAY_NAME)
     guest = models.BooleanField(default=False)
-    is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
-    joined_at = models.DateTimeField(default=clock.now, db_index=True)
+    is_staff = models.BooleanField(_("Staff"), default=False, help_text=_("May sign in to the admin."))
+    joined_at = models.DateTimeField(_("Joined at"), default=clock.now, db_index=True)
     suspended_at = models.DateTimeField(null=True, blank=True)
     erased_at = models.DateTimeField(null=True, blank=True)
 
@@ -52,11 +58,13 @@ class Player(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
         constraints = [
             models.UniqueConstraint(
                 Lower("username"),
                 name="player_username_unique_in_any_case",
-                violation_error_message="That username is taken.",
+                violation_error_message=_("That username is taken."),
             ),
             models.CheckConstraint(
                 condition=Q(username__isnull=False, erased_at__isnull=True)
@@ -67,7 +75,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         ]
 
     def __str__(self) -> str:
-        return self.username or ERASED_NAME
+        return self.username or gettext(ERASED_NAME)
 
     def check_password(self, raw_password: str) -> bool:
         """Django's own upgrade of an older hash would undo a change of password that was made meanwhile."""
@@ -95,13 +103,16 @@ class Token(models.Model):
 
 
 class AccessPolicy(Singleton):
-    registration = models.BooleanField(default=True, help_text="Anyone may make an account.")
-    guests = models.BooleanField(default=True, help_text="Anyone may play without an account.")
-    login_required = models.BooleanField(default=False, help_text="Nothing can be read without signing in.")
+    registration = models.BooleanField(_("Registration"), default=True, help_text=_("Anyone may make an account."))
+    guests = models.BooleanField(_("Guests"), default=True, help_text=_("Anyone may play without an account."))
+    login_required = models.BooleanField(
+        _("Login required"), default=False, help_text=_("Nothing can be read without signing in.")
+    )
 
     class Meta:
-        verbose_name_plural = "access policy"
+        verbose_name = _("access policy")
+        verbose_name_plural = _("access policy")
         constraints = [only_one_row]
 
     def __str__(self) -> str:
-        return "Access policy"
+        return gettext("Access policy")

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext_lazy as _
+
 from vatra_service.api import problems
 from vatra_service.api.problems import Problem, ProblemType
 
@@ -7,12 +9,12 @@ USERNAME_TAKEN = ProblemType(409, "username_taken", "Username taken")
 
 
 def suspended() -> Problem:
-    return problems.ACCOUNT_SUSPENDED("This account is suspended. Ask the server's staff.")
+    return problems.ACCOUNT_SUSPENDED(_("This account is suspended. Ask the server's staff."))
 
 
 def bad_token() -> Problem:
-    return problems.NOT_AUTHENTICATED("That token is unknown, revoked or expired. Sign in again.")
+    return problems.NOT_AUTHENTICATED(_("That token is unknown, revoked or expired. Sign in again."))
 
 
 def sign_in_first() -> Problem:
-    return problems.NOT_AUTHENTICATED("Sign in first, and send the header Authorization: Bearer <token>.")
+    return problems.NOT_AUTHENTICATED(_("Sign in first, and send the header Authorization: Bearer <token>."))

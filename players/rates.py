@@ -4,18 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext_noop as _
 
 from vatra_service.common.rates import Rate
 
-CALLS_BY_PLAYER = Rate("requests", 1200, seconds=60)
-CALLS_BY_ADDRESS = Rate("requests from this address", 1200, seconds=60)
-BAD_TOKENS = Rate("refused tokens from this address", 300, seconds=60)
-NEW_PLAYERS = Rate("new players from this address", 100, seconds=600)
-SIGN_INS = Rate("sign-ins from this address", 100, seconds=300)
-PASSWORD_CHECKS = Rate("password checks", 10, seconds=300)
-WRONG_PASSWORDS = Rate("wrong passwords", 10, seconds=300)
+CALLS_BY_PLAYER = Rate(_("Too many requests. Try again in %(seconds)s s."), 1200, seconds=60)
+CALLS_BY_ADDRESS = Rate(_("Too many requests from this address. Try again in %(seconds)s s."), 1200, seconds=60)
+BAD_TOKENS = Rate(_("Too many refused tokens from this address. Try again in %(seconds)s s."), 300, seconds=60)
+NEW_PLAYERS = Rate(_("Too many new players from this address. Try again in %(seconds)s s."), 100, seconds=600)
+SIGN_INS = Rate(_("Too many sign-ins from this address. Try again in %(seconds)s s."), 100, seconds=300)
+PASSWORD_CHECKS = Rate(_("Too many password checks. Try again in %(seconds)s s."), 10, seconds=300)
+WRONG_PASSWORDS = Rate(_("Too many wrong passwords. Try again in %(seconds)s s."), 10, seconds=300)
 # Far above what one address may try, so that one stranger cannot lock a player out.
-WRONG_PASSWORDS_FROM_ANYWHERE = Rate("wrong passwords for this account", 50, seconds=300)
+WRONG_PASSWORDS_FROM_ANYWHERE = Rate(
+    _("Too many wrong passwords for this account. Try again in %(seconds)s s."), 50, seconds=300
+)
 
 
 @contextmanager

@@ -7,14 +7,14 @@ django = get_wsgi_application()
 
 # These need Django to be set up.
 import vatra_service.urls  # noqa: F401 (now, rather than during someone's first request)
+from games import card_names
 from games.live import hub
 from games.timers import pacemaker, stand_in
 from vatra_service.api.parsing import Utf8Request
-from vatra_service.common import languages
 from vatra_service.server import garbage
 from vatra_service.server.front import Front
 
 django.request_class = Utf8Request
-languages.offered()  # reads the catalogues now, rather than during someone's move
+card_names.typed_card("")  # reads every catalogue now, rather than during someone's move
 application = Front(django, companions=[hub.running, pacemaker.running, stand_in.running])
 garbage.keep_collections_short()

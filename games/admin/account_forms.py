@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.db import models
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import USERNAME_RULE, Player
@@ -26,13 +28,16 @@ def password_field(**options: Any) -> forms.CharField:
 
 
 class NewPassword(forms.Form):
-    new_password = password_field(help_text=f"{MIN_PASSWORD} to {MAX_PASSWORD} characters.")
-    again = password_field(label="Password again")
+    new_password = password_field(
+        label=_("New password"),
+        help_text=format_lazy(_("{least} to {most} characters."), least=MIN_PASSWORD, most=MAX_PASSWORD),
+    )
+    again = password_field(label=_("Password again"))
 
     def clean_again(self) -> str:
         again: str = self.cleaned_data["again"]
         if again != self.cleaned_data.get("new_password", again):
-            raise forms.ValidationError("The two passwords differ.")
+            raise forms.ValidationError(_("The two passwords differ."))
         return again
 
 
@@ -44,14 +49,14 @@ class Account(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"groups": forms.CheckboxSelectMultiple}
         help_texts = {
             "username": USERNAME_RULE,
-            "display_name": "A new one replaces the old in every game and history, at once.",
-            "groups": "Staff can do what their groups allow.",
+            "display_name": _("A new one replaces the old in every game and history, at once."),
+            "groups": _("Staff can do what their groups allow."),
         }
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
         if Player.objects.named(username).exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError("That username is taken.")
+            raise forms.ValidationError(_("That username is taken."))
         return username
 
 

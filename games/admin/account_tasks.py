@@ -7,6 +7,9 @@ from django import forms
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+from django_stubs_ext import StrPromise
 
 from games.admin.account_forms import NewPassword
 from games.services import account_effects
@@ -16,9 +19,9 @@ from players.models import Player
 
 @dataclass(frozen=True)
 class Task:
-    label: str
-    effect: str
-    done: str
+    label: StrPromise
+    effect: StrPromise
+    done: str  # in English, for the log
     run: Callable[[Player, forms.Form], None]
     applies_to: Callable[[Player], bool] = lambda player: True
     form: type[forms.Form] = forms.Form
@@ -27,44 +30,44 @@ class Task:
 
 
 class Certainty(forms.Form):
-    certain = forms.BooleanField(label="I understand that this cannot be undone")
+    certain = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
 TASKS = {
     "password": Task(
-        "Reset password",
-        "The old password stops working, and the player is signed out everywhere.",
-        "Reset the password.",
+        _("Reset password"),
+        _("The old password stops working, and the player is signed out everywhere."),
+        gettext_noop("Reset the password."),
         lambda player, form: accounts.reset_password(player, form.cleaned_data["new_password"]),
         applies_to=lambda player: not player.guest,
         form=NewPassword,
         gives_access=True,
     ),
     "revoke": Task(
-        "Revoke tokens",
-        "The player is signed out everywhere. A guest has no password, and so cannot come back to this account.",
-        "Revoked all tokens.",
+        _("Revoke tokens"),
+        _("The player is signed out everywhere. A guest has no password, and so cannot come back to this account."),
+        gettext_noop("Revoked all tokens."),
         lambda player, form: tokens.revoke_all(player),
     ),
     "suspend": Task(
-        "Suspend",
-        "The player leaves their open games, and cannot sign in or play until they are restored.",
-        "Suspended the account.",
+        _("Suspend"),
+        _("The player leaves their open games, and cannot sign in or play until they are restored."),
+        gettext_noop("Suspended the account."),
         lambda player, form: account_effects.suspend(player),
         applies_to=lambda player: player.suspended_at is None,
         locks_out=True,
     ),
     "restore": Task(
-        "Restore",
-        "The player can sign in and play again. They do not return to the games that they left.",
-        "Restored the account.",
+        _("Restore"),
+        _("The player can sign in and play again. They do not return to the games that they left."),
+        gettext_noop("Restored the account."),
         lambda player, form: accounts.restore(player),
         applies_to=lambda player: player.suspended_at is not None,
     ),
     "erase": Task(
-        "Erase",
-        'The player leaves their open games and becomes "Former player". What they owe or are owed is forgiven.',
-        "Erased the account.",
+        _("Erase"),
+        _('The player leaves their open games and becomes "Former player". What they owe or are owed is forgiven.'),
+        gettext_noop("Erased the account."),
         lambda player, form: account_effects.erase(player),
         form=Certainty,
         locks_out=True,
@@ -79,7 +82,7 @@ def log_account(request: HttpRequest, player: Player, flag: int, message: str) -
         user=request.user,
         content_type=ContentType.objects.get_for_model(Player),
         object_id=str(player.pk),
-        object_repr=f"Player {str(player.pk)[:8]}",
+        object_repr=_("Player %(id)s") % {"id": str(player.pk)[:8]},
         action_flag=flag,
         change_message=message,
     )

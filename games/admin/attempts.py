@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import structlog
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from games.models.formats import UNREADABLE
 from games.rules.refusals import Refusal
@@ -11,6 +12,7 @@ from games.selectors import tables
 from games.selectors.tables import Table
 from games.wording import sentence
 from vatra_service.api.problems import Problem
+from vatra_service.common.languages import fill
 
 log = structlog.get_logger(__name__)
 
@@ -24,15 +26,15 @@ def attempt(game_id: object, change: Callable[[Table], Table], record: Callable[
         with transaction.atomic():
             table = tables.load(str(game_id))
             if change(table).version == table.version:
-                return "There was nothing to do."
+                return _("There was nothing to do.")
             record()
     except Refusal as refusal:
-        return sentence(refusal)
+        return fill(sentence(refusal), refusal.params)
     except Problem as problem:
         return problem.details.detail
     except UNREADABLE:
-        return "Its stored state cannot be read. Upgrade Vatra, or restore a backup."
+        return _("Its stored state cannot be read. Upgrade Vatra, or restore a backup.")
     except Exception:
         log.exception("game_stuck", game_id=str(game_id))
-        return "It could not be moved on. The server's log has the cause, under game_stuck."
+        return _("It could not be moved on. The server's log has the cause, under game_stuck.")
     return None

@@ -9,7 +9,10 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from games.admin.log_entries import in_words
 
 django_stubs_ext.monkeypatch()
 
@@ -41,9 +44,15 @@ class Guarded(admin.ModelAdmin[Any]):
             for selected in request.POST.getlist(ACTION_CHECKBOX_NAME):
                 self.opts.pk.run_validators(self.opts.pk.to_python(selected))
         except ValidationError:
-            messages.error(request, "Those are not rows of this list. Tick them again.")
+            messages.error(request, _("Those are not rows of this list. Tick them again."))
             return None
         return super().response_action(request, queryset)
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        response = super().history_view(request, object_id, extra_context)
+        for entry in getattr(response, "context_data", {}).get("action_list", ()):
+            entry.change_message = in_words(entry)
+        return response
 
 
 class Records(Guarded):

@@ -6,7 +6,10 @@ from datetime import date
 from statistics import median
 from typing import NamedTuple
 
-from django.template.defaultfilters import pluralize
+from django.template.defaultfilters import floatformat
+from django.utils.formats import date_format, number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
 _BAND_MS = 100
 _SLOW_MS = 2000
@@ -52,11 +55,15 @@ def of_days(games: Mapping[date, int]) -> Chart | None:
         return None
     columns = []
     for place, (day, count) in enumerate(games.items()):
-        label = f"{day.day} {day:%b}"
+        # Translators: A day and its month, in the letters of Django's `date` filter.
+        label = date_format(day, pgettext("date format", "j M"))
         columns.append(Column(label, count, tick="" if place % 6 else label))
-    return Chart(
-        f"{total:,} game{pluralize(total)} finished in {len(games)} days, {columns[-1].value:,} today.", columns
+    summary = ngettext(
+        "%(total)s game finished in %(days)s days, %(today)s today.",
+        "%(total)s games finished in %(days)s days, %(today)s today.",
+        total,
     )
+    return Chart(summary % {"total": _whole(total), "days": len(games), "today": _whole(columns[-1].value)}, columns)
 
 
 def of_reactions(times_ms: Sequence[int]) -> Chart | None:
@@ -64,9 +71,21 @@ def of_reactions(times_ms: Sequence[int]) -> Chart | None:
         return None
     bands = Counter(min(ms, _SLOW_MS) // _BAND_MS * _BAND_MS for ms in times_ms)
     columns = [
-        Column(f"{start} to {start + _BAND_MS - 1} ms", bands[start], tick="" if start % 500 else f"{start / 1000:g} s")
+        Column(
+            _("%(least)s to %(most)s ms") % {"least": start, "most": start + _BAND_MS - 1},
+            bands[start],
+            tick="" if start % 500 else f"{floatformat(start / 1000)} s",
+        )
         for start in range(0, _SLOW_MS, _BAND_MS)
     ]
-    columns.append(Column(f"{_SLOW_MS} ms or more", bands[_SLOW_MS], tick=f"{_SLOW_MS / 1000:g}+"))
-    slams = len(times_ms)
-    return Chart(f"Median {median(times_ms):,.0f} ms over {slams:,} recent slam{pluralize(slams)} by people.", columns)
+    columns.append(Column(_("%(least)s ms or more") % {"least": _SLOW_MS}, bands[_SLOW_MS], f"{_SLOW_MS / 1000:g}+"))
+    summary = ngettext(
+        "Median %(median)s ms over %(slams)s recent slam by people.",
+        "Median %(median)s ms over %(slams)s recent slams by people.",
+        len(times_ms),
+    )
+    return Chart(summary % {"median": _whole(median(times_ms)), "slams": _whole(len(times_ms))}, columns)
+
+
+def _whole(number: float) -> str:
+    return number_format(round(number), force_grouping=True)

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import msgspec
 from django.db.models import Prefetch
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from games.admin.read_only import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
 from games.models.formats import UNREADABLE
 from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
-from games.rules.state import VoidReason
+from games.rules.state import LossReason, VoidReason
 from games.selectors import tables
 from games.selectors.hands import ended_hands
 
@@ -78,12 +80,15 @@ def _announced(game: Game) -> Announced | None:
 
 
 def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
-    verdict, reactions = "Void: nobody lost.", []
+    verdict, reactions = _("Void: nobody lost."), []
     if hand.void_reason == VoidReason.OUTAGE:
-        verdict = "Void: the server's trouble left doubt about who was slowest, so nobody lost."
+        verdict = _("Void: the server's trouble left doubt about who was slowest, so nobody lost.")
     if result := getattr(hand, "result", None):
-        fault = "missed the slam" if result.reason == "missed" else "slammed last"
-        verdict = f"{names[result.winner]} called Fire. {names[result.loser]} {fault} and lost."
+        if result.reason == LossReason.MISSED:
+            verdict = _("%(winner)s called Fire. %(loser)s missed the slam and lost.")
+        else:
+            verdict = _("%(winner)s called Fire. %(loser)s slammed last and lost.")
+        verdict %= {"winner": names[result.winner], "loser": names[result.loser]}
         reactions = [(names[reaction.seat], reaction) for reaction in result.reactions.all()]
     deal = [(names[seat], cards) for seat, cards in enumerate(hand.deal)]
     passes = [(names[each.giver], names[each.receiver], each) for each in hand.passes.all()]
@@ -96,14 +101,17 @@ def _checked(punishment: Punishment, announced: Announced | None, names: dict[in
     recomputed = commitment_to(punishment.salt, tuple(deck))
     turned = deck[: deck.index(punishment.named) + 1] if punishment.named in deck else []
     drawn = Counter(suit_of(card) for card in turned[:-1] if card in FULL_DECK)
-    penalties = [(suit, getattr(punishment.terms, suit), getattr(punishment, suit)) for suit in Suit]
+    texts = punishment.terms.penalties_in(get_language())
+    penalties = [(suit, texts[suit], getattr(punishment, suit)) for suit in Suit]
     checks = {
-        "The salt and deck do not give the commitment.": recomputed == punishment.commitment,
-        "The commitment is not the one that the table was shown.": (
+        _("The salt and deck do not give the commitment."): recomputed == punishment.commitment,
+        _("The commitment is not the one that the table was shown."): (
             announced is None or announced.commitment == punishment.commitment
         ),
-        "The deck is not the 52 cards.": sorted(deck) == sorted(FULL_DECK),
-        "The penalties are not those of the cards turned.": all(drawn[suit] == count for suit, _, count in penalties),
+        _("The deck is not the 52 cards."): sorted(deck) == sorted(FULL_DECK),
+        _("The penalties are not those of the cards turned."): all(
+            drawn[suit] == count for suit, _text, count in penalties
+        ),
     }
     mismatches = [mismatch for mismatch, holds in checks.items() if not holds]
     winner, loser = names[punishment.winner.number], names[punishment.loser.number]

@@ -9,6 +9,8 @@ from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from players.models import Player
 
@@ -16,7 +18,7 @@ from players.models import Player
 class ChoiceFilter(admin.SimpleListFilter):
     """One of a few values, in any letter case."""
 
-    options: ClassVar[dict[str, tuple[str, Q]]]  # each value's label and rows
+    options: ClassVar[dict[str, tuple[StrOrPromise, Q]]]  # each value's label and rows
 
     @classmethod
     def reads(cls, parameter: str) -> bool:
@@ -25,14 +27,15 @@ class ChoiceFilter(admin.SimpleListFilter):
     def value(self) -> str | None:
         return (super().value() or "").strip().lower() or None
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(value, label) for value, (label, _) in self.options.items()]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, StrOrPromise]]:
+        return [(value, label) for value, (label, _rows) in self.options.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if (value := self.value()) is None:
             return queryset
         if value not in self.options:
-            messages.error(request, f"“{self.parameter_name}” must be one of: {', '.join(self.options)}.")
+            values = {"name": self.parameter_name, "choices": ", ".join(self.options)}
+            messages.error(request, _("“%(name)s” must be one of: %(choices)s.") % values)
             return queryset.none()
         return self.narrow(queryset, value)
 
@@ -43,7 +46,7 @@ class ChoiceFilter(admin.SimpleListFilter):
 class TypedFilter(admin.ListFilter):
     template = "admin/games/typed_filter.html"
     input_type = "text"
-    labels: ClassVar[dict[str, str]]  # by query parameter
+    labels: ClassVar[dict[str, StrOrPromise]]  # by query parameter
 
     def __init__(self, request: HttpRequest, params: dict[str, Any], model: Any, model_admin: Any) -> None:
         super().__init__(request, params, model, model_admin)
@@ -70,8 +73,8 @@ class TypedFilter(admin.ListFilter):
 class PlayerFilter(TypedFilter):
     """`?player=USERNAME`, in any letter case. Finds a player's games; override `of` for other rows."""
 
-    title = "player"
-    labels: ClassVar = {"player": "Username"}
+    title = _("player")
+    labels: ClassVar = {"player": _("Username")}
 
     def of(self, rows: QuerySet[Any], player: Player) -> QuerySet[Any]:
         return rows.filter(seats__player=player)
@@ -86,8 +89,8 @@ class PlayerFilter(TypedFilter):
 class GameFilter(TypedFilter):
     """`?game=ID`, for rows that belong to a game."""
 
-    title = "game"
-    labels: ClassVar = {"game": "Id"}
+    title = _("game")
+    labels: ClassVar = {"game": _("Id")}
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if not self.typed["game"]:
@@ -95,16 +98,16 @@ class GameFilter(TypedFilter):
         try:
             return queryset.filter(game=uuid.UUID(self.typed["game"]))
         except ValueError:
-            messages.error(request, "“Id” must be a game's whole id.")
+            messages.error(request, _("“Id” must be a game's whole id."))
             return queryset.none()
 
 
 class DateRangeFilter(TypedFilter):
     """`?from=2026-01-01&to=2026-01-31`: whole UTC days, both included."""
 
-    title = "date (UTC)"
+    title = _("date (UTC)")
     input_type = "date"
-    labels: ClassVar = {"from": "From", "to": "To"}
+    labels: ClassVar = {"from": _("From"), "to": _("To")}
     field = "created_at"
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
@@ -114,7 +117,9 @@ class DateRangeFilter(TypedFilter):
             try:
                 day = date.fromisoformat(self.typed[name])
             except ValueError:
-                messages.error(request, f"“{self.labels[name]}” must be a date, such as 2026-01-31.")
+                messages.error(
+                    request, _("“%(name)s” must be a date, such as 2026-01-31.") % {"name": self.labels[name]}
+                )
                 return queryset.none()
             queryset = queryset.filter(**{f"{self.field}__{lookup}": datetime.combine(day, time_of_day, UTC)})
         return queryset

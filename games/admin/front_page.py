@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from games.admin import charts
 from games.admin.base import COUNT_AT_MOST, capped_count
@@ -15,7 +16,7 @@ from games.timers import heartbeats
 from players.models import Player
 
 admin.site.site_header = admin.site.site_title = "Vatra"
-admin.site.index_title = "The club"
+admin.site.index_title = _("The club")
 
 
 class Timers(StrEnum):

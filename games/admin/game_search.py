@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from games.admin.filters import ChoiceFilter, PlayerFilter
 from games.models import Game, Seat
@@ -16,21 +17,21 @@ from vatra_service.common import text
 
 
 class PhaseFilter(ChoiceFilter):
-    title = parameter_name = "phase"
+    title, parameter_name = _("phase"), "phase"
     options = {phase: (label, Q(phase=phase)) for phase, label in choices(Phase)}
 
 
 class OverdueFilter(ChoiceFilter):
-    title, parameter_name = "deadline", "overdue"
-    options = {"yes": ("Overdue", Q())}
+    title, parameter_name = _("deadline"), "overdue"
+    options = {"yes": (_("Overdue"), Q())}
 
     def narrow(self, rows: QuerySet[Game], value: str) -> QuerySet[Game]:
         return rows & Game.objects.overdue()  # depends on the time, so it cannot be a fixed condition
 
 
 class LiveFilter(ChoiceFilter):
-    title, parameter_name = "activity", "live"
-    options = {"yes": ("Live", among("phase", UNFINISHED))}
+    title, parameter_name = _("activity"), "live"
+    options = {"yes": (_("Live"), among("phase", UNFINISHED))}
 
 
 FILTERS = (OverdueFilter, LiveFilter, PhaseFilter, PlayerFilter)
@@ -50,7 +51,8 @@ def _ids_of_games_with(username: str) -> QuerySet[Seat, Any]:
 
 
 def _id_starts_with(term: str) -> Q:
-    digits = term.lower().removeprefix("game ").replace("-", "")
+    as_shown = (_("Game %(id)s") % {"id": ""}).lower()
+    digits = term.lower().removeprefix("game ").removeprefix(as_shown).replace("-", "")
     if not re.fullmatch("[0-9a-f]{8,32}", digits):
         return Q()
     return Q(pk__range=(uuid.UUID(digits.ljust(32, "0")), uuid.UUID(digits.ljust(32, "f"))))

@@ -8,6 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
 
 from games.admin import disputes, game_search, unsticking
 from games.admin.base import Records
@@ -22,7 +23,7 @@ class GameAdmin(Records):
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("code",)
-    search_help_text = "A code, an id or its first 8 characters, or a whole username."
+    search_help_text = _("A code, an id or its first 8 characters, or a whole username.")
     actions = (unsticking.apply_deadline, unsticking.abort)
 
     class Media:
@@ -37,16 +38,16 @@ class GameAdmin(Records):
     ) -> tuple[QuerySet[Game], bool]:
         return game_search.matching(queryset, search_term), False
 
-    @admin.display
+    @admin.display(description=_("Game"))
     def game(self, game: Game) -> str:
         return str(game.id)[:8]
 
-    @admin.display
+    @admin.display(description=_("Players"))
     def players(self, game: Game) -> str:
         return ", ".join(name_of(seat) for seat in game.seats.all())
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Games"} | (extra_context or {}))
+        return super().changelist_view(request, {"title": _("Games")} | (extra_context or {}))
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None
@@ -56,7 +57,7 @@ class GameAdmin(Records):
             raise PermissionDenied
         game = self.get_object(request, object_id)
         if game is None:
-            raise Http404("There is no such game.")
+            raise Http404
         if request.method == "POST":
             return self._act_on(request, game)
         context = self.admin_site.each_context(request) | {

@@ -9,6 +9,8 @@ from django.contrib.auth.views import PasswordChangeView
 from django.db import transaction
 from django.http import HttpResponse
 from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from games.admin.account_forms import password_field
 from games.admin.account_tasks import log_account
@@ -16,8 +18,8 @@ from players import accounts
 
 
 class OwnPassword(AdminPasswordChangeForm):
-    new_password1 = password_field(label="New password")
-    new_password2 = password_field(label="Password again")
+    new_password1 = password_field(label=_("New password"))
+    new_password2 = password_field(label=_("Password again"))
 
     def save(self, commit: bool = True) -> Any:
         player: Any = self.user
@@ -34,7 +36,7 @@ class ChangeOwnPassword(PasswordChangeView):
 
     @transaction.atomic
     def form_valid(self, form: Any) -> HttpResponse:
-        log_account(self.request, form.user, CHANGE, "Changed their own password.")
+        log_account(self.request, form.user, CHANGE, gettext_noop("Changed their own password."))
         return super().form_valid(form)
 
 

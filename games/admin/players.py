@@ -16,6 +16,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
 
 from games.admin.account_forms import Account, NewAccount
 from games.admin.account_tasks import TASKS, Task, log_account
@@ -33,12 +36,12 @@ _FACTS = ("standing", "joined_at", "id")
 
 
 class Standing(ChoiceFilter):
-    title = parameter_name = "standing"
+    title, parameter_name = _("standing"), "standing"
     options = {
-        "erased": ("Erased", Q(erased_at__isnull=False)),
-        "suspended": ("Suspended", Q(suspended_at__isnull=False, erased_at=None)),
-        "staff": ("Staff", Q(is_staff=True)),
-        "guest": ("Guest", Q(guest=True, erased_at=None)),
+        "erased": (_("Erased"), Q(erased_at__isnull=False)),
+        "suspended": (_("Suspended"), Q(suspended_at__isnull=False, erased_at=None)),
+        "staff": (_("Staff"), Q(is_staff=True)),
+        "guest": (_("Guest"), Q(guest=True, erased_at=None)),
     }
 
 
@@ -48,23 +51,25 @@ class Players(Records):
     list_filter = (Standing,)
     ordering = ("-joined_at",)
     search_fields = _NAMES
-    search_help_text = "Part of a username or a display name, or a whole id."
+    search_help_text = _("Part of a username or a display name, or a whole id.")
     actions = None
 
     class Media:
         css = {"all": ["admin/players.css"]}
 
-    @admin.display(description="username", ordering="username")
+    @admin.display(description=_("Username"), ordering="username")
     def account(self, player: Player) -> str:
         return str(player)
 
-    def standing(self, player: Player) -> str:
+    @admin.display(description=_("Standing"))
+    def standing(self, player: Player) -> StrPromise:
         if not player.is_active:
-            return "Erased" if player.erased_at else "Suspended"
-        return "Staff" if player.is_staff else "Guest" if player.guest else "Registered"
+            return _("Erased") if player.erased_at else _("Suspended")
+        return _("Staff") if player.is_staff else _("Guest") if player.guest else _("Registered")
 
+    @admin.display(description=_("Records"))
     def records(self, player: Player) -> str:
-        lists = {"Games": "admin:games_game_changelist", "Punishments": "admin:games_punishment_changelist"}
+        lists = {_("Games"): "admin:games_game_changelist", _("Punishments"): "admin:games_punishment_changelist"}
         links = ((reverse(name), player.username, label) for label, name in lists.items())
         return format_html_join(" · ", '<a href="{}?player={}">{}</a>', links)
 
@@ -98,7 +103,7 @@ class Players(Records):
         if obj.erased_at:
             return [(None, {"fields": _FACTS})]
         account = (None, {"fields": (*_NAMES, "records", *_FACTS)})
-        return [account, ("Staff", {"fields": _POWERS})] if _is_owner(request) and not obj.guest else [account]
+        return [account, (_("Staff"), {"fields": _POWERS})] if _is_owner(request) and not obj.guest else [account]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> tuple[str, ...]:
         return ("records", *_FACTS, *(_POWERS if obj == request.user else ()))
@@ -110,7 +115,7 @@ class Players(Records):
         try:
             return super().changeform_view(request, *args, **kwargs)
         except IntegrityError:
-            messages.error(request, "That username has just been taken. Nothing was changed.")
+            messages.error(request, _("That username has just been taken. Nothing was changed."))
         except Problem as problem:
             messages.error(request, problem.details.detail)
         return redirect(request.path)
@@ -128,7 +133,7 @@ class Players(Records):
             account_effects.announce_rename(obj)
 
     def log_addition(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
-        return log_account(request, obj, ADDITION, "Added the account.")
+        return log_account(request, obj, ADDITION, gettext_noop("Added the account."))
 
     def log_change(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
         return log_account(request, obj, CHANGE, json.dumps(message))
@@ -148,10 +153,13 @@ class Players(Records):
                 if not self.has_change_permission(request, player):
                     raise PermissionDenied
                 if not self._may(request, task, player):
-                    messages.error(request, f"“{task.label}” does not apply to this account. Nothing was changed.")
+                    messages.error(
+                        request,
+                        _("“%(task)s” does not apply to this account. Nothing was changed.") % {"task": task.label},
+                    )
                     return back
                 if task.gives_access and _at_one_table(request, player):
-                    messages.error(request, "You share an unfinished game with this player. Nothing was changed.")
+                    messages.error(request, _("You share an unfinished game with this player. Nothing was changed."))
                     return back
                 if not form.is_valid():
                     page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
@@ -164,7 +172,7 @@ class Players(Records):
             return back
         if player == request.user:
             update_session_auth_hash(request, player)
-        messages.success(request, task.done)
+        messages.success(request, gettext(task.done))
         return back
 
     def _may(self, request: HttpRequest, task: Task, player: Player) -> bool:

@@ -6,10 +6,12 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.utils.translation import get_language
 
 from games.admin.read_only import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
+from players.models import ERASED_NAME
 from vatra_service.api.paging import in_batches
 from vatra_service.api.shapes import timestamp
 from vatra_service.api.spreadsheets import csv_response
@@ -40,9 +42,10 @@ def _row(punishment: Punishment, agreements: list[Agreement]) -> Iterator[object
         yield from (seat.player.username, seat.player.display_name) if seat.player else (None, name_of(seat))
     revision = max(each.revision for each in agreements)
     yield from (punishment.terms.plan_id, revision)
-    yield "; ".join(f"{each.player} at {_time(each.agreed_at)}" for each in agreements if each.revision == revision)
+    latest = (each for each in agreements if each.revision == revision)
+    yield "; ".join(f"{each.player.username or ERASED_NAME} at {_time(each.agreed_at)}" for each in latest)
     yield punishment.named
-    for suit, text in punishment.terms.penalties.items():
+    for suit, text in punishment.terms.penalties_in(get_language()).items():
         yield from (getattr(punishment, suit), text)
     yield from (punishment.status, _time(punishment.settled_at))
 

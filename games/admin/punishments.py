@@ -12,15 +12,18 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import get_language, gettext, gettext_noop, ngettext_lazy
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
 
 from games import engine
 from games.admin.attempts import attempt
 from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
-from games.admin.read_only import ReadOnlyAdmin, game_link, player_link, seat_link
+from games.admin.read_only import ReadOnlyAdmin, every_penalty, game_link, player_link, seat_link
+from games.card_names import card_name
 from games.models import Agreement, Punishment, Seat
 from games.models.choices import choices
 from games.models.punishment import SETTLED
@@ -37,7 +40,7 @@ class WinnerOrLoserFilter(PlayerFilter):
 
 
 class StatusFilter(ChoiceFilter):
-    title = parameter_name = "status"
+    title, parameter_name = _("status"), "status"
     options = {status: (label, Q(status=status)) for status, label in choices((PunishmentStatus.OWED, *SETTLED))}
 
 
@@ -50,8 +53,8 @@ class PunishmentAdmin(ReadOnlyAdmin):
     actions = ("mark_served", "mark_forgiven", "reopen", "export")
     fieldsets = (
         (None, {"fields": ("in_game", "owed_by", "owed_to", "status", "settled_at")}),
-        ("What was drawn", {"fields": ("drawn_at", "named", "drawn")}),
-        ("What was agreed", {"fields": ("penalties", "agreements")}),
+        (_("What was drawn"), {"fields": ("drawn_at", "named_card", "drawn")}),
+        (_("What was agreed"), {"fields": ("penalties", "agreements")}),
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Punishment]:
@@ -61,62 +64,86 @@ class PunishmentAdmin(ReadOnlyAdmin):
         export = path("export/", self.admin_site.admin_view(self.export_list), name="games_punishment_export")
         return [export, *super().get_urls()]
 
-    @admin.display(ordering="created_at")
+    @admin.display(description=_("Drawn at"), ordering="created_at")
     def drawn_at(self, punishment: Punishment) -> str:
         return f"{punishment.created_at:%Y-%m-%d %H:%M}"
 
-    @admin.display(description="loser")
+    @admin.display(description=_("Loser"))
     def owed_by(self, punishment: Punishment) -> str:
         return seat_link(punishment.loser)
 
-    @admin.display(description="winner")
+    @admin.display(description=_("Winner"))
     def owed_to(self, punishment: Punishment) -> str:
         return seat_link(punishment.winner)
 
-    @admin.display(description="game")
+    @admin.display(description=_("Game"))
     def in_game(self, punishment: Punishment) -> str:
         return game_link(punishment.pk)
 
-    @admin.display(description="drawn")
+    @admin.display(description=_("Drawn"))
     def tally(self, punishment: Punishment) -> str:
         return f"{punishment.spades}♠ {punishment.hearts}♥ {punishment.diamonds}♦ {punishment.clubs}♣"
 
-    def drawn(self, punishment: Punishment) -> str:
-        counts = [(getattr(punishment, suit), text) for suit, text in punishment.terms.penalties.items()]
-        return format_html_join("", "<div>{} &times; {}</div>", (each for each in counts if each[0])) or "Nothing"
+    @admin.display(description=_("Named"))
+    def named_card(self, punishment: Punishment) -> str:
+        return f"{punishment.named} ({card_name(punishment.named)})"
 
-    def penalties(self, punishment: Punishment) -> str:
-        lines = ((suit.capitalize(), text) for suit, text in punishment.terms.penalties.items())
-        url = reverse("admin:games_terms_change", args=[punishment.terms_id])
-        return format_html(
-            '{}<a href="{}">{}</a>', format_html_join("", "<div>{}: {}</div>", lines), url, punishment.terms
+    @admin.display(description=_("Drawn"))
+    def drawn(self, punishment: Punishment) -> str:
+        texts = punishment.terms.penalties_in(get_language())
+        counts = [(getattr(punishment, suit), text) for suit, text in texts.items()]
+        return format_html_join("", "<div>{} &times; {}</div>", (each for each in counts if each[0])) or gettext(
+            "Nothing"
         )
 
+    @admin.display(description=_("Penalties"))
+    def penalties(self, punishment: Punishment) -> str:
+        url = reverse("admin:games_terms_change", args=[punishment.terms_id])
+        return format_html('{}<a href="{}">{}</a>', every_penalty(punishment.terms), url, punishment.terms)
+
+    @admin.display(description=_("Agreements"))
     def agreements(self, punishment: Punishment) -> str:
         given = Agreement.objects.filter(game=punishment.pk).select_related("player").order_by("id")
-        lines = ((player_link(each.player), each.revision, f"{each.agreed_at:%Y-%m-%d %H:%M:%S}") for each in given)
-        return format_html_join("", "<div>{} agreed to revision {} at {}</div>", lines)
+        lines = (
+            {"player": player_link(each.player), "revision": each.revision, "at": f"{each.agreed_at:%Y-%m-%d %H:%M:%S}"}
+            for each in given
+        )
+        sentence = gettext("{player} agreed to revision {revision} at {at}")
+        return format_html_join("", f"<div>{sentence}</div>", lines)
 
-    @admin.action(description="Mark as served", permissions=["change"])
+    @admin.action(description=_("Mark as served"), permissions=["change"])
     def mark_served(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
-        self._order(request, punishments, SettleByStaff(PunishmentStatus.SERVED), "Marked as served")
+        done = ngettext_lazy(
+            "Marked as served: %(count)s punishment.", "Marked as served: %(count)s punishments.", "count"
+        )
+        self._order(
+            request, punishments, SettleByStaff(PunishmentStatus.SERVED), gettext_noop("Marked as served."), done
+        )
 
-    @admin.action(description="Mark as forgiven", permissions=["change"])
+    @admin.action(description=_("Mark as forgiven"), permissions=["change"])
     def mark_forgiven(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
-        self._order(request, punishments, SettleByStaff(PunishmentStatus.FORGIVEN), "Marked as forgiven")
+        done = ngettext_lazy(
+            "Marked as forgiven: %(count)s punishment.", "Marked as forgiven: %(count)s punishments.", "count"
+        )
+        self._order(
+            request, punishments, SettleByStaff(PunishmentStatus.FORGIVEN), gettext_noop("Marked as forgiven."), done
+        )
 
-    @admin.action(description="Undo the settlement", permissions=["change"])
+    @admin.action(description=_("Undo the settlement"), permissions=["change"])
     def reopen(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> None:
-        self._order(request, punishments, ReopenPunishment(), "Made owed again")
+        done = ngettext_lazy(
+            "Made owed again: %(count)s punishment.", "Made owed again: %(count)s punishments.", "count"
+        )
+        self._order(request, punishments, ReopenPunishment(), gettext_noop("Made owed again."), done)
 
-    @admin.action(description="Export as CSV", permissions=["view"])
+    @admin.action(description=_("Export as CSV"), permissions=["view"])
     def export(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> HttpResponseBase:
         LogEntry.objects.create(
             user_id=str(request.user.pk),
             content_type=get_content_type_for_model(Punishment),
-            object_repr="Export of punishments",
+            object_repr=gettext("Export of punishments"),
             action_flag=CHANGE,
-            change_message="Exported as CSV.",
+            change_message=gettext_noop("Exported as CSV."),
         )
         return spreadsheet(punishments)
 
@@ -129,17 +156,19 @@ class PunishmentAdmin(ReadOnlyAdmin):
         except IncorrectLookupParameters:
             return redirect("admin:games_punishment_changelist")
 
-    def _order(self, request: HttpRequest, punishments: QuerySet[Punishment], what: Order, done: str) -> None:
+    def _order(
+        self, request: HttpRequest, punishments: QuerySet[Punishment], what: Order, logged: str, done: StrPromise
+    ) -> None:
         """Each game is a transaction of its own, so one failure does not stop the others."""
         changed, refused = 0, Counter[str]()
         for batch in in_batches(punishments, NEWEST_FIRST):
             for punishment in batch:
-                record = partial(self.log_change, request, punishment, f"{done}.")
+                record = partial(self.log_change, request, punishment, logged)
                 if obstacle := attempt(punishment.pk, lambda table: engine.order(table.id, what), record):
                     refused[obstacle] += 1
                 else:
                     changed += 1
         if changed:
-            messages.success(request, f"{done}: {changed} punishment{pluralize(changed)}.")
+            messages.success(request, done % {"count": changed})
         for reason, count in refused.items():
-            messages.warning(request, f"{count} left unchanged. {reason}")
+            messages.warning(request, _("%(count)s left unchanged. %(reason)s") % {"count": count, "reason": reason})

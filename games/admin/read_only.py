@@ -4,10 +4,13 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
 
 from games.admin.base import Records
+from games.card_names import suit_name
 from games.models import Seat
+from games.models.terms import PenaltyTexts, Wording
 from games.selectors.views import bot_name
 from players.models import Player
 
@@ -36,3 +39,14 @@ def name_of(seat: Seat) -> str:
 
 def seat_link(seat: Seat) -> str:
     return player_link(seat.player) if seat.player else name_of(seat)
+
+
+def label_of(wording: Wording) -> str:
+    suit = capfirst(suit_name(wording.suit))
+    return f"{suit} ({wording.language})" if wording.language else suit
+
+
+def every_penalty(texts: PenaltyTexts) -> str:
+    """In all languages, as each player agreed to the text in their own."""
+    lines = ((label_of(each), each.text) for each in texts.every_penalty())
+    return format_html_join("", "<div>{}: <bdi>{}</bdi></div>", lines)

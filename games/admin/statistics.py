@@ -8,6 +8,9 @@ from django.db.models import F, FloatField, Q, QuerySet
 from django.db.models.functions import Cast, Lower, NullIf
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
@@ -21,8 +24,8 @@ _LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 class Scope(ChoiceFilter):
     """Has no "All", which would list each player twice."""
 
-    title, parameter_name = "games counted", "bots"
-    options = {"yes": ("With bot games", Q(with_bots=True)), "no": ("Without bot games", Q(with_bots=False))}
+    title, parameter_name = _("games counted"), "bots"
+    options = {"yes": (_("With bot games"), Q(with_bots=True)), "no": (_("Without bot games"), Q(with_bots=False))}
 
     def value(self) -> str:
         return super().value() or "yes"
@@ -33,18 +36,23 @@ class Scope(ChoiceFilter):
 
 
 class Account(ChoiceFilter):
-    title, parameter_name = "account", "guest"
-    options = {"no": ("Registered", Q(player__guest=False)), "yes": ("Guests", Q(player__guest=True))}
+    title, parameter_name = _("account"), "guest"
+    options = {"no": (_("Registered"), Q(player__guest=False)), "yes": (_("Guests"), Q(player__guest=True))}
 
 
 class Rated(ChoiceFilter):
-    title, parameter_name = "rating", "rated"
-    options = {"yes": ("Rated", Q(player__rating__isnull=False)), "no": ("Unrated", Q(player__rating__isnull=True))}
+    title, parameter_name = _("rating"), "rated"
+    options = {
+        "yes": (_("Rated"), Q(player__rating__isnull=False)),
+        "no": (_("Unrated"), Q(player__rating__isnull=True)),
+    }
 
 
 class Experience(ChoiceFilter):
-    title, parameter_name = "games played", "min_games"
-    options = {str(games): (f"{games} or more", Q(games__gte=games)) for games in (1, 5, 20, 100)}
+    title, parameter_name = _("games played"), "min_games"
+    options = {
+        str(games): (format_lazy(_("{least} or more"), least=games), Q(games__gte=games)) for games in (1, 5, 20, 100)
+    }
 
 
 class Comparison(ChangeList):
@@ -84,7 +92,7 @@ class StatisticsAdmin(Records):
     ]
     list_filter = (Scope, Account, Rated, Experience)
     search_fields = ["player__username", "player__display_name"]
-    search_help_text = "Part of a username or a display name."
+    search_help_text = _("Part of a username or a display name.")
     actions = None
 
     def has_change_permission(self, request: HttpRequest, obj: Statistics | None = None) -> bool:
@@ -115,38 +123,39 @@ class StatisticsAdmin(Records):
         return super().get_search_results(request, queryset, text.clean(search_term)[:_LONGEST_SEARCH])
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        return super().changelist_view(request, {"title": "Compare players"} | (extra_context or {}))
+        return super().changelist_view(request, {"title": _("Compare players")} | (extra_context or {}))
 
-    @admin.display(description="player", ordering="by_username")
+    @admin.display(description=_("Player"), ordering="by_username")
     def username(self, totals: Statistics) -> str:
         return str(totals.player)
 
-    @admin.display(description="name", ordering="by_display_name")
+    @admin.display(description=pgettext_lazy("of a player", "Name"), ordering="by_display_name")
     def display_name(self, totals: Statistics) -> str:
         return totals.player.display_name
 
-    @admin.display(ordering="player__rating__value")
+    @admin.display(description=_("Rating"), ordering="player__rating__value")
     def rating(self, totals: Statistics) -> int | None:
         return round(totals.player.rating.value) if hasattr(totals.player, "rating") else None
 
-    @admin.display(ordering="by_loss_rate")
+    @admin.display(description=_("Loss rate"), ordering="by_loss_rate")
     def loss_rate(self, totals: Statistics) -> str | None:
         return None if totals.loss_rate is None else f"{totals.loss_rate:.0%}"
 
-    @admin.display(description="mean ms", ordering="by_mean_reaction")
+    @admin.display(description=_("Mean ms"), ordering="by_mean_reaction")
     def mean_reaction(self, totals: Statistics) -> int | None:
         return totals.mean_reaction_ms
 
-    @admin.display(description="best ms", ordering="best_reaction_ms")
+    @admin.display(description=_("Best ms"), ordering="best_reaction_ms")
     def best_reaction(self, totals: Statistics) -> int | None:
         return totals.best_reaction_ms
 
-    @admin.display(description="implausible slams", ordering="by_implausible")
+    @admin.display(description=_("Implausible slams"), ordering="by_implausible")
     def implausible(self, totals: Statistics) -> str | None:
         if not totals.reactions:
             return None
-        return f"{totals.implausible_reactions / totals.reactions:.0%} of {totals.reactions}"
+        share = f"{totals.implausible_reactions / totals.reactions:.0%}"
+        return _("%(share)s of %(slams)s") % {"share": share, "slams": totals.reactions}
 
-    @admin.display(ordering="by_penalties")
+    @admin.display(description=_("Penalties"), ordering="by_penalties")
     def penalties(self, totals: Statistics) -> int:
         return sum(totals.penalties_received.values())

@@ -5,22 +5,30 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import get_language, gettext, gettext_noop, ngettext
+from django.utils.translation import gettext_lazy as _
 
 from games.admin.filters import DateRangeFilter, PlayerFilter
-from games.admin.read_only import ReadOnlyAdmin, game_link, player_link
-from games.models import Agreement, PunishmentPlan, Terms
+from games.admin.read_only import ReadOnlyAdmin, every_penalty, game_link, label_of, player_link
+from games.models import Agreement, Terms
 from games.models.terms import MAX_PENALTY
 from games.rules.cards import Suit
 from games.services import moderation
 from players.models import Player
 from vatra_service.common import text
+
+_REPLACED = {
+    Suit.SPADES: gettext_noop("Replaced the penalty for spades."),
+    Suit.HEARTS: gettext_noop("Replaced the penalty for hearts."),
+    Suit.DIAMONDS: gettext_noop("Replaced the penalty for diamonds."),
+    Suit.CLUBS: gettext_noop("Replaced the penalty for clubs."),
+}
 
 
 class AgreeingPlayerFilter(PlayerFilter):
@@ -44,69 +52,92 @@ class AgreementAdmin(ReadOnlyAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    @admin.display(description="player")
+    @admin.display(description=_("Player"))
     def by(self, agreement: Agreement) -> str:
         return player_link(agreement.player)
 
-    @admin.display(description="game")
+    @admin.display(description=_("Game"))
     def in_game(self, agreement: Agreement) -> str:
         return game_link(agreement.game_id)
 
+    @admin.display(description=_("Penalties"))
     def penalties(self, agreement: Agreement) -> str:
         url = reverse("admin:games_terms_change", args=[agreement.terms_id])
-        return format_html('<a href="{}">{}</a>', url, " / ".join(agreement.terms.penalties.values()))
+        return format_html(
+            '<a href="{}">{}</a>', url, " / ".join(agreement.terms.penalties_in(get_language()).values())
+        )
 
 
 class ReplacementForm(forms.Form):
     # The choice is the text and not its suit, so a page that has gone stale cannot replace something else.
     penalty = forms.ChoiceField(
-        widget=forms.RadioSelect, error_messages={"invalid_choice": "That text is no longer here. Choose again."}
+        label=_("Penalty"),
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": _("That text is no longer here. Choose again.")},
     )
-    replacement = forms.CharField(max_length=MAX_PENALTY, widget=forms.TextInput({"class": "vTextField"}))
+    replacement = forms.CharField(
+        label=_("Replacement"), max_length=MAX_PENALTY, widget=forms.TextInput({"class": "vTextField"})
+    )
 
     def __init__(self, data: Any, terms: Terms, may_change_plans: bool) -> None:
         super().__init__(data)
         self.may_change_plans = may_change_plans
         penalty = self.fields["penalty"]
         assert isinstance(penalty, forms.ChoiceField)
-        penalty.choices = [(words, f"{suit.capitalize()}: {words}") for suit, words in terms.penalties.items()]
+        penalty.choices = [(each.text, f"{label_of(each)}: {each.text}") for each in terms.every_penalty()]
 
     def clean_penalty(self) -> str:
         penalty: str = self.cleaned_data["penalty"]
-        if not self.may_change_plans and (plan := PunishmentPlan.objects.filter(moderation.holding(penalty)).first()):
-            raise forms.ValidationError(f"The plan “{plan}” has this text. Ask an admin who may change plans.")
+        if not self.may_change_plans and (plans := moderation.plans_with(penalty)):
+            refusal = _("The plan “%(plan)s” has this text. Ask an admin who may change plans.")
+            raise forms.ValidationError(refusal, params={"plan": plans[0]})
         return penalty
 
     def clean_replacement(self) -> str:
         replacement = text.clean(self.cleaned_data["replacement"])
         if not replacement or replacement == self.cleaned_data.get("penalty"):
-            raise forms.ValidationError("Write a new text to show in its place.")
+            raise forms.ValidationError(_("Write a new text to show in its place."))
         return replacement
+
+
+def _column_of(suit: Suit) -> Any:
+    column: Any = Terms._meta.get_field(suit)
+
+    def penalty(terms: Terms) -> str:
+        return terms.penalties_in(get_language())[suit]
+
+    penalty.__name__ = suit.value  # which names the column's CSS class
+    return admin.display(penalty, description=column.verbose_name)
 
 
 @admin.register(Terms)
 class TermsAdmin(ReadOnlyAdmin):
-    list_display = ("created_at", "written_by", "spades", "hearts", "diamonds", "clubs")
-    fields = (*list_display, "latest_games")
+    list_display = ("created_at", "written_by", *map(_column_of, Suit))
+    fields = ("created_at", "written_by", "penalties", "latest_games")
     search_fields = tuple(Suit)
-    search_help_text = "Any part of a penalty's text."
+    search_help_text = _("Any part of a penalty's text.")
     ordering = ("-created_at",)
     sortable_by = ()
 
-    @admin.display(description="plan")
+    @admin.display(description=_("Plan"))
     def written_by(self, terms: Terms) -> str:
-        return terms.plan_id or "Host-written"
+        return terms.plan_id or gettext("Host-written")
 
+    @admin.display(description=_("Penalties"))
+    def penalties(self, terms: Terms) -> str:
+        return every_penalty(terms)
+
+    @admin.display(description=_("Latest games"))
     def latest_games(self, terms: Terms) -> str:
         latest = terms.games.order_by("-created_at").values_list("id", flat=True)[:10]
-        return format_html_join(", ", "{}", ([game_link(game_id)] for game_id in latest)) or "None"
+        return format_html_join(", ", "{}", ([game_link(game_id)] for game_id in latest)) or gettext("No games")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Terms], search_term: str
     ) -> tuple[QuerySet[Terms], bool]:
         """Looks for the phrase as a whole, where Django would look for each word."""
         if phrase := text.clean(search_term)[:MAX_PENALTY]:
-            queryset = queryset.filter(Q(*((f"{suit}__icontains", phrase) for suit in Suit), _connector=Q.OR))
+            queryset = moderation.holding(queryset, phrase, "icontains")
         return queryset, False
 
     def change_view(
@@ -121,7 +152,7 @@ class TermsAdmin(ReadOnlyAdmin):
             self._replace(request, terms, **form.cleaned_data)
             return redirect(request.path)
         context = {
-            "title": "Replace a penalty",
+            "title": _("Replace a penalty"),
             "opts": self.opts,
             "original": terms,
             "form": form,
@@ -132,12 +163,13 @@ class TermsAdmin(ReadOnlyAdmin):
 
     def _replace(self, request: HttpRequest, terms: Terms, penalty: str, replacement: str) -> None:
         """The log names the suit and never the text, or it would be one more place that shows it."""
-        suits = " and ".join(suit for suit, words in terms.penalties.items() if words == penalty)
-        done = f"Replaced the penalty for {suits}"
+        suits = dict.fromkeys(each.suit for each in terms.every_penalty() if each.text == penalty)
+        logged = " ".join(_REPLACED[suit] for suit in suits)
         with transaction.atomic():
-            self.log_change(request, terms, f"{done}.")  # first, as the replacement may be cut short
-            for plan in PunishmentPlan.objects.filter(moderation.holding(penalty)):
+            self.log_change(request, terms, logged)  # first, as the replacement may be cut short
+            for plan in moderation.plans_with(penalty):
                 moderation.reword(plan, penalty, replacement)
-                self.log_change(request, plan, "Replaced a penalty's text.")
+                self.log_change(request, plan, gettext_noop("Replaced a penalty's text."))
         games = moderation.replace_penalty(terms, penalty, replacement)
-        messages.success(request, f"{done} in {games} game{pluralize(games)}.")
+        done = ngettext("Replaced the penalty in %(count)s game.", "Replaced the penalty in %(count)s games.", games)
+        messages.success(request, done % {"count": games})

@@ -7,8 +7,10 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, ngettext
+from django_stubs_ext import StrPromise
 
 from games import engine
 from games.admin.attempts import attempt
@@ -19,30 +21,40 @@ from games.selectors.tables import Table
 AT_ONCE = 200
 
 
-@admin.action(description="Apply the deadline", permissions=["change"])
+@admin.action(description=_("Apply the deadline"), permissions=["change"])
 def apply_deadline(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: QuerySet[Game]) -> None:
-    if games := _at_most(request, chosen & Game.objects.overdue(), "overdue"):
-        _change_each(model_admin, request, games, engine.catch_up, "Applied the deadline of")
+    games = _at_most(request, chosen & Game.objects.overdue(), _("No chosen game is overdue. Nothing was changed."))
+    if count := _change_each(
+        model_admin, request, games, engine.catch_up, gettext_noop("Applied the deadline of the game.")
+    ):
+        done = ngettext("Applied the deadline of %(count)s game.", "Applied the deadline of %(count)s games.", count)
+        messages.success(request, done % {"count": count})
 
 
-@admin.action(description="Abort", permissions=["change"])
+@admin.action(description=_("Abort"), permissions=["change"])
 def abort(model_admin: "admin.ModelAdmin[Any]", request: HttpRequest, chosen: QuerySet[Game]) -> HttpResponse | None:
-    games = _at_most(request, chosen & Game.objects.unfinished(), "unfinished")
+    games = _at_most(
+        request, chosen & Game.objects.unfinished(), _("No chosen game is unfinished. Nothing was changed.")
+    )
     if games and "confirmed" not in request.POST:
-        context = {"title": "Abort for good?", "opts": model_admin.opts, "games": games}
+        context = {"title": _("Abort for good?"), "opts": model_admin.opts, "games": games}
         return TemplateResponse(
             request, "admin/games/game/abort.html", model_admin.admin_site.each_context(request) | context
         )
-    _change_each(model_admin, request, games, lambda table: engine.order(table.id, Abort()), "Aborted")
+    logged = gettext_noop("Aborted the game.")
+    if count := _change_each(model_admin, request, games, lambda table: engine.order(table.id, Abort()), logged):
+        done = ngettext("Aborted %(count)s game.", "Aborted %(count)s games.", count)
+        messages.success(request, done % {"count": count})
     return None
 
 
-def _at_most(request: HttpRequest, eligible: QuerySet[Game], kind: str) -> list[Game]:
+def _at_most(request: HttpRequest, eligible: QuerySet[Game], if_none: StrPromise) -> list[Game]:
     games = list(eligible[: AT_ONCE + 1])
     if not games:
-        messages.warning(request, f"No chosen game is {kind}. Nothing was changed.")
+        messages.warning(request, if_none)
     elif len(games) > AT_ONCE:
-        messages.warning(request, f"Only the first {AT_ONCE} games are taken at once. Repeat this for the rest.")
+        too_many = _("Only the first %(most)s games are taken at once. Repeat this for the rest.")
+        messages.warning(request, too_many % {"most": AT_ONCE})
     return games[:AT_ONCE]
 
 
@@ -51,13 +63,12 @@ def _change_each(
     request: HttpRequest,
     games: Sequence[Game],
     change: Callable[[Table], Table],
-    did: str,
-) -> None:
+    logged: str,
+) -> int:
     changed = 0
     for game in games:
-        if obstacle := attempt(game.pk, change, partial(model_admin.log_change, request, game, f"{did} the game.")):
+        if obstacle := attempt(game.pk, change, partial(model_admin.log_change, request, game, logged)):
             messages.error(request, f"{game}: {obstacle}")
         else:
             changed += 1
-    if changed:
-        messages.success(request, f"{did} {changed} game{pluralize(changed)}.")
+    return changed

@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 from django.http import HttpResponse
 from django.utils.functional import cached_property
-from rest_framework.exceptions import ValidationError
+from django.utils.translation import get_language, gettext_noop
+from django.utils.translation import gettext_lazy as _
 from rest_framework.response import Response
 
 from games import engine
@@ -27,8 +28,11 @@ from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, Problem, invalid
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common.rates import Rate, client_address
 
-WRONG_CODES_BY_PLAYER = Rate("wrong codes", 20, seconds=600)
-WRONG_CODES_BY_ADDRESS = Rate("wrong codes from this address", 100, seconds=600)
+WRONG_CODES_BY_PLAYER = Rate(gettext_noop("Too many wrong codes. Try again in %(seconds)s s."), 20, seconds=600)
+WRONG_CODES_BY_ADDRESS = Rate(
+    gettext_noop("Too many wrong codes from this address. Try again in %(seconds)s s."), 100, seconds=600
+)
+_TOO_NEW = _("This game was stored in format %(format)s, by a later version of Vatra. Upgrade.")
 
 
 class GameRoute(ApiView):
@@ -39,13 +43,14 @@ class GameRoute(ApiView):
 
     def handle_exception(self, exc: Exception) -> Any:
         if isinstance(exc, UnknownFormat):
-            exc = UNAVAILABLE(str(exc))
+            exc = UNAVAILABLE(_TOO_NEW, {"format": exc.format})
         return super().handle_exception(as_problem(exc) if isinstance(exc, Refusal) else exc)
 
     @cached_property
     def viewer(self) -> Viewer:
         code = self.request.query_params.get("code") if self.request.META.get("QUERY_STRING") else None
-        return Viewer(caller_id(self.request), base_url(self.request), codes.read_code(code) if code else None)
+        code = codes.read_code(code) if code else None
+        return Viewer(caller_id(self.request), base_url(self.request), code, get_language())
 
     @property
     def player_id(self) -> str:
@@ -66,7 +71,7 @@ class GameRoute(ApiView):
         game_id = codes.game_behind(code)
         self._count_guess(right=game_id is not None)
         if game_id is None:
-            raise NOT_FOUND("No game has that code. Check it, or ask the host for the link.")
+            raise NOT_FOUND(_("No game has that code. Check it, or ask the host for the link."))
         return game_id
 
     def show(self, table: Table, status: int = 200) -> HttpResponse:
@@ -80,7 +85,7 @@ class GameRoute(ApiView):
         def perform(key: Key | None) -> Table:
             try:
                 wanted = move(**self.body(form))
-            except (ValidationError, Problem):
+            except Problem:
                 self.table_for(move)
                 raise
             return self.play(wanted, key)
@@ -117,6 +122,6 @@ class GameRoute(ApiView):
         if key is None:
             return None
         if not 1 <= len(key) <= 255 or "\0" in key:
-            raise invalid("Idempotency-Key", "Use 1 to 255 characters.")
+            raise invalid("Idempotency-Key", _("Use 1 to 255 characters."))
         request = msgspec.json.encode([self.request.path_info.lower(), self.request.data], order="sorted")
         return Key(self.player_id, self.kwargs.get("game_id", ""), key, sha256(request).hexdigest())

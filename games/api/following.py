@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -54,7 +55,7 @@ class Stream(FollowingRoute):
         if last_event_id := request.headers.get("Last-Event-ID"):
             resumption = inputs.StreamQuery(data={"after": last_event_id})
             if not resumption.is_valid():
-                raise invalid("Last-Event-ID", "Send the `id` of the last update that you got.")
+                raise invalid("Last-Event-ID", _("Send the `id` of the last update that you got."))
             after = resumption.validated_data["after"]
         return following.stream(table, self.follower(), after)
 

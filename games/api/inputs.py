@@ -1,12 +1,14 @@
 import math
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from games.card_names import typed_card
 from games.models.punishment import SETTLED
 from games.models.terms import MAX_PENALTY
 from games.rules import options
-from games.rules.cards import JOKER, read_card
+from games.rules.cards import JOKER
 from games.rules.state import Phase
 from vatra_service.api.inputs import Body, BooleanField, Choice, Clamped, Query, Text
 
@@ -16,15 +18,17 @@ MAX_WAIT_SECONDS = 30
 
 class CardField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
-        card = read_card(data) if isinstance(data, str) else None
+        card = typed_card(data) if isinstance(data, str) else None
         if card is None:
-            raise serializers.ValidationError("That is not a card. Write its rank, then its suit: AS, 10H, 2C.")
+            raise serializers.ValidationError(_("That is not a card. Write its rank, then its suit: AS, 10H, 2C."))
         return card
 
 
 class Phases(serializers.CharField):
+    choices = tuple(Phase)
+
     def to_internal_value(self, data: Any) -> Any:
-        phase = Choice(list(Phase))
+        phase = Choice(self.choices)
         return {phase.to_internal_value(word) for word in data.split(",")}
 
 
@@ -68,7 +72,7 @@ class TableSetup(Body):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "plan" in attrs and "penalties" in attrs:
-            raise serializers.ValidationError({"penalties": "Give either a plan or your own penalties, not both."})
+            raise serializers.ValidationError({"penalties": _("Give either a plan or your own penalties, not both.")})
         return attrs
 
 
@@ -85,13 +89,13 @@ class NewBot(Body):
 
 
 class CardToPass(Body):
-    card = CardField(help_text="`AS`, or as people type it: `as`, `A♠`, `ace of spades`.")
+    card = CardField(help_text="`AS`, or as people type it: `as`, `A♠`, `ace of spades`, `as pik`.")
 
 
 class CardToName(CardToPass):
     def validate_card(self, card: str) -> str:
         if card == JOKER:
-            raise serializers.ValidationError("The punishment deck has no joker. Name one of the 52 cards.")
+            raise serializers.ValidationError(_("The punishment deck has no joker. Name one of the 52 cards."))
         return card
 
 

@@ -5,6 +5,7 @@ from secrets import compare_digest
 from django.conf import settings
 from django.db import Error
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
@@ -57,8 +58,8 @@ class Metrics(ForMachines):
 
     def get(self, request: Request) -> HttpResponse:
         if not settings.METRICS_TOKEN:
-            raise NOT_FOUND("Metrics are off. Set VATRA_METRICS_TOKEN to turn them on.")
+            raise NOT_FOUND(_("Metrics are off. Set VATRA_METRICS_TOKEN to turn them on."))
         given = request.headers.get("Authorization", "")
         if not compare_digest(given.encode(), f"Bearer {settings.METRICS_TOKEN}".encode()):
-            raise NOT_AUTHENTICATED("Send VATRA_METRICS_TOKEN as the header Authorization: Bearer <token>.")
+            raise NOT_AUTHENTICATED(_("Send VATRA_METRICS_TOKEN as the header Authorization: Bearer <token>."))
         return HttpResponse(generate_latest(Everything()), CONTENT_TYPE_LATEST)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpResponse
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from games.api import inputs
@@ -25,9 +24,7 @@ class RaceRoute(GameRoute):
         pass
 
     def handle_exception(self, exc: Exception) -> Any:
-        if isinstance(exc, Refusal | ValidationError) or (
-            isinstance(exc, Problem) and exc.details.status in (400, 404)
-        ):
+        if isinstance(exc, Refusal) or (isinstance(exc, Problem) and exc.kind.status in (400, 404)):
             try:
                 super().check_throttles(self.request)
             except RateExceeded as throttled:

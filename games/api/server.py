@@ -1,5 +1,6 @@
 """What this server allows."""
 
+from django.utils.translation import get_language
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,6 +13,7 @@ from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.schema import documented
 from vatra_service.api.shapes import Shape
 from vatra_service.api.views import ApiView
+from vatra_service.common import languages
 
 
 class ServerView(Shape, frozen=True):
@@ -21,6 +23,7 @@ class ServerView(Shape, frozen=True):
     login_required: bool
     custom_penalties: bool
     default_plan: str
+    languages: list[str]
 
 
 class Plan(Shape, frozen=True):
@@ -46,6 +49,7 @@ class Server(ApiView):
                 login_required=access.login_required,
                 custom_penalties=terms.custom_penalties,
                 default_plan=str(terms.default_plan_id),
+                languages=languages.codes(),
             )
         )
 
@@ -57,4 +61,5 @@ class Plans(ApiView):
 
 
 def _plans(plans: list[PunishmentPlan]) -> list[Plan]:
-    return [Plan(plan.slug, plan.name, Penalties(**plan.penalties), plan.contact) for plan in plans]
+    language = get_language()
+    return [Plan(plan.slug, str(plan), Penalties(**plan.penalties_in(language)), plan.contact) for plan in plans]

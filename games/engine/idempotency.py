@@ -3,7 +3,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import IntegrityError
-from rest_framework.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
 
 from games.models import Receipt
 from games.rules.refusals import Refusal
@@ -36,7 +36,7 @@ def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
     """
     try:
         return Answer(perform(), replayed=False)
-    except (IntegrityError, Refusal, Problem, RateExceeded, ValidationError) as failure:
+    except (IntegrityError, Refusal, Problem, RateExceeded) as failure:
         receipt = key and Receipt.objects.filter(player__pk=key.player_id, scope=key.scope, key=key.key).first()
         if not key or not receipt:
             raise
@@ -50,5 +50,5 @@ def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
 
 def _replay(receipt: Receipt, key: Key) -> Answer:
     if receipt.fingerprint != key.fingerprint:
-        raise KEY_REUSED("That Idempotency-Key was used for another request. Make a new key for each request.")
+        raise KEY_REUSED(_("That Idempotency-Key was used for another request. Make a new key for each request."))
     return Answer(tables.load(str(receipt.game_id)), replayed=True)

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import structlog
 from django.db import Error
+from django.utils.translation import gettext_lazy
 
 from games.engine import batches
 from games.engine.batches import Again, Result
@@ -27,6 +28,7 @@ PATIENCE_SECONDS = 3.5
 VERDICT_PATIENCE_SECONDS = 1
 _QUICK_ATTEMPTS = 3  # a miss is usually a state that was remembered for too long
 _PAUSE_SECONDS = 0.03
+_BUSY = gettext_lazy("This game is busy. Try again, with the same Idempotency-Key.")
 
 log = structlog.get_logger(__name__)
 
@@ -92,8 +94,7 @@ def run_all(commands: Sequence[Command], patience_seconds: float | None = None) 
         if not waiting or time.monotonic() >= give_up_at:
             break
         batching.pause(_PAUSE_SECONDS)
-    busy = "This game is busy. Try again, with the same Idempotency-Key."
-    return [UNAVAILABLE(busy) if isinstance(result, Again) else result for result in results]
+    return [UNAVAILABLE(_BUSY) if isinstance(result, Again) else result for result in results]
 
 
 @batching.Batched

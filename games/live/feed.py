@@ -80,7 +80,7 @@ class Feed:
             handovers.note(fire_id, seats)
 
     async def update(self, viewer: Viewer, after: int) -> updates.Rendered:
-        """The events after `after`. Viewers who may know the same things share one rendering."""
+        """The events after `after`. Viewers who may know the same things, in one language, share one rendering."""
         table = self.table
         public = self._public = self._public or public_view(table)
         missing = self.seq - after
@@ -89,7 +89,8 @@ class Feed:
         if now > self._rendered_until:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
         seat = table.state.seat_of(viewer.player_id)
-        key = (table.version, after, seat, (seat is not None or knows_code(table, viewer)) and viewer.base_url)
+        link = (seat is not None or knows_code(table, viewer)) and viewer.base_url
+        key = (table.version, after, seat, link, viewer.language)
         if key not in self._rendered:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 from redis import Redis
 
 from vatra_service.api.problems import THROTTLED
@@ -41,7 +42,7 @@ def take(holder: str, most: int) -> Place | None:
     if max(here, redis.attempt(lambda client: _lease(client, [place])[-1]) or 0) > most:
         free(place)
         raise THROTTLED(
-            f"You have {most} streams or waiting polls open. Close one first.", {"most": most}, retry_after=5
+            _("You have %(most)s streams or waiting polls open. Close one first."), {"most": most}, retry_after=5
         )
     return place
 

@@ -18,6 +18,10 @@ _wakes = msgspec.json.Decoder(dict[int, Moment])
 class UnknownFormat(Exception):
     """Met by a process that has not been upgraded yet, or has been downgraded."""
 
+    def __init__(self, format: int) -> None:
+        super().__init__(f"format {format} is of a later version of Vatra")
+        self.format = format
+
 
 UNREADABLE = (UnknownFormat, msgspec.DecodeError)
 
@@ -42,4 +46,4 @@ def read_entry(format: int, data: Any) -> Entry:
 
 def _require_known(format: int) -> None:
     if format not in _READABLE:
-        raise UnknownFormat(f"This game was stored in format {format}, by a later version of Vatra. Upgrade.")
+        raise UnknownFormat(format)

@@ -5,6 +5,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from games.models.choices import among, choices, known
 from games.rules.options import MAX_PLAYERS, BotLevel, Visibility
@@ -30,17 +31,17 @@ class Game(models.Model):
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    code = models.CharField(max_length=8, unique=True)
+    code = models.CharField(_("Code"), max_length=8, unique=True)
     visibility = models.CharField(max_length=7, choices=choices(Visibility))
-    phase = models.CharField(max_length=9, choices=choices(Phase))
+    phase = models.CharField(_("Phase"), max_length=9, choices=choices(Phase))
     terms = models.ForeignKey("games.Terms", models.PROTECT, related_name="games")
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
-    created_at = models.DateTimeField()
+    created_at = models.DateTimeField(_("Created at"))
 
     seq = models.PositiveIntegerField(help_text="The latest event.")
     version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
     stamp = models.BigIntegerField(db_default=0, help_text="Drawn by every write, as a copy has the same versions.")
-    deadline = models.DateTimeField(null=True, blank=True)
+    deadline = models.DateTimeField(_("Deadline"), null=True, blank=True)
 
     # Secret. These are text, as nothing looks inside them and JSON columns are slower to write.
     format = models.PositiveSmallIntegerField()
@@ -51,6 +52,8 @@ class Game(models.Model):
     objects = GameQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
         indexes = [
             models.Index(fields=["phase", "created_at", "id"], name="game_by_phase"),
             models.Index(fields=["created_at", "id"], name="game_by_age"),
@@ -66,7 +69,7 @@ class Game(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Game {str(self.id)[:8]}"
+        return _("Game %(id)s") % {"id": str(self.id)[:8]}
 
 
 class Seat(models.Model):

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
 
 from games.models.choices import among, choices
 from games.models.game import Game, Seat
@@ -24,11 +25,13 @@ class Punishment(models.Model):
     hearts = models.PositiveSmallIntegerField()
     diamonds = models.PositiveSmallIntegerField()
     clubs = models.PositiveSmallIntegerField()
-    status = models.CharField(max_length=8, choices=choices([PunishmentStatus.OWED, *SETTLED]))
+    status = models.CharField(_("Status"), max_length=8, choices=choices([PunishmentStatus.OWED, *SETTLED]))
     created_at = models.DateTimeField()
-    settled_at = models.DateTimeField(null=True, blank=True)
+    settled_at = models.DateTimeField(_("Settled at"), null=True, blank=True)
 
     class Meta:
+        verbose_name = _("punishment")
+        verbose_name_plural = _("punishments")
         indexes = [
             models.Index(fields=["created_at", "game"], name="punishment_by_age"),
             models.Index(fields=["status", "created_at", "game"], name="punishment_by_status"),
@@ -47,4 +50,4 @@ class Punishment(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Punishment of game {str(self.game_id)[:8]}"
+        return _("Punishment of game %(id)s") % {"id": str(self.game_id)[:8]}

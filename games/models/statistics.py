@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
 
 from games.models.choices import known
 from games.models.game import Game
@@ -63,13 +64,13 @@ class Statistics(models.Model):
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="statistics", db_index=False)
     with_bots = models.BooleanField()
-    games = models.PositiveIntegerField(default=0)
-    wins = models.PositiveIntegerField(default=0)
-    losses = models.PositiveIntegerField(default=0)
-    safe_streak = models.PositiveIntegerField(default=0, help_text="Games since the last loss.")
-    hands = models.PositiveIntegerField(default=0)
-    fires = models.PositiveIntegerField(default=0)
-    passes = models.PositiveIntegerField(default=0)
+    games = models.PositiveIntegerField(_("Games"), default=0)
+    wins = models.PositiveIntegerField(_("Wins"), default=0)
+    losses = models.PositiveIntegerField(_("Losses"), default=0)
+    safe_streak = models.PositiveIntegerField(_("Safe streak"), default=0, help_text=_("Games since the last loss."))
+    hands = models.PositiveIntegerField(_("Hands"), default=0)
+    fires = models.PositiveIntegerField(_("Fires"), default=0)
+    passes = models.PositiveIntegerField(_("Passes"), default=0)
     reactions = models.PositiveIntegerField(default=0)
     implausible_reactions = models.PositiveIntegerField(default=0, db_default=0)
     total_reaction_ms = models.PositiveBigIntegerField(default=0)
@@ -80,14 +81,15 @@ class Statistics(models.Model):
     clubs = models.PositiveIntegerField(default=0)
 
     class Meta:
-        verbose_name_plural = "statistics"
+        verbose_name = _("statistics")
+        verbose_name_plural = _("statistics")
         constraints = [
             models.UniqueConstraint(fields=["player", "with_bots"], name="statistics_one_per_scope"),
             models.CheckConstraint(condition=Q(games__gte=F("wins") + F("losses")), name="statistics_add_up"),
         ]
 
     def __str__(self) -> str:
-        return f"Statistics of {self.player}"
+        return _("Statistics of %(player)s") % {"player": self.player}
 
     @property
     def loss_rate(self) -> float | None:

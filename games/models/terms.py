@@ -1,10 +1,15 @@
 import uuid
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext_lazy as _
 
+from games.models import shipped_plans
 from games.models.game import Game
+from games.models.shipped_plans import Translations
 from games.rules.cards import Suit
 from vatra_service.common import clock
 from vatra_service.common.singleton import Singleton, only_one_row
@@ -12,18 +17,50 @@ from vatra_service.common.singleton import Singleton, only_one_row
 MAX_PENALTY = 200
 
 
+class Wording(NamedTuple):
+    suit: Suit
+    language: str | None  # None for the main text
+    text: str
+
+
 class PenaltyTexts(models.Model):
-    spades = models.CharField(max_length=MAX_PENALTY)
-    hearts = models.CharField(max_length=MAX_PENALTY)
-    diamonds = models.CharField(max_length=MAX_PENALTY)
-    clubs = models.CharField(max_length=MAX_PENALTY)
+    spades = models.CharField(_("Spades"), max_length=MAX_PENALTY)
+    hearts = models.CharField(_("Hearts"), max_length=MAX_PENALTY)
+    diamonds = models.CharField(_("Diamonds"), max_length=MAX_PENALTY)
+    clubs = models.CharField(_("Clubs"), max_length=MAX_PENALTY)
+    translations = models.JSONField(default=dict, db_default={}, editable=False)  # by language, then by field
 
     class Meta:
         abstract = True
 
     @property
     def penalties(self) -> dict[str, str]:
+        """The main texts, for whoever has no translation."""
         return {suit.value: getattr(self, suit) for suit in Suit}
+
+    @property
+    def translated(self) -> Translations:
+        return _without_gaps(self.translations)
+
+    @translated.setter
+    def translated(self, wanted: Translations) -> None:
+        self.translations = _without_gaps(wanted)
+
+    def penalties_in(self, language: str) -> dict[str, str]:
+        own = self.translated.get(language, {})
+        return {suit: own.get(suit, text) for suit, text in self.penalties.items()}
+
+    def every_penalty(self) -> list[Wording]:
+        """Each suit's main text, and after it its translations."""
+        by_language = [(None, self.penalties), *self.translated.items()]
+        return [
+            Wording(suit, language, texts[suit]) for suit in Suit for language, texts in by_language if suit in texts
+        ]
+
+
+def _without_gaps(translations: Translations) -> Translations:
+    filled = {language: {field: text for field, text in own.items() if text} for language, own in translations.items()}
+    return {language: own for language, own in filled.items() if own}
 
 
 _four_penalties = models.CheckConstraint(
@@ -32,16 +69,48 @@ _four_penalties = models.CheckConstraint(
 
 
 class PunishmentPlan(PenaltyTexts):
-    slug = models.SlugField(unique=True)
-    name = models.CharField(max_length=80)
-    contact = models.BooleanField(help_text="The penalties involve touching the loser.")
-    withdrawn = models.BooleanField(default=False, help_text="No new table may use it. Open tables keep their terms.")
+    slug = models.SlugField(_("Slug"), unique=True)
+    name = models.CharField(_("Name"), max_length=80)
+    contact = models.BooleanField(_("Contact"), help_text=_("The penalties involve touching the loser."))
+    withdrawn = models.BooleanField(
+        _("Withdrawn"), default=False, help_text=_("No new table may use it. Open tables keep their terms.")
+    )
 
     class Meta:
+        verbose_name = _("punishment plan")
+        verbose_name_plural = _("punishment plans")
         constraints = [_four_penalties]
 
     def __str__(self) -> str:
-        return self.name
+        return self.translated.get(get_language(), {}).get("name", self.name)
+
+    @property
+    def translated(self) -> Translations:
+        """What staff have written, over what the catalogues have. So a new catalogue reaches a shipped plan."""
+        shipped, written = self._from_the_catalogues(), self.translations
+        return _without_gaps({each: shipped.get(each, {}) | written.get(each, {}) for each in shipped | written})
+
+    @translated.setter
+    def translated(self, wanted: Translations) -> None:
+        """Stores where `wanted` departs from the catalogues. An empty text stands for one that was taken away."""
+        shipped, wanted = self._from_the_catalogues(), _without_gaps(wanted)
+        self.translations = {}
+        for language in shipped | wanted:
+            given = shipped.get(language, {})
+            own = dict.fromkeys(given, "") | wanted.get(language, {})
+            if departures := {field: text for field, text in own.items() if text != given.get(field)}:
+                self.translations[language] = departures
+
+    def as_terms(self) -> "Terms":
+        """A table's own copy, not yet stored."""
+        terms = Terms(plan_id=self.slug, **self.penalties)
+        terms.translated = {
+            each: {suit: own.get(suit, "") for suit in self.penalties} for each, own in self.translated.items()
+        }
+        return terms
+
+    def _from_the_catalogues(self) -> Translations:
+        return shipped_plans.translations_of(self.slug, {"name": self.name, **self.penalties})
 
 
 class Terms(PenaltyTexts):
@@ -51,39 +120,50 @@ class Terms(PenaltyTexts):
     plan = models.ForeignKey(
         PunishmentPlan, models.PROTECT, to_field="slug", null=True, blank=True, help_text="Empty if a host wrote them."
     )
-    created_at = models.DateTimeField(default=clock.now, db_index=True)
+    created_at = models.DateTimeField(_("Created at"), default=clock.now, db_index=True)
 
     class Meta:
-        verbose_name_plural = "terms"
+        verbose_name = _("terms")
+        verbose_name_plural = _("terms")
         constraints = [_four_penalties]
 
     def __str__(self) -> str:
-        return f"Terms ({self.plan_id or 'host-written'})"
+        return gettext("Terms (%(plan)s)") % {"plan": self.plan_id} if self.plan_id else gettext("Terms (host-written)")
 
 
 class Agreement(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="agreements", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="agreements")
     terms = models.ForeignKey(Terms, models.PROTECT, related_name="agreements")
-    revision = models.PositiveIntegerField()
-    agreed_at = models.DateTimeField(db_index=True)
+    revision = models.PositiveIntegerField(_("Revision"))
+    agreed_at = models.DateTimeField(_("Agreed at"), db_index=True)
 
     class Meta:
+        verbose_name = _("agreement")
+        verbose_name_plural = _("agreements")
         constraints = [models.UniqueConstraint(fields=["game", "player", "revision"], name="agreement_is_given_once")]
 
     def __str__(self) -> str:
-        return f"Agreement to revision {self.revision}"
+        return gettext("Agreement to revision %(revision)s") % {"revision": self.revision}
 
 
 class TermsPolicy(Singleton):
     default_plan = models.ForeignKey(
-        PunishmentPlan, models.PROTECT, to_field="slug", default="traditional", related_name="+"
+        PunishmentPlan,
+        models.PROTECT,
+        to_field="slug",
+        default="traditional",
+        related_name="+",
+        verbose_name=_("Default plan"),
     )
-    custom_penalties = models.BooleanField(default=True, help_text="A host may write a table's penalties.")
+    custom_penalties = models.BooleanField(
+        _("Custom penalties"), default=True, help_text=_("A host may write a table's penalties.")
+    )
 
     class Meta:
-        verbose_name_plural = "terms policy"
+        verbose_name = _("terms policy")
+        verbose_name_plural = _("terms policy")
         constraints = [only_one_row]
 
     def __str__(self) -> str:
-        return "Terms policy"
+        return gettext("Terms policy")

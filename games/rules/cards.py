@@ -1,8 +1,10 @@
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Annotated
+from itertools import product
+from typing import Annotated, NamedTuple
 
 import msgspec
 
@@ -54,24 +56,44 @@ def has_four_of_a_kind(cards: Cards) -> bool:
     return 4 in map(ranks.count, ranks)
 
 
-def _spellings() -> dict[str, Card]:
-    rank_words = "ace king queen jack ten nine eight seven six five four three two".split()  # noqa: SIM905
-    symbols = {"S": "♠♤", "H": "♥♡", "D": "♦♢", "C": "♣♧"}
-    spellings = {"joker": JOKER}
-    for rank, word in zip(RANKS, rank_words, strict=True):
-        for letter, suit in SUITS.items():
-            for said_rank in (rank.lower(), word, *(["t"] if rank == "10" else [])):
-                for said_suit in (letter.lower(), suit, suit[:-1], *symbols[letter]):
-                    for said in (said_rank + said_suit, said_suit + said_rank, f"{said_rank}of{said_suit}"):
-                        spellings[said] = rank + letter
-    return spellings
+class CardWords(NamedTuple):
+    """What one language calls each rank and suit, and the joker. The first word of each is its name."""
+
+    ranks: Mapping[str, Sequence[str]]
+    suits: Mapping[Suit, Sequence[str]]
+    joker: Sequence[str]
 
 
-_SPELLINGS = _spellings()
-# Phone keyboards put a variation selector after a suit symbol.
-_FILLER = re.compile(r"[\s_\-\ufe0e\ufe0f]")
+_SYMBOLS = dict(zip(Suit, ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True))
+# Phone keyboards put a variation selector after a suit symbol. Accents come apart from their letters first.
+_FILLER = re.compile(r"[\s_\-\ufe0e\ufe0f\u0300-\u036f]")
+_STROKED = str.maketrans("đłø", "dlo")  # which Unicode does not take apart
+_RANK_WORDS = "ace king queen jack ten nine eight seven six five four three two".split()  # noqa: SIM905
+_ENGLISH = CardWords(
+    {rank: [word, "t"] if rank == "10" else [word] for rank, word in zip(RANKS, _RANK_WORDS, strict=True)},
+    {suit: [suit, suit[:-1], letter] for letter, suit in SUITS.items()},
+    ["joker"],
+)
 
 
-def read_card(text: str) -> Card | None:
-    """The card that a person means by `as`, `TH`, `♠A` or `ace of spades`."""
-    return _SPELLINGS.get(_FILLER.sub("", text).lower())
+def _plain(text: str) -> str:
+    return _FILLER.sub("", unicodedata.normalize("NFD", text.lower())).translate(_STROKED)
+
+
+def spellings(words: CardWords) -> dict[str, Card]:
+    """Every way to type a card with these words, or with a rank's letter or a suit's symbol in place of one."""
+    found = dict.fromkeys(map(_plain, words.joker), JOKER)
+    for rank, (letter, suit) in product(RANKS, SUITS.items()):
+        ranks, suits = (rank, *words.ranks[rank]), (*words.suits[suit], *_SYMBOLS[suit])
+        for said in product(map(_plain, ranks), map(_plain, suits)):
+            found |= dict.fromkeys(("".join(said), "".join(reversed(said)), "of".join(said)), rank + letter)
+    return found
+
+
+_SPELLINGS = spellings(_ENGLISH)
+
+
+def read_card(text: str, other_spellings: Mapping[str, Card] = {}) -> Card | None:
+    """The card that a person means by `as`, `TH`, `♠A` or `ace of spades`. No other language overrules those."""
+    typed = _plain(text)
+    return _SPELLINGS.get(typed) or other_spellings.get(typed)

@@ -1,15 +1,19 @@
 from secrets import compare_digest
 
+from django.utils.translation import gettext_lazy as _
+
 from games.rules.options import Visibility
 from games.rules.values import Value
 from games.selectors.tables import Table
 from vatra_service.api.problems import NOT_FOUND, Problem
+from vatra_service.common.languages import ENGLISH
 
 
 class Viewer(Value, frozen=True):
     player_id: str | None
     base_url: str
     code: str | None = None
+    language: str = ENGLISH
 
 
 def knows_code(table: Table, viewer: Viewer) -> bool:
@@ -29,5 +33,5 @@ def require_sight(table: Table | None, viewer: Viewer) -> Table:
 
 def no_such_game() -> Problem:
     return NOT_FOUND(
-        "There is no such game, or it is private. With its code, join through POST /games/join or watch with ?code=."
+        _("There is no such game, or it is private. With its code, join through POST /games/join or watch with ?code=.")
     )

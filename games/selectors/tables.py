@@ -1,10 +1,14 @@
 """Reads a game together with the names and texts that its state only refers to."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import UUIDField
+from django.db.models import TextField, UUIDField
+from django.db.models.functions import Cast
+from msgspec.structs import replace
 
 from games.models import Event, Game, formats
 from games.rules.events import Entry
@@ -37,10 +41,20 @@ class Table(Value, frozen=True):
     plan: str | None
     penalties: Penalties
     names: dict[str, Name]  # by player id
+    translations: str = "{}"  # of the penalties. Left as JSON, which no move needs to read
+
+    def penalties_in(self, language: str) -> Penalties:
+        return _translated(self.penalties, self.translations, language)
 
 
-_COLUMNS = (
+@lru_cache(maxsize=1024)  # most tables share a few plans
+def _translated(penalties: Penalties, translations: str, language: str) -> Penalties:
+    return replace(penalties, **json.loads(translations).get(language, {}))
+
+
+_COLUMNS: tuple[Any, ...] = (
     *("id", "code", "version", "stamp", "format", "state", "wakes", "terms__plan_id"),
+    Cast("terms__translations", TextField()),
     *(f"terms__{suit}" for suit in Penalties.__struct_fields__),
     *("seats__player_id", "seats__player__username", "seats__player__display_name"),
 )
@@ -92,7 +106,7 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
 
 
 def _table(rows: Sequence[Sequence[Any]]) -> Table:
-    game_id, code, version, stamp, format, state, wakes, plan, *penalties = rows[0][:-3]
+    game_id, code, version, stamp, format, state, wakes, plan, translations, *penalties = rows[0][:-3]
     return Table(
         id=str(game_id),
         code=code,
@@ -103,4 +117,5 @@ def _table(rows: Sequence[Sequence[Any]]) -> Table:
         plan=plan,
         penalties=Penalties(*penalties),
         names={str(row[-3]): Name(*row[-2:]) for row in rows if row[-3]},
+        translations=translations,
     )

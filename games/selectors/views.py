@@ -14,7 +14,7 @@ _BOT_NAMES = "Blaze Ember Flint Spark Cinder Ash Smoke Coal Flare Torch Kindle S
 
 
 class TermsView(Value, frozen=True):
-    """`plan` is null when the host wrote the penalties."""
+    """`plan` is null when the host wrote the penalties. A plan's are in your language, if it had that."""
 
     revision: int
     plan: str | None
@@ -56,6 +56,7 @@ def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> G
         public or public_view(table),
         code=code,
         join_url=code and f"{viewer.base_url}/join/{code}",
+        terms=TermsView(table.state.revision, table.plan, table.penalties_in(viewer.language)),
         you=None if seat is None else visibility.your_view(table.state, seat, now),
         server_time=timestamp(now),
     )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count
+from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from games import engine
@@ -109,8 +110,8 @@ def admit(happenings: list[Happening]) -> None:
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
         if settings.THROTTLE and _with_too_many_games(player_ids):
-            detail = f"You are in {MAX_UNFINISHED_GAMES} unfinished games. Finish or leave one first."
-            raise TOO_MANY_GAMES(detail, {"most": MAX_UNFINISHED_GAMES})
+            sentence = _("You are in %(most)s unfinished games. Finish or leave one first.")
+            raise TOO_MANY_GAMES(sentence, {"most": MAX_UNFINISHED_GAMES})
 
 
 def _locked(game_id: str) -> Table:

@@ -1,23 +1,47 @@
 """Replaces a penalty's text in the terms of every table that has it."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from games import engine
-from games.models import Game, Terms
+from games.models import Game, PunishmentPlan, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
+from vatra_service.common import languages
 
 
-def holding(text: str) -> Q:
-    """The terms or plans with this penalty, for any suit."""
-    return Q(*((suit.value, text) for suit in Suit), _connector=Q.OR)
+def holding(terms: QuerySet[Terms], text: str, lookup: str = "exact") -> QuerySet[Terms]:
+    """Those that have this penalty, for any suit and in any language."""
+    translated = {
+        f"{suit}_{number}": Cast(KT(f"translations__{language}__{suit}"), TextField())
+        for suit in Suit
+        for number, language in enumerate(languages.besides_english())
+    }
+    matches = ((f"{column}__{lookup}", text) for column in (*Suit, *translated))
+    return terms.alias(**translated).filter(Q(*matches, _connector=Q.OR))
 
 
-def reword(row: PenaltyTexts, text: str, replacement: str) -> None:
-    for suit in Suit:
-        type(row)._default_manager.filter(pk=row.pk, **{suit.value: text}).update(**{suit.value: replacement})
+def plans_with(text: str) -> list[PunishmentPlan]:
+    return [plan for plan in PunishmentPlan.objects.all() if any(each.text == text for each in plan.every_penalty())]
+
+
+def reword(stale: PenaltyTexts, text: str, replacement: str) -> None:
+    """A main text takes its translations with it, as they would go on saying the same. Needs a transaction."""
+    row = type(stale)._default_manager.select_for_update(no_key=True).get(pk=stale.pk)
+    replaced = [suit for suit, main in row.penalties.items() if main == text]
+    translated = row.translated
+    for suit, language, words in row.every_penalty():
+        if language and suit in replaced:
+            del translated[language][suit]
+        elif language and words == text:
+            translated[language][suit.value] = replacement
+    for field in replaced:
+        setattr(row, field, replacement)
+    row.translated = translated
+    row.save(update_fields=[*replaced, "translations"])
 
 
 def replace_penalty(found_in: Terms, text: str, replacement: str) -> int:
@@ -26,7 +50,7 @@ def replace_penalty(found_in: Terms, text: str, replacement: str) -> int:
     Each table's terms get a short transaction of their own, so a common text holds up no play. Those in which it was
     found come last, so a replacement that was cut short can be made again from the same page.
     """
-    others = Terms.objects.filter(holding(text)).exclude(pk=found_in.pk)
+    others = holding(Terms.objects.all(), text).exclude(pk=found_in.pk)
     return sum(_redact(terms, text, replacement) for terms in [*others.only("pk"), found_in])
 
 

@@ -1,7 +1,10 @@
 """Which penalties a table may be played for."""
 
+import json
+
 from django.db.models import CharField, Subquery, Value
 from django.db.models.functions import Coalesce, Lower
+from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
 from games.models import PunishmentPlan, Terms, TermsPolicy
@@ -30,29 +33,36 @@ _named_or_default = CompiledQuery(
 def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | None = None) -> Terms | None:
     """The terms that a host asks for, not yet stored. None if an open table's own read the same."""
     plan: PunishmentPlan | None = None
-    if penalties is None:
-        plan = next(iter(_named_or_default.instances(slug)), None)
-        if plan is None:
-            raise invalid("plan", "There is no such plan. GET /punishment-plans lists them.")
-        slug, penalties = plan.slug, plan.penalties
+    if penalties is not None:
+        chosen = Terms(**penalties)
+    elif plan := next(iter(_named_or_default.instances(slug)), None):
+        chosen = plan.as_terms()
+    else:
+        raise invalid("plan", _("There is no such plan. GET /punishment-plans lists them."))
     if table and (refusal := phase_objection(table.state, {Phase.LOBBY})):
         raise refusal
-    if table and (table.plan, asdict(table.penalties)) == (slug, penalties):
+    if table and _read_the_same(table, chosen):
         return None
     if plan is None:
         require_allowed(None)
     elif plan.withdrawn:
         raise _withdrawn(plan.slug)
-    return Terms(plan_id=slug, **penalties)
+    return chosen
+
+
+def _read_the_same(table: Table, terms: Terms) -> bool:
+    """In every language, as each player agrees to their own."""
+    present = (table.plan, asdict(table.penalties), json.loads(table.translations))
+    return present == (terms.plan_id, terms.penalties, terms.translations)
 
 
 def require_allowed(slug: str | None) -> None:
     if slug is None and not TermsPolicy.current().custom_penalties:
-        raise PLAN_NOT_ALLOWED("This server does not allow host-written penalties. Use one of its plans.")
+        raise PLAN_NOT_ALLOWED(_("This server does not allow host-written penalties. Use one of its plans."))
     if slug and PunishmentPlan.objects.filter(slug=slug, withdrawn=True).exists():
         raise _withdrawn(slug)
 
 
 def _withdrawn(slug: str) -> Problem:
-    detail = f"The {slug} plan has been withdrawn. GET /punishment-plans lists the allowed ones."
-    return PLAN_NOT_ALLOWED(detail, {"plan": slug})
+    sentence = _("The %(plan)s plan has been withdrawn. GET /punishment-plans lists the allowed ones.")
+    return PLAN_NOT_ALLOWED(sentence, {"plan": slug})

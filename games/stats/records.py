@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.utils.translation import get_language
+
 from games.models import Appearance, Outcome, Punishment
 from games.rules.cards import Card, Suit
 from games.rules.options import Options
@@ -69,6 +71,7 @@ def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
 def _game_record(appearance: Appearance, table: Table, punishment: Punishment) -> GameRecord:
     state = table.state
     seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
+    penalties = table.penalties_in(get_language())
     seats = [seat_view(table, each) for each in state.seats]
     winner, loser = (
         Participant(each.player_id, each.username, each.display_name)
@@ -89,7 +92,7 @@ def _game_record(appearance: Appearance, table: Table, punishment: Punishment) -
             winner=winner,
             loser=loser,
             named=punishment.named,
-            items=[PenaltyCount(suit, getattr(table.penalties, suit), getattr(punishment, suit)) for suit in Suit],
+            items=[PenaltyCount(suit, getattr(penalties, suit), getattr(punishment, suit)) for suit in Suit],
             status=PunishmentStatus(punishment.status),
             created_at=timestamp(punishment.created_at),
             settled_at=timestamp(punishment.settled_at) if punishment.settled_at else None,

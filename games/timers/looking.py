@@ -38,7 +38,7 @@ def answer_prompt(game_id: str, due_at: Moment) -> None:
     (result,) = _run([engine.Command(game_id, engine.Look(insists=True))], PATIENCE_SECONDS)
     now = clock.now_ms()
     due = next_due(result.state, result.wakes) if isinstance(result, Table) else None
-    waiting = isinstance(result, Problem) and result.details.code == UNAVAILABLE.code
+    waiting = isinstance(result, Problem) and result.kind is UNAVAILABLE
     # Or the prompt came early, or the window is in overtime.
     if (waiting or (due and due.look_at == due_at)) and now - due_at < _KEEP_LOOKING_MS:
         wakeups.prompt(game_id, due_at, not_before=now + _LOOK_AGAIN_MS)

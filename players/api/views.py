@@ -1,5 +1,6 @@
 from functools import partial
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -21,7 +22,7 @@ gives_a_token = partial(documented, answer=Session, status=201)
 def player_named(username: str) -> Player:
     player = Player.objects.named(username).first()
     if player is None:
-        raise NOT_FOUND("No player has that username.")
+        raise NOT_FOUND(_("No player has that username."))
     return player
 
 

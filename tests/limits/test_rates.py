@@ -20,7 +20,7 @@ def use_up(rate, who, but=0):
 
 def assert_throttled(answer, rate):
     assert answer.refusal == "throttled"
-    assert f"Too many {rate.what}." in answer.json["detail"]
+    assert answer.json["detail"] == rate.refusal % answer.json["params"]
     assert answer.headers["Retry-After"] == str(rate.seconds)
 
 

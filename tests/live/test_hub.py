@@ -12,6 +12,7 @@ from games.live.hub import hub
 from games.selectors import tables, updates
 from games.selectors.access import Viewer
 from players.models import AccessPolicy
+from tests.support import sentences
 from tests.support.tables import Party
 
 KEEP_ALIVE = b": keep-alive\n\n"
@@ -35,9 +36,9 @@ def party(trio):
     return Party.gather(trio, setup={"visibility": "public"})
 
 
-def opened(path, person=None):
+def opened(path, person=None, language="en"):
     credentials = {"Authorization": f"Bearer {person.token}"} if person else {}
-    return Client().get(f"/api/v1{path}", headers={"Host": "localhost"} | credentials)
+    return Client().get(f"/api/v1{path}", headers={"Host": "localhost", "Accept-Language": language} | credentials)
 
 
 async def after(chore, *waits):
@@ -146,3 +147,28 @@ def test_a_fire_is_noted_as_handed_to_each_seat_from_when_it_joined_the_feed(run
     run(asyncio.sleep(0))
 
     assert [(row["fire_id"], row["asked_at"]) for row in handovers.unsaved] == [(fire_id, {1: clock.ms})]
+
+
+def test_followers_share_no_rendering_across_languages(run, party):
+    streams = [opened(f"{party.path}/stream", language=language) for language in ("hr", "en", "hr")]
+    party.do(0, "bots").ok
+
+    frames = next_frames(run, hub.catch_up, *streams)
+
+    assert [("nadlanici" in frame.decode(), b"of the hand" in frame) for frame in frames] == [
+        (True, False),
+        (False, True),
+        (True, False),
+    ]
+
+
+def test_a_long_poll_that_ends_in_a_problem_keeps_its_language(run, party):
+    path = f"{party.path}/events?after={party.view()['seq']}&wait=30"
+    polls = [opened(path, party.people[0], language) for language in ("hr", "en")]
+    party.people[0].delete("/tokens/current").ok
+
+    run(after(hub.review_followers, *(poll.wait() for poll in polls)))
+
+    assert [(poll.status_code, poll["Content-Language"]) for poll in polls] == [(401, "hr"), (401, "en")]
+    for poll in polls:
+        sentences.check(401, poll.headers, poll.content)

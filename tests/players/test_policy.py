@@ -3,6 +3,7 @@ from players.models import AccessPolicy
 from tests.support.api import PASSWORD
 from tests.support.routes import every_route
 from vatra_service import __version__
+from vatra_service.common import languages
 
 ACCOUNT = {"username": "ben", "password": PASSWORD}
 
@@ -14,6 +15,7 @@ def test_a_new_server_allows_everything(api):
         "guests": True,
         "login_required": False,
         "custom_penalties": True,
+        "languages": languages.codes(),
         "default_plan": "traditional",
     }
 
@@ -29,6 +31,7 @@ def test_the_server_tells_what_staff_have_changed(api):
         "guests": False,
         "login_required": True,
         "custom_penalties": False,
+        "languages": languages.codes(),
         "default_plan": other.slug,
     }
 

@@ -75,6 +75,7 @@ def test_the_fronts_own_503_has_an_id_and_cors_headers_and_is_an_outage(db, avai
 
     assert (answer.status_code, answer["X-Request-ID"]) == (503, "the-callers-own")
     assert answer["Access-Control-Allow-Origin"] == "https://club.example"
+    assert (answer["Content-Language"], answer["Vary"]) == ("en", "Accept-Language, origin")
     assert [refusal[:2] for refusal in availability.take_refusals()] == [("g", False)]
     assert in_process("GET", "/readyz", {}, b"").status == 503
 

@@ -1,4 +1,4 @@
-"""Clients of the API, in this process or over HTTP. Both check every answer against the OpenAPI document."""
+"""Clients of the API, in this process or over HTTP. Both check every answer against OpenAPI and the catalogues."""
 
 import json
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 from django.test import Client
 
-from tests.support import contract
+from tests.support import contract, sentences
 
 PASSWORD = "a long password"
 
@@ -99,4 +99,5 @@ class Api:
         sent = {name: value for name, value in (usual | (headers or {})).items() if value is not None}
         answer = self.send(method, path, sent, content)
         contract.check(method, path, *answer)
+        sentences.check(*answer)
         return answer

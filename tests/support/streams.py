@@ -4,7 +4,7 @@ import json
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from tests.support import contract
+from tests.support import contract, sentences
 from tests.support.api import Answer
 
 
@@ -29,6 +29,7 @@ class LongPoll(_Waiting):
         response = self._connection.getresponse()
         answer = Answer(response.status, response.headers, response.read())
         contract.check("GET", self._path, *answer)
+        sentences.check(*answer)
         return answer
 
 

@@ -1,17 +1,17 @@
 """Turns whatever a view raises into a problem."""
 
-from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Any
 
 import structlog
 from django.core.exceptions import DisallowedHost, PermissionDenied, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from django.utils.functional import lazystr
+from django.utils.translation import gettext_lazy as _
+from rest_framework.exceptions import APIException, NotFound
 
 from vatra_service.api import problems
-from vatra_service.api.problems import FieldError, Problem, ProblemType
+from vatra_service.api.problems import Problem, ProblemType
 from vatra_service.common.rates import RateExceeded
 
 _BY_STATUS = {
@@ -33,41 +33,27 @@ def _as_problem(error: Exception) -> Problem:
     match error:
         case Problem():
             return error
-        case ValidationError():
-            return problems.invalid_fields(list(_field_errors(error.detail)))
-        case RateExceeded(wait_seconds=seconds):
-            return problems.THROTTLED(str(error), {"seconds": seconds}, retry_after=seconds)
+        case RateExceeded(sentence=sentence, wait_seconds=seconds):
+            return problems.THROTTLED(sentence, {"seconds": seconds}, retry_after=seconds)
         case Http404():
             return _from_drf(NotFound())
         case PermissionDenied():
-            return problems.NOT_ALLOWED("You may not do that.")
+            return problems.NOT_ALLOWED(_("You may not do that."))
         case APIException():
             return _from_drf(error)
         case DisallowedHost():
-            return problems.invalid("Host", "This server does not answer to that name. Add it to ALLOWED_HOSTS.")
+            return problems.invalid("Host", _("This server does not answer to that name. Add it to ALLOWED_HOSTS."))
         case SuspiciousOperation():
-            return problems.MALFORMED("The request has too many parameters, or cannot be read.")
+            return problems.MALFORMED(_("The request has too many parameters, or cannot be read."))
         case OperationalError() | InterfaceError():
             log.warning("database_unavailable", cause=str(error).partition("\n")[0])
-            return problems.UNAVAILABLE("The database cannot be reached. Try again, with the same Idempotency-Key.")
+            return problems.UNAVAILABLE(_("The database cannot be reached. Try again, with the same Idempotency-Key."))
         case _:
             log.error("request_failed", exc_info=error)
-            return problems.SERVER_ERROR("Something went wrong on our side. It has been logged.")
+            return problems.SERVER_ERROR(_("Something went wrong on our side. It has been logged."))
 
 
 def _from_drf(error: APIException) -> Problem:
     status = error.status_code
     problem_type = _BY_STATUS.get(status) or ProblemType(status, error.default_code, HTTPStatus(status).phrase)
-    return problem_type(str(error.detail), retry_after=getattr(error, "wait", None) or 1)
-
-
-def _field_errors(detail: Any, field: str = "") -> Iterator[FieldError]:
-    if isinstance(detail, dict):
-        for name, inner in detail.items():
-            whole_object = field and name == "body"
-            yield from _field_errors(inner, field if whole_object else f"{field}.{name}".removeprefix("."))
-    elif isinstance(detail, list):
-        for inner in detail:
-            yield from _field_errors(inner, field)
-    else:
-        yield FieldError(field or "body", str(detail))
+    return problem_type(lazystr(error.detail), retry_after=getattr(error, "wait", None) or 1)

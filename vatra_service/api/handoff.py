@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from enum import Enum, auto
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from rest_framework.request import Request
 
 from vatra_service.api.problems import Problem
@@ -67,7 +68,8 @@ class Held(Waiting):
         try:
             self.content = await self._better() or self.content
         except Problem as problem:
-            answer = problem.response()  # copied, to keep the headers that middleware has put on this one
+            with translation.override(self["Content-Language"]):  # the request's own thread has moved on
+                answer = problem.response()  # copied, to keep the headers that middleware has put on this one
             self.status_code, self.content = answer.status_code, answer.content
             for name, value in answer.items():
                 self[name] = value

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail
 from rest_framework.fields import empty
 
 from vatra_service.common import text
+from vatra_service.common.languages import fill
 
 
 class Query(serializers.Serializer[Any]):
@@ -18,13 +21,12 @@ class Query(serializers.Serializer[Any]):
 class Body(serializers.Serializer[Any]):
     """A JSON object. An unknown field is an error, so that a typo is never ignored."""
 
-    default_error_messages = {"invalid": "Send a JSON object.", "null": "Send a JSON object."}
+    default_error_messages = dict.fromkeys(("invalid", "null"), _("Send a JSON object."))
 
     def to_internal_value(self, data: Any) -> Any:
         errors: dict[str, Any] = {}
         if isinstance(data, Mapping):
-            hint = f"The fields are: {', '.join(self.fields)}." if self.fields else "This route takes none."
-            errors = {name: [f"Unknown field. {hint}"] for name in data if name not in self.fields}
+            errors = {name: [self._unknown_field()] for name in data if name not in self.fields}
         try:
             values = super().to_internal_value(data)
         except serializers.ValidationError as error:
@@ -33,6 +35,11 @@ class Body(serializers.Serializer[Any]):
         if errors:
             raise serializers.ValidationError(errors)
         return values
+
+    def _unknown_field(self) -> ErrorDetail:
+        if not self.fields:
+            return ErrorDetail(str(_("Unknown field. This route takes none.")))
+        return ErrorDetail(fill(_("Unknown field. The fields are: %(fields)s."), {"fields": [*self.fields]}), "unknown")
 
 
 class Text(serializers.CharField):
@@ -48,14 +55,15 @@ class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         choice = self.choice_strings_to_values.get(data.strip().lower()) if isinstance(data, str) else None
         if choice is None:
-            raise serializers.ValidationError(f"Choose one of: {', '.join(self.choice_strings_to_values)}.")
+            sentence = fill(_("Choose one of: %(choices)s."), {"choices": [*self.choices]})
+            raise serializers.ValidationError(sentence, "invalid_choice")
         return choice
 
 
 class BooleanField(serializers.BooleanField):
     """True or false, which may come as text."""
 
-    default_error_messages = {"invalid": "Use true or false."}
+    default_error_messages = {"invalid": _("Use true or false.")}
 
     def to_internal_value(self, data: Any) -> bool:
         return super().to_internal_value(data.strip() if isinstance(data, str) else data)
@@ -78,7 +86,7 @@ class DateBoundField(serializers.CharField):
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         except (ValueError, OverflowError):
             raise serializers.ValidationError(
-                "Use a date such as 2026-12-25, or a time such as 2026-12-25T18:00:00Z."
+                _("Use a date such as 2026-12-25, or a time such as 2026-12-25T18:00:00Z.")
             ) from None
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db.models import Field, Model, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from vatra_service.api import problems
@@ -74,7 +75,7 @@ def _read_cursor(cursor: str, model: type[Model], order: Sequence[str]) -> list[
         values = msgspec.json.decode(urlsafe_b64decode(cursor), type=list[str | int | float])
         return [_read_key(model, name.removeprefix("-"), value) for name, value in zip(order, values, strict=True)]
     except (ValueError, TypeError, OverflowError, ValidationError, msgspec.DecodeError):
-        raise problems.invalid("cursor", "Use the `next` link as it was given.") from None
+        raise problems.invalid("cursor", _("Use the `next` link as it was given.")) from None
 
 
 def _read_key(model: type[Model], name: str, value: str | int | float) -> Any:

@@ -6,6 +6,7 @@ import msgspec
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest
 from django.utils.http import parse_header_parameters
+from django.utils.translation import gettext_lazy as _
 from rest_framework.parsers import BaseParser
 
 from vatra_service.api import problems
@@ -37,7 +38,7 @@ class JsonParser(BaseParser):
         assert parser_context is not None
         request: HttpRequest = parser_context["request"]._request
         if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
-            raise problems.TOO_LARGE(f"A body may have at most {MAX_BODY_BYTES} bytes.", {"most": MAX_BODY_BYTES})
+            raise problems.TOO_LARGE(_("A body may have at most %(most)s bytes."), {"most": MAX_BODY_BYTES})
         kind = request.content_type or _FORM
         if kind not in (self.media_type, _FORM) and not kind.endswith("+json"):
             raise _not_json()
@@ -48,11 +49,11 @@ class JsonParser(BaseParser):
 
 
 def _not_json() -> problems.Problem:
-    return problems.UNSUPPORTED_MEDIA_TYPE("Send the body as JSON, with Content-Type: application/json.")
+    return problems.UNSUPPORTED_MEDIA_TYPE(_("Send the body as JSON, with Content-Type: application/json."))
 
 
 def _too_deep() -> problems.Problem:
-    return problems.MALFORMED(f"JSON may be nested at most {MAX_NESTING} deep.", {"most": MAX_NESTING})
+    return problems.MALFORMED(_("JSON may be nested at most %(most)s deep."), {"most": MAX_NESTING})
 
 
 def _decode(body: bytes, charset: str | None) -> str:
@@ -60,9 +61,9 @@ def _decode(body: bytes, charset: str | None) -> str:
     try:
         return body.decode(encoding).removeprefix("\ufeff")
     except LookupError:
-        raise problems.UNSUPPORTED_MEDIA_TYPE("That charset is not known. Send UTF-8.") from None
+        raise problems.UNSUPPORTED_MEDIA_TYPE(_("That charset is not known. Send UTF-8.")) from None
     except ValueError:
-        raise problems.MALFORMED(f"The body is not valid {encoding} text.", {"charset": encoding}) from None
+        raise problems.MALFORMED(_("The body is not valid %(charset)s text."), {"charset": encoding}) from None
 
 
 def _read(text: str) -> Any:
@@ -71,9 +72,8 @@ def _read(text: str) -> Any:
     except RecursionError:
         raise _too_deep() from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise problems.MALFORMED(
-            f"The body is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}."
-        ) from None
+        reason = str(error).removeprefix("JSON is malformed: ")
+        raise problems.MALFORMED(_("The body is not valid JSON: %(reason)s."), {"reason": reason}) from None
     if _deeper_than(MAX_NESTING, data):
         raise _too_deep()
     return data

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 from django.http import HttpResponse
+from django.utils.functional import lazystr
+from django_stubs_ext import StrPromise
 
 from vatra_service.api.shapes import Shape
+from vatra_service.common.languages import fill
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -14,8 +17,11 @@ Params = dict[str, Any]
 
 
 class FieldError(Shape, frozen=True):
+    """`params` are the values in `detail`."""
+
     field: str
     detail: str
+    params: Params
 
 
 class ProblemDetails(Shape, frozen=True, omit_defaults=True):
@@ -34,21 +40,28 @@ class ProblemType(NamedTuple):
     code: str
     title: str
 
-    def __call__(
-        self, detail: str, params: Params | None = None, errors: Sequence[FieldError] = (), retry_after: int = 1
-    ) -> "Problem":
-        details = ProblemDetails(self.status, self.title, detail, self.code, params or {}, tuple(errors))
-        return Problem(details, retry_after)
+    def __call__(self, sentence: StrPromise, params: Params | None = None, retry_after: int = 1) -> "Problem":
+        """`sentence` is a lazy text from the catalogue, and takes its values from `params`."""
+        return Problem(self, sentence, params or {}, retry_after)
 
 
 class Problem(Exception):
-    def __init__(self, details: ProblemDetails, retry_after: int) -> None:
-        super().__init__(details.detail)
-        self.details = details
-        self.retry_after = retry_after
+    """Is worded only when it is shown, as it may be raised in a batch that serves callers of several languages."""
+
+    def __init__(self, kind: ProblemType, sentence: StrPromise, params: Params, retry_after: int = 1) -> None:
+        super().__init__()
+        self.kind, self.sentence, self.params, self.retry_after = kind, sentence, params, retry_after
+
+    def __str__(self) -> str:
+        return self.details.detail
+
+    @property
+    def details(self) -> ProblemDetails:
+        kind = self.kind
+        return ProblemDetails(kind.status, kind.title, fill(self.sentence, self.params), kind.code, self.params)
 
     def response(self) -> HttpResponse:
-        status = self.details.status
+        status = self.kind.status
         response = HttpResponse(msgspec.json.encode(self.details), MEDIA_TYPE, status)
         if status == 401:
             response["WWW-Authenticate"] = "Bearer"
@@ -71,9 +84,18 @@ SERVER_ERROR = ProblemType(500, "server_error", "Server error")
 UNAVAILABLE = ProblemType(503, "unavailable", "Service unavailable")
 
 
-def invalid(field: str, detail: str, params: Params | None = None) -> Problem:
-    return invalid_fields([FieldError(field, detail)], params)
+class InvalidFields(Problem):
+    """Input is read in its own request, so these are worded already."""
+
+    def __init__(self, errors: Sequence[FieldError]) -> None:
+        params = {name: value for error in reversed(errors) for name, value in error.params.items()}
+        super().__init__(INVALID, lazystr(" ".join(f"{error.field}: {error.detail}" for error in errors)), params)
+        self.errors = tuple(errors)
+
+    @property
+    def details(self) -> ProblemDetails:
+        return ProblemDetails(INVALID.status, INVALID.title, str(self.sentence), INVALID.code, self.params, self.errors)
 
 
-def invalid_fields(errors: Sequence[FieldError], params: Params | None = None) -> Problem:
-    return INVALID(" ".join(f"{error.field}: {error.detail}" for error in errors), params, errors)
+def invalid(field: str, sentence: StrPromise, params: Params | None = None) -> Problem:
+    return InvalidFields([FieldError(field, fill(sentence, params or {}), params or {})])

@@ -1,6 +1,7 @@
 from functools import cache
 from typing import Any
 
+from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
@@ -8,11 +9,13 @@ from rest_framework.response import Response
 
 from vatra_service.api.handoff import Work
 from vatra_service.api.views import ApiView
+from vatra_service.common.languages import ENGLISH
 
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    with translation.override(ENGLISH):  # whoever asks first
+        document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
     return document
 
 

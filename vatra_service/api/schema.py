@@ -27,6 +27,11 @@ _ANYWHERE = (
     problems.UNAVAILABLE,
 )
 _WITH_A_BODY = (problems.TOO_LARGE, problems.UNSUPPORTED_MEDIA_TYPE)
+_LANGUAGE = OpenApiParameter(
+    "Accept-Language",
+    location=OpenApiParameter.HEADER,
+    description="For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default.",
+)
 _shapes: dict[str, dict[str, Any]] = {}
 
 
@@ -54,7 +59,7 @@ def documented(
             summary=summary,
             tags=[tag],
             request=body,
-            parameters=parameters,
+            parameters=[*parameters, _LANGUAGE],
             responses={(status, media_type): success} | as_csv | _problem_responses(kinds),
         )(handler)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
 from django.http import StreamingHttpResponse
+from django.utils import translation
 from django.utils.http import content_disposition_header
 
 Rows = Iterable[Iterable[object]]
@@ -15,10 +16,15 @@ _STARTS_A_FORMULA = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")  # the last four a
 
 def csv_response(filename: str, header: Sequence[str], batches: Iterable[Rows]) -> StreamingHttpResponse:
     """Each batch may be read on another thread, so none may keep a database cursor open."""
+    language, lines = translation.get_language(), map(_lines, batches)
+
+    @translation.override(language)
+    def next_lines() -> bytes | None:
+        return next(lines, None)
 
     def chunks() -> Iterator[bytes]:
         yield codecs.BOM_UTF8 + _lines([header])  # without the mark, Excel guesses a local code page
-        yield from map(_lines, batches)
+        yield from iter(next_lines, None)
 
     headers = {"Content-Disposition": content_disposition_header(True, filename)}
     return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)

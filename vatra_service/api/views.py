@@ -1,9 +1,9 @@
-from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext_lazy as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -12,6 +12,7 @@ from vatra_service.api import problems
 from vatra_service.api.errors import answer_with_problem
 from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import Body, Query
+from vatra_service.api.validating import validated
 
 
 def base_url(request: HttpRequest | Request) -> str:
@@ -47,9 +48,7 @@ class ApiView(APIView):
 
     def check_permissions(self, request: Request) -> None:
         if request.method not in self.allowed_methods:
-            raise problems.METHOD_NOT_ALLOWED(
-                f"This route takes {', '.join(self.allowed_methods)}.", {"methods": self.allowed_methods}
-            )
+            raise problems.METHOD_NOT_ALLOWED(_("This route takes %(methods)s."), {"methods": self.allowed_methods})
         super().check_permissions(request)
 
     def handle_exception(self, exc: Exception) -> Any:
@@ -58,10 +57,10 @@ class ApiView(APIView):
     def body(self, form: type[Body] = Body) -> dict[str, Any]:
         if form is Body and self.request.data == {}:
             return {}
-        return _validated(form, self.request.data)
+        return validated(form, self.request.data)
 
     def query(self, form: type[Query]) -> dict[str, Any]:
-        return _validated(form, {name: value for name, value in self.request.query_params.items() if value})
+        return validated(form, {name: value for name, value in self.request.query_params.items() if value})
 
 
 class UnknownRoute(ApiView):
@@ -69,16 +68,4 @@ class UnknownRoute(ApiView):
     schema = None
 
     def check_permissions(self, request: Request) -> None:
-        raise problems.NOT_FOUND("There is no such route. The reference at /api/docs lists them all.")
-
-
-def _validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
-    if data is None:
-        raise problems.invalid("body", "Send a JSON object.")
-    return dict(_reader(form).run_validation(data))
-
-
-@cache
-def _reader(form: type[Body | Query]) -> Body | Query:
-    """Making a serializer copies all its fields, which takes far longer than using it."""
-    return form()
+        raise problems.NOT_FOUND(_("There is no such route. The reference at /api/docs lists them all."))

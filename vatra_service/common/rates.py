@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy
 from rest_framework.request import Request
 
 from vatra_service.common import clock, redis
@@ -27,13 +28,13 @@ _lock = threading.Lock()
 
 
 class RateExceeded(Exception):
-    def __init__(self, what: str, wait_seconds: int) -> None:
-        super().__init__(f"Too many {what}. Try again in {wait_seconds} s.")
-        self.wait_seconds = wait_seconds
+    def __init__(self, refusal: str, wait_seconds: int) -> None:
+        super().__init__(refusal)
+        self.sentence, self.wait_seconds = gettext_lazy(refusal), wait_seconds
 
 
 class Rate(NamedTuple):
-    what: str  # completes "Too many …"
+    refusal: str  # in English, as it also names the count. Takes the `seconds` to wait
     most: int
     seconds: int
 
@@ -41,7 +42,7 @@ class Rate(NamedTuple):
         if settings.THROTTLE:
             count, left_ms = self._count(who, 1)
             if count > self.most:
-                raise RateExceeded(self.what, max(1, ceil(left_ms / 1000)))
+                raise RateExceeded(self.refusal, max(1, ceil(left_ms / 1000)))
 
     def charge(self, who: str, count: int) -> None:
         """For work that turned out to be worth several. It is done by now, so only later ones are refused."""
@@ -54,7 +55,7 @@ class Rate(NamedTuple):
             self._count(who, -1)
 
     def _count(self, who: str, step: int) -> tuple[int, int]:
-        key = f"vatra:rate:{sha256(f'{self.what}:{who}'.encode()).hexdigest()[:32]}"
+        key = f"vatra:rate:{sha256(f'{self.refusal}:{who}'.encode()).hexdigest()[:32]}"
         shared = redis.attempt(lambda client: client.eval(_COUNT, 1, key, step, self.seconds * 1000))
         return (shared[0], shared[1]) if shared else _count_locally(key, step, self.seconds * 1000)
 

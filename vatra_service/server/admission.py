@@ -9,10 +9,13 @@ import structlog
 from corsheaders.middleware import CorsMiddleware
 from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 
-from vatra_service.api import observing, problems
+from vatra_service.api import observing, problems, speaking
 from vatra_service.api.handoff import ARRIVED_AT, CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
+from vatra_service.common import languages
 from vatra_service.common.rates import address_in
 from vatra_service.server import routing
 from vatra_service.server.availability import availability
@@ -23,8 +26,8 @@ from vatra_service.server.routing import Placement
 Answer = HttpResponse | StreamingHttpResponse
 Environ = dict[str, Any]
 
-_BUSY = "The server is too busy. Nothing was changed; try again."
-_OVERDUE = "The database is not answering. Try again, with the same Idempotency-Key."
+_BUSY = _("The server is too busy. Nothing was changed; try again.")
+_OVERDUE = _("The database is not answering. Try again, with the same Idempotency-Key.")
 _MOST_KNOWN_TOKENS = 50_000
 _MOST_KEPT_SLAMS = 2000
 _ATTEMPTS_AT_A_SLAM = 20
@@ -43,11 +46,11 @@ class Admission:
         return self._players.get(hash(environ.get("HTTP_AUTHORIZATION"))) or address_in(environ)
 
     async def answer(self, environ: Environ, placement: Placement) -> Answer:
-        lane, priority, most, _ = placement
+        lane, priority, most, _subject = placement
         ahead = lane.waiting_of(priority, self.caller_of(environ))
         environ[QUEUED_ALONE] = not ahead
         if settings.THROTTLE and ahead >= most:
-            crowding = f"You have {most} requests waiting. Wait for their answers."
+            crowding = _("You have %(most)s requests waiting. Wait for their answers.")
             return _own_answer(environ, problems.THROTTLED(crowding, {"most": most}))
         try:
             if priority is Priority.RACE:
@@ -77,7 +80,7 @@ class Admission:
 
         async def keep_trying() -> None:
             with availability.holding(placement.subject, environ[ARRIVED_AT]):
-                for _ in range(_ATTEMPTS_AT_A_SLAM):
+                for _try in range(_ATTEMPTS_AT_A_SLAM):
                     response = await self._attempt(environ | {"wsgi.input": BytesIO(body)}, placement)
                     if not first_answer.done():
                         first_answer.set_result(response)
@@ -114,7 +117,9 @@ def _note_refusal(environ: Environ, placement: Placement, by_fault: bool) -> Non
 
 def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:
     """With the headers that Django's middleware would have given it."""
-    response = problem.response()
+    with translation.override(language := languages.accepted(environ)):
+        response = problem.response()
+    speaking.label(response, language)
     response["X-Request-ID"] = request_id = observing.request_id(environ)
     response["Cache-Control"] = "no-store"
     if settings.CORS_ORIGINS:

@@ -1,4 +1,5 @@
 from django.db import Error, connection
+from django.utils.translation import gettext_lazy as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -35,9 +36,9 @@ class Ready(Alive):
             with connection.cursor() as cursor:
                 cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
         except Error:
-            raise problems.UNAVAILABLE("The database cannot be reached.") from None
+            raise problems.UNAVAILABLE(_("The database cannot be reached.")) from None
         if not availability.takes_moves:
-            raise problems.UNAVAILABLE("Moves are being turned away.")
+            raise problems.UNAVAILABLE(_("Moves are being turned away."))
         return super().get(request)
 
 

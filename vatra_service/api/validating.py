@@ -1,0 +1,55 @@
+"""Reads input with a serializer, and turns its errors into a problem that names their values."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+from rest_framework.exceptions import ValidationError
+
+from vatra_service.api import problems
+from vatra_service.api.inputs import Body, Query
+from vatra_service.api.problems import FieldError, Params
+
+# By DRF's code for an error, which is also the field's attribute that holds the limit.
+_LIMITS = {"min_length": "least", "min_value": "least", "max_length": "most", "max_value": "most"}
+
+
+def validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
+    if data is None:
+        raise problems.invalid("body", _("Send a JSON object."))
+    reader = _reader(form, get_language())
+    try:
+        return dict(reader.run_validation(data))
+    except ValidationError as error:
+        raise problems.InvalidFields(list(_field_errors(error.detail, reader))) from None
+
+
+@cache
+def _reader(form: type[Body | Query], language: str) -> Body | Query:
+    """Making a serializer copies all its fields, which takes far longer than using it.
+
+    Each language has its own, as a field keeps a limit's sentence in the language in which it was first needed.
+    """
+    return form()
+
+
+def _field_errors(detail: Any, field: Any, path: str = "") -> Iterator[FieldError]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            inner_path = path if path and name == "body" else f"{path}.{name}".removeprefix(".")
+            yield from _field_errors(inner, field.fields.get(name, field), inner_path)
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _field_errors(inner, field, path)
+    else:
+        yield FieldError(path or "body", str(detail), _params(detail.code, field))
+
+
+def _params(code: str, field: Any) -> Params:
+    if code == "unknown":
+        return {"fields": list(field.fields)}
+    if code == "invalid_choice":
+        return {"choices": list(field.choices)}
+    return {_LIMITS[code]: getattr(field, code)} if code in _LIMITS else {}
