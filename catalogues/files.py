@@ -38,7 +38,7 @@ def update(po_file: Path, template: Catalog) -> None:
     catalogue = read(po_file)
     catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
     _write(po_file, catalogue)
-    po_file.with_suffix(".mo").write_bytes(compiled(catalogue))
+    po_file.with_suffix(".mo").write_bytes(compiled(read(po_file)))  # as a check will read it
 
 
 def _write(po_file: Path, catalogue: Catalog) -> None:
