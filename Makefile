@@ -31,7 +31,7 @@ test: .venv/has-dev-requirements
 	$(PYTEST) $(IN_PARALLEL) --postgresql
 
 # The fault suite judges by the clock, so it has the machine to itself.
-check-release: .venv/has-dev-requirements
+check-release: .venv/has-dev-requirements node_modules/.package-lock.json
 	$(PYTEST) $(IN_PARALLEL) tests/release --ignore tests/release/faults
 	$(PYTEST) tests/release/faults
 
@@ -42,8 +42,10 @@ soak: .venv/has-dev-requirements
 bench: .venv/has-dev-requirements
 	$(BIN)/python -m benchmarks $(ARGS)
 
-openapi: .venv/has-requirements
+# The document, and the pages' types that are made from it.
+openapi: .venv/has-requirements node_modules/.package-lock.json
 	$(BIN)/python manage.py spectacular --format openapi-json --file docs/openapi.json
+	npm run --silent types
 
 # Updates and compiles the catalogues. To begin another language: make messages NEW=de
 messages: .venv/has-dev-requirements
@@ -56,9 +58,7 @@ lint: .venv/has-dev-requirements
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
-# Needs Node.js.
-lint-js:
-	npm ci --silent --no-audit --no-fund
+lint-js: node_modules/.package-lock.json
 	npm run --silent check
 
 # Pins what pyproject.toml asks for. Needs uv.
@@ -66,6 +66,10 @@ PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --
 requirements:
 	$(PIN) pyproject.toml -o requirements.txt
 	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
+
+# Needs Node.js.
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund
 
 $(BIN)/pip:
 	$(if $(shell $(PYTHON) -c 'import sys; print("yes" if sys.version_info >= (3, 11) else "")' 2>/dev/null),,\

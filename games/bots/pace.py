@@ -47,10 +47,19 @@ def latest_wake(state: State, now: Moment) -> Moment:
     return (deadline(state) or now) - _MARGIN_MS
 
 
+def passes_before_bots_call(state: State) -> int:
+    """Someone who is alone with bots gets a turn before their first race."""
+    hand = state.current_hand
+    if hand.number > 1 or len(state.people) != 1:
+        return 0
+    return (state.people[0].number - state.left_of(hand.dealer)) % len(state.seats) + 1
+
+
 def _may_have_a_new_set(state: State, events: list[e.AnyEvent]) -> Iterator[int]:
     """Seats that could now call Fire out of turn."""
     for event in events:
-        if isinstance(event, e.Dealt):
+        ends_the_grace = isinstance(event, e.Passed) and state.current_hand.passes == passes_before_bots_call(state)
+        if isinstance(event, e.Dealt) or ends_the_grace:
             yield from range(len(state.seats))
         elif isinstance(event, e.Passed) and state.options.traveling_card:
             yield event.giver

@@ -90,7 +90,7 @@ class Feed:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
         seat = table.state.seat_of(viewer.player_id)
         link = (seat is not None or knows_code(table, viewer)) and viewer.base_url
-        key = (table.version, after, seat, link, viewer.language)
+        key = (table.version, after, seat, link, viewer.language, viewer.player_id in table.state.banned)
         if key not in self._rendered:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]

@@ -22,7 +22,10 @@ class TermsView(Value, frozen=True):
 
 
 class GameView(Value, frozen=True):
-    """A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code."""
+    """A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code.
+
+    `banned`: the host has banned the viewer, who may watch but not join.
+    """
 
     id: Uuid
     code: str | None
@@ -42,6 +45,7 @@ class GameView(Value, frozen=True):
     server_time: Timestamp
     rematch: Uuid | None
     abort_reason: AbortReason | None
+    banned: bool = False
 
 
 def bot_name(seat: int) -> str:
@@ -59,6 +63,7 @@ def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> G
         terms=TermsView(table.state.revision, table.plan, table.penalties_in(viewer.language)),
         you=None if seat is None else visibility.your_view(table.state, seat, now),
         server_time=timestamp(now),
+        banned=viewer.player_id in table.state.banned,
     )
 
 

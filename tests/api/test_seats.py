@@ -67,6 +67,7 @@ def test_a_removed_player_may_come_back_unless_banned(lobby, unchanged):
     with unchanged():
         banned = ben.post("/games/join", invitation)
         assert (banned.status, banned.refusal) == (403, "not_allowed")
+        assert [each.get(f"/invitations/{invitation['code']}").ok["banned"] for each in (ana, ben)] == [False, True]
         assert ana.delete(removal).refusal == "not_found"
         assert ana.delete(f"{lobby.path}/players/{ana.player['id']}").refusal == "not_allowed"
 

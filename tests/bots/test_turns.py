@@ -1,4 +1,4 @@
-from games.bots.pace import plan_wakes
+from games.bots.pace import passes_before_bots_call, plan_wakes
 from games.bots.turns import wake
 from games.rules import commands as c
 from games.rules import events as e
@@ -20,6 +20,22 @@ def test_a_bots_pass_is_its_own_and_not_marked_auto():
 
 def test_a_bot_with_nothing_to_do_does_nothing():
     assert woken(position("AS AH AD KC", "KS KH KD QC", "QS QH QD AC", bots={1: BotLevel.HARD}), 1) == []
+
+
+def test_someone_alone_with_bots_gets_a_turn_before_any_of_them_calls_fire():
+    table = position("AS AH AD KC", "KS KH KD AC", "QS QH QD QC", starter=2, bots={1: BotLevel.HARD, 2: BotLevel.HARD})
+    assert types(woken(table, 2)) == ["card_passed"]
+
+    table = position("AS AH AD KC", "KS KH KD AC", "QS QH QD QC", bots={1: BotLevel.HARD, 2: BotLevel.HARD})
+    assert woken(table, 2) == []
+    table.move(0, c.PassCard("AS"))
+    assert 2 in plan_wakes(table.state, table.log[-1:], {}, table.now, table.chance)
+    assert types(woken(table, 2)) == ["fire_called"]
+
+
+def test_among_several_people_a_bot_calls_fire_on_the_deal():
+    table = position("AS AH AD KC", "KS KH KD AC", "QS QH QD QC", bots={2: BotLevel.HARD})
+    assert types(woken(table, 2)) == ["fire_called"]
 
 
 def test_a_bots_reaction_counts_as_drawn_however_late_the_timer_is():
@@ -65,7 +81,7 @@ def test_no_bot_times_out_and_no_autopilot_calls_fire_or_slams(players, variant)
 @at_every_table
 def test_a_bot_that_could_call_fire_is_always_about_to_look(players, variant):
     for step in steps_at(players, variant):
-        if step.state.phase is Phase.PASSING:
+        if step.state.phase is Phase.PASSING and step.state.hand.passes >= passes_before_bots_call(step.state):
             hand = step.state.hand
             for seat in (seat.number for seat in step.state.seats if seat.bot and seat.number not in step.wakes):
                 assert hand.holds_traveling_card(seat) or not has_four_of_a_kind(hand.cards[seat])

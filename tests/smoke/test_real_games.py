@@ -24,11 +24,12 @@ def test_friends_play_a_whole_game_and_the_server_closes_a_missed_window(server)
 
 
 @pytest.mark.needs("chromium")
-def test_a_first_visitor_plays_bots_in_one_tap(visitors):
+def test_a_first_visitor_plays_bots(visitors):
     visitor = Person(visitors.arrive())
     quick_bots = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace
     visitor.page.route("**/api/v1/games", lambda route: route.continue_(**quick_bots))
-    visitor.press("Play against bots")
+    for step in ("Play against bots", "I know how to play", "Ready"):
+        visitor.press(step)
     expect(visitor.page.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_count(4)
 
     visitors.expect_failed_request("409")  # a pass can cross a bot's Fire

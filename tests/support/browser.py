@@ -47,6 +47,10 @@ class Visitors:
         page.goto(path)
         return page
 
+    def api_of(self, page):
+        """Whoever is signed in on the page."""
+        return Api(self.api.send, **json.loads(page.evaluate("localStorage.getItem('vatra.session')")))
+
     def expect_failed_request(self, pattern):
         """Chromium logs each refused or dropped request as an error, so a test that causes one must say so."""
         self._expected.append(f"Failed to load resource.*(?:{pattern})")

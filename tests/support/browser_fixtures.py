@@ -13,7 +13,8 @@ expect.set_options(timeout=20_000)
 def chromium():
     # Not for the whole run: Playwright keeps an event loop going, beside which Django refuses to query.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=CHROMIUM_FLAGS)
+        as_people_have_it = {"ignore_default_args": ["--disable-back-forward-cache"]}
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=CHROMIUM_FLAGS, **as_people_have_it)
 
 
 @pytest.fixture(scope="package")

@@ -6,13 +6,19 @@ from tests.support.tables import Party
 
 NAMES = ("Otter", "Magpie", "Lynx")
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30, "bot_delay_ms": 0}
+# The page's clock stands still until the test moves it, so a lock or a scene lasts as long as the test needs.
+STOP_THE_CLOCK = """() => {
+    window.time = performance.now();
+    performance.now = () => time;
+    Object.defineProperty(Event.prototype, "timeStamp", { get: () => time });
+}"""
 
 
 class Person:
     def __init__(self, page):
         self.page = page
         self.fire_button = page.locator("#fire")
-        self.blaze = page.get_by_text("has four of a kind")
+        self.blaze = page.locator(".blaze")
         self.hand = page.get_by_role("group", name="Your cards").get_by_role("button")
 
     def button(self, name):
@@ -31,6 +37,9 @@ class Person:
     def press(self, name):
         self.button(name).click()
 
+    def confirm(self):
+        self.press("Yes, ")
+
     def fill(self, label, text):
         self.page.get_by_label(label).fill(text)
 
@@ -44,7 +53,7 @@ class Person:
         self.press(word)
 
     def fire(self):
-        self.press("FIRE!")
+        self.fire_button.click()
 
     def waits_for_fire(self):
         expect(self.blaze).to_be_visible()
@@ -90,8 +99,8 @@ class Typist(Person):
         raise AssertionError(f"{key} never reaches {target}")
 
 
-def gather(visitors, names=NAMES, **setup):
-    return Party.gather([visitors.api.guest(name) for name in names], **UNHURRIED | setup)
+def gather(visitors, names=NAMES, people=None, **setup):
+    return Party.gather(people or [visitors.api.guest(name) for name in names], **UNHURRIED | setup)
 
 
 def dealt(visitors, **setup):
@@ -116,3 +125,14 @@ def sit(visitors, party, seat, **options):
     person = Person(visitors.arrive(party.path, party.people[seat], **options))
     expect(person.page.get_by_role("heading", level=1)).to_be_visible()
     return person
+
+
+def wait(person, ms):
+    """Moves a clock that has been stopped."""
+    person.page.evaluate("ms => { time += ms }", ms)
+
+
+def posts_of(person):
+    sent = []
+    person.page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    return sent

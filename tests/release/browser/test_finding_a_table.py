@@ -107,3 +107,29 @@ def test_the_rules_show_cards_and_keep_house_rules_apart_on_a_phone(visitors):
     expect(page.get_by_role("heading", level=2)).to_have_text(["The traditional game", "House rules", "Keyboard"])
     expect(page.get_by_role("img", name="2 of clubs")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def test_an_invitation_shows_the_penalties_and_lets_a_visitor_just_watch(visitors, host):
+    game = host.post("/games", {"plan": "gentle"}).ok
+    page = visitors.arrive(game["join_url"])
+    expect(page.get_by_role("list", name="Penalties").locator("bdi")).to_have_text(
+        [*game["terms"]["penalties"].values()]
+    )
+
+    page.get_by_role("link", name="Just watch").click()
+
+    expect_title(page, "Waiting for the game to start")
+    assert len(host.get(f"/games/{game['id']}").ok["seats"]) == 1
+
+
+@pytest.mark.parametrize("locale", ["en", "hr"])
+def test_a_first_visit_to_an_invitation_transfers_under_150_kb(visitors, host, locale):
+    page = visitors.arrive(host.post("/games").ok["join_url"], locale=locale)
+    expect(page.locator(".penalties")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+
+    sizes = page.evaluate("performance.getEntries().flatMap(({ transferSize }) => transferSize ?? [])")
+
+    assert len(sizes) > 10
+    assert all(sizes)
+    assert sum(sizes) < 150_000

@@ -86,11 +86,13 @@ def test_only_the_winner_is_offered_to_settle_and_a_stale_tab_is_told_why_not(vi
     page, stale = (visitors.arrive(home_of(winner), winner) for _ in range(2))
     expect(stale.get_by_role("button", name="Mark as served")).to_be_visible()
     press(region(page, "You are owed"), "Forgive")
+    press(page, "Yes, forgive it")
     expect(page.get_by_text("Settled: forgiven.")).to_be_focused()
     assert party.view()["punishment"]["status"] == "forgiven"
 
     visitors.expect_failed_request("409")
     press(stale, "Mark as served")
+    press(stale, "Yes, it was served")
     expect(stale.get_by_text("This punishment has already been forgiven.")).to_be_visible()
     expect(stale.get_by_role("button", name="Mark as served")).to_have_count(0)
 
@@ -154,7 +156,7 @@ def test_private_games_are_filtered_and_downloaded_on_plain_http(visitors, peopl
     visitors.expect_failed_request("400")
     games.get_by_label("Opponent's username").fill("no such name!")
     press(games, "Filter")
-    expect(games.get_by_role("alert").first).to_contain_text("Opponent:")
+    expect(games.get_by_role("alert").first).to_contain_text("No player has that username.")
 
 
 def test_someone_with_the_code_steps_through_the_hands_with_every_card_open(visitors, people, rated):
@@ -189,7 +191,8 @@ def test_someone_with_the_code_steps_through_the_hands_with_every_card_open(visi
     for card in fire["cards"]:
         expect(holds(NAMES[fire["seat"]], card)).to_be_visible()
     for reaction in result["reactions"]:
-        expect(page.get_by_role("row", name=NAMES[reaction["seat"]])).to_contain_text(f"{reaction['ms']} ms")
+        lanes = page.get_by_role("list", name="Times").get_by_role("listitem")
+        expect(lanes.filter(has_text=NAMES[reaction["seat"]])).to_contain_text(f"{reaction['ms']} ms")
 
 
 def test_a_hand_stays_closed_until_it_ends_and_a_void_one_has_no_race(visitors):
@@ -205,7 +208,7 @@ def test_a_hand_stays_closed_until_it_ends_and_a_void_one_has_no_race(visitors):
     press(page, "End")
     expect(region(page, "Steps")).to_contain_text("122 of 122")
     expect(page.get_by_text("Nobody called Fire, so the hand is void.")).to_be_visible()
-    expect(page.get_by_role("table")).to_have_count(0)
+    expect(page.get_by_role("list", name="Times")).to_have_count(0)
 
 
 def test_a_private_replay_and_an_unknown_player_are_not_found(visitors, rated):
@@ -224,7 +227,7 @@ def test_the_leaderboard_grows_a_page_at_a_time(visitors, rated):
         expect(page.get_by_role("rowheader")).to_have_text(names[:shown])
         press(page, "More players")
     expect(page.get_by_role("rowheader")).to_have_text(names)
-    expect(page.get_by_text("No more players.")).to_be_focused()
+    expect(page.get_by_text("That is all.")).to_be_focused()
 
 
 def test_an_empty_leaderboard_says_how_to_get_on_it(visitors):

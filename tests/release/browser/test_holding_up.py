@@ -4,10 +4,10 @@ from playwright.sync_api import expect
 from tests.support.browser import Visitors
 from tests.support.game_page import NAMES, Person, dealt, gather, play_to_a_set, sit
 from tests.support.stack import wait_until
+from tests.support.tour import LONG_NAMES
 
 pytestmark = pytest.mark.needs("chromium")
 
-LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
 LONG_PENALTIES = {"spades": "W" * 200, "hearts": "<b>x</b>" * 25, "diamonds": "שלום" * 50, "clubs": "火" * 200}
 COUNT_FLIGHTS = """() => {
     window.flights = 0;
@@ -79,7 +79,7 @@ def test_a_request_whose_answer_is_lost_is_repeated_with_its_key_and_counts_once
     host = sit(visitors, party, 0)
     keys = lose_the_first_answer(visitors, host, "**/bots")
     with host.page.expect_response("**/bots") as repeat:
-        host.press("Add easy bot")
+        host.press("Add an easy bot")
     assert repeat.value.headers["idempotent-replayed"] == "true"
     assert keys == [keys[0]] * 2
     host.sees("Seats: 4 of")
@@ -137,9 +137,9 @@ def test_someone_on_autopilot_is_told_and_takes_the_seat_back(visitors):
         return view["seats"][0]["autopilot"]
 
     wait_until(the_others_play_on, "three timeouts")
-    person.sees("Autopilot is playing for you")
+    person.sees("Autopilot is on")
     person.press("Take my seat back")
-    expect(person.text("Autopilot is playing for you")).to_be_hidden()
+    expect(person.text("Autopilot is on")).to_be_hidden()
     changes = [event["on"] for event in party.events() if event["type"] == "autopilot_changed" and event["seat"] == 0]
     assert changes[:2] == [True, False]
 
@@ -175,12 +175,12 @@ def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats
         spills = """texts => texts.filter((text) =>
             text.getBoundingClientRect().right > text.closest("li, th, p, h1, h2").getBoundingClientRect().right + 1
         ).map((text) => text.textContent)"""
-        assert person.page.locator("main bdi").evaluate_all(spills) == []
+        assert person.page.locator("main bdi:not(.name *)").evaluate_all(spills) == []
 
     shows_whole([*names, *LONG_PENALTIES.values()])
     party.start()
     person.sees("Hand 1")
-    shows_whole(names)
+    assert set(names) == set(person.page.locator(".seat bdi").all_text_contents())  # a seat may shorten what it shows
     expect(person.fire_button).to_be_in_viewport(ratio=1)
 
     party = gather(visitors, names[:3], setup={"penalties": LONG_PENALTIES}).start()

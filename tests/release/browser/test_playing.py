@@ -25,9 +25,12 @@ def test_three_friends_play_from_the_link_to_a_settled_punishment_and_a_rematch(
     pass_the_aces_to_the_host(friends, traveling)
     otter.fire()
     magpie.slam()
-    otter.sees("slammed")
+    expect(otter.page.locator(".racers .down")).to_have_count(1)
     lynx.slam()
 
+    lynx.sees("Otter called Fire!")
+    lynx.sees("You slammed last, by")
+    lynx.press("On to the punishment")
     lynx.sees("You lose")
     lynx.choose("queen")
     lynx.choose("hearts")
@@ -35,14 +38,17 @@ def test_three_friends_play_from_the_link_to_a_settled_punishment_and_a_rematch(
     outcome = punish(otter)
     for friend in friends:
         friend.sees(outcome)
+        friend.text("How was this decided?").click()
         friend.sees("Checked: this is the deck that was sealed")
-        expect(friend.page.get_by_role("figure", name="Turned").get_by_label("queen of hearts")).to_be_visible()
+        expect(friend.page.locator(".turned-cards .card").last).to_have_accessible_name("queen of hearts")
 
     first_game = otter.page.url
     otter.press("Rematch")
     otter.sees("Your table")
     for friend in (magpie, lynx):
-        friend.press("Join the rematch")
+        friend.sees("Already in: Otter")
+        expect(friend.button("Rematch")).to_be_in_viewport(ratio=1)
+        friend.press("Rematch")
         friend.sees("You have agreed")
     otter.press("Start the game")
     for friend in friends:
@@ -54,7 +60,8 @@ def open_a_table(host, traveling):
     """Returns the link, as pasted from the clipboard."""
     host.fill("Your name", "Otter")
     host.press("Open a table")
-    for label, choice in {"Time for a turn": "600 s", "Time to slam": "30 s", "Allowance for lag": "0 ms"}.items():
+    host.text("More options").click()
+    for label, choice in {"Time for a turn": "600 s", "Time to slam": "30 s", "Slack for slow": "0 ms"}.items():
         with host.page.expect_response(lambda response: response.request.method == "PATCH") as saved:
             host.page.get_by_label(label).select_option(label=choice)
         saved.value.body()
@@ -73,6 +80,7 @@ def open_a_table(host, traveling):
 def join(friend, name):
     friend.fill("Your name", name)
     friend.press("Join the table")
+    expect(friend.button("I agree")).to_be_visible()
     friend.sees("a pinch and a twist")
     friend.press("I agree to these penalties")
     friend.sees("You have agreed")
@@ -113,22 +121,15 @@ def punish(winner):
     """Returns the words that everyone should end up seeing."""
     winner.press("Turn a card")
     expect(winner.page.get_by_role("figure", name="Turned").locator(".rank")).to_be_visible()
-    if winner.text("The very first card").count():
+    if winner.text(re.compile("There it is|The very first card")).count():
         return "No penalties at all"
     winner.press("Turn them all")
-    winner.sees("Lynx owes Otter")
+    winner.sees("You win!")
+    winner.sees("Lynx owes")
     owed = sum(int(count.split()[-1]) for count in winner.page.locator(".count").all_inner_texts())
     winner.press("Mark as served")
-    return re.compile(rf"^{owed} penalt(y|ies), served")
-
-
-def test_a_name_typed_on_the_home_page_is_kept_against_bots_too(visitors):
-    visitor = Person(visitors.arrive())
-
-    visitor.fill("Your name", "Otter")
-    visitor.press("Play against bots")
-
-    expect(visitor.page.get_by_role("list", name="Seats")).to_contain_text("Otter")
+    winner.confirm()
+    return re.compile(rf"^Lynx: {owed} penalt(y|ies), served")
 
 
 def test_changing_the_terms_asks_everyone_again(visitors):
@@ -140,13 +141,19 @@ def test_changing_the_terms_asks_everyone_again(visitors):
     host.press("Use these penalties")
 
     friend.sees("The host changed the terms")
-    friend.sees("sing a verse")
+    changes = friend.page.locator(".changes").get_by_role("listitem")
+    expect(changes).to_have_text([re.compile("hammer.* → sing a verse")])
+    party.people[0].patch(party.path, {"options": {"turn_seconds": 5}}).ok
+    friend.page.reload()
+    expect(changes).to_have_text([re.compile("sing a verse"), "Time for a turn 600 s → 5 s"])
     expect(host.text("reading…")).to_have_count(2)
-    visitors.expect_failed_request("409")
-    host.press("Start the game")
-    expect(host.page.get_by_role("alert").filter(has_text="agree")).to_be_visible()
+    host.sees("Waiting for Magpie and Lynx to agree.")
+    expect(host.button("Start the game")).to_be_disabled()
     friend.press("I agree to these penalties")
-    expect(host.text("reading…")).to_have_count(1)
+    host.sees("Waiting for Lynx to agree.")
+    party.do(2, "agree", {"revision": 3}).ok
+    expect(host.text("Waiting for")).to_have_count(0)
+    expect(host.button("Start the game")).to_be_enabled()
 
 
 def test_a_spectator_follows_the_game_and_sees_no_cards(visitors):
@@ -157,3 +164,52 @@ def test_a_spectator_follows_the_game_and_sees_no_cards(visitors):
     party.step()
     spectator.sees(f"{NAMES[(view['hand']['turn'] + 1) % 3]} is choosing a card")
     expect(spectator.page.locator(".card:not(.back), #fire")).to_have_count(0)
+
+
+def test_a_refusal_is_marked_on_whoever_refused_and_worded_by_the_page(visitors):
+    visitors.expect_failed_request("409")
+    party = dealt(visitors, traveling_card=True)
+    turn = party.view()["hand"]["turn"]
+    giver = sit(visitors, party, turn)
+    giver.sees("one extra card that fits no set")
+    card = giver.cards()[0]
+    giver.pass_card(card)
+    giver.sees("is deciding")
+
+    party.do((turn + 1) % 3, "refuse").ok
+
+    expect(giver.page.locator(".seat").filter(has_text="refused")).to_contain_text([NAMES[(turn + 1) % 3]])
+    giver.page.keyboard.press("1")
+    giver.sees(f"The {card} was just refused.")
+
+
+def test_the_card_that_came_stands_out_until_one_is_passed(visitors):
+    party = dealt(visitors)
+    person = sit(visitors, party, (party.view()["hand"]["turn"] + 1) % 3)
+    before = person.cards()
+
+    party.step()
+
+    person.sees("Your turn")
+    [card] = set(person.cards()) - set(before)
+    expect(person.page.locator(".received")).to_have_accessible_name(f"Pass the {card} (new)")
+    person.pass_card(before[0])
+    expect(person.page.locator(".received")).to_have_count(0)
+
+
+def test_a_banned_player_is_offered_no_seat_anywhere(visitors):
+    party = gather(visitors, ("Strict host", *NAMES[1:]), setup={"visibility": "public"})
+    host, banned = sit(visitors, party, 0), sit(visitors, party, 1)
+    stranger = Person(visitors.arrive(party.path))
+
+    host.press("Ban Magpie")
+    host.confirm()
+
+    banned.sees("banned you")
+    stranger.sees("Seats: 2 of")
+    expect(stranger.text("Take a seat")).to_be_visible()
+    expect(banned.text("Take a seat")).to_have_count(0)
+    banned.page.goto(party.view()["join_url"])
+    banned.sees("No seat for you here")
+    banned.page.goto("/")
+    expect(banned.page.get_by_role("listitem").filter(has_text="Strict host").get_by_role("link")).to_have_text("Watch")

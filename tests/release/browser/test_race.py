@@ -4,37 +4,35 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import NAMES, Person, dealt, gather, play_to_a_set, sit
+from tests.support.game_page import NAMES, STOP_THE_CLOCK, Person, dealt, gather, play_to_a_set, posts_of, sit, wait
+from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")
 
-# The page's clock stands still until the test moves it, so a lock lasts as long as the test needs.
-STOP_THE_CLOCK = """() => {
-    window.time = performance.now();
-    performance.now = () => time;
-    Object.defineProperty(Event.prototype, "timeStamp", { get: () => time });
-}"""
 COUNT_ALARMS = """() => {
     window.alarms = [];
     navigator.vibrate = () => alarms.push("buzz");
     OscillatorNode.prototype.start = () => alarms.push("sound");
     OscillatorNode.prototype.stop = () => {};
 }"""
+FIRST_FRAME = """() => {
+    window.firstFrame = new Promise((resolve) => new MutationObserver((_, observer) => {
+        const blaze = document.querySelector(".blaze");
+        if (!blaze) return;
+        observer.disconnect();
+        requestAnimationFrame(() => resolve({
+            covers: blaze.offsetWidth === innerWidth && blaze.offsetHeight === innerHeight,
+            opacity: getComputedStyle(blaze).opacity,
+            ownAnimations: blaze.getAnimations().length,
+            question: document.querySelector("dialog").open,
+        }));
+    }).observe(document.body, { childList: true, subtree: true }));
+}"""
 
 
 @pytest.fixture
 def party(visitors):
     return dealt(visitors)
-
-
-def wait(person, ms):
-    person.page.evaluate("ms => { time += ms }", ms)
-
-
-def posts_of(person):
-    sent = []
-    person.page.on("request", lambda request: request.method == "POST" and sent.append(request))
-    return sent
 
 
 def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
@@ -83,6 +81,85 @@ def test_someone_who_mashes_the_button_is_locked_out_when_fire_comes(visitors, p
     assert sent[1].post_data_json["reaction_ms"] == 1001
 
 
+@pytest.mark.parametrize("spot", [(2, 2), (180, 250), (357, 677)])
+def test_a_tap_anywhere_on_the_screen_is_the_slam_and_the_button_says_so(visitors, party, spot):
+    caller, racer, _ = play_to_a_set(party)
+    person = sit(visitors, party, racer, has_touch=True)
+    party.do(caller, "fire").ok
+    person.waits_for_fire()
+    expect(person.fire_button).to_have_text("SLAM! Tap anywhere")
+
+    with person.page.expect_response("**/slam"):
+        person.page.touchscreen.tap(*spot)
+
+    assert party.view()["hand"]["fire"]["slammed"] == [racer]
+
+
+@pytest.mark.parametrize(("taps", "locked"), [(2, False), (3, True)])
+def test_drumming_on_the_felt_locks_the_slam_as_mashing_the_button_does(visitors, party, taps, locked):
+    caller, racer, _ = play_to_a_set(party)
+    person = sit(visitors, party, racer)
+    person.page.evaluate(STOP_THE_CLOCK)
+    for _ in range(taps):
+        wait(person, 200)
+        person.page.mouse.click(180, 250)
+    party.do(caller, "fire").ok
+    person.waits_for_fire()
+
+    person.page.mouse.click(180, 250)
+
+    person.sees("Locked" if locked else "Waiting for the others")
+
+
+def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, server):
+    visitors.expect_failed_request("net::ERR_")
+    party = dealt(visitors, reaction_seconds=2)
+    caller, quick, slow = play_to_a_set(party)
+    person = sit(visitors, party, quick)
+    party.do(caller, "fire").ok
+    person.waits_for_fire()
+    server.stop("web")
+    try:
+        person.fire()
+        person.page.evaluate(STOP_THE_CLOCK)
+        person.page.evaluate("() => { const now = Date.now(); Date.now = () => now + 120_000; time += 120_000 }")
+        for _ in range(3):
+            person.page.wait_for_event("requestfailed", lambda request: request.url.endswith("/slam"))
+    finally:
+        server.web()
+
+    wait_until(lambda: person.page.title() and party.view()["hand"]["fire"]["slammed"] == [quick], "the slam")
+    [result] = party.slam(slow, reaction_ms=1990).ok["results"]
+    assert (result["loser"], result["reason"]) == (slow, "last")
+
+
+def test_fire_is_whole_in_its_first_frame_and_closes_an_open_question(visitors, party):
+    caller, racer, _ = play_to_a_set(party)
+    person = sit(visitors, party, racer)
+    person.press("Leave")
+    person.page.evaluate(FIRST_FRAME)
+
+    party.do(caller, "fire").ok
+
+    whole = {"covers": True, "opacity": "1", "ownAnimations": 0, "question": False}
+    assert person.page.evaluate("firstFrame") == whole
+    person.slam()
+    person.sees("Waiting for the others")
+    assert not party.view(racer)["seats"][racer]["left"]
+
+
+def test_a_turn_chimes_and_buzzes_and_an_iphone_is_told_to_ignore_its_silent_switch(visitors, party):
+    person = sit(visitors, party, (party.view()["hand"]["turn"] + 1) % 3)
+    person.page.evaluate(COUNT_ALARMS)
+    person.page.evaluate("navigator.audioSession = { type: 'auto' }")
+    person.text("Hand 1").click()
+
+    party.step()
+
+    person.sees("Your turn")
+    assert person.page.evaluate("[alarms, navigator.audioSession.type]") == [["buzz", "sound", "sound"], "playback"]
+
+
 def call_fire_against(party, seat):
     """Brings the aces to the next seat, which calls Fire."""
     caller = (seat + 1) % 3
@@ -125,7 +202,14 @@ def test_the_reaction_runs_from_the_frame_that_showed_fire_and_everyone_sees_all
 
     [result] = party.slam(slow).ok["results"]
     assert len(result["reactions"]) == 2
+    lanes = person.page.get_by_role("list", name="Times").get_by_role("listitem")
+    in_order = sorted(result["reactions"], key=lambda each: (each["seat"] == result["loser"], each["ms"]))
+    expect(lanes).to_have_text([f"{NAMES[each['seat']]}{each['ms']} ms" for each in in_order])
+    wait(person, 6001)
     for viewer in (person, onlooker):
+        expect(viewer.text("Counted")).to_be_hidden()
+        viewer.text("How was this decided?").focus()
+        viewer.page.keyboard.press("Enter")
         for reaction in result["reactions"]:
             row = viewer.page.get_by_role("row", name=NAMES[reaction["seat"]])
             expect(row.get_by_role("cell")).to_have_text([f"{reaction['ms']} ms", f"{reaction['elapsed_ms']} ms"])
@@ -134,9 +218,9 @@ def test_the_reaction_runs_from_the_frame_that_showed_fire_and_everyone_sees_all
 def test_fire_sounds_and_buzzes_except_for_someone_who_muted_it(visitors, party):
     caller, *others = play_to_a_set(party)
     loud, muted = (sit(visitors, party, seat) for seat in others)
-    muted.press("Mute")
+    muted.press("Sound")
     muted.page.reload()
-    muted.sees("Unmute")
+    expect(muted.button("Sound")).to_have_attribute("aria-pressed", "false")
     for person in (loud, muted):
         person.page.evaluate(COUNT_ALARMS)
         person.text("Hand 1").click()
@@ -168,6 +252,7 @@ def test_a_deck_that_is_not_the_sealed_one_is_reported(visitors):
         },
     ]
     person = Person(visitors.arrive(party.path, party.people[0]))
+    person.text("How was this decided?").click()
     person.sees("Checked: the deck matches its fingerprint")
     for fraud in frauds:
         update = json.dumps({"events": [], "game": view | {"punishment": honest | fraud}})

@@ -1,33 +1,39 @@
-import { backOff, Problem, send, showOffline } from "../lib/api.js";
+import { backOff, Problem, parse, send, showConnection, showOffline } from "../lib/api.js";
+import { t } from "../lib/words.js";
+import { address } from "./state.js";
+import { mayStream, turns } from "./tabs.js";
 
-/** @import {Update} from "../lib/types.js" */
+/** @import {Update} from "vatra-api" */
 
 const SILENCE_MS = 20_000; // the server sends something every 15 s
 
+let connection = new AbortController();
+
 /**
- * Follows a game through any number of dropped connections. Each new one opens with the table as it stands.
- * @param {string} path
+ * Follows the game through any number of dropped connections. Each new one opens with the table as it stands.
  * @param {(update: Update) => void} onUpdate
+ * @param {{anonymous?: boolean}} [options]
  * @returns {Promise<never>} Fails with the Problem that ends it.
  */
-export async function follow(path, onUpdate) {
-  let connection = new AbortController();
+export async function follow(onUpdate, options) {
   // A phone that wakes up may hold a connection that looks open and is dead.
-  const reconnect = () => document.hidden || connection.abort();
-  document.addEventListener("visibilitychange", reconnect);
-  addEventListener("online", reconnect);
-  addEventListener("offline", reconnect);
+  const refresh = () => document.hidden || reconnect();
+  document.addEventListener("visibilitychange", refresh);
+  addEventListener("online", refresh);
+  addEventListener("offline", refresh);
+  turns.addEventListener("change", () => mayStream() || reconnect());
 
   for (let failures = 0; ; failures++) {
+    await waitForTurn();
     connection = new AbortController();
-    let watchdog = setTimeout(() => connection.abort(), SILENCE_MS / 4);
+    let watchdog = setTimeout(reconnect, SILENCE_MS / 4);
     try {
-      for await (const line of lines(await send(path, { signal: connection.signal }))) {
+      for await (const line of lines(await send(address("/stream"), { ...options, signal: connection.signal }))) {
         clearTimeout(watchdog);
-        watchdog = setTimeout(() => connection.abort(), SILENCE_MS);
+        watchdog = setTimeout(reconnect, SILENCE_MS);
         failures = 0;
         showOffline(false);
-        if (line.startsWith("data:")) onUpdate(JSON.parse(line.slice("data:".length)));
+        if (line.startsWith("data:")) onUpdate(parse(line.slice("data:".length)));
       }
     } catch (error) {
       if (!(error instanceof Problem && (error.passing || error.status === 429 || error.status >= 500))) throw error;
@@ -36,6 +42,17 @@ export async function follow(path, onUpdate) {
       clearTimeout(watchdog);
     }
     await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
+  }
+}
+
+export function reconnect() {
+  connection.abort();
+}
+
+async function waitForTurn() {
+  while (!mayStream()) {
+    showConnection(t("Paused, as other games are open. Tap to catch up."));
+    await new Promise((resolve) => turns.addEventListener("change", resolve, { once: true }));
   }
 }
 

@@ -1,85 +1,74 @@
-import { get } from "../lib/api.js";
-import { penaltyList } from "../lib/cards.js";
+import { howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { attempt, refusal, theirs } from "../lib/page.js";
-import { optionsPanel, termsChooser } from "./setup.js";
-import { arrange, can, game, isYou, leave, move, path, withCode } from "./state.js";
+import { heading, refusal } from "../lib/page.js";
+import { ask } from "../lib/question.js";
+import { waitingToAgree } from "../lib/refusals.js";
+import { fill, t } from "../lib/words.js";
+import { whatChanged } from "./changes.js";
+import { invitePanel } from "./invitation.js";
+import { arrange, leave, move } from "./moves.js";
+import { optionsPanel } from "./options.js";
+import { termsChooser } from "./plans.js";
+import { can, faceOf, game, isYou, who } from "./state.js";
 
-/** @import {Seat} from "../lib/types.js" */
+/** @import {BotLevel, SeatView} from "vatra-api" */
 
-const invitation = { qr: "", asked: false, copied: false };
-let agreedBefore = false;
+const FEWEST_PLAYERS = 3;
+/** @type {[level: BotLevel, name: string, add: string][]} */
+const BOTS = [
+  ["easy", t("easy bot"), t("Add an easy bot")],
+  ["normal", t("normal bot"), t("Add a normal bot")],
+  ["hard", t("hard bot"), t("Add a hard bot")],
+];
 
 export function lobby() {
-  const hosting = game.host !== null && isYou(game.host);
-  const inviting = invitePanel();
-  const terms = termsPanel(hosting);
+  const hosting = isYou(game.host);
+  const [inviting, terms] = [invitePanel(), termsPanel(hosting)];
   // Each sees first what they came to do: the host invites, and a friend agrees.
   return [
-    h("h1", { tabindex: -1 }, hosting ? "Your table" : "Waiting for the game to start"),
+    heading(hosting ? t("Your table") : t("Waiting for the game to start")),
     h(
       "div.columns",
       null,
       h("div.stack", null, hosting ? inviting : terms, seatsPanel(hosting)),
       h("div.stack", null, hosting ? terms : inviting, optionsPanel(hosting)),
     ),
+    hosting && startBar(),
   ];
 }
 
-function invitePanel() {
-  if (!game.join_url || !game.code) return null;
-  if (!invitation.asked) {
-    invitation.asked = true;
-    queueMicrotask(() => attempt("invite", loadQr));
-  }
+/** What stands between this lobby and its first hand. */
+export function readiness() {
+  const reading = game.seats.filter(({ agreed }) => !agreed);
+  if (game.seats.length < FEWEST_PLAYERS) return t("It takes three to play. Invite someone, or add a bot.");
+  return reading.length ? waitingToAgree(reading.map(({ seat }) => who(seat))) : t("Everyone is ready.");
+}
+
+function startBar() {
+  const start = { "aria-disabled": !can("start"), onclick: () => can("start") && move("start", "start") };
   return h(
-    "section.panel.stack",
-    { key: "invite" },
-    h("h2", null, "Invite your friends"),
-    h(
-      "div.row",
-      null,
-      invitation.qr ? h("img.qr", { src: invitation.qr, alt: "QR code of the link to this table" }) : h("div.qr"),
-      h(
-        "div.grow.stack",
-        null,
-        h("p", null, h("span.faint", null, "Scan, or type the code"), h("br"), h("span.code", null, game.code)),
-        h("button", { onclick: () => attempt("invite", copyLink) }, invitation.copied ? "Copied" : "Copy link"),
-      ),
-    ),
-    h("input", { id: "link", readonly: true, value: game.join_url, "aria-label": "Link to this table" }),
-    refusal("invite"),
+    "div.action-bar",
+    null,
+    h("p.grow", { role: "status" }, readiness()),
+    refusal("start"),
+    h("button.large", { ...start, class: can("start") && "primary" }, t("Start the game")),
   );
-}
-
-async function loadQr() {
-  invitation.qr = `data:image/svg+xml,${encodeURIComponent(await get(`${path}/qr${withCode}`))}`;
-}
-
-async function copyLink() {
-  const link = /** @type {HTMLInputElement} */ (document.getElementById("link"));
-  link.select();
-  invitation.copied = document.execCommand("copy"); // unlike navigator.clipboard, this also exists on plain HTTP
 }
 
 /** @param {boolean} hosting */
 function termsPanel(hosting) {
-  const revision = game.terms.revision;
-  agreedBefore ||= Boolean(game.you) && !can("agree");
+  const { revision, penalties } = game.terms;
+  const agree = () => move("terms", "agree", { revision });
   return h(
     "section.panel.stack",
     { key: "terms" },
-    h("h2", null, "The punishment"),
-    h(
-      "p.faint",
-      null,
-      "The loser names a card. Every card turned before it is one penalty of its suit: 0 to 51 in all.",
-    ),
-    penaltyList(game.terms.penalties),
-    can("agree") && agreedBefore && h("p.notice", null, "The host changed the terms. Read them and agree again."),
-    can("agree") &&
-      h("button.primary.large", { onclick: () => move("terms", "agree", { revision }) }, "I agree to these penalties"),
-    game.you && !can("agree") && h("p.good", null, "✓ You have agreed."),
+    h("h2", null, t("The punishment")),
+    whatChanged(),
+    h("p.faint", null, howPenaltiesAreDrawn()),
+    penaltyList(penalties),
+    // A new key for each revision, so that a tap meant for the last one does not agree to it.
+    can("agree") && h("button.primary.large", { key: revision, onclick: agree }, t("I agree to these penalties")),
+    game.you && !hosting && !can("agree") && h("p.good", null, "✓ ", t("You have agreed. The host starts the game.")),
     hosting && termsChooser(),
     refusal("terms"),
   );
@@ -87,55 +76,59 @@ function termsPanel(hosting) {
 
 /** @param {boolean} hosting */
 function seatsPanel(hosting) {
-  const addBot = (/** @type {string} */ level) =>
-    h(
-      "button.quiet",
-      { onclick: () => move("seats", "bots", { level }), "aria-label": `Add ${level} bot` },
-      `+ ${level} bot`,
-    );
+  const [taken, most] = [game.seats.length, game.options.max_players];
+  const addBot = (/** @type {typeof BOTS[number]} */ [level, name, label]) =>
+    h("button.quiet", { onclick: () => move("seats", "bots", { level }), "aria-label": label }, "+ ", name);
+  const mayJoin = !game.you && !game.banned && taken < most;
   return h(
     "section.panel.stack",
     { key: "seats" },
-    h("h2", null, `Seats: ${game.seats.length} of ${game.options.max_players}`),
-    hosting &&
-      game.seats.length < game.options.max_players &&
-      h("div.row", null, ["easy", "normal", "hard"].map(addBot)),
-    hosting &&
-      h(
-        "button.large",
-        { key: "start", class: can("start") && "primary", onclick: () => move("seats", "start") },
-        "Start the game",
-      ),
-    !game.you && h("a.button.primary", { href: `/join/${game.code ?? game.id}` }, "Take a seat"),
+    h("h2", null, t("Seats: {taken} of {most}", { taken, most })),
+    hosting && taken < most && h("div.row", null, BOTS.map(addBot)),
+    mayJoin && h("a.button.primary", { href: `/join/${game.code ?? game.id}` }, t("Take a seat")),
+    game.banned && h("p.notice", null, t("The host has banned you from this table.")),
     refusal("seats"),
-    h(
-      "ul.list.lobby-seats",
-      null,
-      game.seats.map((seat) => seatLine(seat, hosting)),
-    ),
-    can("leave") && h("button.quiet", { onclick: () => leave("seats") }, "Leave the table"),
+    company(hosting),
+    can("leave") && h("button.quiet", { onclick: () => leave("seats") }, t("Leave the table")),
   );
 }
 
-/**
- * @param {Seat} seat
- * @param {boolean} hosting
- */
-function seatLine(seat, hosting) {
-  const remove = (/** @type {string} */ verb, /** @type {string} */ route) =>
+/** @param {boolean} hosting */
+export function company(hosting) {
+  const line = (/** @type {SeatView} */ sitter) =>
     h(
-      "button.quiet",
-      { onclick: () => arrange("seats", "DELETE", route), "aria-label": `${verb} ${seat.display_name}` },
-      verb,
+      "li",
+      { key: sitter.player_id ?? sitter.seat },
+      faceOf(sitter.seat, sitter.agreed ? "calm" : "thinking"),
+      h(
+        "span.grow",
+        null,
+        h("strong", null, who(sitter.seat), isYou(sitter.seat) && [" ", t("(you)")]),
+        h("small", { class: sitter.agreed && !sitter.bot ? "good" : "faint" }, standing(sitter)),
+      ),
+      hosting && !isYou(sitter.seat) && removals(sitter),
     );
-  const person = `/players/${seat.player_id}`;
-  return h(
-    "li",
-    { key: seat.seat },
-    h("span.grow", null, theirs(seat.display_name), isYou(seat.seat) && " (you)"),
-    seat.seat === game.host && h("span.tag", null, "host"),
-    h("span.tag", { class: !seat.bot && seat.agreed && "good" }, seat.bot ?? (seat.agreed ? "✓ agreed" : "reading…")),
-    hosting && seat.bot && remove("Remove", `/bots/${seat.seat}`),
-    hosting && !seat.bot && !isYou(seat.seat) && [remove("Remove", person), remove("Ban", `${person}?ban=true`)],
-  );
+  return h("ul.list.company", null, game.seats.map(line));
+}
+
+/** @param {SeatView} sitter */
+function standing({ seat, bot, agreed }) {
+  if (bot) return BOTS.find(([level]) => level === bot)?.[1];
+  if (seat === game.host) return t("host");
+  return agreed ? ["✓ ", t("agreed")] : t("reading…");
+}
+
+/** @param {SeatView} sitter */
+function removals({ seat, bot, player_id, display_name: name }) {
+  const route = bot ? `/bots/${seat}` : `/players/${player_id}`;
+  const ban = async () => {
+    const question = fill(t("Ban this player: {name}?"), { name: who(seat) });
+    if (await ask(question, t("They cannot come back, not even for a rematch."), t("Yes, ban them")))
+      arrange("seats", "DELETE", `${route}?ban=true`);
+  };
+  const remove = () => arrange("seats", "DELETE", route);
+  return [
+    h("button.quiet", { onclick: remove, "aria-label": t("Remove {name}", { name }) }, t("Remove")),
+    !bot && h("button.quiet", { onclick: ban, "aria-label": t("Ban {name}", { name }) }, t("Ban")),
+  ];
 }

@@ -2,45 +2,73 @@
 
 import { cardName } from "../lib/cards.js";
 import { announce } from "../lib/page.js";
+import { t } from "../lib/words.js";
 import { can, game, isYou, nameOf } from "./state.js";
 
-/** @import {GameEvent} from "../lib/types.js" */
+/** @import {CardPassedEvent, Update} from "vatra-api" */
+/** @typedef {Update["events"][number]} GameEvent */
 
-const name = (/** @type {number} */ seat) => (isYou(seat) ? "you" : nameOf(seat));
-const hand = () => game.you?.cards.map(cardName).join(", ");
-
-/** @type {Record<string, (event: GameEvent) => string | false>} */
-const LINES = {
-  player_joined: ({ seat }) => `${name(seat)} joined.`,
-  player_left: () => "A player left.",
-  terms_changed: () => can("agree") && "The terms changed. Read them and agree again.",
-  terms_agreed: ({ seat }) => `${name(seat)} agreed.`,
-  hand_dealt: ({ hand: number, cards, traveling_card }) =>
-    `Hand ${number}. ${cards && !can("pass") ? `You hold ${hand()}.` : ""}` +
-    (traveling_card ? ` The traveling card was dealt to ${name(traveling_card.dealt_to)}.` : ""),
-  card_offered: ({ from, to }) => isYou(to) && `${name(from)} offers you a card. Press A to accept or R to refuse.`,
-  offer_refused: ({ to }) => `${name(to)} refused.`,
-  card_passed: ({ from, to, card }) =>
-    `${name(from)} passed ${card ? `the ${cardName(card)}` : "a card"} to ${name(to)}.`,
-  hand_ended: ({ loser }) => `${name(loser)} lost the hand.`,
-  hand_voided: ({ reason }) => (reason === "outage" ? "The server had trouble. Nobody loses." : "The hand is void."),
-  autopilot_changed: ({ seat, on }) => `Autopilot is ${on ? "on" : "off"} for ${name(seat)}.`,
-  punishment_started: () => can("name") && "Name a card.",
-  card_named: ({ card }) => `The ${cardName(card)} was named.`,
-  game_finished: () => `The named card showed after ${(game.punishment?.revealed.length ?? 1) - 1} penalties.`,
-  punishment_settled: ({ status }) => `The punishment is ${status}.`,
-  game_aborted: () => "The game was called off.",
-  rematch_created: () => "A rematch is open.",
-};
+const holding = () => t("You hold {cards}.", { cards: game.you?.cards.map(cardName).join(", ") ?? "" });
 
 /** @param {GameEvent[]} events */
 export function narrate(events) {
-  const last = events.at(-1);
   if (game.phase === "reacting") return; // nothing may talk over the call of Fire
-  const lines = [
-    ...events.map((event) => LINES[event.type]?.(event)),
-    last?.type === "card_revealed" && cardName(last.card),
-    can("pass") && `Your turn. You hold ${hand()}.`,
-  ].filter(Boolean);
-  if (lines.length) announce(lines.join(" "));
+  const lines = [...events.map(line), events.length > 0 && can("pass") && [t("Your turn."), holding()]];
+  const text = lines.flat().filter(Boolean).join(" ");
+  if (text) announce(text);
+}
+
+/** @param {GameEvent} event */
+function line(event) {
+  switch (event.type) {
+    case "player_joined":
+      return t("{name} joined.", { name: nameOf(event.seat) });
+    case "player_left":
+      return t("A player left.");
+    case "terms_changed":
+      return can("agree") && t("The host changed the terms. Read them and agree again.");
+    case "terms_agreed":
+      return t("{name} agreed.", { name: nameOf(event.seat) });
+    case "hand_dealt":
+      return [
+        `${t("Hand {number}", { number: event.hand })}.`,
+        event.cards && !can("pass") && holding(),
+        event.traveling_card && t("{name} holds the traveling card.", { name: nameOf(event.traveling_card.dealt_to) }),
+      ];
+    case "card_offered":
+      return (
+        isYou(event.to) &&
+        t("{name} offers you a card. Press A to accept or R to refuse.", { name: nameOf(event.from) })
+      );
+    case "offer_refused":
+      return t("{name} refused.", { name: nameOf(event.to) });
+    case "card_passed":
+      return passLine(event);
+    case "hand_voided":
+      return event.reason === "outage"
+        ? t("The server had trouble, so nobody loses that race.")
+        : t("Nobody called Fire, so the cards are dealt again.");
+    case "autopilot_changed":
+      return event.on
+        ? t("{name} is on autopilot.", { name: nameOf(event.seat) })
+        : t("{name} is back.", { name: nameOf(event.seat) });
+    case "punishment_started":
+      return can("name") && t("Name a card.");
+    case "card_named":
+      return t("The named card is the {card}.", { card: cardName(event.card) });
+    case "punishment_settled":
+      return game.punishment?.revealed.length !== 1 && event.status === "forgiven" && t("All is forgiven.");
+    case "rematch_created":
+      return t("A rematch is open.");
+    default:
+      return false;
+  }
+}
+
+/** @param {CardPassedEvent} event */
+function passLine({ from, to, card }) {
+  if (!card) return t("{name} passed a card.", { name: nameOf(from) });
+  return isYou(to)
+    ? t("{name} passed the {card} to you.", { name: nameOf(from), card: cardName(card) })
+    : t("You passed the {card}.", { card: cardName(card) });
 }

@@ -1,64 +1,64 @@
-// A hand in play: the felt above, and the player's own cards and buttons below.
+// A hand in play: the felt, and the player's own place at it.
 
-import { cardName, cardPicture } from "../lib/cards.js";
+import { cardPicture } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { counted, refusal } from "../lib/page.js";
-import { muteButton } from "./alarm.js";
-import { blaze, fireButton, pressFire } from "./race.js";
-import { lastResult } from "./results.js";
-import { felt } from "./seats.js";
-import { can, game, isYou, leave, move, secondsLeft, who } from "./state.js";
+import { heading } from "../lib/page.js";
+import { soundSwitch } from "../lib/sounds.js";
+import { t, tn } from "../lib/words.js";
+import { dock, pass } from "./dock.js";
+import { felt } from "./felt.js";
+import { hintsSwitch } from "./hints.js";
+import { leave, move } from "./moves.js";
+import { fireOverlay, pressFire } from "./race.js";
+import { can, game, inPlay } from "./state.js";
 
-/** @import {Hand, You} from "../lib/types.js" */
+/** @import {HandView} from "vatra-api" */
 
-const IN_PLAY = ["passing", "reacting", "paused"];
-
-/** @param {Hand} hand */
+/** @param {HandView} hand */
 export function table(hand) {
-  const target = game.options.losses_to_end;
-  const playing = game.you && !game.seats[game.you.seat].left;
-  return [
+  const home = h("img", {
+    src: new URL("../../flame.svg", import.meta.url).href,
+    alt: t("Home"),
+    width: 26,
+    height: 26,
+  });
+  return h(
+    "div.play",
+    null,
     h(
       "div.toolbar",
       null,
-      h(
-        "h1",
-        { tabindex: -1 },
-        `Hand ${hand.number}`,
-        target > 1 && h("span.faint", null, ` · to ${counted(target, "loss", "losses")}`),
-      ),
-      muteButton(),
-      can("leave") && h("button.quiet", { key: "leave", onclick: () => leave("move") }, "Leave"),
+      h("a", { href: "/" }, home),
+      handHeading(hand),
+      hintsSwitch(),
+      soundSwitch(),
+      can("leave") && h("button.quiet", { key: "leave", onclick: () => leave("move") }, t("Leave")),
     ),
-    game.phase === "paused" && wasLost(hand) && lastResult(),
-    felt(hand),
-    blaze(),
-    h(
-      "section.dock",
-      { "aria-label": "Your place" },
-      refusal("move"),
-      refusal("fire"),
-      refusal("slam"),
-      resumeOffer("move"),
-      h("p.prompt", null, prompt(hand), h("span.clock.faint", { role: "timer" }, `${Math.ceil(secondsLeft())} s`)),
-      can("accept") &&
-        h(
-          "div.row",
-          null,
-          h("button.primary.grow", { "aria-keyshortcuts": "A", onclick: () => move("move", "accept") }, "Accept"),
-          h("button.grow", { "aria-keyshortcuts": "R", onclick: () => move("move", "refuse") }, "Refuse"),
-        ),
-      game.you && game.phase !== "paused" && ownCards(game.you, hand),
-      playing ? fireButton() : h("p.faint", null, game.you ? "You left this game." : "You are watching."),
-    ),
+    felt(hand, offerAnswers() || resumeOffer("move")),
+    dock(hand),
+    fireOverlay(),
+  );
+}
+
+/** @param {HandView} hand */
+export function handHeading({ number }) {
+  const target = game.options.losses_to_end;
+  const goal = target > 1 && h("small.faint", null, " ", tn("to {count} loss", "to {count} losses", target));
+  return heading(t("Hand {number}", { number }), goal);
+}
+
+function offerAnswers() {
+  const answers = [
+    h("button.primary", { "aria-keyshortcuts": "A", onclick: () => move("move", "accept") }, t("Accept")),
+    h("button", { "aria-keyshortcuts": "R", onclick: () => move("move", "refuse") }, t("Refuse")),
   ];
+  return can("accept") && h("div.offer", null, cardPicture(null), answers);
 }
 
 /** @param {string} place */
 export function resumeOffer(place) {
-  if (!can("resume")) return null;
-  const resume = h("button", { onclick: () => move(place, "resume") }, "Take my seat back");
-  return h("div.notice.row", null, h("span.grow", null, "Autopilot is playing for you, and it never slams."), resume);
+  const resume = h("button", { onclick: () => move(place, "resume") }, t("Take my seat back"));
+  return can("resume") && h("div.resume", null, h("p", null, t("Autopilot is on. It never slams.")), resume);
 }
 
 /**
@@ -66,8 +66,8 @@ export function resumeOffer(place) {
  * @param {KeyboardEvent} event
  */
 export function shortcut(event) {
-  if (!game?.you || !IN_PLAY.includes(game.phase) || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
-    return;
+  const modified = event.repeat || event.ctrlKey || event.metaKey || event.altKey;
+  if (!document.getElementById("table") || !game.you || !inPlay() || modified) return;
   // Where the layout has no such letter or digit, the key in its usual place stands in.
   const key = (/^[a-z\d]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
   const card = game.you.cards[Number(key) - 1];
@@ -75,54 +75,4 @@ export function shortcut(event) {
   else if (key === "a" && can("accept")) move("move", "accept");
   else if (key === "r" && can("refuse")) move("move", "refuse");
   else if (card) pass(card);
-}
-
-/** @param {Hand} hand */
-function wasLost(hand) {
-  return game.results.at(-1)?.hand === hand.number;
-}
-
-/** @param {Hand} hand */
-function prompt(hand) {
-  const { offer, turn, fire } = hand;
-  if (game.phase === "paused") {
-    if (wasLost(hand)) return "The next hand is coming.";
-    return fire ? "The server had trouble, so nobody loses that race." : "Nobody called Fire, so that hand is void.";
-  }
-  if (fire) return can("slam") ? "Slam the table!" : "Waiting for the others to slam.";
-  if (offer?.status === "pending") {
-    return isYou(offer.to)
-      ? [who(offer.from), " offers you a card, face down."]
-      : [who(offer.to), " is deciding on an offer."];
-  }
-  if (offer)
-    return [who(offer.to), " refused. ", isYou(turn) ? "Pass a different card." : [who(turn), " must pass another."]];
-  return isYou(turn) ? "Your turn. Tap a card to pass it." : [who(turn), " is choosing a card."];
-}
-
-/**
- * @param {You} you
- * @param {Hand} hand
- */
-function ownCards(you, hand) {
-  const buttons = you.cards.map((card, index) => {
-    const traveling = card === hand.traveling_card?.card;
-    const note =
-      card === you.offered ? (hand.offer?.status === "refused" ? "refused" : "offered") : traveling && "traveling";
-    const props = {
-      key: index, // by place, so that the keyboard's focus stays in the hand when a card leaves it
-      class: card === you.offered && "offered",
-      "aria-label": `Pass the ${cardName(card)}${note ? ` (${note})` : ""}`,
-      "aria-disabled": !you.passable.includes(card),
-      "aria-keyshortcuts": index + 1,
-      onclick: () => pass(card),
-    };
-    return h("button", props, cardPicture(card, { marked: traveling }), note && h("span.note", null, note));
-  });
-  return h("div.hand", { role: "group", "aria-label": "Your cards" }, buttons);
-}
-
-/** @param {string} card */
-function pass(card) {
-  move("move", "pass", { card }); // out of turn too: the server says why not
 }

@@ -1,17 +1,16 @@
 import { h } from "../lib/dom.js";
-import { counted } from "../lib/page.js";
+import { t, tn } from "../lib/words.js";
 import { day, moment } from "./wording.js";
 
 /** @typedef {{at: string, value: number}} Point */
 
 /**
  * A line through one point a game, with a summary and a table for those who cannot see it.
- * @param {{title: string, unit?: string, note: string, empty: string}} labels
+ * @param {{title: string, written: (value: number) => string, note: string, empty: string}} labels
  * @param {Point[]} points Oldest first.
  */
-export function chart({ title, unit = "", note, empty }, points) {
+export function chart({ title, written, note, empty }, points) {
   const caption = h("figcaption", null, h("h3", null, title), h("p.faint", null, points.length ? note : empty));
-  const written = (/** @type {number} */ value) => `${value} ${unit}`.trim();
   return h(
     "figure.chart.stack",
     { key: title },
@@ -34,9 +33,12 @@ function plot(title, points, written) {
   const spots = values.map(
     (value, index) => `${percent(index, values.length - 1)},${percent(high - value, high - low)}`,
   );
-  const summary =
-    `${title} over ${counted(points.length, "game")}: first ${written(first.value)}, latest ${written(last.value)}, ` +
-    `lowest ${written(low)}, highest ${written(high)}.`;
+  const summary = tn(
+    "{title} over {count} game: first {first}, latest {latest}, lowest {low}, highest {high}.",
+    "{title} over {count} games: first {first}, latest {latest}, lowest {low}, highest {high}.",
+    points.length,
+    { title, first: written(first.value), latest: written(last.value), low: written(low), high: written(high) },
+  );
   const axis = (/** @type {string} */ selector, /** @type {string[]} */ ends) =>
     h(
       selector,
@@ -69,11 +71,11 @@ function figures(title, points, written) {
   return h(
     "details",
     null,
-    h("summary", null, `${title} as a table`),
+    h("summary", null, t("{title} as a table", { title })),
     h(
       "table",
       { "aria-label": title },
-      h("thead", null, h("tr", null, h("th", null, "Game"), h("th.number", null, title))),
+      h("thead", null, h("tr", null, h("th", null, t("Game")), h("th.number", null, title))),
       h("tbody", null, points.map(line)),
     ),
   );

@@ -2,22 +2,23 @@
 
 import { command, get, Problem } from "../lib/api.js";
 import { suitSign } from "../lib/cards.js";
-import { byId, h } from "../lib/dom.js";
-import { attempt, redraw, refusal, theirs } from "../lib/page.js";
-import { session } from "../lib/storage.js";
+import { byId, h, theirs } from "../lib/dom.js";
+import { attempt, redraw, refusal } from "../lib/page.js";
+import { session } from "../lib/session.js";
+import { settleButtons } from "../lib/settling.js";
+import { fill, t } from "../lib/words.js";
 import { PagedList } from "./paging.js";
 import { day, playerLink } from "./wording.js";
 
-/** @import {Game} from "../lib/types.js" */
-/** @import {PunishmentRecord} from "./types.js" */
+/** @import {GameView, PunishmentRecord} from "vatra-api" */
 
 /**
  * The viewer's own view of each game behind a debt. It says whether they may settle.
- * @type {Map<string, Game>}
+ * @type {Map<string, GameView>}
  */
 const views = new Map();
-const owing = new PagedList("debts", readView);
-const owed = new PagedList("claims", readView);
+const owing = new PagedList("debts", t("More debts"), readView);
+const owed = new PagedList("claims", t("More claims"), readView);
 
 /** @param {string} path The player's. */
 export function loadDebts(path) {
@@ -30,8 +31,10 @@ export function debts(own) {
   return h(
     "div.columns",
     { key: "debts" },
-    side(own ? "You owe" : "Owes", owing, ({ winner }) => ["To ", playerLink(winner)]),
-    side(own ? "You are owed" : "Is owed", owed, ({ loser }) => ["By ", playerLink(loser)]),
+    side(own ? t("You owe") : t("Owes"), owing, ({ winner }) => fill(t("To {name}"), { name: playerLink(winner) })),
+    side(own ? t("You are owed") : t("Is owed"), owed, ({ loser }) =>
+      fill(t("By {name}"), { name: playerLink(loser) }),
+    ),
   );
 }
 
@@ -64,7 +67,7 @@ function side(title, list, otherParty) {
     "section.panel.stack",
     { "aria-label": title },
     h("h2", null, title),
-    list.items.length ? list.items.map(debt) : h("p.faint", null, "Nothing."),
+    list.items.length ? list.items.map(debt) : h("p.faint", null, t("Nothing.")),
     list.footer(),
   );
 }
@@ -78,12 +81,14 @@ function penalty({ suit, text, count }) {
 function settling({ game }) {
   const view = views.get(game);
   const status = view?.punishment?.status ?? "owed";
-  const button = (/** @type {string} */ text, /** @type {string} */ as) =>
-    h("button.grow", { onclick: () => attempt(game, () => settle(game, as)) }, text);
   return [
-    view?.you?.actions.includes("settle") &&
-      h("div.row", { key: "settle" }, button("Mark as served", "served"), button("Forgive", "forgiven")),
-    status !== "owed" && h("p.good", { id: `settled-${game}`, tabindex: -1 }, `Settled: ${status}.`),
+    view?.you?.actions.includes("settle") && settleButtons((as) => attempt(game, () => settle(game, as))),
+    status !== "owed" &&
+      h(
+        "p.good",
+        { id: `settled-${game}`, tabindex: -1 },
+        status === "served" ? t("Settled: served.") : t("Settled: forgiven."),
+      ),
     refusal(game),
   ];
 }

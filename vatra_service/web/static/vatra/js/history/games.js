@@ -1,19 +1,22 @@
 // A player's finished games, filtered, on the page or as a file.
 
-import { Problem, send } from "../lib/api.js";
+import { send, unreachable, within } from "../lib/api.js";
 import { h, submitting } from "../lib/dom.js";
-import { announce, attempt, counted, refusal } from "../lib/page.js";
+import { announce, attempt, refusal } from "../lib/page.js";
+import { fill, inMs, t, tn } from "../lib/words.js";
 import { PagedList } from "./paging.js";
 import { moment, playerLink } from "./wording.js";
 
-/** @import {GameRecord} from "./types.js" */
+/** @import {GameRecord} from "vatra-api" */
 
 const DOWNLOAD_WITHIN_MS = 300_000;
 /** @type {Record<string, string>} */
-const OUTCOMES = { won: "Won", lost: "Lost", safe: "Safe" };
+const OUTCOMES = { won: t("Won"), lost: t("Lost"), safe: t("Safe") };
+/** @type {Record<string, string>} */
+const STATUSES = { owed: t("owed"), served: t("served"), forgiven: t("forgiven") };
 
 /** @type {PagedList<GameRecord>} */
-const list = new PagedList("games");
+const list = new PagedList("games", t("More games"));
 let route = "";
 let filtered = false;
 
@@ -25,11 +28,11 @@ export function loadGames(path) {
 
 /** @param {string} username */
 export function games(username) {
-  const none = filtered ? "No game matches these filters." : "No finished game to show.";
+  const none = filtered ? t("No game matches these filters.") : t("No finished game to show.");
   return h(
     "section.panel.stack",
-    { key: "games", "aria-label": "Games" },
-    h("h2", null, "Games"),
+    { key: "games", "aria-label": t("Games") },
+    h("h2", null, t("Games")),
     filters(`vatra-games-${username}.csv`),
     list.items.length ? h("ul.list.games", null, list.items.map(line)) : h("p.faint", null, none),
     list.footer(),
@@ -48,7 +51,7 @@ function filters(fileName) {
     attempt("filters", async () => {
       const wanted = { ...others, since: midnight(since, 0), until: midnight(until, 1) };
       await open(wanted);
-      announce(`${counted(list.items.length, "game")} shown.`);
+      announce(tn("{count} game shown.", "{count} games shown.", list.items.length));
       if (format) await download(`${route}?${new URLSearchParams({ ...wanted, format })}`, fileName);
     }),
   );
@@ -56,20 +59,20 @@ function filters(fileName) {
     h(
       "select",
       { name },
-      Object.entries({ "": "Any", ...options }).map(([value, text]) => h("option", { value }, text)),
+      Object.entries({ "": t("Any"), ...options }).map(([value, text]) => h("option", { value }, text)),
     );
   const date = (/** @type {string} */ name) => h("input", { name, type: "date", max: "9998-12-31" });
   const opponent = h("input", { name: "opponent", autocapitalize: "none", autocomplete: "off", spellcheck: "false" });
   return h(
     "form.filters",
     { onsubmit: apply },
-    h("label", null, "Outcome", choice("outcome", OUTCOMES)),
-    h("label", null, "Traveling card", choice("traveling_card", { true: "With", false: "Without" })),
-    h("label", null, "From", date("since")),
-    h("label", null, "Until", date("until")),
-    h("label.wide", null, "Opponent's username", opponent),
-    h("button.primary", null, "Filter"),
-    h("button", { name: "format", value: "csv" }, "Download CSV"),
+    h("label", null, t("Outcome"), choice("outcome", OUTCOMES)),
+    h("label", null, t("Traveling card"), choice("traveling_card", { true: t("With"), false: t("Without") })),
+    h("label", null, t("From"), date("since")),
+    h("label", null, t("Until"), date("until")),
+    h("label.wide", null, t("Opponent's username"), opponent),
+    h("button.primary", null, t("Filter")),
+    h("button", { name: "format", value: "csv" }, t("Download CSV")),
     refusal("filters"),
   );
 }
@@ -92,10 +95,8 @@ function midnight(date, daysLater) {
  * @param {string} fileName
  */
 async function download(path, fileName) {
-  const response = await send(path, { signal: AbortSignal.timeout(DOWNLOAD_WITHIN_MS) });
-  const file = await response.blob().catch(() => {
-    throw new Problem({ status: 0, code: "offline", detail: "The download was cut short. Try again." });
-  });
+  const response = await send(path, { signal: within(DOWNLOAD_WITHIN_MS) });
+  const file = await response.blob().catch(unreachable); // so a file that was cut short is never saved
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_WITHIN_MS);
@@ -105,18 +106,27 @@ async function download(path, fileName) {
 function line({ id, finished_at, outcome, seats, options, reaction_ms, punishment }) {
   const penalties = punishment.items.reduce((sum, { count }) => sum + count, 0);
   const facts = [
-    counted(seats.length, "player"),
-    options.traveling_card && "traveling card",
-    reaction_ms !== null && `${reaction_ms} ms`,
-    `${counted(penalties, "penalty", "penalties")}, ${punishment.status}`,
+    tn("{count} player", "{count} players", seats.length),
+    options.traveling_card && t("traveling card"),
+    reaction_ms !== null && inMs(reaction_ms),
+    tn("{count} penalty", "{count} penalties", penalties),
+    STATUSES[punishment.status],
   ];
   const when = moment(finished_at);
   return h(
     "li",
     { key: id },
     h("span.tag", { class: outcome }, OUTCOMES[outcome] ?? outcome),
-    h("p.grow", null, playerLink(punishment.winner), " beat ", playerLink(punishment.loser)),
-    h("a.button.quiet", { href: `/games/${id}/hands`, "aria-label": `Replay the game of ${when}` }, "Replay"),
+    h(
+      "p.grow",
+      null,
+      fill(t("{winner} beat {loser}"), { winner: playerLink(punishment.winner), loser: playerLink(punishment.loser) }),
+    ),
+    h(
+      "a.button.quiet",
+      { href: `/games/${id}/hands`, "aria-label": t("Replay the game of {when}", { when }) },
+      t("Replay"),
+    ),
     h("p.faint", null, h("a", { href: `/games/${id}` }, when), ` · ${facts.filter(Boolean).join(" · ")}`),
   );
 }

@@ -1,13 +1,14 @@
 // A player's record against each opponent.
 
 import { h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { PagedList } from "./paging.js";
 import { playerLink } from "./wording.js";
 
-/** @import {OpponentRecord} from "./types.js" */
+/** @import {OpponentRecord} from "vatra-api" */
 
 /** @type {PagedList<OpponentRecord>} */
-const list = new PagedList("opponents");
+const list = new PagedList("opponents", t("More opponents"));
 
 /** @param {string} path The player's. */
 export function loadOpponents(path) {
@@ -21,16 +22,20 @@ export function opponents() {
     h("tr", null, h("th", { scope: "row" }, playerLink(opponent)), numbers("td", [games, wins, losses]));
   return h(
     "section.panel.stack",
-    { key: "opponents", "aria-label": "Opponents" },
-    h("h2", null, "Opponents"),
+    { key: "opponents", "aria-label": t("Opponents") },
+    h("h2", null, t("Opponents")),
     list.items.length
       ? h(
           "table",
           null,
-          h("thead", null, h("tr", null, h("th", null, "Opponent"), numbers("th", ["Games", "Beat", "Lost to"]))),
+          h(
+            "thead",
+            null,
+            h("tr", null, h("th", null, t("Opponent")), numbers("th", [t("Games"), t("Beat"), t("Lost to")])),
+          ),
           h("tbody", null, list.items.map(line)),
         )
-      : h("p.faint", null, "No game against other people to show."),
+      : h("p.faint", null, t("No game against other people to show.")),
     list.footer(),
   );
 }

@@ -1,8 +1,7 @@
 import { get } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { announce, attempt, redraw, refusal } from "../lib/page.js";
-
-/** @import {Page} from "../lib/types.js" */
+import { t } from "../lib/words.js";
 
 /**
  * One of the API's lists, which grows by a page when the reader asks for more.
@@ -14,15 +13,18 @@ export class PagedList {
   /** @type {string | null} */
   #next = null;
   #extended = false;
-  #noun;
+  #name;
+  #more;
   #prepare;
 
   /**
-   * @param {string} noun What the list holds, such as "games". No two lists on a page share one.
+   * @param {string} name No two lists on a page share one.
+   * @param {string} more The words on its button.
    * @param {(item: Item) => Promise<unknown>} [prepare] Fetches whatever else is needed to draw an item.
    */
-  constructor(noun, prepare = async () => {}) {
-    this.#noun = noun;
+  constructor(name, more, prepare = async () => {}) {
+    this.#name = name;
+    this.#more = more;
     this.#prepare = prepare;
   }
 
@@ -40,14 +42,14 @@ export class PagedList {
     const end = { id: this.#endId, key: "end", tabindex: -1 };
     return [
       this.#next
-        ? h("button", { key: "more", onclick: () => attempt(this.#noun, () => this.#extend()) }, `More ${this.#noun}`)
-        : this.#extended && h("p.faint", end, `No more ${this.#noun}.`),
-      refusal(this.#noun),
+        ? h("button", { key: "more", onclick: () => attempt(this.#name, () => this.#extend()) }, this.#more)
+        : this.#extended && h("p.faint", end, t("That is all.")),
+      refusal(this.#name),
     ];
   }
 
   get #endId() {
-    return `end-of-${this.#noun.replaceAll(" ", "-")}`;
+    return `end-of-${this.#name}`;
   }
 
   async #extend() {
@@ -57,13 +59,13 @@ export class PagedList {
     if (link !== this.#next) return; // the list was opened again meanwhile
     [this.items, this.#next, this.#extended] = [[...this.items, ...results], next, true];
     redraw();
-    if (next) announce(`${this.items.length} ${this.#noun} shown.`);
+    if (next) announce(t("Shown so far: {count}.", { count: this.items.length }));
     else byId(this.#endId).focus({ preventScroll: true }); // the button that had the focus is gone
   }
 
   /** @param {string} path */
   async #read(path) {
-    /** @type {Page<Item>} */
+    /** @type {{results: Item[], next: string | null}} */
     const page = await get(path);
     await Promise.all(page.results.map(this.#prepare));
     return page;

@@ -4,26 +4,27 @@ import { get } from "../lib/api.js";
 import { SUITS, suitSign } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/page.js";
+import { inMs, t } from "../lib/words.js";
 import { chart } from "./chart.js";
 
+/** @import {GameRecordPage, RatingPointPage, Stats} from "vatra-api" */
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Page} from "../lib/types.js" */
-/** @import {GameRecord, RatingPoint, Stats} from "./types.js" */
 
 const CHARTED_GAMES = 100;
 const RATING = {
-  title: "Rating",
-  note: "After each recent rated game.",
-  empty: "No rated game to show. A game is rated if it has no bots and no guests.",
+  title: t("Rating"),
+  written: String,
+  note: t("After each recent rated game."),
+  empty: t("No rated game to show. A game is rated if it has no bots and no guests."),
 };
 const REACTION = {
-  title: "Reaction time",
-  unit: "ms",
-  note: "As counted in each recent game's last race.",
-  empty: "No game has ended with a slam of theirs yet.",
+  title: t("Reaction time"),
+  written: inMs,
+  note: t("In each recent game's last race."),
+  empty: t("No game has ended with a slam of theirs yet."),
 };
 
-/** @type {{all: Stats, withoutBots: Stats, ratings: Page<RatingPoint>, games: Page<GameRecord>}} */
+/** @type {{all: Stats, withoutBots: Stats, ratings: RatingPointPage, games: GameRecordPage}} */
 let loaded;
 let withBots = true;
 
@@ -45,12 +46,17 @@ export function statistics() {
     .flatMap(({ finished_at, reaction_ms }) => (reaction_ms === null ? [] : { at: finished_at, value: reaction_ms }));
   return h(
     "section.panel.stack",
-    { key: "statistics", "aria-label": "Statistics" },
+    { key: "statistics", "aria-label": t("Statistics") },
     h(
       "div.row",
       null,
-      h("h2.grow", null, "Statistics"),
-      h("label.check", null, h("input", { type: "checkbox", checked: withBots, onchange: toggle }), "Games with bots"),
+      h("h2.grow", null, t("Statistics")),
+      h(
+        "label.check",
+        null,
+        h("input", { type: "checkbox", checked: withBots, onchange: toggle }),
+        t("Games with bots"),
+      ),
     ),
     totals(withBots ? loaded.all : loaded.withoutBots),
     h("div.columns", null, chart(RATING, ratings.reverse()), chart(REACTION, reactions.reverse())),
@@ -61,22 +67,22 @@ export function statistics() {
 function totals(stats) {
   const total = (/** @type {string} */ name, /** @type {Child} */ value, wide = false) =>
     h("div", { class: wide && "wide" }, h("dt.faint", null, name), h("dd.count", null, value ?? "–"));
-  const ms = (/** @type {number | null} */ time) => (time === null ? null : `${time} ms`);
+  const ms = (/** @type {number | null} */ time) => (time === null ? null : inMs(time));
   const bySuit = Object.values(SUITS).map((suit) => h("span", null, suitSign(suit), stats.penalties_received[suit]));
   return h(
     "dl.totals",
     null,
-    total("Rating", stats.rating),
-    total("Games", stats.games),
-    total("Wins", stats.wins),
-    total("Losses", stats.losses),
-    total("Loss rate", stats.loss_rate === null ? null : `${Math.round(stats.loss_rate * 100)}%`),
-    total("Safe streak", stats.safe_streak),
-    total("Hands", stats.hands),
-    total("Hands won", stats.fires),
-    total("Cards passed", stats.passes),
-    total("Best reaction", ms(stats.best_reaction_ms)),
-    total("Mean reaction", ms(stats.mean_reaction_ms)),
-    total("Penalties drawn", bySuit, true),
+    total(t("Rating"), stats.rating),
+    total(t("Games"), stats.games),
+    total(t("Wins"), stats.wins),
+    total(t("Losses"), stats.losses),
+    total(t("Loss rate"), stats.loss_rate === null ? null : `${Math.round(stats.loss_rate * 100)}%`),
+    total(t("Safe streak"), stats.safe_streak),
+    total(t("Hands"), stats.hands),
+    total(t("Hands won"), stats.fires),
+    total(t("Cards passed"), stats.passes),
+    total(t("Best reaction"), ms(stats.best_reaction_ms)),
+    total(t("Mean reaction"), ms(stats.mean_reaction_ms)),
+    total(t("Penalties drawn"), bySuit, true),
   );
 }

@@ -1,10 +1,11 @@
 // An ended hand as a row of steps: the deal, each pass or refused offer, and the ending.
 
 import { cardName, FULL_DECK } from "../lib/cards.js";
-import { theirs } from "../lib/page.js";
+import { theirs } from "../lib/dom.js";
+import { fill, t } from "../lib/words.js";
 
 /** @import {Children} from "../lib/dom.js" */
-/** @import {OpenHand} from "./types.js" */
+/** @import {OpenHand} from "vatra-api" */
 
 /**
  * @typedef {object} Step
@@ -25,27 +26,37 @@ export function stepsOf({ dealer, deal, passes, result, void_reason }, nameOf) {
   const who = (/** @type {number} */ seat) => theirs(nameOf(seat));
   let cards = deal.map(sorted);
   /** @type {Step[]} */
-  const steps = [{ cards, story: [who(dealer), " deals."], parts: { [dealer]: "deals" } }];
+  const steps = [{ cards, story: fill(t("{name} deals."), { name: who(dealer) }), parts: { [dealer]: t("deals") } }];
 
   for (const { from, to, card, refused, auto } of passes) {
-    const named = `the ${cardName(card)}`;
+    const pass = { giver: who(from), receiver: who(to), card: cardName(card) };
     if (refused) {
-      const story = [who(from), ` offers ${named}, and `, who(to), " refuses it."];
-      steps.push({ cards, card, story, parts: { [from]: "offers", [to]: "refuses" } });
+      const story = fill(t("{giver} offers the {card}, and {receiver} refuses it."), pass);
+      steps.push({ cards, card, story, parts: { [from]: t("offers"), [to]: t("refuses") } });
     } else {
       cards = cards.map((held, seat) => (seat === to ? sorted([...held, card]) : held.filter((each) => each !== card)));
-      const story = [who(from), ` passes ${named} to `, who(to), auto ? ". The server chose the card." : "."];
-      steps.push({ cards, card, story, parts: { [from]: "passes", [to]: "receives" } });
+      const story = [
+        fill(t("{giver} passes the {card} to {receiver}."), pass),
+        auto && [" ", t("The server chose the card.")],
+      ];
+      steps.push({ cards, card, story, parts: { [from]: t("passes"), [to]: t("receives") } });
     }
   }
 
   if (!result) {
-    const why = void_reason === "outage" ? "The server had trouble during the race" : "Nobody called Fire";
-    return [...steps, { cards, story: [`${why}, so the hand is void.`], parts: {} }];
+    const why =
+      void_reason === "outage"
+        ? t("The server had trouble during the race, so the hand is void.")
+        : t("Nobody called Fire, so the hand is void.");
+    return [...steps, { cards, story: [why], parts: {} }];
   }
   const { winner, loser, reason } = result;
-  const story = [who(winner), " calls Fire. ", who(loser), reason === "missed" ? " never slams." : " slams last."];
-  return [...steps, { cards, story, parts: { [winner]: "Fire!", [loser]: "loses" } }];
+  const ending =
+    reason === "missed"
+      ? t("{winner} calls Fire. {loser} never slams.")
+      : t("{winner} calls Fire. {loser} slams last.");
+  const story = fill(ending, { winner: who(winner), loser: who(loser) });
+  return [...steps, { cards, story, parts: { [winner]: t("FIRE!"), [loser]: t("loses") } }];
 }
 
 /** @param {string[]} cards */

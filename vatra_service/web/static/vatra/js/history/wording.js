@@ -1,10 +1,12 @@
 // How histories write people and dates.
 
-import { h } from "../lib/dom.js";
-import { theirs } from "../lib/page.js";
+import { h, theirs } from "../lib/dom.js";
+import { language } from "../lib/words.js";
 
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+// The reader's own variety of the page's language, such as British English, orders a date as they do.
+const LOCALE = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
+const DAY = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
 
 /**
  * A name that leads to its player. Bots and erased players have no page.

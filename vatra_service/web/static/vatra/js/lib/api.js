@@ -1,19 +1,26 @@
 import { byId } from "./dom.js";
-import { session, setSession } from "./storage.js";
+import { session } from "./session.js";
+import { language, t } from "./words.js";
+
+/** @import {FieldError} from "vatra-api" */
 
 const ANSWER_WITHIN_MS = 8000;
 const RETRY_FOR_MS = 60_000;
+// After an outage the server forgives a slam two seconds for its repeat.
+const URGENT = { firstAnswerWithinMs: 1500, pauseMs: 250 };
 
 /** Whatever is trying to reach the server again. */
 const cutOff = new Set();
 
-/** A refusal from the server, or `offline` when it could not be reached. `message` is for the player. */
+/** A refusal from the server, or one of the pages' own codes: `offline` and `session_ended`. */
 export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string, errors?: {field: string, detail: string}[]}} problem */
-  constructor({ status, code, detail, errors = [] }) {
-    super(errors.map((error) => `${label(error.field)}: ${error.detail}`).join(" ") || detail);
+  /** @param {{status: number, code: string, params?: Record<string, any>, errors?: FieldError[]}} problem */
+  constructor({ status, code, params = {}, errors = [] }) {
+    super(code);
     this.status = status;
     this.code = code;
+    this.params = params;
+    this.errors = errors;
   }
 
   /** Whether the same request may well succeed in a moment. */
@@ -25,34 +32,31 @@ export class Problem extends Error {
 /**
  * One attempt, which gives a successful response or throws a Problem.
  * @param {string} path Under /api/v1, or a `next` link.
- * @param {{method?: string, body?: unknown, key?: string, signal?: AbortSignal}} [options]
+ * @param {{method?: string, body?: unknown, key?: string, signal?: AbortSignal, anonymous?: boolean}} [options]
  * @returns {Promise<Response>}
  */
-export async function send(path, options = {}) {
-  const { method = "GET", body, key, signal = AbortSignal.timeout(ANSWER_WITHIN_MS) } = options;
-  const token = session()?.token;
-  const headers = new Headers(body ? { "Content-Type": "application/json" } : {});
+export async function send(path, { method = "GET", body, key, signal = within(ANSWER_WITHIN_MS), anonymous } = {}) {
+  const token = !anonymous && session()?.token;
+  const headers = new Headers({ "Accept-Language": language });
+  if (body) headers.set("Content-Type", "application/json");
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (key) headers.set("Idempotency-Key", key);
   // A `next` link names the server's public address, which may not be the one that this page came from.
   const url = `/api/v1${path.replace(/^https?:.*?\/api\/v1/, "")}`;
   const response = await fetch(url, { method, headers, signal, body: JSON.stringify(body) }).catch(unreachable);
   if (response.ok) return response;
-  const problem = new Problem(await response.json().catch(unreachable)); // a proxy's error page is no JSON
-  if (token && problem.code === "not_authenticated") {
-    setSession(null);
-    if (method === "GET") return send(path, options);
-  }
-  throw problem;
+  const problem = await response.json().catch(unreachable); // a proxy's error page is no JSON
+  throw new Problem(token && problem.code === "not_authenticated" ? { status: 401, code: "session_ended" } : problem);
 }
 
 /**
  * Reads, for as long as it takes to reach the server.
  * @param {string} path
+ * @param {{anonymous?: boolean}} [options]
  */
-export function get(path) {
+export function get(path, options) {
   return persist(
-    () => send(path),
+    () => send(path, options),
     () => true,
   );
 }
@@ -64,12 +68,25 @@ export function get(path) {
  * @param {() => boolean} [stillWanted]
  */
 export function command(path, body, stillWanted = () => true) {
-  // crypto.randomUUID does not exist on plain HTTP.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const giveUpAt = Date.now() + RETRY_FOR_MS;
+  const [key, giveUpAt] = [randomKey(), Date.now() + RETRY_FOR_MS];
   return persist(
     () => send(path, { method: "POST", body, key }),
     () => Date.now() < giveUpAt && stillWanted(),
+  );
+}
+
+/**
+ * A command that is repeated quickly, and never given up while it is wanted.
+ * @type {typeof command}
+ */
+export function urgentCommand(path, body, stillWanted = () => true) {
+  const key = randomKey();
+  const patience = (/** @type {number} */ failures) =>
+    Math.min(URGENT.firstAnswerWithinMs * (failures + 1), ANSWER_WITHIN_MS);
+  return persist(
+    (failures) => send(path, { method: "POST", body, key, signal: within(patience(failures)) }),
+    stillWanted,
+    () => URGENT.pauseMs,
   );
 }
 
@@ -78,9 +95,10 @@ export function command(path, body, stillWanted = () => true) {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {{anonymous?: boolean}} [options]
  */
-export async function change(method, path, body) {
-  return read(await send(path, { method, body, signal: AbortSignal.timeout(RETRY_FOR_MS) }));
+export async function change(method, path, body, options) {
+  return read(await send(path, { ...options, method, body, signal: within(RETRY_FOR_MS) }));
 }
 
 /**
@@ -90,30 +108,64 @@ export async function change(method, path, body) {
 export function showOffline(offline, caller) {
   if (offline) cutOff.add(caller);
   else cutOff.delete(caller);
-  const text = cutOff.size ? "You are offline. Reconnecting…" : "";
-  if (byId("offline").textContent !== text) byId("offline").textContent = text;
+  showConnection(cutOff.size ? t("You are offline. Reconnecting…") : "");
+}
+
+/** @param {string} text */
+export function showConnection(text) {
+  if (byId("connection").textContent !== text) byId("connection").textContent = text;
 }
 
 /** @param {number} failures */
 export function backOff(failures) {
-  return Math.min(200 * 2 ** failures, 2000) * (0.75 + Math.random() / 2);
+  return Math.min(200 * 2 ** failures, 1000) * (0.75 + Math.random() / 2);
 }
 
 /**
- * @param {() => Promise<Response>} attempt
+ * iOS 15 has no `AbortSignal.timeout`.
+ * @param {number} ms
+ */
+export function within(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
+/** Plain HTTP has no `crypto.randomUUID`. */
+export function randomKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/**
+ * Reads an answer. The name that the server gives to an erased player is the only one that has a translation.
+ * @param {string} json
+ */
+export function parse(json) {
+  return JSON.parse(json, function (key, value) {
+    return key === "display_name" && value === "Former player" && !this.username ? t("Former player") : value;
+  });
+}
+
+/** @returns {never} */
+export function unreachable() {
+  throw new Problem({ status: 0, code: "offline" });
+}
+
+/**
+ * @param {(failures: number) => Promise<Response>} attempt
  * @param {() => boolean} keepTrying
  * @returns {Promise<any>}
  */
-async function persist(attempt, keepTrying) {
+async function persist(attempt, keepTrying, pauseMs = backOff) {
   for (let failures = 0; ; failures++) {
     try {
-      const answer = await read(await attempt());
+      const answer = await read(await attempt(failures));
       showOffline(false, attempt);
       return answer;
     } catch (error) {
       const passing = error instanceof Problem && error.passing;
       showOffline(passing, attempt);
-      if (passing) await new Promise((resolve) => setTimeout(resolve, backOff(failures)));
+      if (passing) await new Promise((resolve) => setTimeout(resolve, pauseMs(failures)));
       if (passing && keepTrying()) continue;
       showOffline(false, attempt);
       throw error;
@@ -124,16 +176,5 @@ async function persist(attempt, keepTrying) {
 /** @param {Response} response */
 async function read(response) {
   const text = await response.text().catch(unreachable);
-  return text && response.headers.get("Content-Type") === "application/json" ? JSON.parse(text) : text;
-}
-
-/** @returns {never} */
-function unreachable() {
-  throw new Problem({ status: 0, code: "offline", detail: "The server could not be reached. Check your connection." });
-}
-
-/** @param {string} field */
-function label(field) {
-  const words = field.replace(/.*\./, "").replaceAll("_", " ");
-  return words[0].toUpperCase() + words.slice(1);
+  return text && response.headers.get("Content-Type") === "application/json" ? parse(text) : text;
 }

@@ -44,6 +44,14 @@ export function render(parent, ...children) {
   });
 }
 
+/**
+ * Text from elsewhere, such as a name, which may run right to left without turning its neighbours round.
+ * @param {string} text
+ */
+export function theirs(text) {
+  return h("bdi", null, text);
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,21 +1,52 @@
+// A name for someone who has no account. Bots need none, so a player may be without one until they meet people.
+
 import { change } from "./api.js";
 import { h } from "./dom.js";
-import { session, setSession } from "./storage.js";
+import { keepPlayer, session, setSession } from "./session.js";
+import { recall, remember } from "./storage.js";
+import { t } from "./words.js";
 
-/**
- * Makes a guest of someone who is not signed in.
- * @param {string} [name]
- */
-export async function ensurePlayer(name) {
-  if (session()) return;
-  setSession(await change("POST", "/guests", { display_name: name?.trim() || "Guest" }));
+const TYPED_NAME = "vatra.name";
+const STAND_IN_NAME = "vatra.stand-in-name";
+const FIRST_STAND_IN = "Guest"; // which 1.0.0 gave, and kept no note of
+const LONGEST_NAME = 40;
+
+export function needsAName() {
+  const name = session()?.player.display_name;
+  return !name || name === (recall(STAND_IN_NAME) ?? FIRST_STAND_IN);
 }
 
-export function nameField() {
-  return h(
-    "label",
-    null,
-    "Your name",
-    h("input", { name: "name", required: true, autocomplete: "nickname", dir: "auto" }),
-  );
+/** Makes a guest of someone who is not signed in, and gives whoever has no name the one that they typed. */
+export async function ensurePlayer() {
+  if (!needsAName()) return;
+  const typed = typedName().trim();
+  if (!session()) setSession(await change("POST", "/guests", { display_name: typed || t("Guest") }));
+  else if (typed) keepPlayer(await change("PATCH", "/me", { display_name: typed }));
+  if (typed) remember(STAND_IN_NAME, "");
+  else remember(STAND_IN_NAME, session()?.player.display_name);
+  forgetTypedName();
+}
+
+/** @returns {string} */
+export function typedName() {
+  return recall(TYPED_NAME) ?? "";
+}
+
+export function forgetTypedName() {
+  remember(TYPED_NAME, null);
+}
+
+/** What is typed here waits in the same field on the next page. */
+export function nameField({ required = true } = {}) {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => remember(TYPED_NAME, target.value);
+  const rules = { required, pattern: ".*\\S.*", maxlength: LONGEST_NAME };
+  const field = h("input", {
+    name: "name",
+    value: typedName(),
+    oninput,
+    autocomplete: "nickname",
+    dir: "auto",
+    ...rules,
+  });
+  return needsAName() && h("label", null, t("Your name"), field);
 }

@@ -1,15 +1,24 @@
 // What every page shares: its place in the shell, refusals, dead ends, and the screen reader's voice.
 
-import { Problem } from "./api.js";
+import { get, Problem } from "./api.js";
 import { byId, h, render } from "./dom.js";
+import { mindingFingers } from "./fingers.js";
+import { inWords } from "./refusals.js";
+import { keepPlayer, session, setSession } from "./session.js";
+import { t } from "./words.js";
 
-/** @import {Children} from "./dom.js" */
+/** @import {Child, Children} from "./dom.js" */
 
 /** @type {() => Children} */
 let view = () => [];
-let refused = { place: "", text: "" };
+/** @type {{place: string, words: () => Child} | null} */
+let refused = null;
 /** @type {Set<string>} */
 const busy = new Set();
+
+// A page that the browser keeps for its Back button keeps nothing of whoever was signed in.
+addEventListener("pagehide", () => show("", () => []));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 /**
  * Shows `draw()` now, and again on every `redraw`.
@@ -17,89 +26,110 @@ const busy = new Set();
  * @param {() => Children} draw
  */
 export function show(title, draw) {
-  document.title = title ? `${title} · Vatra` : "Vatra";
+  entitle(title);
   view = draw;
   redraw();
 }
 
 export function redraw() {
-  render(byId("page"), view());
+  mindingFingers(() => render(byId("page"), view()));
+}
+
+/** @param {string} title */
+export function entitle(title) {
+  document.title = [title, "Vatra"].filter(Boolean).join(" · ");
 }
 
 /**
- * Runs a page, and explains it if the page cannot be shown.
+ * Runs a page once it is known who is signed in, and explains it if the page cannot be shown.
  * @param {() => Promise<unknown>} load
  */
 export function start(load) {
-  load().catch(explain);
+  revalidate().then(load).catch(explain);
+  document.addEventListener("visibilitychange", () => document.hidden || revalidate().then(redraw, explain));
+}
+
+export async function revalidate() {
+  if (session()) keepPlayer(await get("/me"));
 }
 
 /** @param {unknown} error */
 export function explain(error) {
   if (!(error instanceof Problem)) throw error;
-  if (error.status === 401) deadEnd("Sign in first", "This server is only for people who are signed in.", signInLink());
-  else if (error.code === "account_suspended") deadEnd("Account suspended", error.message, signInLink("Sign out"));
-  else deadEnd(error.status === 404 ? "Not found" : "That did not work", error.message);
+  if (error.code === "session_ended") sessionEnded();
+  else if (error.status === 401)
+    deadEnd(t("Sign in first"), t("This server is only for people who are signed in."), signInLink());
+  else if (error.code === "account_suspended")
+    deadEnd(t("Account suspended"), inWords(error), signInLink(t("Sign out")));
+  else deadEnd(error.status === 404 ? t("Not found") : t("That did not work"), inWords(error));
+}
+
+function sessionEnded() {
+  const carryOn = () => {
+    setSession(null);
+    location.reload();
+  };
+  const why = session()?.player.guest
+    ? t("The server no longer knows this browser's guest.")
+    : t("You were signed out, perhaps from another device.");
+  const button = h("button", { onclick: carryOn }, t("Carry on signed out"));
+  deadEnd(t("Your session has ended"), why, signInLink(), button);
 }
 
 /**
  * Does what the player asked for, one thing at a time in each place. A refusal appears at `refusal(place)`.
  * @param {string} place
  * @param {() => Promise<unknown>} work
- * @param {number} [occasion] Work from an earlier occasion does not hold this one up.
+ * @param {object} [options]
+ * @param {number} [options.occasion] Work from an earlier occasion does not hold this one up.
+ * @param {(problem: Problem) => Child} [options.words] Asked at each drawing, so it can fall silent.
  */
-export async function attempt(place, work, occasion = 0) {
+export async function attempt(place, work, { occasion = 0, words = inWords } = {}) {
   const job = `${place} ${occasion}`;
   if (busy.has(job)) return;
   busy.add(job);
-  refuse(place, "");
+  refused = null;
+  redraw();
   try {
     await work();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    refused = { place, text: error.message };
+    if (error.code === "session_ended") sessionEnded();
+    else refused = { place, words: () => words(error) };
   } finally {
     busy.delete(job);
     redraw();
   }
 }
 
-/**
- * @param {string} place
- * @param {string} text
- */
-export function refuse(place, text) {
-  refused = { place, text };
-  redraw();
-}
-
 /** @param {string} place */
 export function refusal(place) {
-  return h("p.refusal", { role: "alert", key: `refusal ${place}` }, refused.place === place && refused.text);
+  return h("p.refusal", { role: "alert", key: `refusal-${place}` }, refused?.place === place && refused.words());
 }
 
 /**
  * @param {string} title
- * @param {string} advice
+ * @param {Child} advice
  * @param {Children} ways
  */
 export function deadEnd(title, advice, ...ways) {
-  const home = h("a.button", { href: "/" }, "Go to the home page");
-  const heading = h("h1", { tabindex: -1 }, title);
-  show(title, () => [h("section.panel.narrow.stack", null, heading, h("p", null, advice), ways, home)]);
-  document.querySelector("h1")?.focus();
+  const home = h("a.button", { href: "/" }, t("Go to the home page"));
+  show(title, () => [h("section.panel.narrow.stack", null, heading(title), h("p", null, advice), ways, home)]);
+  focusHeading();
 }
 
-export function signInLink(text = "Sign in") {
+/** @param {Children} title */
+export function heading(...title) {
+  return h("h1", { tabindex: -1 }, title);
+}
+
+export function focusHeading() {
+  scrollTo(0, 0);
+  document.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+export function signInLink(text = t("Sign in")) {
   return h("a.button", { href: `/account?next=${encodeURIComponent(location.pathname + location.search)}` }, text);
-}
-
-/**
- * Someone's own text, which may run right to left without turning its neighbours round.
- * @param {string} text
- */
-export function theirs(text) {
-  return h("bdi", null, text);
 }
 
 /**
@@ -116,12 +146,4 @@ export function announce(text, urgent = false) {
  */
 export function segment(index) {
   return location.pathname.split("/")[index + 1];
-}
-
-/**
- * @param {number} count
- * @param {string} one
- */
-export function counted(count, one, many = `${one}s`) {
-  return `${count} ${count === 1 ? one : many}`;
 }

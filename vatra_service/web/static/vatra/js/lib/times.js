@@ -1,39 +1,65 @@
-import { h } from "./dom.js";
-import { theirs } from "./page.js";
+// A race's times: as lanes for everyone, and as figures for whoever asks how it was decided.
 
-/** @import {Reaction, Result} from "./types.js" */
+import { h, theirs } from "./dom.js";
+import { colourOf, face } from "./faces.js";
+import { inMs, t } from "./words.js";
+
+/** @import {Reaction, Result, SeatView} from "vatra-api" */
 
 /**
- * Everyone's times in a race, quickest first.
+ * Quickest first, and the loser last.
  * @param {Result} result
- * @param {(seat: number) => string} nameOf
  */
-export function raceTimes(result, nameOf) {
-  const slowest = Math.max(1, ...result.reactions.map((reaction) => reaction.ms ?? 0));
-  const place = (/** @type {Reaction} */ { ms, seat }) => (ms ?? slowest + 1) + (seat === result.loser ? 0.5 : 0);
-  const time = (/** @type {number | null} */ ms) => h("td.number", null, ms === null ? "missed" : `${ms} ms`);
+export function inOrder({ reactions, loser }) {
+  const place = (/** @type {Reaction} */ { ms, seat }) => (seat === loser ? 2 ** 32 : (ms ?? 2 ** 31));
+  return [...reactions].sort((a, b) => place(a) - place(b));
+}
+
+/**
+ * @param {Result} result
+ * @param {SeatView[]} seats
+ */
+export function raceLanes(result, seats) {
+  const times = result.reactions.map(({ ms }) => ms ?? 0);
+  const longest = Math.max(1, ...times) * (result.reason === "missed" ? 1.3 : 1);
+  const lane = (/** @type {Reaction} */ { seat, ms }) =>
+    h(
+      "li",
+      {
+        class: [seat === result.loser && "lost", ms === null && "missed"],
+        "--share": (ms ?? longest) / longest,
+        "--colour": colourOf(seats, seat),
+      },
+      face(seats, seat, seat === result.loser ? "sorry" : "calm"),
+      h("span.name", null, theirs(seats[seat].display_name)),
+      h("span.track", null, h("span.bar")),
+      h("span.time.number", null, timeOf(ms)),
+    );
+  return h("ol.lanes", { "aria-label": t("Times, quickest first") }, inOrder(result).map(lane));
+}
+
+/**
+ * @param {Result} result
+ * @param {SeatView[]} seats
+ */
+export function raceFigures(result, seats) {
+  const heads = [t("Counted"), t("With lag")].map((text) => h("th.number", null, text));
   const line = (/** @type {Reaction} */ { seat, ms, elapsed_ms }) =>
     h(
       "tr",
-      { class: seat === result.loser && "lost" },
-      h(
-        "th",
-        { scope: "row" },
-        theirs(nameOf(seat)),
-        seat === result.loser && " loses",
-        ms !== null && h("span.bar", { "--share": ms / slowest }),
-      ),
-      time(ms),
-      time(elapsed_ms),
+      null,
+      h("th", { scope: "row" }, theirs(seats[seat].display_name)),
+      [ms, elapsed_ms].map((time) => h("td.number", null, timeOf(time))),
     );
   return h(
-    "table.times",
+    "table",
     null,
-    h(
-      "thead",
-      null,
-      h("tr", null, h("th", null, "Player"), h("th.number", null, "Counted"), h("th.number", null, "With lag")),
-    ),
-    h("tbody", null, [...result.reactions].sort((a, b) => place(a) - place(b)).map(line)),
+    h("thead", null, h("tr", null, h("th", null, t("Player")), heads)),
+    h("tbody", null, inOrder(result).map(line)),
   );
+}
+
+/** @param {number | null} ms */
+function timeOf(ms) {
+  return ms === null ? t("missed") : inMs(ms);
 }

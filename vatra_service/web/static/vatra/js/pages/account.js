@@ -1,30 +1,39 @@
 import { change, get, Problem } from "../lib/api.js";
-import { h, submitting } from "../lib/dom.js";
-import { attempt, deadEnd, refusal, show, start, theirs } from "../lib/page.js";
-import { session, setSession } from "../lib/storage.js";
+import { h, submitting, theirs } from "../lib/dom.js";
+import { forgetTypedName, nameField, needsAName, typedName } from "../lib/guests.js";
+import { attempt, deadEnd, explain, refusal, revalidate, show } from "../lib/page.js";
+import { inWords } from "../lib/refusals.js";
+import { keepPlayer, session, setSession } from "../lib/session.js";
+import { go } from "../lib/storage.js";
+import { fill, t } from "../lib/words.js";
 
+/** @import {PlayerView, ServerView} from "vatra-api" */
 /** @import {Children} from "../lib/dom.js" */
-/** @import {Player, Server} from "../lib/types.js" */
 
 const next = destination();
 /** The form that last succeeded, and what it has to say. */
 let done = { form: "", text: "" };
 
-start(async () => {
+load().catch(explain);
+
+async function load() {
+  /** @type {ServerView} */
+  const server = await get("/server", { anonymous: true });
   try {
-    /** @type {Server} */
-    const server = await get("/server");
-    if (session()) keep(await get("/me"));
-    show("Account", () => {
+    await revalidate();
+    show(t("Account"), () => {
       const player = session()?.player;
       return player ? signedIn(player, server) : signedOut(server);
     });
   } catch (error) {
-    if (!(error instanceof Problem && error.code === "account_suspended")) throw error;
-    const button = h("button.primary", { onclick: () => attempt("sign out", signOut) }, "Sign out");
-    deadEnd("This account is suspended", error.message, button, refusal("sign out"));
+    if (!(error instanceof Problem)) throw error;
+    const ended = h("p.notice", { role: "status" }, t("Your session has ended. Sign in again."));
+    if (error.code === "session_ended") return show(t("Account"), () => signedOut(server, ended));
+    if (error.code !== "account_suspended") throw error;
+    const button = h("button.primary", { onclick: () => attempt("leaving", signOut) }, t("Sign out"));
+    deadEnd(t("This account is suspended"), inWords(error), button, refusal("leaving"));
   }
-});
+}
 
 /** Where `?next=` leads, if that is on this site. */
 function destination() {
@@ -33,29 +42,40 @@ function destination() {
   return link.href.startsWith(`${location.origin}/`) ? link.href : null;
 }
 
-/** @param {Server} server */
-function signedOut(server) {
-  const register = form("Register", "Create account", (fields) => enter("/players", fields), [
-    h("p.faint", null, "An account keeps your history on every device, and can earn a rating."),
+/**
+ * @param {ServerView} server
+ * @param {Children} notices
+ */
+function signedOut(server, ...notices) {
+  const register = (/** @type {object} */ fields) =>
+    enter("/players", { ...fields, display_name: typedName().trim() || undefined });
+  const registration = form(t("Register"), t("Create account"), register, [
+    h("p.faint", null, t("An account keeps your history on every device, and can earn a rating.")),
     credentials(),
   ]);
-  const closed = h("p.notice", null, "This server takes no new accounts. Ask its staff for one.");
-  return [h("h1", null, "Account"), h("div.columns", null, signInForm(), server.registration ? register : closed)];
+  const closed = h("p.notice", null, t("This server takes no new accounts. Ask its staff for one."));
+  return [
+    h("h1", null, t("Account")),
+    notices,
+    h("div.columns", null, signInForm(), server.registration ? registration : closed),
+  ];
 }
 
 /**
- * @param {Player} player
- * @param {Server} server
+ * @param {PlayerView} player
+ * @param {ServerView} server
  */
 function signedIn(player, server) {
-  const status = player.guest ? "You are a guest, known only to this browser." : `Signed in as ${player.username}.`;
+  const status = player.guest
+    ? t("You are a guest, known only to this browser.")
+    : fill(t("Signed in as {username}."), { username: theirs(player.username ?? "") });
   return [
     h(
       "div.row",
       null,
       h("div.who", null, h("h1", null, theirs(player.display_name)), h("p.faint", { role: "status" }, status)),
-      h("a.button", { href: `/players/${player.username}` }, "Your history"),
-      next && h("a.button.primary", { href: next }, "Continue"),
+      h("a.button", { href: `/players/${player.username}` }, t("Your history")),
+      next && h("a.button.primary", { href: next }, t("Continue")),
     ),
     h(
       "div.columns",
@@ -66,77 +86,84 @@ function signedIn(player, server) {
   ];
 }
 
-/** @param {Player} [guest] */
+/** @param {PlayerView} [guest] */
 function signInForm(guest) {
-  return form("Sign in", "Sign in", (fields) => enter("/tokens", fields), [
-    guest && h("p.faint", null, "Already have an account? Your games as a guest will not move to it."),
+  return form(t("Sign in"), t("Sign in"), (fields) => enter("/tokens", fields), [
+    guest && h("p.faint", null, t("Already have an account? Your games as a guest will not move to it.")),
     usernameField(),
-    passwordField("Password", "password", "current-password"),
+    passwordField(t("Password"), "password", "current-password"),
   ]);
 }
 
 function upgradeForm() {
-  const upgrade = async (/** @type {object} */ fields) => {
-    keep(await change("PATCH", "/me", fields));
-    if (next) location.replace(next);
+  const upgrade = async (/** @type {Record<string, string>} */ { username, password }) => {
+    const display_name = needsAName() ? typedName().trim() || username : undefined;
+    keepPlayer(await change("PATCH", "/me", { username, password, display_name }));
+    forgetTypedName();
+    if (next) go(next, { replace: true });
   };
-  return form("Keep your games", "Create account", upgrade, [
-    h("p.faint", null, "Choose a username and a password, and your history comes with you."),
+  return form(t("Keep your games"), t("Create account"), upgrade, [
+    h("p.faint", null, t("Choose a username and a password, and your history comes with you.")),
     credentials(),
+    nameField({ required: false }),
   ]);
 }
 
-/** @param {Player} player */
+/** @param {PlayerView} player */
 function nameForm(player) {
   const rename = async (/** @type {object} */ fields) => {
-    keep(await change("PATCH", "/me", fields));
-    return "Your name has been changed.";
+    keepPlayer(await change("PATCH", "/me", fields));
+    return t("Your name has been changed.");
   };
   const props = { name: "display_name", value: player.display_name, autocomplete: "nickname", dir: "auto" };
-  return form("Your name", "Change name", rename, [field("Name at the table", props)]);
+  return form(t("Your name"), t("Change name"), rename, [field(t("Name at the table"), props)]);
 }
 
-/** @param {Player} player */
+/** @param {PlayerView} player */
 function passwordForm(player) {
   const replace = async (/** @type {object} */ fields) => {
     await change("PATCH", "/me", fields);
-    return "Your password has been changed, and your other devices are signed out.";
+    return t("Your password has been changed, and your other devices are signed out.");
   };
-  return form("Your password", "Change password", replace, [
+  return form(t("Your password"), t("Change password"), replace, [
     h("input", { hidden: true, autocomplete: "username", value: player.username }), // for password managers
-    passwordField("Present password", "current_password", "current-password"),
-    passwordField("New password", "password", "new-password"),
+    passwordField(t("Present password"), "current_password", "current-password"),
+    passwordField(t("New password"), "password", "new-password"),
   ]);
 }
 
-/** @param {Player} player */
+/** @param {PlayerView} player */
 function leaving({ guest }) {
-  const button = h("button", { onclick: () => attempt("sign out", signOut) }, guest ? "Sign out for good" : "Sign out");
-  const warning = h("p.notice", null, "A guest cannot sign back in. You will lose your seats and your history.");
+  const button = h(
+    "button",
+    { onclick: () => attempt("leaving", signOut) },
+    guest ? t("Sign out for good") : t("Sign out"),
+  );
+  const warning = h("p.notice", null, t("A guest cannot sign back in. You will lose your seats and your history."));
   const eraseForm = h(
     "form.stack",
-    { "aria-label": "Erase account", onsubmit: submitting((fields) => attempt("erase", () => erase(fields))) },
-    h("p.notice", null, "You leave your open games, and your name goes from all past ones. This cannot be undone."),
-    !guest && passwordField("Password", "password", "current-password"),
-    h("button.bad", null, "Erase for good"),
+    { "aria-label": t("Erase account"), onsubmit: submitting((fields) => attempt("erase", () => erase(fields))) },
+    h("p.notice", null, t("You leave your open games, and your name goes from all past ones. This cannot be undone.")),
+    !guest && passwordField(t("Password"), "password", "current-password"),
+    h("button.bad", null, t("Erase for good")),
     refusal("erase"),
   );
   return h(
     "section.panel.stack",
     null,
-    h("h2", null, "Leaving"),
+    h("h2", null, t("Leaving")),
     guest
-      ? h("details", { key: "sign out" }, h("summary", null, "Sign out"), h("div.stack", null, warning, button))
+      ? h("details", { key: "leaving" }, h("summary", null, t("Sign out")), h("div.stack", null, warning, button))
       : button,
-    refusal("sign out"),
-    h("details", null, h("summary", null, "Erase account"), eraseForm),
+    refusal("leaving"),
+    h("details", null, h("summary", null, t("Erase account")), eraseForm),
   );
 }
 
 /**
  * @param {string} title
  * @param {string} action
- * @param {(fields: object) => Promise<string | void>} submit May give a confirmation to show.
+ * @param {(fields: Record<string, string>) => Promise<string | void>} submit May give a confirmation to show.
  * @param {Children} children
  */
 function form(title, action, submit, children) {
@@ -159,11 +186,16 @@ function form(title, action, submit, children) {
 }
 
 function credentials() {
-  return [usernameField(), passwordField("Password (8 characters or more)", "password", "new-password")];
+  return [usernameField(), passwordField(t("Password (8 characters or more)"), "password", "new-password")];
 }
 
 function usernameField() {
-  return field("Username", { name: "username", autocomplete: "username", autocapitalize: "none", spellcheck: "false" });
+  return field(t("Username"), {
+    name: "username",
+    autocomplete: "username",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
 }
 
 /**
@@ -188,14 +220,9 @@ function field(label, props) {
  * @param {object} fields
  */
 async function enter(path, fields) {
-  setSession(await change("POST", path, fields));
-  location.replace(next ?? "/");
-}
-
-/** @param {Player} player */
-function keep(player) {
-  const current = session();
-  if (current) setSession({ ...current, player });
+  setSession(await change("POST", path, fields, { anonymous: true }));
+  forgetTypedName();
+  go(next ?? "/", { replace: true });
 }
 
 async function signOut() {
@@ -216,5 +243,5 @@ async function erase(fields) {
 
 function forget() {
   setSession(null);
-  location.replace("/");
+  go("/", { replace: true });
 }

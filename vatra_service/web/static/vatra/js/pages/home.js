@@ -1,19 +1,22 @@
 import { command, get } from "../lib/api.js";
 import { cardPicture } from "../lib/cards.js";
-import { h, submitting } from "../lib/dom.js";
+import { h, submitting, theirs } from "../lib/dom.js";
+import { face } from "../lib/faces.js";
 import { ensurePlayer, nameField } from "../lib/guests.js";
-import { attempt, counted, refusal, show, signInLink, start, theirs } from "../lib/page.js";
-import { session } from "../lib/storage.js";
+import { attempt, refusal, show, signInLink, start } from "../lib/page.js";
+import { session } from "../lib/session.js";
+import { go } from "../lib/storage.js";
+import { fill, t, tn } from "../lib/words.js";
 
-/** @import {Game, Page, Server} from "../lib/types.js" */
+/** @import {GameView, GameViewPage, ServerView} from "vatra-api" */
 
 const UNFINISHED = "phase=lobby,passing,reacting,paused,naming,revealing";
 
 start(async () => {
-  /** @type {Server} */
+  /** @type {ServerView} */
   const server = await get("/server");
   const list = async (/** @type {unknown} */ allowed, /** @type {string} */ query) =>
-    allowed ? /** @type {Page<Game>} */ (await get(`/games?${UNFINISHED}&${query}`)).results : [];
+    allowed ? /** @type {GameViewPage} */ (await get(`/games?${UNFINISHED}&${query}`)).results : [];
   const mayRead = session() || !server.login_required;
   const [own, open] = await Promise.all([list(session(), "mine=true"), list(mayRead, "limit=10")]);
   const seated = own.filter((game) => game.you?.actions.includes("leave"));
@@ -22,7 +25,7 @@ start(async () => {
     const mayPlay = session() !== null || server.guests;
     return [
       seated.length > 0 &&
-        h("section.panel.stack", { key: "own" }, h("h2", null, "Your games in progress"), gameList(seated)),
+        h("section.panel.stack", { key: "own" }, h("h2", null, t("Your games in progress")), gameList(seated)),
       hero(mayPlay, server),
       h(
         "div.columns",
@@ -36,62 +39,46 @@ start(async () => {
 
 /**
  * @param {boolean} mayPlay
- * @param {Server} server
+ * @param {ServerView} server
  */
 function hero(mayPlay, server) {
   const player = session()?.player;
+  const aces = ["AS", "AH", "AC", "AD"].map((card) => cardPicture(card));
   return h(
     "section.hero",
     null,
-    h(
-      "div.fan",
-      { "aria-hidden": true },
-      ["AS", "AH", "AC", "AD"].map((card) => cardPicture(card)),
-    ),
-    h("h1", null, "Don't be last."),
-    h(
-      "p",
-      null,
-      "Pass cards to the left until someone holds four of a kind and calls Fire. The last to slam the table takes the punishment.",
-    ),
+    h("div.fan", { "aria-hidden": true }, aces),
+    h("h1", null, t("Don't be last.")),
+    h("p", null, t("Collect four of a kind and call Fire. The last to slam the table takes the punishment.")),
     h(
       "div.row",
       null,
-      mayPlay && h("button.primary.large", { onclick: () => attempt("bots", playBots) }, "Play against bots"),
+      mayPlay && h("button.primary.large", { onclick: () => go("/practice") }, t("Play against bots")),
       player
-        ? h("a.button", { href: `/players/${player.username}` }, "Your history")
-        : signInLink(server.registration ? "Sign in or register" : "Sign in"),
+        ? h("a.button", { href: `/players/${player.username}` }, t("Your history"))
+        : signInLink(server.registration ? t("Sign in or register") : t("Sign in")),
     ),
-    refusal("bots"),
   );
 }
 
-async function playBots() {
-  await ensurePlayer(/** @type {HTMLInputElement | null} */ (document.querySelector("input[name=name]"))?.value);
-  const path = `/games/${(await command("/games")).id}`;
-  for (const level of ["easy", "normal", "normal"]) await command(`${path}/bots`, { level });
-  await command(`${path}/start`);
-  location.assign(path);
-}
-
 function hostPanel() {
-  const open = async (/** @type {string} */ name) => {
-    await ensurePlayer(name);
-    location.assign(`/games/${(await command("/games")).id}`);
+  const open = async () => {
+    await ensurePlayer();
+    go(`/games/${(await command("/games")).id}`);
   };
   return h(
     "form.panel.stack",
-    { key: "host", onsubmit: submitting(({ name }) => attempt("host", () => open(name))) },
-    h("h2", null, "Play with friends"),
-    h("p.faint", null, "Three to thirteen can play. You get a link to send them."),
-    !session() && nameField(),
-    h("button.primary", null, "Open a table"),
+    { key: "host", onsubmit: submitting(() => attempt("host", open)) },
+    h("h2", null, t("Play with friends")),
+    h("p.faint", null, t("Three to thirteen can play. You get a link to send them.")),
+    nameField(),
+    h("button.primary", null, t("Open a table")),
     refusal("host"),
   );
 }
 
 function codePanel() {
-  const go = submitting(({ code }) => location.assign(`/join/${encodeURIComponent(invitationIn(code))}`));
+  const onsubmit = submitting(({ code }) => go(`/join/${encodeURIComponent(invitationIn(code))}`));
   const field = h("input", {
     name: "code",
     required: true,
@@ -102,10 +89,10 @@ function codePanel() {
   });
   return h(
     "form.panel.stack",
-    { onsubmit: go },
-    h("h2", null, "Have a code?"),
-    h("label", null, "Code or link", field),
-    h("button", null, "Join"),
+    { onsubmit },
+    h("h2", null, t("Have a code?")),
+    h("label", null, t("Code or link"), field),
+    h("button", null, t("Join")),
   );
 }
 
@@ -118,32 +105,36 @@ function invitationIn(text) {
   return link?.[1] ?? text.replace(/\W/g, "");
 }
 
-/** @param {Game[]} games */
+/** @param {GameView[]} games */
 function publicPanel(games) {
-  const none = h("p.faint", null, "No public game is on right now.");
-  return h("section.panel.stack", null, h("h2", null, "Public games"), games.length ? gameList(games) : none);
+  const none = h("p.faint", null, t("No public game is on right now."));
+  return h("section.panel.stack", null, h("h2", null, t("Public games")), games.length ? gameList(games) : none);
 }
 
-/** @param {Game[]} games */
+/** @param {GameView[]} games */
 function gameList(games) {
-  const line = (/** @type {Game} */ game) => {
+  const line = (/** @type {GameView} */ game) => {
     const host = game.seats.find(({ seat }) => seat === game.host) ?? game.seats[0];
-    const waiting = game.phase === "lobby";
-    const hasRoom = waiting && game.seats.length < game.options.max_players;
+    const count = game.seats.length;
+    const hasRoom = game.phase === "lobby" && count < game.options.max_players;
+    const state =
+      game.phase === "lobby"
+        ? tn("{count} player, waiting", "{count} players, waiting", count)
+        : tn("{count} player, playing", "{count} players, playing", count);
     return h(
       "li",
       { key: game.id },
+      face(game.seats, host.seat),
       h(
         "span.grow",
         null,
-        theirs(host.display_name),
-        "'s table",
+        fill(t("{name}'s table"), { name: theirs(host.display_name) }),
         h("br"),
-        h("span.faint", null, `${counted(game.seats.length, "player")}, ${waiting ? "waiting" : "playing"}`),
+        h("span.faint", null, state),
       ),
-      hasRoom && !game.you && h("a.button", { href: `/join/${game.id}` }, "Join"),
-      h("a.button", { class: game.you && "primary", href: `/games/${game.id}` }, game.you ? "Return" : "Watch"),
+      hasRoom && !game.you && !game.banned && h("a.button", { href: `/join/${game.id}` }, t("Join")),
+      h("a.button", { class: game.you && "primary", href: `/games/${game.id}` }, game.you ? t("Return") : t("Watch")),
     );
   };
-  return h("ul.list", null, games.map(line));
+  return h("ul.list.tables", null, games.map(line));
 }

@@ -1,12 +1,16 @@
 // The page behind an invitation: /join/ and a code, or the id of a public game.
 
 import { command, get, Problem } from "../lib/api.js";
-import { h, submitting } from "../lib/dom.js";
-import { ensurePlayer, nameField } from "../lib/guests.js";
-import { attempt, counted, deadEnd, refusal, segment, show, signInLink, start, theirs } from "../lib/page.js";
-import { session } from "../lib/storage.js";
+import { aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
+import { h, submitting, theirs } from "../lib/dom.js";
+import { face } from "../lib/faces.js";
+import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
+import { attempt, deadEnd, refusal, segment, show, signInLink, start } from "../lib/page.js";
+import { session } from "../lib/session.js";
+import { go } from "../lib/storage.js";
+import { fill, t, tn } from "../lib/words.js";
 
-/** @import {Game, Server} from "../lib/types.js" */
+/** @import {GameView, ServerView} from "vatra-api" */
 
 const invitation = segment(1);
 // Unlike decodeURIComponent, this unescapes a mangled link without throwing.
@@ -14,95 +18,124 @@ const code = new URLSearchParams(`code=${invitation}`).get("code");
 const byId = /^[0-9a-f-]{36}$/i.test(invitation);
 
 async function load() {
-  /** @type {Server} */
+  /** @type {ServerView} */
   const server = await get("/server");
   if (server.login_required && !session()) return invite(server, null);
   try {
-    /** @type {Game} */
+    /** @type {GameView} */
     const game = await get(byId ? `/games/${invitation}` : `/invitations/${invitation}`);
-    if (game.you) return location.replace(`/games/${game.id}`);
-    if (!turnAway(game)) invite(server, game);
+    if (game.you) return go(`/games/${game.id}`, { replace: true });
+    const [title, advice, look = t("Watch")] = whyNoSeat(game);
+    if (title) deadEnd(title, advice, h("a.button.primary", { href: watching(game) }, look));
+    else invite(server, game);
   } catch (error) {
     if (!(error instanceof Problem && error.status === 404)) throw error;
-    deadEnd("This link leads nowhere", "No game has that code. Check it, or ask the host to send the link again.");
+    deadEnd(
+      t("This link leads nowhere"),
+      t("No game has that code. Check it, or ask the host to send the link again."),
+    );
   }
 }
 
-/**
- * Says what to do if there is no seat to be had.
- * @param {Game} game
- */
-function turnAway(game) {
-  const look = (/** @type {string} */ text) =>
-    h("a.button.primary", { href: `/games/${game.id}${game.code ? `?code=${game.code}` : ""}` }, text);
-  if (game.phase === "finished" || game.phase === "aborted") {
-    deadEnd(
-      "This game is over",
-      "If the players call a rematch, this same link will lead to it.",
-      look("See how it ended"),
-    );
-  } else if (game.phase !== "lobby") {
-    deadEnd(
-      "This game has started",
-      "You can watch it. If there is a rematch, this same link will get you a seat.",
-      look("Watch"),
-    );
-  } else if (game.seats.length >= game.options.max_players) {
-    deadEnd(
-      "This table is full",
-      "Ask the host to make room and open this link again, or watch the game.",
-      look("Watch"),
-    );
-  } else {
-    return false;
-  }
-  return true;
+/** @param {GameView} game */
+function whyNoSeat({ banned, phase, seats, options }) {
+  if (banned) return [t("No seat for you here"), t("The host has banned you from this table.")];
+  if (phase === "finished" || phase === "aborted")
+    return [
+      t("This game is over"),
+      t("If the players call a rematch, this same link will lead to it."),
+      t("See how it ended"),
+    ];
+  if (phase !== "lobby")
+    return [
+      t("This game has started"),
+      t("You can watch it. If there is a rematch, this same link will get you a seat."),
+    ];
+  if (seats.length >= options.max_players)
+    return [t("This table is full"), t("Ask the host to make room and open this link again, or watch the game.")];
+  return [];
+}
+
+/** @param {GameView} game */
+function watching({ id, code }) {
+  return `/games/${id}${code ? `?code=${code}` : ""}`;
 }
 
 /**
- * @param {Server} server
- * @param {Game | null} game Null while the server will not show it.
+ * @param {ServerView} server
+ * @param {GameView | null} game Null while the server will not show it.
  */
 function invite(server, game) {
   const host = game?.seats.find(({ seat }) => seat === game.host);
-  show("Join a table", () => {
-    const player = session()?.player;
-    return [
-      h(
-        "form.panel.narrow.stack.invitation",
-        { onsubmit: submitting(({ name }) => attempt("join", () => join(name))) },
-        h("h1", null, host ? [theirs(host.display_name), " invites you to Vatra"] : "You are invited to Vatra"),
-        h("p", null, "Collect four of a kind and call Fire. The last to slam the table takes the punishment."),
-        game &&
-          h(
-            "p.faint",
-            null,
-            `${counted(game.seats.length, "seat is", "seats are")} taken. You will see the penalties before you agree to them.`,
-          ),
-        !player && server.guests && nameField(),
-        (player || server.guests) &&
-          h(
-            "button.primary.large",
-            null,
-            player ? h("span", null, "Join as ", theirs(player.display_name)) : "Join the table",
-          ),
-        refusal("join"),
-        player?.guest && signInLink("Change name or sign in"),
-        !player && signInLink(server.guests ? "I have an account" : "Sign in to join"),
-      ),
-    ];
-  });
-  document.querySelector("input")?.focus();
+  const title = host
+    ? fill(t("{name} invites you to Vatra"), { name: theirs(host.display_name) })
+    : t("You are invited to Vatra");
+  show(t("Join a table"), () => [
+    h(
+      "header.invitation",
+      null,
+      game && company(game),
+      h("h1", null, title),
+      h("p", null, t("Collect four of a kind and call Fire. The last to slam the table takes the punishment.")),
+    ),
+    h("div.columns", null, wayIn(server, game), game && stakes(game)),
+  ]);
 }
 
-/** @param {string} name */
-async function join(name) {
-  await ensurePlayer(name);
+/** @param {GameView} game */
+function company({ seats }) {
+  const label = tn("{count} seat is taken", "{count} seats are taken", seats.length);
+  return h(
+    "span.faces",
+    { role: "img", "aria-label": label },
+    seats.map(({ seat }) => face(seats, seat)),
+  );
+}
+
+/**
+ * @param {ServerView} server
+ * @param {GameView | null} game
+ */
+function wayIn(server, game) {
+  const player = session()?.player;
+  const action =
+    player && !needsAName() ? fill(t("Join as {name}"), { name: theirs(player.display_name) }) : t("Join the table");
+  const account = player ? t("Change name or sign in") : server.guests ? t("I have an account") : t("Sign in to join");
+  return h(
+    "form.panel.narrow.stack",
+    { onsubmit: submitting(() => attempt("join", join)) },
+    (player || server.guests) && [nameField(), h("button.primary.large", null, h("span", null, action))],
+    refusal("join"),
+    h(
+      "div.row.other-ways",
+      null,
+      game && h("a.button", { href: watching(game) }, t("Just watch")),
+      (!player || player.guest) && signInLink(account),
+    ),
+  );
+}
+
+/** @param {GameView} game */
+function stakes({ terms, options }) {
+  return h(
+    "section.panel.narrow.stack",
+    null,
+    h("h2", null, t("If you are last")),
+    penaltyList(terms.penalties),
+    h("p.faint", null, howPenaltiesAreDrawn(), " ", t("Joining does not bind you: you agree at the table.")),
+    options.traveling_card &&
+      h("p.faint", null, t("This table plays with the traveling card."), " ", aboutTheTravelingCard()),
+  );
+}
+
+async function join() {
+  await ensurePlayer();
   try {
     const game = await (byId ? command(`/games/${invitation}/join`) : command("/games/join", { code }));
-    location.replace(`/games/${game.id}`);
+    go(`/games/${game.id}`, { replace: true });
   } catch (error) {
-    if (!(error instanceof Problem && ["table_full", "wrong_phase", "not_found"].includes(error.code))) throw error;
+    const changed = ["table_full", "wrong_phase", "not_found", "not_allowed"];
+    if (!(error instanceof Problem && changed.includes(error.code))) throw error;
     await load(); // the table has changed since this page was drawn
   }
 }

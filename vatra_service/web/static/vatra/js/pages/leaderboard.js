@@ -2,21 +2,22 @@ import { PagedList } from "../history/paging.js";
 import { playerLink } from "../history/wording.js";
 import { h } from "../lib/dom.js";
 import { show, start } from "../lib/page.js";
-import { session } from "../lib/storage.js";
+import { session } from "../lib/session.js";
+import { t } from "../lib/words.js";
 
-/** @import {Standing} from "../history/types.js" */
+/** @import {Standing} from "vatra-api" */
 
 /** @type {PagedList<Standing>} */
-const standings = new PagedList("players");
+const standings = new PagedList("players", t("More players"));
 
 start(async () => {
   await standings.open("/leaderboard");
-  show("Leaderboard", () => [
+  show(t("Leaderboard"), () => [
     h(
       "section.panel.stack.leaderboard",
       null,
-      h("h1", null, "Leaderboard"),
-      h("p.faint", null, "A game is rated if it has no bots and no guests."),
+      h("h1", null, t("Leaderboard")),
+      h("p.faint", null, t("A game is rated if it has no bots and no guests.")),
       standings.items.length ? table() : nobody(),
       standings.footer(),
     ),
@@ -25,17 +26,17 @@ start(async () => {
 
 function nobody() {
   return [
-    h("p", null, "Nobody has a rating yet. Finish a game with friends who all have accounts, and be the first."),
-    h("a.button.primary", { href: "/" }, "Open a table"),
+    h("p", null, t("Nobody has a rating yet. Finish a game with friends who all have accounts, and be the first.")),
+    h("a.button.primary", { href: "/" }, t("Open a table")),
   ];
 }
 
 function table() {
-  const heads = [h("th", null, "Rank"), h("th", null, "Player"), h("th.number", null, "Rating")];
+  const heads = [h("th", null, t("Rank")), h("th", null, t("Player")), h("th.number", null, t("Rating"))];
   return h(
     "table",
     null,
-    h("thead", null, h("tr", null, heads, h("th.number", null, "Games"))),
+    h("thead", null, h("tr", null, heads, h("th.number", null, t("Games")))),
     h("tbody", null, standings.items.map(line)),
   );
 }
@@ -47,7 +48,7 @@ function line({ rank, player, rating, games }) {
     "tr",
     { class: own && "own" },
     h("td", null, h("span.place", { class: rank <= 3 && `medal-${rank}` }, rank)),
-    h("th", { scope: "row" }, playerLink(player), own && [" ", h("span.tag", null, "you")]),
+    h("th", { scope: "row" }, playerLink(player), own && [" ", h("span.tag", null, t("you"))]),
     h("td.number.rating", null, rating),
     h("td.number", null, games),
   );

@@ -4,17 +4,19 @@ import { loadOpponents, opponents } from "../history/opponents.js";
 import { loadStatistics, statistics } from "../history/statistics.js";
 import { day } from "../history/wording.js";
 import { get } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { segment, show, start, theirs } from "../lib/page.js";
-import { session } from "../lib/storage.js";
+import { h, theirs } from "../lib/dom.js";
+import { segment, show, start } from "../lib/page.js";
+import { session } from "../lib/session.js";
+import { t } from "../lib/words.js";
 
-/** @import {Player} from "../lib/types.js" */
+/** @import {PlayerView} from "vatra-api" */
 
 start(async () => {
   const path = `/players/${segment(1)}`;
-  /** @type {Player} */
+  /** @type {PlayerView} */
   const player = await get(path);
   await Promise.all([loadDebts, loadStatistics, loadOpponents, loadGames].map((load) => load(path)));
+  const username = player.username ?? segment(1);
   const own = session()?.player.id === player.id;
 
   show(player.display_name, () => [
@@ -22,11 +24,18 @@ start(async () => {
       "header",
       null,
       h("h1", null, theirs(player.display_name)),
-      h("p.faint", null, player.username, player.guest && " · guest", ` · joined ${day(player.joined_at)}`),
-      !own && h("p.faint", null, "Private games count in the totals, but are listed only if you sat in them."),
+      h(
+        "p.faint",
+        null,
+        theirs(username),
+        player.guest && [" · ", t("guest")],
+        " · ",
+        t("joined {day}", { day: day(player.joined_at) }),
+      ),
+      !own && h("p.faint", null, t("Private games count in the totals, but are listed only if you sat in them.")),
     ),
     debts(own),
     statistics(),
-    h("div.records", null, opponents(), games(player.username)),
+    h("div.records", null, opponents(), games(username)),
   ]);
 });

@@ -4,14 +4,15 @@ import { everything } from "../history/paging.js";
 import { stepsOf } from "../history/steps.js";
 import { playerLink } from "../history/wording.js";
 import { get } from "../lib/api.js";
-import { cardName, cardPicture } from "../lib/cards.js";
+import { cardName, cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
+import { face } from "../lib/faces.js";
 import { deadEnd, redraw, segment, show, start } from "../lib/page.js";
-import { raceTimes } from "../lib/times.js";
+import { raceLanes } from "../lib/times.js";
+import { t, tc } from "../lib/words.js";
 
+/** @import {GameView, OpenHand, SeatView} from "vatra-api" */
 /** @import {Step} from "../history/steps.js" */
-/** @import {OpenHand} from "../history/types.js" */
-/** @import {Game, Seat} from "../lib/types.js" */
 /** @typedef {{target: HTMLInputElement}} Input */
 
 const path = `/games/${segment(1)}`;
@@ -20,13 +21,13 @@ const withCode = code ? `?code=${encodeURIComponent(code)}` : "";
 
 /** `lead` gives the place of the step that a move goes to. */
 const MOVES = [
-  { label: "Deal", key: "Home", lead: () => 0 },
-  { label: "Back", key: "ArrowLeft", lead: () => place - 1 },
-  { label: "Next", key: "ArrowRight", lead: () => place + 1 },
-  { label: "End", key: "End", lead: () => steps.length - 1 },
+  { label: tc("replay", "Deal"), key: "Home", lead: () => 0 },
+  { label: tc("replay", "Back"), key: "ArrowLeft", lead: () => place - 1 },
+  { label: tc("replay", "Next"), key: "ArrowRight", lead: () => place + 1 },
+  { label: tc("replay", "End"), key: "End", lead: () => steps.length - 1 },
 ];
 
-/** @type {Game} */
+/** @type {GameView} */
 let game;
 /** @type {OpenHand[]} */
 let hands;
@@ -39,9 +40,9 @@ let place = 0;
 start(async () => {
   game = await get(path + withCode);
   hands = await everything(`${path}/hands${withCode}`);
-  if (!hands.length) return deadEnd("No hand has ended", "A hand's cards are opened once it is over.", wayBack());
+  if (!hands.length) return deadEnd(t("No hand has ended"), t("A hand's cards are opened once it is over."), wayBack());
   openHand(hands[0]);
-  show("Replay", page);
+  show(t("Replay"), page);
   addEventListener("keydown", onKey);
 });
 
@@ -72,7 +73,7 @@ function nameOf(seat) {
 }
 
 function wayBack() {
-  return h("a.button", { href: path + withCode }, "Go to the game");
+  return h("a.button", { href: path + withCode }, t("Go to the game"));
 }
 
 function page() {
@@ -80,18 +81,20 @@ function page() {
   const ended = place === steps.length - 1;
   const following = hands[hands.indexOf(hand) + 1];
   return [
-    h("header.row", null, h("h1.grow", null, "Replay"), hands.length > 1 && handPicker(), wayBack()),
+    h("header.row", null, h("h1.grow", null, t("Replay")), hands.length > 1 && handPicker(), wayBack()),
     controls(),
-    h("ol.open-table", { "aria-label": "Seats" }, game.seats.map(openSeat)),
+    h("ol.open-table", { "aria-label": t("Seats") }, game.seats.map(openSeat)),
     ended &&
       hand.result &&
-      h("section.panel.narrow.stack", null, h("h2", null, "The race"), raceTimes(hand.result, nameOf)),
-    ended && following && h("button.narrow", { onclick: () => playOn(following) }, `On to hand ${following.number}`),
+      h("section.panel.narrow.stack", null, h("h2", null, t("The race")), raceLanes(hand.result, game.seats)),
+    ended &&
+      following &&
+      h("button.narrow", { onclick: () => playOn(following) }, t("On to hand {number}", { number: following.number })),
     h(
       "p.faint",
       null,
-      traveling && `The traveling card is the ${cardName(traveling.card)}. `,
-      "The left and right arrow keys step through the hand. Home and End jump.",
+      traveling && [t("The traveling card is the {card}.", { card: cardName(traveling.card) }), " "],
+      t("The left and right arrow keys step through the hand. Home and End jump."),
     ),
   ];
 }
@@ -106,8 +109,10 @@ function handPicker() {
   const onchange = (/** @type {Input} */ { target }) => openHand(hands[Number(target.value)]);
   return h(
     "select",
-    { "aria-label": "Hand", value: String(hands.indexOf(hand)), onchange },
-    hands.map(({ number, result }, index) => h("option", { value: index }, `Hand ${number}`, !result && " (void)")),
+    { "aria-label": t("Hand"), value: String(hands.indexOf(hand)), onchange },
+    hands.map(({ number, result }, index) =>
+      h("option", { value: index }, result ? t("Hand {number}", { number }) : t("Hand {number} (void)", { number })),
+    ),
   );
 }
 
@@ -120,30 +125,32 @@ function controls() {
   const oninput = (/** @type {Input} */ { target }) => goTo(Number(target.value) - 1);
   return h(
     "section.panel.controls",
-    { "aria-label": "Steps" },
+    { "aria-label": t("Steps") },
     h("div.moves", null, MOVES.map(button)),
     h(
       "div.progress",
       null,
-      h("input", { type: "range", "aria-label": "Step", min: 1, max: steps.length, value: place + 1, oninput }),
-      h("span.faint.number", null, `${place + 1} of ${steps.length}`),
+      h("input", { type: "range", "aria-label": t("Step"), min: 1, max: steps.length, value: place + 1, oninput }),
+      h("span.faint.number", null, t("{step} of {steps}", { step: place + 1, steps: steps.length })),
     ),
     h("p.story", { role: "status" }, steps[place].story),
   );
 }
 
-/** @param {Seat} seat */
+/** @param {SeatView} seat */
 function openSeat(seat) {
   const { cards, card, parts } = steps[place];
   const part = parts[seat.seat];
   return h(
     "li",
     { class: part && "acting", "aria-label": seat.display_name },
-    h("p", null, h("span.grow", null, playerLink(seat)), part && h("span.tag", null, part)),
     h(
-      "span.cards",
+      "p",
       null,
-      cards[seat.seat].map((held) => cardPicture(held, { marked: held === card })),
+      face(game.seats, seat.seat),
+      h("span.grow", null, playerLink(seat)),
+      part && h("span.tag", null, part),
     ),
+    cardRow(cards[seat.seat], card),
   );
 }

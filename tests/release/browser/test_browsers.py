@@ -1,0 +1,176 @@
+"""Browsers as people have them: old, locked down, full of tabs, and with a Back button."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import HOME_NETWORK_HOST
+from tests.support.game_page import Person, dealt, gather, sit
+from tests.support.stack import wait_until
+
+pytestmark = pytest.mark.needs("chromium")
+
+BLOCK_COOKIES = """for (const name of ["localStorage", "sessionStorage", "indexedDB"])
+    Object.defineProperty(window, name, { get() { throw new DOMException("Access is denied", "SecurityError") } });"""
+AS_ON_IOS_15 = "delete AbortSignal.timeout; delete AbortSignal.any; delete Navigator.prototype.wakeLock;"
+COUNT_STREAMS = """{
+    window.streams = [];
+    const original = fetch;
+    window.fetch = (url, options) => (url.includes("/stream") && streams.push(options.signal), original(url, options));
+}"""
+FAKE_WAKE_LOCK = """window.locks = 0;
+    WakeLock.prototype.request = async () => (locks++, { release: async () => { locks-- } });"""
+
+
+def prepared(visitors, script, path, **options):
+    page = visitors.arrive("/rules", **options)
+    page.context.add_init_script(script)
+    page.goto(path)
+    return Person(page)
+
+
+def is_streaming(page):
+    return page.evaluate("streams.some((signal) => !signal.aborted)")
+
+
+@pytest.mark.parametrize("script", [BLOCK_COOKIES, AS_ON_IOS_15], ids=["cookies blocked", "iOS 15"])
+def test_a_visitor_joins_keeps_their_seat_through_a_reload_and_plays(visitors, script):
+    party = gather(visitors, ("Otter", "Magpie"))
+    person = prepared(visitors, script, "/")
+    person.fill("Your name", "Lynx")
+    person.fill("Code or link", party.view()["code"])
+    for step in ("Join", "Join the table", "I agree"):
+        person.press(step)
+    person.sees("You have agreed")
+    party.start()
+    while (turn := party.view()["hand"]["turn"]) != 2:
+        party.do(turn, "pass", {"card": party.view(turn)["you"]["cards"][0]}).ok
+
+    person.page.reload()
+    person.hand.first.click()
+
+    person.sees("Otter is choosing")
+    assert person.page.evaluate("window.name") == ""
+    person.page.get_by_role("link", name="Home").click()
+    expect(person.page.get_by_role("link", name="Return")).to_be_visible()
+
+
+def test_with_cookies_blocked_a_chosen_language_lasts_as_long_as_the_tab(visitors):
+    person = prepared(visitors, BLOCK_COOKIES, "/?lang=hr")
+    person.page.context.clear_cookies()
+    person.page.get_by_role("link", name="Pravila").click()
+    person.sees("Kako se igra")
+
+
+def test_a_browser_that_is_too_old_is_told_which_will_do(visitors):
+    expect(visitors.arrive().get_by_text("too old")).to_be_hidden()
+    old = prepared(visitors, "delete window.HTMLDialogElement", "/")
+    old.sees("Don't be last")
+    expect(old.page.get_by_text("This browser is too old for Vatra. Use Safari")).to_be_visible()
+
+
+def test_a_pass_leaves_from_a_sixth_tab_and_only_the_three_tabs_last_used_stream(visitors):
+    finished = gather(visitors).start()
+    finished.play_until("finished")
+    party = gather(visitors, people=finished.people).start()
+    turn = party.view()["hand"]["turn"]
+    first = prepared(visitors, COUNT_STREAMS, finished.path, signed_in_as=party.people[turn])
+    tabs = [first.page]
+    for path in [finished.path] * 4 + [party.path]:
+        expect(tabs[-1].locator(".winner")).to_be_visible()
+        tabs.append(first.page.context.new_page())
+        tabs[-1].goto(path)
+
+    player = Person(tabs[-1])
+    player.hand.first.click()
+
+    player.sees("is choosing a card")
+    assert [is_streaming(tab) for tab in tabs] == [False] * 3 + [True] * 3
+    expect(tabs[0].get_by_text("Paused, as other games are open")).to_be_visible()
+    tabs[0].evaluate("dispatchEvent(new Event('focus'))")
+    wait_until(lambda: [is_streaming(tab) for tab in tabs] == [True, False, False, False, True, True])
+    tabs.pop().goto("/rules")
+    wait_until(lambda: [is_streaming(tab) for tab in tabs] == [True, False, False, True, True])
+
+
+def test_a_page_kept_for_the_back_button_streams_nothing_and_shows_nothing_private_after_signing_out(visitors):
+    visitors.expect_failed_request("404")
+    party = dealt(visitors)
+    person = prepared(visitors, COUNT_STREAMS, party.path, signed_in_as=party.people[0])
+    expect(person.hand.first).to_be_visible()
+    person.page.evaluate("""addEventListener("pagehide", ({ persisted }) => {
+        const streaming = streams.some((signal) => !signal.aborted);
+        const shown = document.querySelector("main").innerHTML;
+        sessionStorage.left = JSON.stringify({ persisted, streaming, shown });
+    })""")
+
+    person.page.goto("/account")
+
+    assert person.page.evaluate("JSON.parse(sessionStorage.left)") == {
+        "persisted": True,
+        "streaming": False,
+        "cards": 0,
+    }
+    person.text("Sign out").first.click()
+    person.press("Sign out for good")
+    person.sees("Sign in or register")
+    person.page.evaluate("history.back()")
+    person.sees("No such game")
+
+
+def test_the_screen_is_kept_awake_until_the_game_is_over(visitors):
+    party = dealt(visitors)
+    person = prepared(visitors, FAKE_WAKE_LOCK, party.path, signed_in_as=party.people[0])
+    wait_until(lambda: person.page.evaluate("locks") == 1)
+    for seat in range(3):
+        party.do(seat, "leave").ok
+    person.sees("called off")
+    wait_until(lambda: person.page.evaluate("locks") == 0)
+
+
+def test_on_plain_http_a_silent_film_stands_in_for_the_wake_lock(visitors):
+    party = dealt(visitors)
+    person = sit(visitors, party, 0, base_url=visitors.url.replace("127.0.0.1", HOME_NETWORK_HOST))
+    person.page.evaluate("""() => {
+        const { play } = HTMLMediaElement.prototype;
+        HTMLMediaElement.prototype.play = function () { window.film = this; return play.call(this) };
+    }""")
+    person.text("Hand 1").click()
+    wait_until(lambda: person.page.evaluate("film.currentTime > 0 && !film.paused"), "the film to play")
+
+
+@pytest.mark.parametrize("path", ["/", "/leaderboard", "/practice", "player", "game"])
+def test_a_session_that_has_ended_says_so_and_keeps_its_key_until_the_player_moves_on(visitors, path):
+    visitors.expect_failed_request("401")
+    party = gather(visitors, setup={"visibility": "public"})
+    guest = party.people[0]
+    guest.delete("/tokens/current").ok
+    path = {"player": f"/players/{guest.player['username']}", "game": party.path}.get(path, path)
+
+    person = Person(visitors.arrive(path, guest))
+
+    person.sees("Your session has ended")
+    assert visitors.api_of(person.page).token == guest.token
+    person.press("Carry on signed out")
+    expect(person.text("Your session has ended")).to_have_count(0)
+    expect(person.page.get_by_role("heading", level=1)).to_be_visible()
+
+
+def test_a_session_that_ends_on_an_open_page_gives_no_strangers_csv(visitors):
+    visitors.expect_failed_request("401")
+    guest = visitors.api.guest()
+    person = Person(visitors.arrive(f"/players/{guest.player['username']}", guest))
+    person.sees("Statistics")
+    downloads = []
+    person.page.on("download", downloads.append)
+    guest.delete("/tokens/current").ok
+
+    person.press("Download CSV")
+
+    person.sees("Your session has ended")
+    assert downloads == []
+
+
+def test_a_page_learns_of_a_new_name(visitors):
+    guest = visitors.api.guest("Before")
+    guest.patch("/me", {"display_name": "After"}).ok
+    Person(visitors.arrive(gather(visitors).view()["join_url"], guest)).sees("Join as After")

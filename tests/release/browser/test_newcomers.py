@@ -1,0 +1,116 @@
+"""A newcomer who plays against bots, and the name that they go by afterwards."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.api import PASSWORD
+from tests.support.game_page import Person, dealt, gather, play_to_a_set, posts_of, sit
+from tests.support.stack import wait_until
+from tests.support.tables import Party
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def play_bots(visitor):
+    for step in ("Play against bots", "I know how to play", "Ready"):
+        visitor.press(step)
+    visitor.sees("Hand 1")
+
+
+def test_a_first_game_teaches_shows_the_penalties_and_deals_only_when_the_player_is_ready(visitors):
+    visitor = Person(visitors.arrive())
+    sent = posts_of(visitor)
+    visitor.press("Play against bots")
+    visitor.sees("Collect four of a kind")
+    visitor.press("Try a slam")
+    visitor.page.locator(".demo").click()
+    visitor.sees("Too early!")
+    visitor.waits_for_fire()
+    visitor.page.mouse.click(5, 5)
+    visitor.sees(re.compile(r"^\d+ ms$"))
+    visitor.press("What is at stake?")
+    shown = visitor.page.locator(".penalties bdi").all_inner_texts()
+    assert sent == []
+
+    visitor.press("Ready")
+
+    visitor.sees("Your turn")
+    [game] = visitors.api_of(visitor.page).everything("/games?mine=true")
+    assert shown == list(game["terms"]["penalties"].values())
+    assert game["options"]["turn_seconds"] == 600  # for someone who steps away
+    visitor.page.goto("/practice")
+    visitor.sees("If you are last")
+
+
+def test_hints_against_bots_name_a_spare_card_and_stay_off_once_turned_off(visitors):
+    while True:
+        party = Party.gather([visitors.api.guest()], ["easy"] * 3, bot_delay_ms=0, turn_seconds=600).start()
+        you = wait_until(lambda party=party: (you := party.view()["you"]) and "pass" in you["actions"] and you)
+        if "fire" not in you["actions"]:
+            break
+    person = sit(visitors, party, 0)
+    person.sees("You can spare the")
+    ranks = [card.split()[0] for card in person.cards()]
+    spare = person.page.locator(".hinted .card").get_attribute("aria-label").split()[0]
+    assert ranks.count(spare) == min(map(ranks.count, ranks))
+
+    person.press("Hints")
+    person.page.reload()
+
+    person.sees("Your turn")
+    expect(person.page.locator(".hinted").or_(person.text("You can spare"))).to_have_count(0)
+
+
+def test_among_people_nothing_hints_at_a_set(visitors):
+    party = dealt(visitors)
+    person = sit(visitors, party, play_to_a_set(party)[0])
+    expect(person.page.locator(".advice")).to_have_text("")
+    expect(person.page.locator(".hinted, .fire-hinted").or_(person.button("Hints"))).to_have_count(0)
+
+
+def test_a_name_typed_at_home_is_kept_against_bots_and_when_joining_by_code(visitors):
+    first, second = Person(visitors.arrive()), Person(visitors.arrive())
+    first.fill("Your name", "Otter")
+    play_bots(first)
+    expect(first.page.get_by_role("list", name="Seats")).to_contain_text("Otter")
+
+    party = gather(visitors)
+    second.fill("Your name", "Heron")
+    second.fill("Code or link", party.view()["code"])
+    second.press("Join")
+    second.press("Join the table")
+    second.sees("Heron (you)")
+
+
+@pytest.mark.parametrize("locale", ["en", "hr"])
+def test_someone_who_tried_the_bots_without_a_name_is_asked_for_one_as_a_host(visitors, locale):
+    visitor = Person(visitors.arrive("/practice", locale=locale))
+    for selector in (".lesson .quiet", "form .primary"):
+        visitor.page.locator(selector).click()
+    expect(visitor.fire_button).to_be_visible()
+    visitor.page.goto("/?lang=en")
+
+    visitor.fill("Your name", "Otter")
+    visitor.press("Open a table")
+
+    visitor.sees("Otter (you)")
+    visitor.page.goto("/")
+    visitor.sees("Play with friends")
+    expect(visitor.page.get_by_label("Your name")).to_have_count(0)
+
+
+def test_a_nameless_guest_of_an_earlier_release_is_asked_when_joining_and_named_by_registering(visitors):
+    guest = visitors.api.guest("Guest")
+    visitor = Person(visitors.arrive(gather(visitors).view()["join_url"], guest))
+    expect(visitor.page.get_by_label("Your name")).to_be_empty()
+
+    visitor.page.goto("/account")
+    form = visitor.page.get_by_role("form", name="Keep your games")
+    form.get_by_label("Username").fill("kingfisher")
+    form.get_by_label("Password").fill(PASSWORD)
+    form.get_by_role("button").click()
+
+    visitor.sees("Signed in as kingfisher")
+    assert guest.get("/me").ok["display_name"] == "kingfisher"

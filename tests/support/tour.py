@@ -1,0 +1,166 @@
+"""A walk through every page and every scene, for checks that must hold on all of them."""
+
+import json
+from itertools import count
+
+from playwright.sync_api import expect
+
+from tests.support.game_page import STOP_THE_CLOCK, dealt, gather
+
+ANIMALS = "Otter Magpie Lynx Heron Marten Stoat Wren Pike Hare Newt Ibex Vole Badger".split()  # noqa: SIM905
+LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
+_FINISH_ANIMATIONS = (
+    "document.getAnimations().forEach((each) => each.effect.getTiming().iterations < 99 && each.finish())"
+)
+_usernames = (f"tourist{number}" for number in count())
+
+
+class Tour:
+    """Its walks yield a stop's name and the page that shows it."""
+
+    def __init__(self, visitors, names=ANIMALS[:3], prepare=lambda page: None, **options):
+        self.visitors, self.names = visitors, names
+        self.page, self.screen = (visitors.arrive("/rules", **options) for _ in range(2))
+        for page in (self.page, self.screen):
+            prepare(page)
+
+    def everything(self):
+        yield from self.pages()
+        yield from self.game()
+
+    def game(self):
+        yield from self.lobby()
+        yield from self.table()
+        yield from self.ending()
+
+    def pages(self):
+        yield self._visit("home", "/", ".hero")
+        yield self._visit("rules", "/rules", ".steps")
+        yield self._visit("signed out", "/account", "form")
+        yield self._visit("goal", "/practice", ".swap")
+        self.page.locator(".lesson .primary").click()
+        yield self._stop("practice", ".lead")
+        yield self._stop("practice fire", ".blaze")
+        self.page.locator("#fire").click()
+        yield self._stop("practice time", ".score")
+        self.page.locator(".lesson .primary").click()
+        yield self._stop("stakes", ".penalties")
+
+        people = [self.visitors.api.register(next(_usernames), display_name=name) for name in self.names[:3]]
+        party = gather(self.visitors, people=people, setup={"visibility": "public"}).start()
+        winner = people[party.play_until("finished")["punishment"]["winner"]]
+        gather(self.visitors, self.names[:1], setup={"visibility": "public"})
+        yield self._visit("home with tables", "/", ".tables", winner)
+        yield self._visit("account", "/account", ".who", winner)
+        yield self._visit("player", f"/players/{winner.player['username']}", ".totals", winner)
+        yield self._visit("leaderboard", "/leaderboard", "table", winner)
+        yield self._visit("replay", f"{party.path}/hands", ".open-table", winner)
+        self.page.keyboard.press("End")
+        yield self._stop("replayed race", ".lanes")
+        yield self._visit("guest's account", "/account", ".who", self.visitors.api.guest())
+        self.visitors.expect_failed_request("401|404")
+        yield self._visit("dead link", "/join/NOSUCH22", "h1")
+        winner.delete("/tokens/current").ok
+        yield self._visit("ended session", "/", "h1", winner)
+
+    def lobby(self):
+        party = gather(self.visitors, self.names[:-1] if len(self.names) > 3 else self.names, traveling_card=True)
+        yield self._visit("invitation", party.view()["join_url"], ".penalties")
+        yield self._visit("lobby", party.path, "img.qr", party.people[1])
+        party.people[0].patch(party.path, {"plan": "gentle", "options": {"losses_to_end": 2}}).ok
+        yield self._stop("changed terms", ".changes")
+        yield self._visit("host's lobby", party.path, "[aria-pressed=true]", party.people[0])
+        yield self._watch("screen: lobby", party, "img.qr")
+        self.page.goto("/rules")
+        for person in party.people:
+            person.post(f"{party.path}/leave").ok
+        yield self._stop("screen: called off", ".narrow", self.screen)
+
+    def table(self):
+        party = dealt(self.visitors, names=self.names, traveling_card=True, losses_to_end=2, pause_seconds=30)
+        turn = party.view()["hand"]["turn"]
+        neighbour = (turn + 1) % len(self.names)
+        yield self._visit("your turn", party.path, ".your-move", party.people[turn])
+        party.step()
+        yield self._visit("offer", party.path, ".offer", party.people[neighbour])
+        yield self._watch("screen: table", party, ".seat")
+        party.do(neighbour, "refuse").ok
+        yield self._stop("refused", ".status")
+        party.step()
+        yield self._stop("card received", ".received")
+
+        caller, *racers = rush(party)
+        self._visit("", party.path, ".hand", party.people[racers[0]])
+        party.do(caller, "fire").ok
+        yield self._stop("fire", ".racing")
+        yield self._stop("screen: fire", ".blaze", self.screen)
+        self.page.locator("#fire").click()
+        yield self._stop("slammed", ".embers")
+        for seat in racers[1:]:
+            party.slam(seat).ok
+        yield self._stop("between hands", ".running")
+        yield self._stop("screen: race", ".running", self.screen)
+
+    def ending(self):
+        while not (yield from self._ending()):  # one draw in 52 is over with its first card
+            pass
+
+    def _ending(self):
+        party = dealt(self.visitors, names=self.names, lag_allowance_ms=3000)
+        winner, *others, loser = rush(party)
+        self._visit("", party.path, ".hand", party.people[loser])
+        self._watch("", party, ".seat")
+        self.page.evaluate(STOP_THE_CLOCK)
+        fire = party.do(winner, "fire").ok["hand"]["fire"]
+        for seat in others:
+            party.do(seat, "slam", {"fire_id": fire["id"]}).ok
+        expect(self.page.locator(".racers .down")).to_have_count(len(others))
+        party.slam(loser).ok
+        yield self._stop("race", ".running")
+        self.page.evaluate("time += 60000")
+        yield self._stop("naming", ".picker")
+        yield self._visit("waiting for the name", party.path, ".draw", party.people[winner])
+        party.do(loser, "punishment/name", {"card": "QH"}).ok
+        if party.do(winner, "punishment/reveal").ok["phase"] == "finished":
+            return False
+        yield self._stop("draw", ".callout .suit")
+        yield self._stop("screen: draw", ".callout .suit", self.screen)
+        party.do(winner, "punishment/reveal", {"all": True}).ok
+        yield self._watch("screen: outcome", party, ".winner")
+        self.screen.goto("/rules")
+        for seat in (loser, *others):
+            party.do(seat, "rematch").ok
+        yield self._visit("outcome", party.path, ".action-bar .face", party.people[winner])
+        self.page.locator(".last-race summary").click()
+        yield self._stop("how it was decided", ".hash")
+        self.page.locator(".debt button").first.click()
+        yield self._stop("question", "dialog[open]")
+        return True
+
+    def _visit(self, name, path, sign, person=None):
+        session = person and json.dumps({"token": person.token, "player": person.player})
+        self.page.evaluate("(session) => localStorage.setItem('vatra.session', session)", session)
+        self.page.goto(path)
+        return self._stop(name, sign)
+
+    def _watch(self, name, party, sign):
+        self.screen.goto(f"{party.path}/screen?code={party.view()['code']}")
+        return self._stop(name, sign, self.screen)
+
+    def _stop(self, name, sign, page=None):
+        page = page or self.page
+        expect(page.locator(sign).first).to_be_visible()
+        page.evaluate(f"document.fonts.ready.then(() => {_FINISH_ANIMATIONS})")
+        return name, page
+
+
+def rush(party):
+    """Plays to a set, with everyone feeding seat 0 its aces. Returns the seat that may call Fire, and the others."""
+    while "fire" not in (view := party.view())["you"]["actions"]:
+        hand = view["hand"]
+        if hand["offer"] and hand["offer"]["status"] == "pending":
+            party.do(hand["offer"]["to"], "accept").ok
+        else:
+            cards = party.view(hand["turn"])["you"]["passable"]  # aces first, and the traveling card last
+            party.do(hand["turn"], "pass", {"card": cards[0 if hand["turn"] else -1]}).ok
+    return list(range(len(party.people)))

@@ -1,0 +1,94 @@
+// How a game ended: the winner's moment and what is owed, or why it was called off.
+
+import { move } from "../game/moves.js";
+import { address, can, faceOf, game, isYou, who } from "../game/state.js";
+import { cardRow, penaltyList } from "../lib/cards.js";
+import { h } from "../lib/dom.js";
+import { heading, refusal } from "../lib/page.js";
+import { settleButtons } from "../lib/settling.js";
+import { fill, t, tn } from "../lib/words.js";
+import { fraudWarning } from "./commitment.js";
+
+/** @import {AbortReason, PunishmentView} from "vatra-api" */
+
+/** @type {Record<AbortReason, string>} */
+const WHY_CALLED_OFF = {
+  stalemate: t("Three hands in a row ended without a Fire."),
+  abandoned: t("Everyone left or stopped playing."),
+  idle: t("Nothing happened in the lobby for an hour."),
+  staff: t("The server's staff stopped it."),
+};
+
+/** @param {PunishmentView} punishment */
+export function winnersMoment({ winner }) {
+  const confetti = Array.from({ length: 24 }, (_, place) =>
+    h("i", { "--place": place, "--luck": ((place * 7) % 11) / 11 }),
+  );
+  const crown = h(
+    "svg.crown",
+    { viewBox: "0 0 40 24", "aria-hidden": true },
+    h("path", { d: "M5 22 2 6l10 7 8-11 8 11 10-7-3 16z" }),
+  );
+  return h(
+    "header.winner",
+    null,
+    h("span.confetti", { "aria-hidden": true }, confetti),
+    h("span.crowned", null, crown, faceOf(winner, "glad")),
+    heading(isYou(winner) ? t("You win!") : fill(t("{name} wins!"), { name: who(winner) })),
+  );
+}
+
+/** @param {PunishmentView} punishment */
+export function debtPanel(punishment) {
+  const { loser, named, revealed, tally } = punishment;
+  return h(
+    "section.panel.stack.debt",
+    { key: "debt" },
+    h(
+      "div.call",
+      null,
+      faceOf(loser, revealed.length > 1 ? "sorry" : "glad"),
+      h("h2", { "aria-live": "polite" }, debt(punishment)),
+    ),
+    fraudWarning(),
+    penaltyList(game.terms.penalties, tally),
+    can("settle") && settleButtons((status) => move("settle", "punishment/settle", { status })),
+    refusal("settle"),
+    h("div.turned-cards", null, cardRow(revealed, named ?? undefined)),
+  );
+}
+
+export function calledOff() {
+  const why = game.abort_reason && WHY_CALLED_OFF[game.abort_reason];
+  return h(
+    "div.panel.narrow.stack",
+    null,
+    heading(t("This game was called off")),
+    h("p", null, why, " ", t("It counts for nobody.")),
+  );
+}
+
+export function waysOn() {
+  const username = game.seats.find(({ seat }) => isYou(seat))?.username;
+  return h(
+    "div.row",
+    { key: "ways-on" },
+    game.hand && h("a.button.grow", { href: address("/hands") }, t("Replay the hands")),
+    username
+      ? h("a.button.grow", { href: `/players/${username}` }, t("Your history"))
+      : h("a.button.grow", { href: "/" }, t("Home")),
+  );
+}
+
+/** @param {PunishmentView} punishment */
+function debt({ loser, revealed, status }) {
+  const count = revealed.length - 1;
+  if (count === 0) return t("The very first card! No penalties at all.");
+  if (status === "owed" && isYou(loser)) return tn("You owe {count} penalty.", "You owe {count} penalties.", count);
+  const sentences = {
+    owed: tn("{name} owes {count} penalty.", "{name} owes {count} penalties.", count),
+    served: tn("{name}: {count} penalty, served.", "{name}: {count} penalties, served.", count),
+    forgiven: tn("{name}: {count} penalty, forgiven.", "{name}: {count} penalties, forgiven.", count),
+  };
+  return fill(sentences[status === "drawing" ? "owed" : status], { name: who(loser) });
+}

@@ -1,0 +1,89 @@
+// The next round, and who is in it already.
+
+import { can, game, isOver } from "../game/state.js";
+import { mayStream } from "../game/tabs.js";
+import { command, Problem, send } from "../lib/api.js";
+import { h, theirs } from "../lib/dom.js";
+import { face } from "../lib/faces.js";
+import { attempt, redraw, refusal } from "../lib/page.js";
+import { go } from "../lib/storage.js";
+import { fill, listOf, t, tn } from "../lib/words.js";
+
+/** @import {GameView} from "vatra-api" */
+
+const LOOK_EVERY_MS = 2000;
+const MOST_NAMED = 3;
+
+/** @type {{of: string, view: GameView} | undefined} */
+let found;
+let nextLookAt = 0;
+
+/**
+ * The newest rematch, as last seen. It is polled, as a second stream would use up the browser's connections.
+ * @param {{anonymous?: boolean}} [options]
+ */
+export function newestRematch(options) {
+  if (isOver() && game.rematch && performance.now() > nextLookAt && mayStream() && !document.hidden) look(options);
+  return found?.of === game.id ? found.view : null;
+}
+
+export function rematchBar() {
+  const next = newestRematch();
+  const people = next?.phase === "lobby" ? next.seats.filter(({ bot }) => !bot) : [];
+  const action =
+    next && next.phase !== "lobby" && next.phase !== "aborted" ? lookIn(next) : seatOffer(next, people.length > 0);
+  if (!action) return null;
+  const names = people.map(({ display_name }) => theirs(display_name));
+  const whoIsIn =
+    names.length > MOST_NAMED
+      ? tn("{count} player is already in.", "{count} players are already in.", names.length)
+      : fill(t("Already in: {names}"), { names: listOf(names) });
+  return h(
+    "div.action-bar",
+    null,
+    h(
+      "div.grow",
+      { role: "status" },
+      next &&
+        h(
+          "span.faces",
+          null,
+          people.map(({ seat }) => face(next.seats, seat, "glad")),
+        ),
+      h("p", null, names.length ? whoIsIn : can("rematch") && t("Another round, for the same penalties?")),
+    ),
+    refusal("rematch"),
+    action,
+  );
+}
+
+/**
+ * @param {GameView | null} next
+ * @param {boolean} open
+ */
+function seatOffer(next, open) {
+  if (next?.banned) return null;
+  const onclick = () => attempt("rematch", async () => go(`/games/${(await command(`/games/${game.id}/rematch`)).id}`));
+  if (can("rematch")) return h("button.primary.large", { onclick }, t("Rematch"));
+  return open && h("a.button.primary.large", { href: `/join/${next?.code ?? next?.id}` }, t("Follow to the rematch"));
+}
+
+/** @param {GameView} next */
+function lookIn({ id, code }) {
+  return h("a.button.large", { href: `/games/${id}${code ? `?code=${code}` : ""}` }, t("Go to the next game"));
+}
+
+/** @param {{anonymous?: boolean}} [options] */
+async function look(options) {
+  const of = game.id;
+  nextLookAt = Infinity;
+  try {
+    const view = await (await send(game.code ? `/invitations/${game.code}` : `/games/${game.rematch}`, options)).json();
+    found = { of, view };
+    redraw();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error; // the button works without knowing who is in
+  } finally {
+    nextLookAt = performance.now() + LOOK_EVERY_MS;
+  }
+}

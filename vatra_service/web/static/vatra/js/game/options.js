@@ -1,0 +1,92 @@
+// A table's options, for the host to choose and the others to read.
+
+import { aboutTheTravelingCard } from "../lib/cards.js";
+import { h } from "../lib/dom.js";
+import { redraw, refusal } from "../lib/page.js";
+import { inMs, inSeconds, t } from "../lib/words.js";
+import { arrange } from "./moves.js";
+import { game } from "./state.js";
+
+/** @import {GameView, Options} from "vatra-api" */
+
+/** @type {[Exclude<keyof Options, "traveling_card">, label: string, (value: number) => string, usual: number[]][]} */
+const NUMBERS = [
+  ["losses_to_end", t("Losses that end the game"), String, [1, 2, 3, 4, 5]],
+  ["max_players", t("Most players"), String, [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]],
+  ["turn_seconds", t("Time for a turn"), inSeconds, [5, 10, 15, 30, 60, 120, 600]],
+  ["reaction_seconds", t("Time to slam"), inSeconds, [2, 3, 5, 10, 30]],
+  ["pause_seconds", t("Pause between hands"), inSeconds, [2, 4, 8, 15]],
+  ["lag_allowance_ms", t("Slack for slow connections"), inMs, [0, 150, 300, 600, 1000]],
+  ["bot_delay_ms", t("Bots think for"), inMs, [0, 300, 700, 1500]],
+];
+
+let refusals = 0;
+
+/** @param {boolean} hosting */
+export function optionsPanel(hosting) {
+  const traveling = game.options.traveling_card;
+  return h(
+    "section.panel.stack",
+    { key: `options-${refusals}` },
+    h("h2", null, t("Options")),
+    hosting && check(t("Play with the traveling card"), traveling, (on) => ({ options: { traveling_card: on } })),
+    !hosting && traveling && h("strong", null, t("This table plays with the traveling card.")),
+    (hosting || traveling) && h("p.faint", null, aboutTheTravelingCard()),
+    h("details", { open: refusals > 0 }, h("summary", null, t("More options")), hosting ? form() : list()),
+    refusal("options"),
+  );
+}
+
+/**
+ * @param {Pick<GameView, "options" | "visibility">} setup
+ * @returns {string[][]} Labels, each with its value.
+ */
+export function facts({ options, visibility }) {
+  const either = (/** @type {boolean} */ on) => (on ? t("yes") : t("no"));
+  return [
+    [t("Traveling card"), either(options.traveling_card)],
+    [t("Anyone may join or watch"), either(visibility === "public")],
+    ...NUMBERS.map(([name, label, written]) => [label, written(options[name])]),
+  ];
+}
+
+function list() {
+  const lines = facts(game).map(([label, value]) => h("li", null, h("span", null, label), h("strong", null, value)));
+  return h("ul.list.facts", null, lines);
+}
+
+function form() {
+  const numbers = NUMBERS.map(([name, label, written, usual]) => {
+    const values = [...new Set([...usual, game.options[name]])].sort((a, b) => a - b);
+    const onchange = saving((field) => ({ options: { [name]: Number(field.value) } }));
+    const choices = values.map((value) => h("option", { key: value, value }, written(value)));
+    return h("label", null, label, h("select", { value: game.options[name], onchange }, choices));
+  });
+  const visibility = (/** @type {boolean} */ open) => ({ visibility: open ? "public" : "private" });
+  return h(
+    "div.options",
+    null,
+    check(t("Anyone may join or watch"), game.visibility === "public", visibility),
+    numbers,
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(on: boolean) => object} wish
+ */
+function check(label, checked, wish) {
+  const onchange = saving((field) => wish(field.checked));
+  return h("label.check", null, h("input", { type: "checkbox", checked, onchange }), label);
+}
+
+/** @param {(field: HTMLInputElement) => object} wish */
+function saving(wish) {
+  return async (/** @type {Event} */ event) => {
+    const before = game.seq;
+    await arrange("options", "PATCH", "", wish(/** @type {HTMLInputElement} */ (event.target)));
+    if (game.seq === before) refusals++; // a new key redraws the fields, which drops the refused choice
+    redraw();
+  };
+}

@@ -1,0 +1,83 @@
+// Keeps a page showing its game: what the player's page and the big screen have in common.
+
+import { keepPace, scene } from "../ending/pace.js";
+import { Problem } from "../lib/api.js";
+import { deadEnd, entitle, explain, focusHeading, redraw, show, signInLink } from "../lib/page.js";
+import { session } from "../lib/session.js";
+import { t } from "../lib/words.js";
+import { stayAwake } from "./awake.js";
+import { flyCard, measureFelt } from "./felt.js";
+import { follow } from "./follow.js";
+import { narrate } from "./narration.js";
+import { noticeFire } from "./race.js";
+import { adopt, game } from "./state.js";
+
+/** @import {Update} from "vatra-api" */
+/** @import {Scene} from "../ending/pace.js" */
+/** @import {Children} from "../lib/dom.js" */
+
+const CLOCK_TICK_MS = 250;
+/** @type {Record<Scene, string>} */
+const TITLES = {
+  lobby: t("Lobby"),
+  table: t("Table"),
+  race: t("The race"),
+  draw: t("The draw"),
+  outcome: t("The punishment"),
+  calledOff: t("Called off"),
+};
+
+/** @type {Scene | null} */
+let shown = null;
+
+/**
+ * @param {(scene: Scene) => Children} draw
+ * @param {{anonymous?: boolean, censor?: (update: Update) => Update}} [options]
+ */
+export async function present(draw, { anonymous, censor = (update) => update } = {}) {
+  const ticking = setInterval(() => game && redraw(), CLOCK_TICK_MS);
+  addEventListener("resize", redraw);
+
+  /** @param {Update} update */
+  const hear = ({ events, game: view }) => {
+    const first = !game;
+    adopt(view);
+    if (first) show("", () => drawScene(draw));
+    else redraw();
+    narrate(events);
+    events
+      .filter((event) => event.type === "card_passed")
+      .slice(-2)
+      .forEach(flyCard);
+  };
+  const error = await follow((update) => hear(censor(update)), { anonymous }).catch((error) => error);
+  clearInterval(ticking);
+  stayAwake(false);
+  lose(error);
+}
+
+/** @param {(scene: Scene) => Children} draw */
+function drawScene(draw) {
+  keepPace();
+  const now = scene();
+  queueMicrotask(() => {
+    if (now !== shown) {
+      shown = now;
+      entitle(TITLES[now]);
+      focusHeading();
+    }
+    if (measureFelt()) redraw();
+    noticeFire();
+    stayAwake(!game.you || (now !== "outcome" && now !== "calledOff"));
+  });
+  return draw(now);
+}
+
+/** @param {unknown} error */
+function lose(error) {
+  if (!(error instanceof Problem && error.status === 404)) return explain(error);
+  if (game)
+    return deadEnd(t("You are no longer at this table"), t("You left it, or the host removed you or made it private."));
+  const advice = t("The link is wrong, or the game is private. Ask the host for its invitation link.");
+  deadEnd(t("No such game"), advice, !session() && signInLink());
+}

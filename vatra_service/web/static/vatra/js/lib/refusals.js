@@ -1,0 +1,111 @@
+// Why something did not work, in the players' words. The API's own sentences are for client authors.
+
+import { cardName, suitName } from "./cards.js";
+import { theirs } from "./dom.js";
+import { fill, listOf, t, tn } from "./words.js";
+
+/** @import {FieldError} from "vatra-api" */
+/** @import {Problem} from "./api.js" */
+/** @import {Child} from "./dom.js" */
+/** @typedef {(params: Record<string, any>, who: (seat: number) => Child) => Child} Sentence */
+
+/**
+ * By a refusal's case, where that says more than its code.
+ * @type {Record<string, string>}
+ */
+const CASES = {
+  banned: t("The host has banned you from this table."),
+  private: t("This table has just been made private. Ask the host for its link."),
+  left: t("You left this game."),
+  window_closed: t("Too late: the race is over."),
+  started: t("This game has already started."),
+  over: t("This game is over."),
+  no_such_bot: t("They have already gone."),
+  no_such_player: t("They have already gone."),
+};
+
+/** @type {Record<string, Sentence>} */
+const CODES = {
+  offline: () => t("The server could not be reached. Check your connection."),
+  unavailable: () => t("The server is busy. Try again in a moment."),
+  throttled: ({ seconds = 5 }) =>
+    tn("Too many tries. Wait {count} second.", "Too many tries. Wait {count} seconds.", seconds),
+  too_large: () => t("That text is too long."),
+  not_found: () => t("There is nothing at this address, or it is private."),
+  not_allowed: () => t("You may not do that."),
+  not_authenticated: () => t("Sign in first."),
+  account_suspended: () => t("This account is suspended. Ask the server's staff."),
+  bad_credentials: () => t("That did not match. Check the username and the password."),
+  registration_closed: () => t("This server takes no newcomers. Ask its staff for an account."),
+  username_taken: () => t("That username is taken. Try another."),
+  too_many_games: () => t("You have too many unfinished games. Finish or leave one first."),
+  plan_not_allowed: () => t("This server no longer allows those penalties. Choose others."),
+  not_seated: () => t("You have no seat at this table."),
+  not_host: () => t("Only the host can do that."),
+  wrong_phase: () => t("Too late: the game has moved on."),
+  wrong_fire_id: () => t("Too late: the race is over."),
+  not_your_turn: ({ seat }, who) => fill(t("Wait for your turn. {name} is next."), { name: who(seat) }),
+  card_not_held: () => t("You no longer hold that card."),
+  card_was_refused: ({ card }) => t("The {card} was just refused. Pass a different card.", { card: cardName(card) }),
+  offer_pending: () => t("Wait for the answer to your offer."),
+  no_offer: () => t("That offer has already been answered."),
+  no_four_of_a_kind: () => t("You need four of a kind to call Fire."),
+  holds_traveling_card: () => t("Pass the traveling card on before you call Fire."),
+  already_slammed: () => t("Your hand is already on the table."),
+  already_settled: ({ status }) =>
+    status === "served"
+      ? t("This punishment has already been served.")
+      : t("This punishment has already been forgiven."),
+  table_full: () => t("Every seat is taken."),
+  too_few_players: () => t("It takes three to play. Invite someone, or add a bot."),
+  terms_not_agreed: ({ seats }, who) => waitingToAgree(seats.map(who)),
+  terms_changed: () => t("The terms have just changed. Read them and agree again."),
+};
+
+/**
+ * What people type. The server says what is wrong with these in plain words, and in the page's language.
+ * @type {Record<string, string>}
+ */
+const FIELDS = {
+  username: t("Username"),
+  password: t("Password"),
+  current_password: t("Present password"),
+  display_name: t("Your name"),
+  "penalties.spades": suitName("spades"),
+  "penalties.hearts": suitName("hearts"),
+  "penalties.diamonds": suitName("diamonds"),
+  "penalties.clubs": suitName("clubs"),
+};
+
+/** @type {Record<string, string>} */
+const OTHER_FIELDS = {
+  "options.max_players": t("More people than that are already seated."),
+  opponent: t("No player has that username."),
+  since: t("Check the dates."),
+  until: t("Check the dates."),
+  plan: t("This server no longer allows those penalties. Choose others."),
+};
+
+const SOMETHING_ELSE = t("Something went wrong. Try again.");
+
+/**
+ * @param {Problem} problem
+ * @param {(seat: number) => Child} [who] Names a seat.
+ * @returns {Child}
+ */
+export function inWords({ code, params, errors }, who = () => t("Someone")) {
+  if (errors.length) return errors.map((error) => [aboutField(error), " "]);
+  return CASES[params.case] ?? CODES[code]?.(params, who) ?? SOMETHING_ELSE;
+}
+
+/** @param {Child[]} names */
+export function waitingToAgree(names) {
+  if (names.length > 3)
+    return tn("{count} player has yet to agree.", "{count} players have yet to agree.", names.length);
+  return fill(t("Waiting for {names} to agree."), { names: listOf(names) });
+}
+
+/** @param {FieldError} error */
+function aboutField({ field, detail }) {
+  return FIELDS[field] ? [FIELDS[field], ": ", theirs(detail)] : (OTHER_FIELDS[field] ?? SOMETHING_ELSE);
+}

@@ -1,0 +1,83 @@
+// What the table sounds and feels like.
+
+import { h } from "./dom.js";
+import { redraw } from "./page.js";
+import { recall, remember } from "./storage.js";
+import { t } from "./words.js";
+
+/** @typedef {[hertz: number, startsAt: number, seconds: number, glidesTo?: number]} Note */
+
+const MUTED = "vatra.muted";
+const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
+
+/** @satisfies {Record<string, {wave: OscillatorType, volume: number, notes: Note[], buzz?: number[]}>} */
+const SOUNDS = {
+  fire: { wave: "sawtooth", volume: 0.3, notes: [[520, 0, 0.6, 1200]], buzz: [200, 60, 200] },
+  turn: {
+    wave: "sine",
+    volume: 0.2,
+    notes: [
+      [660, 0, 0.12],
+      [880, 0.1, 0.2],
+    ],
+    buzz: [40],
+  },
+  slam: { wave: "triangle", volume: 0.6, notes: [[180, 0, 0.2, 50]] },
+  penalty: { wave: "triangle", volume: 0.25, notes: [[330, 0, 0.12, 220]] },
+  fanfare: {
+    wave: "triangle",
+    volume: 0.25,
+    notes: [
+      [523, 0, 0.15],
+      [659, 0.12, 0.15],
+      [784, 0.24, 0.15],
+      [1047, 0.36, 0.5],
+    ],
+  },
+};
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+// Browsers allow neither sound nor vibration before the player has touched the page.
+for (const gesture of ["click", "keydown"]) {
+  addEventListener(gesture, () => {
+    if (isMuted()) return;
+    const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+    if (audioSession) audioSession.type = "playback"; // or an iPhone's silent switch mutes the alarm
+    audio ??= new AudioContext();
+    audio.resume();
+  });
+}
+
+/** @param {keyof typeof SOUNDS} name */
+export function play(name) {
+  if (isMuted() || !audio) return;
+  const { wave, volume, notes, buzz } = { buzz: undefined, ...SOUNDS[name] };
+  if (buzz) navigator.vibrate?.(buzz);
+  for (const [frequency, startsAt, seconds, glidesTo = frequency] of notes) {
+    const [from, until] = [audio.currentTime + startsAt, audio.currentTime + startsAt + seconds];
+    const tone = new OscillatorNode(audio, { type: wave, frequency });
+    const loudness = new GainNode(audio, { gain: volume });
+    tone.frequency.exponentialRampToValueAtTime(glidesTo, from + seconds / 2);
+    loudness.gain.setValueAtTime(volume, from).exponentialRampToValueAtTime(0.01, until);
+    tone.connect(loudness).connect(audio.destination);
+    tone.start(from);
+    tone.stop(until);
+  }
+}
+
+export function isMuted() {
+  return Boolean(recall(MUTED));
+}
+
+export function soundSwitch() {
+  const onclick = () => {
+    remember(MUTED, !isMuted());
+    redraw();
+  };
+  const waves = isMuted() ? "M17 9l5 6M22 9l-5 6" : "M16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12";
+  const icon = h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: SPEAKER + waves }));
+  const props = { key: "sound", "aria-label": t("Sound"), title: t("Sound"), "aria-pressed": !isMuted(), onclick };
+  return h("button.quiet", props, icon);
+}
