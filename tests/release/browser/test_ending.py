@@ -13,7 +13,8 @@ pytestmark = pytest.mark.needs("chromium")
 DESKTOP = {"width": 1920, "height": 1080}
 WATCH_FOR_CARDS = """() => {
     window.cardsSeen = [];
-    const look = () => cardsSeen.push(...[...document.querySelectorAll(".card:not(.back)")].map((card) => card.ariaLabel));
+    const look = () => cardsSeen.push(...[...document.querySelectorAll(".card:not(.back)")]
+        .map((card) => card.ariaLabel));
     new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
 }"""
 

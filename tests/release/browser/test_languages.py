@@ -17,11 +17,13 @@ MARK_DATES = """{
     });
 }"""
 UNMARKED = """(names) => {
-    const shown = [...document.querySelectorAll("main, dialog, [aria-live], [role=status]")].map((part) => part.cloneNode(true));
+    const shown = [...document.querySelectorAll("main, dialog, [aria-live], [role=status]")]
+        .map((part) => part.cloneNode(true));
     const labels = shown.flatMap((part) => [...part.querySelectorAll("*")]).flatMap((element) =>
         ["aria-label", "title", "alt", "placeholder"].map((name) => element.getAttribute(name) ?? ""));
     for (const part of shown) part.querySelectorAll("bdi, [translate=no]").forEach((each) => each.remove());
-    return [...shown.map((part) => part.textContent), ...labels].filter((text) => !names.includes(text)).flatMap((text) => {
+    const texts = [...shown.map((part) => part.textContent), ...labels];
+    return texts.filter((text) => !names.includes(text)).flatMap((text) => {
         while (/⟦[^⟦⟧]*⟧/.test(text)) text = text.replace(/⟦[^⟦⟧]*⟧/, " ");
         return text.match(/\\p{L}+/gu) ?? [];
     });

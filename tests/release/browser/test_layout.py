@@ -13,7 +13,8 @@ HIDDEN_THINGS = """() => {
     for (const each of document.querySelectorAll("[data-resting]")) each.removeAttribute("data-resting");
     const top = document.querySelector("dialog[open]") ?? document.querySelector(".blaze");
     const things = [...document.querySelectorAll(
-        ".seat, .seat .name, .card:not(.fan *, .swap *, .dealt *, .flying *), button, .button, .picker label, .qr, .lanes li"
+        `.seat, .seat .name, .card:not(.fan *, .swap *, .dealt *, .flying *), button, .button, .picker label, .qr,
+        .lanes li`
     )].filter((thing) => thing.checkVisibility() && (!top || top.contains(thing) || thing.matches(".racing")));
     const mustFit = top || document.querySelector(".play, .corner");
     const name = (thing) => `${thing.className || thing.tagName} "${thing.textContent.slice(0, 20)}"`;
@@ -32,7 +33,8 @@ HIDDEN_THINGS = """() => {
             .find((hit) => !own.contains(hit) && !hit.contains(own));
         return over ? `${name(thing)} is under ${name(over)}` : [];
     });
-    const boxes = [...document.querySelectorAll(".seat, .middle > *")].map((each) => [each, each.getBoundingClientRect()]);
+    const boxes = [...document.querySelectorAll(".seat, .middle > *")]
+        .map((each) => [each, each.getBoundingClientRect()]);
     boxes.forEach(([one, a], index) => boxes.slice(0, index).forEach(([other, b]) => {
         const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
         const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
