@@ -19,7 +19,7 @@ class Person:
         self.page = page
         self.fire_button = page.locator("#fire")
         self.blaze = page.locator(".blaze")
-        self.hand = page.get_by_role("group", name="Your cards").get_by_role("button")
+        self.hand = page.locator(".hand").get_by_role("button")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)

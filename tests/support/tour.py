@@ -124,7 +124,7 @@ class Tour:
         if party.do(winner, "punishment/reveal").ok["phase"] == "finished":
             return False
         yield self._stop("draw", ".callout .suit")
-        yield self._stop("screen: draw", ".callout .suit", self.screen)
+        yield self._watch("screen: draw", party, ".callout .suit")
         party.do(winner, "punishment/reveal", {"all": True}).ok
         yield self._watch("screen: outcome", party, ".winner")
         self.screen.goto("/rules")

@@ -108,7 +108,7 @@ def test_a_page_kept_for_the_back_button_streams_nothing_and_shows_nothing_priva
     assert person.page.evaluate("JSON.parse(sessionStorage.left)") == {
         "persisted": True,
         "streaming": False,
-        "cards": 0,
+        "shown": "",
     }
     person.text("Sign out").first.click()
     person.press("Sign out for good")

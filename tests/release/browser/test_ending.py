@@ -66,11 +66,13 @@ def test_tapping_on_after_the_last_card_settles_nothing_and_starts_nothing(visit
     box = person.button("Turn a card").bounding_box()
     sent, taps_too_many = posts_of(person), 0
 
-    while taps_too_many < 12:
+    for _ in range(600):
         person.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         person.page.wait_for_timeout(120)
-        taps_too_many += person.text("You win!").count()
+        if (taps_too_many := taps_too_many + person.text("You win!").count()) == 12:
+            break
 
+    assert taps_too_many == 12
     assert {request.url.rpartition("/")[2] for request in sent} == {"reveal"}
     expect(person.page.get_by_role("dialog")).to_have_count(0)
     assert person.page.url.endswith(party.path)

@@ -147,6 +147,7 @@ def test_someone_on_autopilot_is_told_and_takes_the_seat_back(visitors):
 def test_a_pass_out_of_turn_is_refused_in_sight_and_names_whose_turn_it_is(visitors, party, turn):
     visitors.expect_failed_request("409")
     person = sit(visitors, party, (turn + 1) % 3)
+    person.hand.first.hover()
     person.hand.first.click(force=True)  # Playwright would wait for a card that is not marked as disabled
     refusal = person.page.get_by_role("alert").filter(has_text="Wait for your turn")
     expect(refusal).to_contain_text(NAMES[turn])
@@ -173,7 +174,7 @@ def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats
         assert set(texts) <= set(person.page.locator("main bdi").all_inner_texts())
         assert person.page.evaluate("document.documentElement.scrollWidth") == 360
         spills = """texts => texts.filter((text) =>
-            text.getBoundingClientRect().right > text.closest("li, th, p, h1, h2").getBoundingClientRect().right + 1
+            text.getBoundingClientRect().right > text.closest(":not(bdi, span, strong)").getBoundingClientRect().right + 1
         ).map((text) => text.textContent)"""
         assert person.page.locator("main bdi:not(.name *)").evaluate_all(spills) == []
 

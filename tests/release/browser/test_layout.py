@@ -84,7 +84,8 @@ def test_no_page_scrolls_sideways_with_text_at_200_percent(visitors):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(visitors, theme):
-    found = {stop: violations(page) for stop, page in Tour(visitors, color_scheme=theme).everything()}
+    tour = Tour(visitors, color_scheme=theme, bypass_csp=True)  # axe adds styles of its own
+    found = {stop: violations(page) for stop, page in tour.everything()}
     assert {stop: faults for stop, faults in found.items() if faults} == {}
 
 

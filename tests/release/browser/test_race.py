@@ -129,7 +129,8 @@ def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, server):
         server.web()
 
     wait_until(lambda: person.page.title() and party.view()["hand"]["fire"]["slammed"] == [quick], "the slam")
-    [result] = party.slam(slow, reaction_ms=1990).ok["results"]
+    party.slam(slow, reaction_ms=1990).ok
+    [result] = wait_until(lambda: party.view()["results"], "the verdict")
     assert (result["loser"], result["reason"]) == (slow, "last")
 
 

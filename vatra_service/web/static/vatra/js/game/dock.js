@@ -68,9 +68,10 @@ function ownCards(you, hand, hinted) {
       "aria-label": t("Pass the {card}", { card: cardName(card) }) + (note ? ` (${note})` : ""),
       "aria-disabled": !you.passable.includes(card),
       "aria-keyshortcuts": index + 1,
+      "data-note": note || null,
       onclick: () => pass(card),
     };
-    return h("button", props, cardPicture(card, { marked: traveling }), note && h("span.note", null, note));
+    return h("button", props, cardPicture(card, { marked: traveling }));
   });
   return h("div.hand", { role: "group", "aria-label": t("Your cards") }, buttons);
 }

@@ -48,7 +48,8 @@ export function slam(fireId, reactionMs) {
  * @param {object} [body]
  */
 export function arrange(place, method, route, body) {
-  return act(place, () => change(method, `/games/${game.id}${route}`, body));
+  const path = `/games/${game.id}${route}`;
+  return act(place, () => (method === "POST" ? command(path, body) : change(method, path, body)));
 }
 
 /** @param {string} place */

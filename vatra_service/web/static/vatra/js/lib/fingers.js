@@ -15,7 +15,9 @@ let timer = 0;
 addEventListener(
   "pointerdown",
   ({ clientX: x, clientY: y, target }) => {
-    const control = target instanceof Element && target.closest(CONTROLS);
+    // A tap that came too soon for a new control was still meant for it, so the next one counts.
+    const tooSoon = controls().find((each) => each.hasAttribute("data-resting") && covers(each, x, y) && !held(each));
+    const control = tooSoon ?? (target instanceof Element && target.closest(CONTROLS));
     fingers.push({ x, y, meant: control ? meaning(control) : null, until: performance.now() + FINGER_STAYS_MS });
     rest();
   },
@@ -44,23 +46,28 @@ export function fingerIsHigh() {
 function rest() {
   const now = performance.now();
   fingers = fingers.filter(({ until }) => until > now);
-  const resting = controls().map((control) => ({ control, rests: restsAt(control, now) }));
+  const resting = controls().map((control) => ({ control, rests: (newUntil.get(control) ?? 0) > now || held(control) }));
   for (const { control, rests } of resting) control.toggleAttribute("data-resting", rests);
   clearTimeout(timer);
   if (resting.some(({ rests }) => rests)) timer = setTimeout(rest, 50);
 }
 
 /**
+ * Whether it lies under a finger that was meant for something else.
  * @param {Element} control
- * @param {number} now
  */
-function restsAt(control, now) {
-  if ((newUntil.get(control) ?? 0) > now) return true;
-  return fingers.some(({ x, y, meant }) => {
-    const { left, right, top, bottom } = control.getBoundingClientRect();
-    const under = left < x && x < right && top < y && y < bottom;
-    return under && meant !== meaning(control);
-  });
+function held(control) {
+  return fingers.some(({ x, y, meant }) => covers(control, x, y) && meant !== meaning(control));
+}
+
+/**
+ * @param {Element} control
+ * @param {number} x
+ * @param {number} y
+ */
+function covers(control, x, y) {
+  const { left, right, top, bottom } = control.getBoundingClientRect();
+  return left < x && x < right && top < y && y < bottom;
 }
 
 function controls() {
