@@ -174,7 +174,8 @@ def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats
         assert set(texts) <= set(person.page.locator("main bdi").all_inner_texts())
         assert person.page.evaluate("document.documentElement.scrollWidth") == 360
         spills = """texts => texts.filter((text) =>
-            text.getBoundingClientRect().right > text.closest(":not(bdi, span, strong)").getBoundingClientRect().right + 1
+            text.getBoundingClientRect().right >
+                text.closest(":not(bdi, span, strong)").getBoundingClientRect().right + 1
         ).map((text) => text.textContent)"""
         assert person.page.locator("main bdi:not(.name *)").evaluate_all(spills) == []
 

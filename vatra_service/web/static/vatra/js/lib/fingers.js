@@ -46,7 +46,10 @@ export function fingerIsHigh() {
 function rest() {
   const now = performance.now();
   fingers = fingers.filter(({ until }) => until > now);
-  const resting = controls().map((control) => ({ control, rests: (newUntil.get(control) ?? 0) > now || held(control) }));
+  const resting = controls().map((control) => ({
+    control,
+    rests: (newUntil.get(control) ?? 0) > now || held(control),
+  }));
   for (const { control, rests } of resting) control.toggleAttribute("data-resting", rests);
   clearTimeout(timer);
   if (resting.some(({ rests }) => rests)) timer = setTimeout(rest, 50);
