@@ -118,6 +118,13 @@ def test_settling_asks_first_and_can_be_called_off(visitors):
     person.sees(re.compile(r"penalt\w+, served"))
 
 
+def test_the_big_screen_does_not_mind_that_its_browsers_session_has_ended(visitors):
+    party, stale = gather(visitors), visitors.api.guest()
+    stale.delete("/tokens/current").ok
+    screen = visitors.arrive(f"{party.path}/screen?code={party.view()['code']}", stale, viewport=DESKTOP)
+    expect(screen.get_by_alt_text("QR code")).to_be_visible()
+
+
 def test_the_big_screen_gathers_a_room_shows_no_hidden_card_and_follows_the_rematch(visitors):
     party = gather(visitors, NAMES[:2])
     host = sit(visitors, party, 0, viewport=DESKTOP)

@@ -44,6 +44,29 @@ def test_a_first_game_teaches_shows_the_penalties_and_deals_only_when_the_player
     visitor.sees("If you are last")
 
 
+def test_no_bot_calls_fire_before_the_newcomer_has_had_a_turn(visitors):
+    party = Party.gather([visitors.api.guest()], ["hard"] * 12, bot_delay_ms=0, turn_seconds=600).start()
+    person = sit(visitors, party, 0)
+    person.sees("Your turn")
+    assert party.view()["hand"]["fire"] is None
+
+
+def test_a_rematch_alone_with_bots_is_dealt_at_once(visitors):
+    party = Party.gather([visitors.api.guest()], ["easy"] * 2, bot_delay_ms=0, reaction_seconds=1).start()
+    wait_until(lambda: play_on(party) == "finished")
+    person = sit(visitors, party, 0)
+    person.press("Rematch")
+    person.sees("Hand 1")
+
+
+def play_on(party):
+    view = party.view()
+    moves = {"pass": {"card": view["you"]["cards"][-1]}, "name": {"card": "AS"}, "reveal": {"all": True}}
+    for action in moves.keys() & view["you"]["actions"]:
+        party.do(0, action if action == "pass" else f"punishment/{action}", moves[action])
+    return view["phase"]
+
+
 def test_hints_against_bots_name_a_spare_card_and_stay_off_once_turned_off(visitors):
     while True:
         party = Party.gather([visitors.api.guest()], ["easy"] * 3, bot_delay_ms=0, turn_seconds=600).start()
@@ -99,6 +122,14 @@ def test_someone_who_tried_the_bots_without_a_name_is_asked_for_one_as_a_host(vi
     visitor.page.goto("/")
     visitor.sees("Play with friends")
     expect(visitor.page.get_by_label("Your name")).to_have_count(0)
+
+
+def test_a_nameless_guest_who_has_come_to_a_lobby_is_asked_for_a_name_beside_the_invitation(visitors):
+    host = sit(visitors, gather(visitors, ["Guest"]), 0)
+    host.fill("Your name", "Otter")
+    host.press("Change name")
+    host.sees("Otter (you)")
+    expect(host.page.get_by_label("Your name")).to_have_count(0)
 
 
 def test_a_nameless_guest_of_an_earlier_release_is_asked_when_joining_and_named_by_registering(visitors):

@@ -15,6 +15,7 @@ COUNT_ALARMS = """() => {
     OscillatorNode.prototype.start = () => alarms.push("sound");
     OscillatorNode.prototype.stop = () => {};
 }"""
+UNTIL_SOUND_IS_ALLOWED = "new AudioContext().resume()"
 FIRST_FRAME = """() => {
     window.firstFrame = new Promise((resolve) => new MutationObserver((_, observer) => {
         const blaze = document.querySelector(".blaze");
@@ -111,6 +112,30 @@ def test_drumming_on_the_felt_locks_the_slam_as_mashing_the_button_does(visitors
     person.sees("Locked" if locked else "Waiting for the others")
 
 
+def test_a_double_tap_on_start_does_not_press_the_fire_button_that_comes_under_it(visitors):
+    host = sit(visitors, gather(visitors), 0)
+    host.button("Start the game").click(trial=True)
+    host.page.evaluate(STOP_THE_CLOCK)
+    sent = posts_of(host)
+    host.press("Start the game")
+    host.sees("Hand 1")
+
+    host.page.mouse.down()
+
+    assert host.fire_button.evaluate("button => button.matches(':active')")
+    expect(host.fire_button).to_have_text("FIRE!")
+    assert len(sent) == 1
+
+
+def test_hasty_taps_on_ones_own_cards_in_ones_turn_lock_nothing(visitors, party):
+    person = sit(visitors, party, party.view()["hand"]["turn"])
+    person.page.evaluate(STOP_THE_CLOCK)
+    for _ in range(3):
+        wait(person, 200)
+        person.hand.first.dispatch_event("pointerdown")
+    expect(person.fire_button).to_have_text("FIRE!")
+
+
 def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, server):
     visitors.expect_failed_request("net::ERR_")
     party = dealt(visitors, reaction_seconds=2)
@@ -154,6 +179,7 @@ def test_a_turn_chimes_and_buzzes_and_an_iphone_is_told_to_ignore_its_silent_swi
     person.page.evaluate(COUNT_ALARMS)
     person.page.evaluate("navigator.audioSession = { type: 'auto' }")
     person.text("Hand 1").click()
+    person.page.evaluate(UNTIL_SOUND_IS_ALLOWED)
 
     party.step()
 

@@ -1,8 +1,8 @@
 // The next round, and who is in it already.
 
-import { can, game, isOver } from "../game/state.js";
+import { aloneWithBots, can, game, isOver } from "../game/state.js";
 import { mayStream } from "../game/tabs.js";
-import { command, Problem, send } from "../lib/api.js";
+import { addressOf, command, Problem, send } from "../lib/api.js";
 import { h, theirs } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
@@ -63,14 +63,22 @@ export function rematchBar() {
  */
 function seatOffer(next, open) {
   if (next?.banned) return null;
-  const onclick = () => attempt("rematch", async () => go(`/games/${(await command(`/games/${game.id}/rematch`)).id}`));
+  const onclick = () => attempt("rematch", playAgain);
   if (can("rematch")) return h("button.primary.large", { onclick }, t("Rematch"));
   return open && h("a.button.primary.large", { href: `/join/${next?.code ?? next?.id}` }, t("Follow to the rematch"));
 }
 
+async function playAgain() {
+  /** @type {GameView} */
+  const next = await command(`/games/${game.id}/rematch`);
+  const nobodyToWaitFor = aloneWithBots() && next.seats.length === game.seats.length;
+  if (nobodyToWaitFor && next.you?.actions.includes("start")) await command(`/games/${next.id}/start`);
+  go(`/games/${next.id}`);
+}
+
 /** @param {GameView} next */
-function lookIn({ id, code }) {
-  return h("a.button.large", { href: `/games/${id}${code ? `?code=${code}` : ""}` }, t("Go to the next game"));
+function lookIn(next) {
+  return h("a.button.large", { href: addressOf(next) }, t("Go to the next game"));
 }
 
 /** @param {{anonymous?: boolean}} [options] */

@@ -1,7 +1,8 @@
 // How friends find the table.
 
-import { get } from "../lib/api.js";
-import { byId, h } from "../lib/dom.js";
+import { addressOf, get } from "../lib/api.js";
+import { byId, h, submitting } from "../lib/dom.js";
+import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
 import { t } from "../lib/words.js";
 import { address, game } from "./state.js";
@@ -11,11 +12,12 @@ let copied = false;
 
 export function invitePanel() {
   if (!game.join_url) return null;
-  const screen = { href: `/games/${game.id}/screen?code=${game.code}`, target: "_blank" };
+  const screen = { href: addressOf(game, "/screen"), target: "_blank" };
   return h(
     "section.panel.stack",
     { key: "invite" },
     h("h2", null, t("Invite your friends")),
+    game.you && needsAName() && introduction(),
     h(
       "div.row",
       null,
@@ -33,11 +35,12 @@ export function invitePanel() {
   );
 }
 
-export function qrCode() {
+/** @param {{anonymous?: boolean}} [options] */
+export function qrCode(options) {
   if (qr.of !== game.id) {
     const wanted = { of: game.id, picture: "" };
     const load = async () => {
-      wanted.picture = `data:image/svg+xml,${encodeURIComponent(await get(address("/qr")))}`;
+      wanted.picture = `data:image/svg+xml,${encodeURIComponent(await get(address("/qr"), options))}`;
     };
     qr = wanted;
     queueMicrotask(() => attempt("invite", load));
@@ -47,6 +50,12 @@ export function qrCode() {
 
 export function code() {
   return h("span.code", { translate: "no" }, game.code);
+}
+
+/** Someone who tried the bots without a name can come here by a rematch. */
+function introduction() {
+  const onsubmit = submitting(() => attempt("invite", ensurePlayer));
+  return h("form.stack", { key: "name", onsubmit }, nameField(), h("button", null, t("Change name")));
 }
 
 function copyLink() {

@@ -78,7 +78,7 @@ function termsPanel(hosting) {
 function seatsPanel(hosting) {
   const [taken, most] = [game.seats.length, game.options.max_players];
   const addBot = (/** @type {typeof BOTS[number]} */ [level, name, label]) =>
-    h("button.quiet", { onclick: () => move("seats", "bots", { level }), "aria-label": label }, "+ ", name);
+    h("button.quiet", { onclick: () => arrange("seats", "POST", "/bots", { level }), "aria-label": label }, "+ ", name);
   const mayJoin = !game.you && !game.banned && taken < most;
   return h(
     "section.panel.stack",

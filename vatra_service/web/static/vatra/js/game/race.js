@@ -3,6 +3,7 @@
 import { blaze, onPress, slamLabel } from "../lib/blaze.js";
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
+import { isSecondHalfOfATap } from "../lib/fingers.js";
 import { announce, redraw, refusal } from "../lib/page.js";
 import { dropQuestion } from "../lib/question.js";
 import { play } from "../lib/sounds.js";
@@ -74,6 +75,7 @@ export function fireButton() {
 
 /** @param {Event} press */
 export async function pressFire(press) {
+  if (game.phase === "passing" && isSecondHalfOfATap(press)) return;
   const locked = press.timeStamp < lockedUntil;
   if (game.phase !== "reacting" || press.timeStamp < race.shownAt) {
     lock(press);
@@ -95,11 +97,12 @@ function lock(press) {
 }
 
 /**
- * The whole screen will take the slam, so drumming anywhere on it is mashing too. Passing a card is not.
+ * The whole screen will take the slam, so drumming anywhere on it is mashing too. Making one's move is not.
  * @param {Event} tap
  */
 function noticeDrumming(tap) {
   if (game?.phase !== "passing") return;
+  if ((can("pass") || can("accept")) && /** @type {Element} */ (tap.target).closest(".hand, .offer")) return;
   recentTaps = [...recentTaps.filter((at) => tap.timeStamp - at < LOCK_MS), tap.timeStamp];
   if (recentTaps.length >= DRUMMING_TAPS) lock(tap);
 }

@@ -1,5 +1,6 @@
 // The game on this page.
 
+import { addressOf } from "../lib/api.js";
 import { h, theirs } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { segment } from "../lib/page.js";
@@ -16,12 +17,11 @@ export let game;
 let heardAt = 0;
 
 /**
- * The address of this game, as a page or in the API. Its code lets someone without a seat read a private one.
- * @param {string} [rest] Such as "/hands".
+ * The address of the game that this page was opened for.
+ * @param {string} [rest]
  */
-export function address(rest = "") {
-  const code = new URLSearchParams(location.search).get("code");
-  return `/games/${segment(1)}${rest}${code ? `?code=${encodeURIComponent(code)}` : ""}`;
+export function address(rest) {
+  return addressOf({ id: segment(1), code: new URLSearchParams(location.search).get("code") }, rest);
 }
 
 /**
@@ -43,7 +43,8 @@ export function secondsLeft() {
 /** Shown once it matters. */
 export function clock() {
   const seconds = Math.ceil(secondsLeft());
-  return game.deadline && seconds <= 30 && h("span.clock", { role: "timer", class: seconds <= 5 && "late" }, seconds);
+  const props = { role: "timer", class: seconds <= 5 && "late" };
+  return game.deadline && seconds <= 30 && h("span.clock", props, t("{seconds} s", { seconds }));
 }
 
 export function inPlay() {

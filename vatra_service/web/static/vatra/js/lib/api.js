@@ -76,16 +76,17 @@ export function command(path, body, stillWanted = () => true) {
 }
 
 /**
- * A command that is repeated quickly, and never given up while it is wanted.
- * @type {typeof command}
+ * A command that is repeated quickly, and never given up.
+ * @param {string} path
+ * @param {object} body
  */
-export function urgentCommand(path, body, stillWanted = () => true) {
+export function urgentCommand(path, body) {
   const key = randomKey();
   const patience = (/** @type {number} */ failures) =>
     Math.min(URGENT.firstAnswerWithinMs * (failures + 1), ANSWER_WITHIN_MS);
   return persist(
     (failures) => send(path, { method: "POST", body, key, signal: within(patience(failures)) }),
-    stillWanted,
+    () => true,
     () => URGENT.pauseMs,
   );
 }
@@ -129,6 +130,15 @@ export function within(ms) {
   const controller = new AbortController();
   setTimeout(() => controller.abort(), ms);
   return controller.signal;
+}
+
+/**
+ * A game's address, as a page or in the API. Its code lets someone without a seat read a private one.
+ * @param {{id: string, code: string | null}} game
+ * @param {string} [rest] Such as "/hands".
+ */
+export function addressOf({ id, code }, rest = "") {
+  return `/games/${id}${rest}${code ? `?code=${encodeURIComponent(code)}` : ""}`;
 }
 
 /** Plain HTTP has no `crypto.randomUUID`. */

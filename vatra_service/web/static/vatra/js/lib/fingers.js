@@ -38,6 +38,17 @@ export function mindingFingers(changeThePage) {
   rest();
 }
 
+/**
+ * Whether a finger that has just tapped another control is still at this press's place.
+ * @param {Event} press
+ */
+export function isSecondHalfOfATap({ target }) {
+  const now = performance.now();
+  const lingers = (/** @type {Element} */ control) =>
+    fingers.some(({ x, y, meant, until }) => meant && until > now && covers(control, x, y));
+  return target instanceof Element && lingers(target);
+}
+
 /** Whether the last tap was in the upper half of the screen. */
 export function fingerIsHigh() {
   return (fingers.at(-1)?.y ?? innerHeight) < innerHeight / 2;

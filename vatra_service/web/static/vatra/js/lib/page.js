@@ -89,9 +89,10 @@ export async function attempt(place, work, { occasion = 0, words = inWords } = {
   if (busy.has(job)) return;
   busy.add(job);
   refused = null;
-  redraw();
   try {
-    await work();
+    const working = work(); // first, so that no drawing delays a slam
+    redraw();
+    await working;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     if (error.code === "session_ended") sessionEnded();

@@ -39,22 +39,24 @@ const SOUNDS = {
 /** @type {AudioContext | undefined} */
 let audio;
 
-// Browsers allow neither sound nor vibration before the player has touched the page.
-for (const gesture of ["click", "keydown"]) {
-  addEventListener(gesture, () => {
-    if (isMuted()) return;
-    const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
-    if (audioSession) audioSession.type = "playback"; // or an iPhone's silent switch mutes the alarm
-    audio ??= new AudioContext();
-    audio.resume();
-  });
+// Browsers allow no sound before a touch. Some count one on the page that led here.
+tuneIn();
+for (const gesture of ["click", "keydown"]) addEventListener(gesture, tuneIn);
+
+function tuneIn() {
+  if (isMuted()) return;
+  const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+  if (audioSession) audioSession.type = "playback"; // or an iPhone's silent switch mutes the alarm
+  audio ??= new AudioContext();
+  audio.resume();
 }
 
 /** @param {keyof typeof SOUNDS} name */
 export function play(name) {
-  if (isMuted() || !audio) return;
+  if (isMuted()) return;
   const { wave, volume, notes, buzz } = { buzz: undefined, ...SOUNDS[name] };
-  if (buzz) navigator.vibrate?.(buzz);
+  if (buzz && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(buzz);
+  if (audio?.state !== "running") return; // or the notes would all sound at the first touch
   for (const [frequency, startsAt, seconds, glidesTo = frequency] of notes) {
     const [from, until] = [audio.currentTime + startsAt, audio.currentTime + startsAt + seconds];
     const tone = new OscillatorNode(audio, { type: wave, frequency });

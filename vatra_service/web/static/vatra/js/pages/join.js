@@ -1,6 +1,6 @@
 // The page behind an invitation: /join/ and a code, or the id of a public game.
 
-import { command, get, Problem } from "../lib/api.js";
+import { addressOf, command, get, Problem } from "../lib/api.js";
 import { aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
 import { h, submitting, theirs } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
@@ -26,7 +26,7 @@ async function load() {
     const game = await get(byId ? `/games/${invitation}` : `/invitations/${invitation}`);
     if (game.you) return go(`/games/${game.id}`, { replace: true });
     const [title, advice, look = t("Watch")] = whyNoSeat(game);
-    if (title) deadEnd(title, advice, h("a.button.primary", { href: watching(game) }, look));
+    if (title) deadEnd(title, advice, h("a.button.primary", { href: addressOf(game) }, look));
     else invite(server, game);
   } catch (error) {
     if (!(error instanceof Problem && error.status === 404)) throw error;
@@ -54,11 +54,6 @@ function whyNoSeat({ banned, phase, seats, options }) {
   if (seats.length >= options.max_players)
     return [t("This table is full"), t("Ask the host to make room and open this link again, or watch the game.")];
   return [];
-}
-
-/** @param {GameView} game */
-function watching({ id, code }) {
-  return `/games/${id}${code ? `?code=${code}` : ""}`;
 }
 
 /**
@@ -109,7 +104,7 @@ function wayIn(server, game) {
     h(
       "div.row.other-ways",
       null,
-      game && h("a.button", { href: watching(game) }, t("Just watch")),
+      game && h("a.button", { href: addressOf(game) }, t("Just watch")),
       (!player || player.guest) && signInLink(account),
     ),
   );

@@ -1,5 +1,6 @@
 // A game's ended hands, stepped through with every card open.
 
+import { address } from "../game/state.js";
 import { everything } from "../history/paging.js";
 import { stepsOf } from "../history/steps.js";
 import { playerLink } from "../history/wording.js";
@@ -7,17 +8,13 @@ import { get } from "../lib/api.js";
 import { cardName, cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
-import { deadEnd, redraw, segment, show, start } from "../lib/page.js";
+import { deadEnd, redraw, show, start } from "../lib/page.js";
 import { raceLanes } from "../lib/times.js";
 import { t, tc } from "../lib/words.js";
 
 /** @import {GameView, OpenHand, SeatView} from "vatra-api" */
 /** @import {Step} from "../history/steps.js" */
 /** @typedef {{target: HTMLInputElement}} Input */
-
-const path = `/games/${segment(1)}`;
-const code = new URLSearchParams(location.search).get("code");
-const withCode = code ? `?code=${encodeURIComponent(code)}` : "";
 
 /** `lead` gives the place of the step that a move goes to. */
 const MOVES = [
@@ -38,8 +35,8 @@ let steps;
 let place = 0;
 
 start(async () => {
-  game = await get(path + withCode);
-  hands = await everything(`${path}/hands${withCode}`);
+  game = await get(address());
+  hands = await everything(address("/hands"));
   if (!hands.length) return deadEnd(t("No hand has ended"), t("A hand's cards are opened once it is over."), wayBack());
   openHand(hands[0]);
   show(t("Replay"), page);
@@ -73,7 +70,7 @@ function nameOf(seat) {
 }
 
 function wayBack() {
-  return h("a.button", { href: path + withCode }, t("Go to the game"));
+  return h("a.button", { href: address() }, t("Go to the game"));
 }
 
 function page() {

@@ -13,7 +13,7 @@ import { fireOverlay } from "../game/race.js";
 import { present } from "../game/scenes.js";
 import { clock, game } from "../game/state.js";
 import { handHeading } from "../game/table.js";
-import { get } from "../lib/api.js";
+import { addressOf, get } from "../lib/api.js";
 import { penaltyList } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { explain, heading } from "../lib/page.js";
@@ -70,7 +70,7 @@ function lobby() {
       "section.stack.way-in",
       null,
       heading(site ? t("Scan to play") : t("Waiting for the game to start")),
-      site && [qrCode(), h("p", null, fill(t("Or go to {site} and type"), { site })), code()],
+      site && [qrCode({ anonymous }), h("p", null, fill(t("Or go to {site} and type"), { site })), code()],
     ),
     h(
       "section.stack",
@@ -87,7 +87,7 @@ function followRematch() {
   const next = newestRematch({ anonymous });
   if (!next || next.id === game.id || location.pathname.includes(next.id)) return;
   if (next.phase === "lobby" && performance.now() - playingAt < OUTCOME_STAYS_MS) return;
-  history.replaceState(history.state, "", `/games/${next.id}/screen${next.code ? `?code=${next.code}` : ""}`);
+  history.replaceState(history.state, "", addressOf(next, "/screen"));
   reconnect();
 }
 
