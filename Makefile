@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 IN_PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
+CLOSE_TO_THE_DATABASE := tests/engine tests/concurrency tests/models tests/common/test_sql.py
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
 # The development tools are installed uncompiled, which is quicker, so Python must keep what it compiles of them.
@@ -28,10 +29,11 @@ up: .env
 
 test: .venv/has-dev-requirements
 	$(PYTEST) $(IN_PARALLEL)
-	$(PYTEST) $(IN_PARALLEL) --postgresql
+	$(PYTEST) $(IN_PARALLEL) --postgresql $(CLOSE_TO_THE_DATABASE)
 
 # The fault suite judges by the clock, so it has the machine to itself.
 check-release: .venv/has-dev-requirements node_modules/.package-lock.json
+	$(PYTEST) $(IN_PARALLEL) --postgresql $(CLOSE_TO_THE_DATABASE:%=--ignore %)
 	$(PYTEST) $(IN_PARALLEL) tests/release --ignore tests/release/faults
 	$(PYTEST) tests/release/faults
 

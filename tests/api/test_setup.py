@@ -74,6 +74,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
         "server_time": "2027-01-15T08:00:00.000Z",
         "abort_reason": None,
         "rematch": None,
+        "banned": False,
     }
 
 
