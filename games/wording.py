@@ -25,7 +25,9 @@ SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
         Case.NOT_THE_SETTLER: _("Only the winner settles a punishment, or the loser when a bot won."),
         Case.JOKER: _("Name one of the 52 cards. The punishment deck has no joker."),
         Case.NO_SETTLEMENT: _("A punishment is settled as served or as forgiven."),
-        Case.NOTHING_TO_OWE: _("Nothing can be owed: no penalties were drawn, a bot lost, or a player is gone."),
+        Case.NOTHING_TO_OWE: _(
+            "Nothing can be owed: no penalties were drawn, a bot lost, or a player is gone or was excused."
+        ),
     },
     Why.WRONG_PHASE: {
         Phase.LOBBY: _("That cannot be done now: the game has not started."),
@@ -63,6 +65,7 @@ SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
     Why.TOO_FEW_PLAYERS: {None: _("A game needs %(least)s players. Invite someone or add a bot.")},
     Why.TERMS_NOT_AGREED: {None: _("Everyone must agree to the terms. Waiting for seat %(seats)s.")},
     Why.TERMS_CHANGED: {None: _("The terms are at revision %(revision)s. Read them and agree to those.")},
+    Why.HOST_IS_HERE: {None: _("The host has been here in the last five minutes. Wait for them.")},
 }
 
 

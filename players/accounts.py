@@ -2,12 +2,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
-from players import problems, rates, tokens
-from players.models import ERASED_NAME, AccessPolicy, Player
+from players import passwords, problems, rates, sign_in_codes, tokens
+from players.models import ERASED_NAME, AccessPolicy, Player, SignInCode, Token
 from vatra_service.api.problems import invalid
 from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
@@ -17,21 +17,21 @@ _locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).fi
 
 def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:
     _require_open_registration()
-    player = Player(username=username, display_name=display_name or username, password=make_password(password))
+    player = Player(username=username, display_name=display_name or username, password=passwords.hashed(password))
     with _claiming_username():
         player.save(force_insert=True)
         return player, tokens.issue(player)
 
 
 def admit_guest(display_name: str) -> tuple[Player, str]:
-    if not AccessPolicy.current().guests:
+    if not AccessPolicy.current().admits_guests:
         raise problems.REGISTRATION_CLOSED(_("This server does not admit guests. Sign in with an account."))
     with transaction.atomic():
         guest = Player.objects.create(
             username=f"guest-{secrets.token_hex(6)}",
             display_name=display_name,
             guest=True,
-            password=make_password(None),
+            password=passwords.hashed(None),
         )
         return guest, tokens.issue(guest)
 
@@ -46,6 +46,16 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
         if lock(player).password != player.password:
             raise problems.BAD_CREDENTIALS(_("The password has just been changed."))
         return player, tokens.issue(player)
+
+
+@transaction.atomic
+def sign_in_with_code(code: str) -> tuple[Player, str, bool]:
+    """Also says whether staff made the code."""
+    if found := sign_in_codes.find(code):
+        player = lock(found.player)
+        if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=True):
+            return player, tokens.issue(player, may_set_password=found.by_staff), found.by_staff
+    raise problems.BAD_CREDENTIALS(_("That code is wrong, used or too old. Get a new one."))
 
 
 def update(
@@ -63,10 +73,15 @@ def update(
         changes |= {"username": username, "guest": False}
     elif renaming:
         raise invalid("username", _("Only a guest can choose a username. Staff can rename an account."))
-    if not player.guest and (password or current_password):
+    if not player.guest and current_password is None and password:
+        if username and _is_their_password(player, password):
+            password = None  # a guest's registration, sent again as its answer was lost
+        elif not Token.objects.filter(digest=token_digest, may_set_password=True).exists():
+            require_password(player, None, field="current_password")
+    elif not player.guest and current_password:
         require_password(player, current_password, field="current_password")
     if password:
-        changes["password"] = make_password(password)
+        changes["password"] = passwords.hashed(password)
     with _claiming_username():
         current = lock(player)
         if password and (current.guest != player.guest or current.password != player.password):
@@ -74,14 +89,14 @@ def update(
         Player.objects.filter(pk=player.pk).update(**changes)
         if password:
             tokens.revoke_all(player, but=token_digest)
+            Token.objects.filter(digest=token_digest).update(may_set_password=False)
         return Player.objects.get(pk=player.pk)
 
 
 def require_password(player: Player, password: str | None, field: str) -> None:
     if password is None:
         raise invalid(field, _("Give your present password."))
-    rates.PASSWORD_CHECKS.take(str(player.pk))
-    if not player.check_password(password):
+    if not _is_their_password(player, password):
         raise invalid(field, _("That is not your present password."))
 
 
@@ -106,6 +121,19 @@ def reset_password(player: Player, password: str) -> None:
     tokens.revoke_all(player)
 
 
+@transaction.atomic
+def sign_out_everywhere(player: Player) -> None:
+    tokens.revoke_all(player)
+    Player.objects.filter(pk=player.pk).update(lockouts=F("lockouts") + 1)
+
+
+def mark_suspended(player: Player) -> None:
+    """The tokens stay, to say why they are refused and to work again after a restoring."""
+    Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now(), lockouts=F("lockouts") + 1)
+    player.sign_in_codes.update(ended=True)
+    tokens.note_revocation(player)
+
+
 def restore(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(suspended_at=None)
 
@@ -117,12 +145,17 @@ def anonymise(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(
         username=None,
         display_name=ERASED_NAME,
-        password=make_password(None),
+        password=passwords.hashed(None),
         is_staff=False,
         is_superuser=False,
         last_login=None,
         erased_at=clock.now(),
     )
+
+
+def _is_their_password(player: Player, password: str) -> bool:
+    rates.PASSWORD_CHECKS.take(str(player.pk))
+    return player.check_password(password)
 
 
 def _require_open_registration() -> None:

@@ -3,7 +3,7 @@ import uuid
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.contrib.auth.hashers import check_password, make_password
+from django.contrib.auth.hashers import check_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import RegexValidator
 from django.db import models
@@ -12,12 +12,14 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from vatra_service.common import clock
+from players import passwords
+from vatra_service.common import clock, searching
 from vatra_service.common.singleton import Singleton, only_one_row
 
 USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
 USERNAME_RULE = _("Use 2 to 30 of A-Z, a-z, 0-9, _ and -.")
 MAX_DISPLAY_NAME = 40
+_LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 ERASED_NAME = gettext_noop("Former player")
 
 
@@ -26,6 +28,11 @@ class PlayerManager(BaseUserManager["Player"]):
         if username is None or not re.fullmatch(USERNAME_PATTERN, username):
             return self.none()
         return self.alias(lower_username=Lower("username")).filter(lower_username=username.lower())
+
+    def matching(self, typed: str, whole: bool = False) -> models.QuerySet["Player"]:
+        """Those whose username or display name contains the text, or is the text."""
+        condition = searching.equal_to if whole else searching.containing
+        return self.filter(condition(typed[:_LONGEST_SEARCH], "username", "display_name"))
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.named(username).get()
@@ -52,6 +59,12 @@ class Player(AbstractBaseUser, PermissionsMixin):
     joined_at = models.DateTimeField(_("Joined at"), default=clock.now, db_index=True)
     suspended_at = models.DateTimeField(null=True, blank=True)
     erased_at = models.DateTimeField(null=True, blank=True)
+    revocations = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Raised whenever a token of theirs stops working."
+    )
+    lockouts = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Raised to end their sessions in the admin."
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -77,15 +90,21 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         return self.username or gettext(ERASED_NAME)
 
+    def set_password(self, raw_password: str | None) -> None:
+        self.password = passwords.hashed(raw_password)
+
     def check_password(self, raw_password: str) -> bool:
         """Django's own upgrade of an older hash would undo a change of password that was made meanwhile."""
 
         def upgrade(password: str) -> None:
-            upgraded = make_password(password)
+            upgraded = passwords.hashed(password)
             if Player.objects.filter(pk=self.pk, password=self.password).update(password=upgraded):
                 self.password = upgraded
 
-        return check_password(raw_password, self.password, upgrade)
+        return any(check_password(each, self.password, upgrade) for each in passwords.spellings(raw_password))
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.lockouts or "")
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]
@@ -97,9 +116,23 @@ class Token(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     created_at = models.DateTimeField(default=clock.now)
     last_used_at = models.DateTimeField(default=clock.now, db_index=True, help_text="Updated once a day at most.")
+    may_set_password = models.BooleanField(
+        default=False, db_default=False, help_text="Without the old one, as it came from a code that staff made."
+    )
 
     def __str__(self) -> str:
         return f"Token made {self.created_at:%Y-%m-%d}"
+
+
+class SignInCode(models.Model):
+    digest = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the code, which is not kept.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="sign_in_codes")
+    by_staff = models.BooleanField()
+    expires_at = models.DateTimeField(db_index=True)
+    ended = models.BooleanField(default=False, help_text="It has been used, or something has put an end to it.")
+
+    def __str__(self) -> str:
+        return f"Sign-in code until {self.expires_at:%Y-%m-%d}"
 
 
 class AccessPolicy(Singleton):
@@ -107,6 +140,12 @@ class AccessPolicy(Singleton):
     guests = models.BooleanField(_("Guests"), default=True, help_text=_("Anyone may play without an account."))
     login_required = models.BooleanField(
         _("Login required"), default=False, help_text=_("Nothing can be read without signing in.")
+    )
+    members_only = models.BooleanField(
+        _("Members only"),
+        default=False,
+        db_default=False,
+        help_text=_("No new guests, and those who are here can only finish their games and settle."),
     )
 
     class Meta:
@@ -116,3 +155,7 @@ class AccessPolicy(Singleton):
 
     def __str__(self) -> str:
         return gettext("Access policy")
+
+    @property
+    def admits_guests(self) -> bool:
+        return self.guests and not self.members_only

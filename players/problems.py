@@ -5,11 +5,16 @@ from vatra_service.api.problems import Problem, ProblemType
 
 BAD_CREDENTIALS = ProblemType(401, "bad_credentials", "Wrong username or password")
 REGISTRATION_CLOSED = ProblemType(403, "registration_closed", "Registration is closed")
+SHARED_A_GAME = ProblemType(409, "shared_a_game", "Shared a game")
 USERNAME_TAKEN = ProblemType(409, "username_taken", "Username taken")
 
 
 def suspended() -> Problem:
     return problems.ACCOUNT_SUSPENDED(_("This account is suspended. Ask the server's staff."))
+
+
+def members_only() -> Problem:
+    return problems.MEMBERS_ONLY(_("This server is for members only. A guest can only finish a game and settle."))
 
 
 def bad_token() -> Problem:

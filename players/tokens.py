@@ -2,23 +2,38 @@ import secrets
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Exists, F
+from django.dispatch import Signal
 
 from players import problems
-from players.models import Player, Token
+from players.models import AccessPolicy, Player, Token
 from vatra_service.common import clock
 from vatra_service.common.batching import Batched
 from vatra_service.common.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
-_PLAYER_FIELDS = ("id", "username", "display_name", "guest", "joined_at", "suspended_at")
+_PLAYER_FIELDS = ("id", "username", "display_name", "guest", "joined_at", "suspended_at", "revocations")
+
+revoked = Signal()  # with the `player`, in the transaction
 
 _find = CompiledQuery(
     lambda: Token.objects.filter(Among("digest")).values_list(
-        "digest", "last_used_at", *(f"player__{name}" for name in _PLAYER_FIELDS)
+        "digest",
+        "last_used_at",
+        Exists(AccessPolicy.objects.filter(members_only=True)),
+        *(f"player__{name}" for name in _PLAYER_FIELDS),
     )
 )
+
+
+class Bearer(NamedTuple):
+    player: Player
+    digest: str
+    shut_out: bool  # a guest, where only members may come in
 
 
 def digest_of(token: str) -> str:
@@ -26,9 +41,9 @@ def digest_of(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def issue(player: Player) -> str:
+def issue(player: Player, may_set_password: bool = False) -> str:
     token = f"vatra_{secrets.token_urlsafe(32)}"
-    Token.objects.create(digest=digest_of(token), player=player)
+    Token.objects.create(digest=digest_of(token), player=player, may_set_password=may_set_password)
     return token
 
 
@@ -38,17 +53,22 @@ def _look_up(digests: list[str]) -> list[Sequence[Any] | None]:
     return [found.get(digest) for digest in digests]
 
 
-def bearer_of(digest: str) -> Player:
+def bearer_of(digest: str) -> Bearer:
     row, now = _look_up(digest), clock.now()
     if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
-    last_used_at, *fields = row
+    last_used_at, members_only, *fields = row
     player = Player.from_db("default", _PLAYER_FIELDS, fields)
     if player.suspended_at:
         raise problems.suspended()
     if now - last_used_at > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
-    return player
+    return Bearer(player, digest, shut_out=player.guest and members_only)
+
+
+def require_valid(digest: str) -> None:
+    if not still_valid([digest]):
+        raise problems.bad_token()
 
 
 def still_valid(digests: Collection[str]) -> set[str]:
@@ -56,9 +76,21 @@ def still_valid(digests: Collection[str]) -> set[str]:
     return set(tokens.values_list("digest", flat=True))
 
 
-def revoke(digest: str) -> None:
+@transaction.atomic
+def revoke(player: Player, digest: str) -> None:
+    note_revocation(player)
     Token.objects.filter(digest=digest).delete()
 
 
+@transaction.atomic
 def revoke_all(player: Player, but: str | None = None) -> None:
+    """And the codes that would give new ones."""
+    note_revocation(player)
     Token.objects.filter(player=player).exclude(digest=but).delete()
+    player.sign_in_codes.update(ended=True)
+
+
+def note_revocation(player: Player) -> None:
+    """Has the player's open streams check their tokens before they show anything more."""
+    Player.objects.filter(pk=player.pk).update(revocations=F("revocations") + 1)
+    revoked.send(Player, player=player)

@@ -1,5 +1,6 @@
 from importlib import import_module
 
+import django_stubs_ext
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
@@ -10,5 +11,6 @@ class VatraServiceConfig(AppConfig):
     name = "vatra_service"
 
     def ready(self) -> None:
+        django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
         import_module("vatra_service.celery")  # services send tasks by name, through the default Celery app
         connection_created.connect(take_turns_to_write)

@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from vatra_service.common import zones
+
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 
@@ -37,6 +39,14 @@ def number(name: str, default: int, most: int) -> int:
     if value not in map(str, range(most + 1)):
         raise ImproperlyConfigured(f"{name} must be a whole number from 0 to {most}, not {value!r}.")
     return int(value)
+
+
+def time_zone(name: str) -> str:
+    if not (value := text(name)):
+        return "UTC"
+    if zone := zones.named(value):
+        return zone.key
+    raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Zagreb, not {value!r}.")
 
 
 def origins(name: str) -> list[str]:

@@ -19,6 +19,7 @@ METRICS_TOKEN = environment.text("VATRA_METRICS_TOKEN")
 PROXIES = environment.number("VATRA_PROXIES", default=0, most=9)
 HTTPS = environment.switch("VATRA_HTTPS", default=False)
 CORS_ORIGINS = environment.origins("VATRA_CORS_ORIGINS")
+TIME_ZONE = environment.time_zone("VATRA_TIME_ZONE")
 LOGGING = logs.configure(log_requests=environment.switch("VATRA_LOG_REQUESTS", default=True))
 ALLOWED_HOSTS = [
     "localhost",
@@ -36,7 +37,9 @@ REDIS_TIMEOUT_SECONDS = 0.3
 # What follows from a change to a game, in this order and in its transaction.
 GAME_FOLLOW_UPS = (
     "games.engine.history.keep_seats",
+    "games.engine.history.record_bans",
     "games.services.lobby.admit",
+    "games.services.policy.hold_the_start_to_it",
     "games.engine.history.end_hands",
     "games.engine.history.record_punishments",
     "games.engine.history.count_in_statistics",
@@ -95,7 +98,6 @@ AUTH_USER_MODEL = "players.Player"
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 PASSWORD_HASHERS = ["players.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = "UTC"
 LANGUAGE_CODE = languages.ENGLISH
 LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *languages.with_a_catalogue())]  # each catalogue has its name
 LANGUAGE_COOKIE_AGE = 365 * 86_400

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin.account_forms import cleaned_line
 from games.admin.base import Guarded, Records
+from games.admin.exporting import Exportable
 from games.admin.log_entries import in_words
 
 admin.site.unregister(Group)
@@ -70,9 +71,12 @@ class Log(Records):
         changelist = super().get_changelist_instance(request)
         by_model = defaultdict(list)
         for entry in changelist.result_list:
-            if entry.object_id is None:
-                entry.object_repr = str(_("Export of punishments"))
-            elif model := entry.content_type and entry.content_type.model_class():
+            model = entry.content_type and entry.content_type.model_class()
+            if model and entry.object_id is None:
+                exported = self.admin_site.get_model_admin(model)
+                assert isinstance(exported, Exportable)
+                entry.object_repr = str(exported.export_title)
+            elif model:
                 by_model[model].append(entry)
         for model, entries in by_model.items():
             present = {str(row.pk): row for row in model.objects.filter(pk__in=[each.object_id for each in entries])}

@@ -13,7 +13,7 @@ from django_stubs_ext import StrPromise
 
 from games.admin.account_forms import NewPassword
 from games.services import account_effects
-from players import accounts, tokens
+from players import accounts, sign_in_codes
 from players.models import Player
 
 
@@ -22,11 +22,12 @@ class Task:
     label: StrPromise
     effect: StrPromise
     done: str  # in English, for the log
-    run: Callable[[Player, forms.Form], None]
+    run: Callable[[Player, forms.Form], object]
     applies_to: Callable[[Player], bool] = lambda player: True
     form: type[forms.Form] = forms.Form
     locks_out: bool = False  # so nobody may do it to themselves
     gives_access: bool = False  # so nobody may do it to an opponent
+    result_page: str | None = None  # a template that is given what `run` returned
 
 
 class Certainty(forms.Form):
@@ -34,6 +35,15 @@ class Certainty(forms.Form):
 
 
 TASKS = {
+    "code": Task(
+        _("Give a sign-in code"),
+        _("The code signs the player in once, within 30 days, and lets them choose a new password."),
+        gettext_noop("Gave a sign-in code."),
+        lambda player, form: sign_in_codes.issue(player, by_staff=True),
+        applies_to=lambda player: not player.guest and player.is_active,
+        gives_access=True,
+        result_page="admin/players/player/code.html",
+    ),
     "password": Task(
         _("Reset password"),
         _("The old password stops working, and the player is signed out everywhere."),
@@ -47,11 +57,11 @@ TASKS = {
         _("Revoke tokens"),
         _("The player is signed out everywhere. A guest has no password, and so cannot come back to this account."),
         gettext_noop("Revoked all tokens."),
-        lambda player, form: tokens.revoke_all(player),
+        lambda player, form: accounts.sign_out_everywhere(player),
     ),
     "suspend": Task(
         _("Suspend"),
-        _("The player leaves their open games, and cannot sign in or play until they are restored."),
+        _("The player leaves their open games and owes nothing for losing them. They cannot sign in until restored."),
         gettext_noop("Suspended the account."),
         lambda player, form: account_effects.suspend(player),
         applies_to=lambda player: player.suspended_at is None,

@@ -3,18 +3,19 @@
 from functools import cached_property
 from typing import Any
 
-import django_stubs_ext
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.utils import unquote
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from games.admin.log_entries import in_words
-
-django_stubs_ext.monkeypatch()
 
 COUNT_AT_MOST = 10_000
 
@@ -47,6 +48,31 @@ class Guarded(admin.ModelAdmin[Any]):
             messages.error(request, _("Those are not rows of this list. Tick them again."))
             return None
         return super().response_action(request, queryset)
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """A form sends every field, so one that was opened before someone else's change would undo that."""
+        row = self.get_object(request, unquote(object_id)) if object_id else None
+        if row is None or not self.has_change_permission(request, row):
+            return super().changeform_view(request, object_id, form_url, extra_context)
+        if request.method != "POST":
+            return super().changeform_view(request, object_id, form_url, {"as_opened": self._fingerprint(request, row)})
+        with transaction.atomic():
+            row = self.model._default_manager.select_for_update(no_key=True).filter(pk=row.pk).first() or row
+            present = self._fingerprint(request, row)
+            if request.POST.get("as_opened", present) == present:
+                return super().changeform_view(request, object_id, form_url, {"as_opened": present})
+        messages.error(request, _("This was changed after you opened it, so nothing was saved. Make your edit again."))
+        return redirect(request.get_full_path())
+
+    def _fingerprint(self, request: HttpRequest, row: Any) -> str:
+        shown = self.get_form(request, row, change=True)(instance=row).initial
+        values = {
+            name: sorted(each.pk for each in value) if isinstance(value, list) else value
+            for name, value in shown.items()
+        }
+        return salted_hmac(__name__, repr(sorted(values.items())), algorithm="sha256").hexdigest()
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         response = super().history_view(request, object_id, extra_context)

@@ -16,6 +16,7 @@ from games.rules.punishment import commitment_to
 from games.rules.state import LossReason, VoidReason
 from games.selectors import tables
 from games.selectors.hands import ended_hands
+from games.selectors.labels import labels
 
 
 class Announced(NamedTuple):
@@ -24,6 +25,7 @@ class Announced(NamedTuple):
     revision: int
     options: dict[str, object]
     commitment: str | None
+    labels: dict[int, str]
 
 
 class HandRecord(NamedTuple):
@@ -47,7 +49,7 @@ class Draw(NamedTuple):
 
 class Evidence(NamedTuple):
     announced: Announced | None
-    seats: list[tuple[str, Seat]]
+    seats: list[tuple[str, str, Seat]]
     agreements: list[Agreement]
     hands: list[HandRecord]
     draw: Draw | None
@@ -63,7 +65,10 @@ def evidence(game: Game) -> Evidence:
     )
     return Evidence(
         announced,
-        seats=[(name_of(seat), seat) for seat in game.seats.all()],
+        seats=[
+            (name_of(seat), announced.labels.get(seat.number, "") if announced else "", seat)
+            for seat in game.seats.all()
+        ],
         agreements=list(game.agreements.select_related("player", "terms").order_by("revision", "agreed_at", "id")),
         hands=[_record(hand, names) for hand in hands],
         draw=_checked(punishment, announced, names) if punishment else None,
@@ -72,11 +77,12 @@ def evidence(game: Game) -> Evidence:
 
 def _announced(game: Game) -> Announced | None:
     try:
-        state = tables.load(str(game.pk)).state
+        table = tables.load(str(game.pk))
     except UNREADABLE:
         return None
+    state = table.state
     commitment = state.punishment.commitment if state.punishment else None
-    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment)
+    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table))
 
 
 def _record(hand: Hand, names: dict[int, str]) -> HandRecord:

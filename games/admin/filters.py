@@ -1,24 +1,32 @@
 """List filters: those chosen from links, and those typed in. A bad value lists nothing, and a message says why."""
 
+import re
 import uuid
-from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date, datetime, time
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from games.models import Seat
 from players.models import Player
+
+_MOST_NAMESAKES = 1000
 
 
 class ChoiceFilter(admin.SimpleListFilter):
     """One of a few values, in any letter case."""
 
-    options: ClassVar[dict[str, tuple[StrOrPromise, Q]]]  # each value's label and rows
+    options: Mapping[str, tuple[StrOrPromise, Q]]  # each value's label and rows
 
     @classmethod
     def reads(cls, parameter: str) -> bool:
@@ -70,20 +78,44 @@ class TypedFilter(admin.ListFilter):
         }
 
 
+def players_called(typed: str) -> QuerySet[Player]:
+    """The one with this id; else those with this very name; else those whose name contains it."""
+    with suppress(ValueError):
+        return Player.objects.filter(pk=uuid.UUID(typed))
+    namesakes = Player.objects.matching(typed, whole=True)
+    return namesakes if namesakes.exists() else Player.objects.matching(typed)
+
+
+def ids_starting_with(typed: str) -> tuple[uuid.UUID, uuid.UUID] | None:
+    """The range of game ids that 8 or more digits stand for, also as the admin shows them."""
+    as_shown = (_("Game %(id)s") % {"id": ""}).lower()
+    digits = typed.lower().removeprefix("game ").removeprefix(as_shown).replace("-", "")
+    if not re.fullmatch("[0-9a-f]{8,32}", digits):
+        return None
+    return uuid.UUID(digits.ljust(32, "0")), uuid.UUID(digits.ljust(32, "f"))
+
+
 class PlayerFilter(TypedFilter):
-    """`?player=USERNAME`, in any letter case. Finds a player's games; override `of` for other rows."""
+    """`?player=NAME`. Finds players' games; override `of` for other rows, or for more boxes."""
 
     title = _("player")
-    labels: ClassVar = {"player": _("Username")}
+    labels: ClassVar = {"player": _("Name or username")}
 
-    def of(self, rows: QuerySet[Any], player: Player) -> QuerySet[Any]:
-        return rows.filter(seats__player=player)
+    def of(self, rows: QuerySet[Any], players: QuerySet[Player], box: str) -> QuerySet[Any]:
+        return rows.filter(pk__in=Seat.objects.filter(player__in=players).values("game"))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not self.typed["player"]:
-            return queryset
-        player = Player.objects.named(self.typed["player"]).first()
-        return self.of(queryset, player) if player else queryset.none()
+        for box, typed in self.typed.items():
+            if not typed:
+                continue
+            found = list(players_called(typed).values_list("pk", flat=True)[: _MOST_NAMESAKES + 1])
+            if not found:
+                messages.warning(request, _("No player has that name, or a name that contains it."))
+            elif len(found) > _MOST_NAMESAKES:
+                messages.error(request, _("Too many players have such a name. Type more of it."))
+                return queryset.none()
+            queryset = self.of(queryset, Player.objects.filter(pk__in=found), box)
+        return queryset
 
 
 class GameFilter(TypedFilter):
@@ -95,31 +127,36 @@ class GameFilter(TypedFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if not self.typed["game"]:
             return queryset
-        try:
-            return queryset.filter(game=uuid.UUID(self.typed["game"]))
-        except ValueError:
-            messages.error(request, _("“Id” must be a game's whole id."))
-            return queryset.none()
+        if ids := ids_starting_with(self.typed["game"]):
+            return queryset.filter(game__pk__range=ids)
+        messages.error(request, _("“Id” must be a game's id, or its first 8 characters."))
+        return queryset.none()
 
 
 class DateRangeFilter(TypedFilter):
-    """`?from=2026-01-01&to=2026-01-31`: whole UTC days, both included."""
+    """`?from=2026-01-01&to=2026-01-31`: whole days of the club's zone, both included."""
 
-    title = _("date (UTC)")
+    title = format_lazy(_("date ({zone})"), zone=settings.TIME_ZONE)
     input_type = "date"
     labels: ClassVar = {"from": _("From"), "to": _("To")}
     field = "created_at"
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        for name, lookup, time_of_day in (("from", "gte", time.min), ("to", "lte", time.max)):
-            if not self.typed[name]:
-                continue
+        days = {}
+        for name, typed in self.typed.items():
             try:
-                day = date.fromisoformat(self.typed[name])
+                days[name] = date.fromisoformat(typed) if typed else None
             except ValueError:
                 messages.error(
                     request, _("“%(name)s” must be a date, such as 2026-01-31.") % {"name": self.labels[name]}
                 )
                 return queryset.none()
-            queryset = queryset.filter(**{f"{self.field}__{lookup}": datetime.combine(day, time_of_day, UTC)})
+        first, last = days["from"], days["to"]
+        if first and last and first > last:
+            messages.error(request, _("The period ends before it begins."))
+        # The calendar's own ends rule nothing out, and have no time in some zones.
+        if first and first > date.min:
+            queryset = queryset.filter(**{f"{self.field}__gte": timezone.make_aware(datetime.combine(first, time.min))})
+        if last and last < date.max:
+            queryset = queryset.filter(**{f"{self.field}__lte": timezone.make_aware(datetime.combine(last, time.max))})
         return queryset

@@ -1,19 +1,18 @@
 """How staff find games. Every way goes by public columns alone."""
 
-import re
-import uuid
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.filters import ChoiceFilter, PlayerFilter
-from games.models import Game, Seat
+from games.admin.filters import ChoiceFilter, PlayerFilter, ids_starting_with, players_called
+from games.models import Game, PunishmentPlan, Seat
 from games.models.choices import among, choices
 from games.rules.state import UNFINISHED, Phase
 from games.selectors.codes import read_code
-from players.models import Player
 from vatra_service.common import text
+
+_HOST_WRITTEN = "(host)"  # which no slug can be
 
 
 class PhaseFilter(ChoiceFilter):
@@ -34,25 +33,26 @@ class LiveFilter(ChoiceFilter):
     options = {"yes": (_("Live"), among("phase", UNFINISHED))}
 
 
-FILTERS = (OverdueFilter, LiveFilter, PhaseFilter, PlayerFilter)
+class PlanFilter(ChoiceFilter):
+    title, parameter_name = _("plan"), "plan"
+
+    def __init__(self, *args: Any) -> None:
+        plans = {plan.slug: (str(plan), Q(terms__plan=plan.slug)) for plan in PunishmentPlan.objects.order_by("name")}
+        self.options = plans | {_HOST_WRITTEN: (_("Host-written"), Q(terms__plan=None))}
+        super().__init__(*args)
+
+
+FILTERS = (OverdueFilter, LiveFilter, PhaseFilter, PlanFilter, PlayerFilter)
 
 
 def matching(games: QuerySet[Game], typed: str) -> QuerySet[Game]:
     if not typed.strip():
         return games
     term = text.clean(typed)
-    named = Game.objects.filter(Q(code=read_code(term) or "") | _id_starts_with(term)).values("pk")
+    if not term:
+        return games.none()
+    ids = ids_starting_with(term)
+    named = Game.objects.filter(Q(code=read_code(term) or "") | (Q(pk__range=ids) if ids else Q())).values("pk")
+    played = Seat.objects.filter(player__in=players_called(term)).values("game_id")
     # A union lets each half use its index, where an OR would read every game.
-    return games.filter(pk__in=named.union(_ids_of_games_with(term)))
-
-
-def _ids_of_games_with(username: str) -> QuerySet[Seat, Any]:
-    return Seat.objects.filter(player__in=Player.objects.named(username)).values("game_id")
-
-
-def _id_starts_with(term: str) -> Q:
-    as_shown = (_("Game %(id)s") % {"id": ""}).lower()
-    digits = term.lower().removeprefix("game ").removeprefix(as_shown).replace("-", "")
-    if not re.fullmatch("[0-9a-f]{8,32}", digits):
-        return Q()
-    return Q(pk__range=(uuid.UUID(digits.ljust(32, "0")), uuid.UUID(digits.ljust(32, "f"))))
+    return games.filter(pk__in=named.union(played))

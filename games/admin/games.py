@@ -23,7 +23,7 @@ class GameAdmin(Records):
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("code",)
-    search_help_text = _("A code, an id or its first 8 characters, or a whole username.")
+    search_help_text = _("A code, an id or its first 8 characters, or a player's name.")
     actions = (unsticking.apply_deadline, unsticking.abort)
 
     class Media:

@@ -59,6 +59,13 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_slug(self) -> str:
         return str(self.cleaned_data["slug"]).lower()  # the API reads it in any case
 
+    def clean_contact(self) -> bool:
+        contact: bool = self.cleaned_data["contact"]
+        policy = TermsPolicy.current()
+        if contact and policy.no_contact and self.instance.slug == policy.default_plan_id:
+            raise forms.ValidationError(_("This is the default plan. Choose another in the terms policy first."))
+        return contact
+
     def clean_withdrawn(self) -> bool:
         withdrawn: bool = self.cleaned_data["withdrawn"]
         if withdrawn and self.instance.pk and hold(self.instance).slug == TermsPolicy.current().default_plan_id:

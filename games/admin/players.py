@@ -16,7 +16,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
@@ -24,11 +24,12 @@ from games.admin.account_forms import Account, NewAccount
 from games.admin.account_tasks import TASKS, Task, log_account
 from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
+from games.admin.read_only import both_names
+from games.admin.unsticking import AT_ONCE
 from games.models import Game
 from games.services import account_effects
-from players.models import MAX_DISPLAY_NAME, Player
+from players.models import Player
 from vatra_service.api.problems import Problem
-from vatra_service.common import text
 
 _NAMES = ("username", "display_name")
 _POWERS = ("is_staff", "is_superuser", "groups")
@@ -52,7 +53,7 @@ class Players(Records):
     ordering = ("-joined_at",)
     search_fields = _NAMES
     search_help_text = _("Part of a username or a display name, or a whole id.")
-    actions = None
+    actions = ("suspend",)
 
     class Media:
         css = {"all": ["admin/players.css"]}
@@ -70,17 +71,15 @@ class Players(Records):
     @admin.display(description=_("Records"))
     def records(self, player: Player) -> str:
         lists = {_("Games"): "admin:games_game_changelist", _("Punishments"): "admin:games_punishment_changelist"}
-        links = ((reverse(name), player.username, label) for label, name in lists.items())
+        links = ((reverse(name), player.pk, label) for label, name in lists.items())
         return format_html_join(" · ", '<a href="{}?player={}">{}</a>', links)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
     ) -> tuple[QuerySet[Player], bool]:
-        term = text.clean(search_term)[: MAX_DISPLAY_NAME + 1]
-        found = Q(username__icontains=term) | Q(display_name__icontains=term)
         with suppress(ValueError):
-            found |= Q(pk=uuid.UUID(term))
-        return queryset.filter(found) if term else queryset, False
+            return queryset.filter(pk=uuid.UUID(search_term.strip())), False
+        return queryset & Player.objects.matching(search_term) if search_term else queryset, False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request)
@@ -89,13 +88,6 @@ class Players(Records):
         if obj and (obj.erased_at or ((obj.is_staff or obj.is_superuser) and not _is_owner(request))):
             return False
         return super().has_change_permission(request, obj)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Player | None:
-        """A post holds the account, so that it cannot be made staff or be erased between the check and the change."""
-        player: Player | None = super().get_object(request, object_id, from_field)
-        if player and request.method == "POST" and transaction.get_connection().in_atomic_block:
-            return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-        return player
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
         if obj is None:
@@ -130,7 +122,7 @@ class Players(Records):
             obj.set_password(form.cleaned_data["new_password"])
         obj.save()
         if change and set(_NAMES) & set(form.changed_data):
-            account_effects.announce_rename(obj)
+            account_effects.announce_rename(obj, "display_name" in form.changed_data)
 
     def log_addition(self, request: HttpRequest, obj: Player, message: Any) -> LogEntry:
         return log_account(request, obj, ADDITION, gettext_noop("Added the account."))
@@ -161,19 +153,55 @@ class Players(Records):
                 if task.gives_access and _at_one_table(request, player):
                     messages.error(request, _("You share an unfinished game with this player. Nothing was changed."))
                     return back
+                page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
+                context = self.admin_site.each_context(request) | page
                 if not form.is_valid():
-                    page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
-                    context = self.admin_site.each_context(request) | page
                     return TemplateResponse(request, "admin/players/player/task.html", context)
-                task.run(player, form)
+                result = task.run(player, form)
                 log_account(request, player, CHANGE, task.done)
         except Problem as problem:
             messages.error(request, problem.details.detail)
             return back
+        if task.result_page:
+            return TemplateResponse(request, task.result_page, context | {"result": result})
         if player == request.user:
             update_session_auth_hash(request, player)
         messages.success(request, gettext(task.done))
         return back
+
+    @admin.action(description=_("Suspend"), permissions=["change"])
+    def suspend(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        task, ticked = TASKS["suspend"], list(chosen[: AT_ONCE + 1])
+        if len(ticked) > AT_ONCE:
+            messages.error(request, _("Tick at most %(most)s players at a time.") % {"most": AT_ONCE})
+            return None
+        players = [player for player in ticked if self._may(request, task, player)]
+        if players and "confirmed" not in request.POST:
+            page = {"title": task.label, "task": task, "players": [(each, both_names(each)) for each in players]}
+            return TemplateResponse(
+                request, "admin/players/player/suspend.html", self.admin_site.each_context(request) | page
+            )
+        if count := sum(self._suspend_one(request, player) for player in players):
+            done = ngettext("Suspended %(count)s player.", "Suspended %(count)s players.", count)
+            messages.success(request, done % {"count": count})
+        if count < len(ticked):
+            rest = _("%(count)s left unchanged: they are suspended or erased already, or not yours to suspend.")
+            messages.warning(request, rest % {"count": len(ticked) - count})
+        return None
+
+    def _suspend_one(self, request: HttpRequest, stale: Player) -> bool:
+        task = TASKS["suspend"]
+        try:
+            with transaction.atomic():
+                player = Player.objects.select_for_update(no_key=True).filter(pk=stale.pk).first()
+                if player is None or not self._may(request, task, player):
+                    return False
+                account_effects.suspend(player)
+                log_account(request, player, CHANGE, task.done)
+        except Problem as problem:
+            messages.error(request, f"{stale}: {problem.details.detail}")
+            return False
+        return True
 
     def _may(self, request: HttpRequest, task: Task, player: Player) -> bool:
         locks_self_out = task.locks_out and player == request.user

@@ -1,12 +1,13 @@
-"""What the server allows. A table has its own copy of its terms, so nothing here reaches a game under way."""
+"""What the server allows. A table has its own copy of its terms, so nothing here reaches a game that has started."""
 
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
 
 from games.admin.base import Records
 from games.admin.plans import hold
@@ -14,7 +15,6 @@ from games.models import PunishmentPlan, TermsPolicy
 from players.models import AccessPolicy
 
 
-@admin.register(AccessPolicy)
 class Policy(Records):
     """A table of one row, which opens without a list."""
 
@@ -28,6 +28,31 @@ class Policy(Records):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         page = {"subtitle": None, "show_save_and_continue": False}
         return super().render_change_form(request, context | page, *args, **kwargs)
+
+
+@admin.register(AccessPolicy)
+class PolicyOnAccess(Policy):
+    fields = ("who_gets_in", "registration", "guests", "members_only", "login_required")
+    readonly_fields = ("who_gets_in",)
+
+    @admin.display(description=_("As saved"))
+    def who_gets_in(self, policy: AccessPolicy) -> str:
+        reading = _("Only those who are signed in can read.") if policy.login_required else _("Anyone can read.")
+        return f"{_who_plays(policy)} {reading}"
+
+
+def _who_plays(policy: AccessPolicy) -> StrPromise:
+    if policy.admits_guests:
+        if policy.registration:
+            return _("Anyone can play, as a guest or with an account that they make.")
+        return _("Anyone can play as a guest, and so sign in. Only staff make accounts.")
+    if policy.members_only:
+        if policy.registration:
+            return _("Anyone can make an account and play. Guests cannot.")
+        return _("Only members can play, with accounts that staff make.")
+    if policy.registration:
+        return _("Anyone can make an account and play, and the guests who are here already can stay.")
+    return _("Only members can play, and the guests who are here already.")
 
 
 class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -45,7 +70,26 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(_("That plan has just been withdrawn."))
         return plan
 
+    def clean(self) -> dict[str, Any] | None:
+        """The switch is enough by itself: a default with contact gives way to one without."""
+        plan = self.cleaned_data.get("default_plan")
+        if plan and plan.contact and self.cleaned_data.get("no_contact"):
+            offered = TermsPolicy(no_contact=True).allowed_plans().select_for_update(no_key=True)
+            harmless = offered.filter(slug="gentle").first() or offered.first()
+            if harmless is None:
+                raise forms.ValidationError(_("Every plan that is offered has contact. Add one without it first."))
+            self.cleaned_data["default_plan"] = harmless
+        return super().clean()
+
 
 @admin.register(TermsPolicy)
 class PolicyOnTerms(Policy):
     form = TermsPolicyForm
+    fields = ("no_contact", "default_plan", "custom_penalties")
+
+    def save_model(self, request: HttpRequest, obj: TermsPolicy, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if obj.default_plan_id != form.data["default_plan"]:
+            messages.info(
+                request, _("The default plan is now “%(plan)s”, as it has no contact.") % {"plan": obj.default_plan}
+            )

@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import StreamingHttpResponse
+from django.utils import timezone
 from django.utils.translation import get_language
 
 from games.admin.read_only import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
+from games.selectors import tables
+from games.selectors.labels import labels
+from games.selectors.tables import Table
 from players.models import ERASED_NAME
 from vatra_service.api.paging import in_batches
 from vatra_service.api.shapes import timestamp
@@ -20,27 +24,29 @@ NEWEST_FIRST = ("-created_at", "-game_id")
 _HEADER = (
     *("game", "drawn_at", "loser", "loser_name", "winner", "winner_name", "plan", "revision", "agreed_by", "named"),
     *(column for suit in Suit for column in (suit.value, f"{suit}_penalty")),
-    *("status", "settled_at"),
+    *("status", "settled_at", "loser_label", "winner_label"),
 )
 
 
-def spreadsheet(punishments: QuerySet[Punishment]) -> StreamingHttpResponse:
-    return csv_response("vatra-punishments.csv", _HEADER, map(_rows, in_batches(punishments, NEWEST_FIRST)))
+def spreadsheet(punishments: QuerySet[Punishment], separator: str) -> StreamingHttpResponse:
+    return csv_response("vatra-punishments.csv", _HEADER, map(_rows, in_batches(punishments, NEWEST_FIRST)), separator)
 
 
 def _rows(batch: list[Punishment]) -> list[Iterator[object]]:
-    by_game = defaultdict(list)
-    agreements = Agreement.objects.filter(game__in=[punishment.pk for punishment in batch])
+    game_ids, by_game = [punishment.pk for punishment in batch], defaultdict(list)
+    # Not those of people who left before the deal, and so have no seat.
+    agreements = Agreement.objects.filter(game__in=game_ids, game__seats__player=F("player"))
     for agreement in agreements.select_related("player").order_by("id"):
         by_game[agreement.game_id].append(agreement)
-    return [_row(punishment, by_game[punishment.pk]) for punishment in batch]
+    found = tables.load_each(game_ids)
+    return [_row(punishment, by_game[punishment.pk], found[str(punishment.pk)]) for punishment in batch]
 
 
-def _row(punishment: Punishment, agreements: list[Agreement]) -> Iterator[object]:
+def _row(punishment: Punishment, agreements: list[Agreement], table: Table | Exception) -> Iterator[object]:
     yield from (str(punishment.pk), _time(punishment.created_at))
     for seat in (punishment.loser, punishment.winner):
         yield from (seat.player.username, seat.player.display_name) if seat.player else (None, name_of(seat))
-    revision = max(each.revision for each in agreements)
+    revision = max((each.revision for each in agreements), default=None)
     yield from (punishment.terms.plan_id, revision)
     latest = (each for each in agreements if each.revision == revision)
     yield "; ".join(f"{each.player.username or ERASED_NAME} at {_time(each.agreed_at)}" for each in latest)
@@ -48,7 +54,9 @@ def _row(punishment: Punishment, agreements: list[Agreement]) -> Iterator[object
     for suit, text in punishment.terms.penalties_in(get_language()).items():
         yield from (getattr(punishment, suit), text)
     yield from (punishment.status, _time(punishment.settled_at))
+    label_of = labels(table) if isinstance(table, Table) else {}
+    yield from (label_of.get(seat.number) for seat in (punishment.loser, punishment.winner))
 
 
 def _time(moment: datetime | None) -> str | None:
-    return timestamp(moment) if moment else None
+    return timestamp(timezone.localtime(moment)) if moment else None

@@ -2,17 +2,13 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
-from django.contrib.admin.models import CHANGE, LogEntry
-from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
-from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import get_language, gettext, gettext_noop, ngettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -20,11 +16,12 @@ from django_stubs_ext import StrPromise
 
 from games import engine
 from games.admin.attempts import attempt
+from games.admin.exporting import Exportable
 from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
-from games.admin.read_only import ReadOnlyAdmin, every_penalty, game_link, player_link, seat_link
+from games.admin.read_only import ReadOnlyAdmin, club_time, every_penalty, game_link, player_link, seat_link
 from games.card_names import card_name
-from games.models import Agreement, Punishment, Seat
+from games.models import Agreement, Punishment
 from games.models.choices import choices
 from games.models.punishment import SETTLED
 from games.rules.commands import Order, ReopenPunishment, SettleByStaff
@@ -34,9 +31,12 @@ from vatra_service.api.paging import in_batches
 
 
 class WinnerOrLoserFilter(PlayerFilter):
-    def of(self, rows: QuerySet[Any], player: Player) -> QuerySet[Any]:
-        their_games = Seat.objects.filter(player=player).values("game")  # lets the search start from an index
-        return rows.filter(Q(winner__player=player) | Q(loser__player=player), game__in=their_games)
+    labels: ClassVar = {"player": _("Owes or is owed"), "loser": _("Owes"), "winner": _("Is owed")}
+
+    def of(self, rows: QuerySet[Any], players: QuerySet[Player], box: str) -> QuerySet[Any]:
+        sides = ("winner", "loser") if box == "player" else (box,)
+        theirs = Q(*((f"{side}__player__in", players) for side in sides), _connector=Q.OR)
+        return super().of(rows, players, box).filter(theirs)  # their games let the search start from an index
 
 
 class StatusFilter(ChoiceFilter):
@@ -45,7 +45,8 @@ class StatusFilter(ChoiceFilter):
 
 
 @admin.register(Punishment)
-class PunishmentAdmin(ReadOnlyAdmin):
+class PunishmentAdmin(Exportable, ReadOnlyAdmin):
+    export_title, spreadsheet = _("Export of punishments"), spreadsheet
     list_display = ("drawn_at", "owed_by", "owed_to", "status", "tally", "in_game")
     list_filter = (WinnerOrLoserFilter, StatusFilter, DateRangeFilter, GameFilter)
     ordering = NEWEST_FIRST
@@ -60,19 +61,15 @@ class PunishmentAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Punishment]:
         return super().get_queryset(request).select_related("terms", "winner__player", "loser__player")
 
-    def get_urls(self) -> list[URLPattern]:
-        export = path("export/", self.admin_site.admin_view(self.export_list), name="games_punishment_export")
-        return [export, *super().get_urls()]
-
     @admin.display(description=_("Drawn at"), ordering="created_at")
     def drawn_at(self, punishment: Punishment) -> str:
-        return f"{punishment.created_at:%Y-%m-%d %H:%M}"
+        return club_time(punishment.created_at)
 
-    @admin.display(description=_("Loser"))
+    @admin.display(description=_("Owes"))
     def owed_by(self, punishment: Punishment) -> str:
         return seat_link(punishment.loser)
 
-    @admin.display(description=_("Winner"))
+    @admin.display(description=_("Is owed"))
     def owed_to(self, punishment: Punishment) -> str:
         return seat_link(punishment.winner)
 
@@ -105,7 +102,11 @@ class PunishmentAdmin(ReadOnlyAdmin):
     def agreements(self, punishment: Punishment) -> str:
         given = Agreement.objects.filter(game=punishment.pk).select_related("player").order_by("id")
         lines = (
-            {"player": player_link(each.player), "revision": each.revision, "at": f"{each.agreed_at:%Y-%m-%d %H:%M:%S}"}
+            {
+                "player": player_link(each.player),
+                "revision": each.revision,
+                "at": club_time(each.agreed_at, seconds=True),
+            }
             for each in given
         )
         sentence = gettext("{player} agreed to revision {revision} at {at}")
@@ -138,23 +139,7 @@ class PunishmentAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Export as CSV"), permissions=["view"])
     def export(self, request: HttpRequest, punishments: QuerySet[Punishment]) -> HttpResponseBase:
-        LogEntry.objects.create(
-            user_id=str(request.user.pk),
-            content_type=get_content_type_for_model(Punishment),
-            object_repr=gettext("Export of punishments"),
-            action_flag=CHANGE,
-            change_message=gettext_noop("Exported as CSV."),
-        )
-        return spreadsheet(punishments)
-
-    def export_list(self, request: HttpRequest) -> Any:
-        """Every row that the list's filters let through, on all of its pages."""
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        try:
-            return self.export(request, self.get_changelist_instance(request).queryset)
-        except IncorrectLookupParameters:
-            return redirect("admin:games_punishment_changelist")
+        return self.export_rows(request, punishments)
 
     def _order(
         self, request: HttpRequest, punishments: QuerySet[Punishment], what: Order, logged: str, done: StrPromise

@@ -12,13 +12,11 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from games.admin.base import Records
+from games.admin.exporting import Exportable
 from games.admin.filters import ChoiceFilter
+from games.admin.statistics_export import spreadsheet
 from games.models import Statistics
-from players.models import MAX_DISPLAY_NAME
-from vatra_service.common import text
-
-_LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
+from players.models import Player
 
 
 class Scope(ChoiceFilter):
@@ -72,7 +70,8 @@ def _ratio(part: str, whole: str) -> Any:
 
 
 @admin.register(Statistics)
-class StatisticsAdmin(Records):
+class StatisticsAdmin(Exportable):
+    export_title, spreadsheet = _("Export of statistics"), spreadsheet
     list_display = [
         "username",
         "display_name",
@@ -95,6 +94,9 @@ class StatisticsAdmin(Records):
     search_help_text = _("Part of a username or a display name.")
     actions = None
 
+    class Media:
+        css = {"all": ["admin/games/statistics.css"]}
+
     def has_change_permission(self, request: HttpRequest, obj: Statistics | None = None) -> bool:
         return False
 
@@ -103,7 +105,7 @@ class StatisticsAdmin(Records):
             by_username=Lower("player__username"),
             by_display_name=Lower("player__display_name"),
             by_loss_rate=_ratio("losses", "games"),
-            by_mean_reaction=_ratio("total_reaction_ms", "reactions"),
+            by_mean_reaction=_ratio("total_counted_ms", "reactions"),
             by_implausible=_ratio("implausible_reactions", "reactions"),
             by_penalties=F("spades") + F("hearts") + F("diamonds") + F("clubs"),
         )
@@ -120,10 +122,11 @@ class StatisticsAdmin(Records):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Statistics], search_term: str
     ) -> tuple[QuerySet[Statistics], bool]:
-        return super().get_search_results(request, queryset, text.clean(search_term)[:_LONGEST_SEARCH])
+        return queryset.filter(player__in=Player.objects.matching(search_term)) if search_term else queryset, False
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        return super().changelist_view(request, {"title": _("Compare players")} | (extra_context or {}))
+        page = {"title": _("Compare players"), "is_nav_sidebar_enabled": False}  # the columns need its room
+        return super().changelist_view(request, page | (extra_context or {}))
 
     @admin.display(description=_("Player"), ordering="by_username")
     def username(self, totals: Statistics) -> str:
@@ -143,11 +146,11 @@ class StatisticsAdmin(Records):
 
     @admin.display(description=_("Mean ms"), ordering="by_mean_reaction")
     def mean_reaction(self, totals: Statistics) -> int | None:
-        return totals.mean_reaction_ms
+        return totals.mean_counted_ms
 
-    @admin.display(description=_("Best ms"), ordering="best_reaction_ms")
+    @admin.display(description=_("Best ms"), ordering="best_counted_ms")
     def best_reaction(self, totals: Statistics) -> int | None:
-        return totals.best_reaction_ms
+        return totals.best_counted_ms
 
     @admin.display(description=_("Implausible slams"), ordering="by_implausible")
     def implausible(self, totals: Statistics) -> str | None:

@@ -32,8 +32,8 @@ _REPLACED = {
 
 
 class AgreeingPlayerFilter(PlayerFilter):
-    def of(self, rows: QuerySet[Any], player: Player) -> QuerySet[Any]:
-        return rows.filter(player=player)
+    def of(self, rows: QuerySet[Any], players: QuerySet[Player], box: str) -> QuerySet[Any]:
+        return rows.filter(player__in=players)
 
 
 class AgreedAtFilter(DateRangeFilter):
@@ -137,7 +137,7 @@ class TermsAdmin(ReadOnlyAdmin):
     ) -> tuple[QuerySet[Terms], bool]:
         """Looks for the phrase as a whole, where Django would look for each word."""
         if phrase := text.clean(search_term)[:MAX_PENALTY]:
-            queryset = moderation.holding(queryset, phrase, "icontains")
+            queryset = moderation.containing(queryset, phrase)
         return queryset, False
 
     def change_view(

@@ -1,19 +1,28 @@
 """Your own account. It is here because changing it reaches into your games."""
 
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.services import account_effects
-from players import accounts
-from players.api.authentication import caller
+from games.services import account_effects, adoption
+from games.services.lobby import TOO_MANY_GAMES
+from games.stats import exports
+from players import accounts, rates, tokens
+from players.api.authentication import caller, token_digest
 from players.api.inputs import AccountChanges, password_field
 from players.api.permissions import SignedIn
 from players.api.shapes import PlayerView, player_view
 from players.api.throttles import charge
 from players.api.views import documented
-from players.problems import REGISTRATION_CLOSED, USERNAME_TAKEN
+from players.problems import REGISTRATION_CLOSED, SHARED_A_GAME, USERNAME_TAKEN
+from vatra_service.api.downloads import download
+from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import Body
-from vatra_service.api.views import ApiView
+from vatra_service.api.problems import NOT_ALLOWED, NOT_AUTHENTICATED, Problem, invalid
+from vatra_service.api.views import ApiView, base_url
+from vatra_service.common.rates import client_address
 
 
 class Me(ApiView):
@@ -34,10 +43,49 @@ class Me(ApiView):
         """A guest who sets a username and a password becomes a full player. A new password ends all other tokens."""
         changes = self.body(AccountChanges)
         before = caller(request)
-        player = accounts.update(before, str(request.auth), **changes)
+        player = accounts.update(before, token_digest(request), **changes)
         if (player.username, player.display_name) != (before.username, before.display_name):
-            charge(request, account_effects.announce_rename(player))
+            charge(request, account_effects.announce_rename(player, player.display_name != before.display_name))
         return Response(player_view(player))
+
+
+class Adoption(Body):
+    token = serializers.CharField(help_text="The guest's.")
+
+
+class Adopt(ApiView):
+    @documented(
+        "adopt_guest",
+        "Take over a guest's games",
+        answer=PlayerView,
+        body=Adoption,
+        refusals=[NOT_ALLOWED, SHARED_A_GAME, TOO_MANY_GAMES],
+    )
+    def post(self, request: Request) -> Response:
+        """Their seats, hosting, debts, claims, bans and history become yours, and the guest is gone."""
+        player, digest = caller(request), tokens.digest_of(self.body(Adoption)["token"])
+        if player.guest:
+            raise NOT_ALLOWED(_("Only a registered player can take over a guest. Sign in first."))
+        try:
+            guest = tokens.bearer_of(digest).player
+        except Problem as problem:
+            rates.BAD_TOKENS.take(client_address(request))
+            # A 401 would tell the caller that their own token has ended.
+            raise (
+                invalid("token", _("That is no guest's token.")) if problem.kind is NOT_AUTHENTICATED else problem
+            ) from None
+        charge(request, adoption.adopt(player, guest, digest))
+        return Response(player_view(player))
+
+
+class Export(ApiView):
+    permission_classes = (SignedIn,)
+    reading = Work.SLOW
+
+    @documented("export_me", "Download your data", answer=exports.Export)
+    def get(self, request: Request) -> StreamingHttpResponse:
+        player = caller(request)
+        return download(f"vatra-{player.username}.json", "application/json", exports.chunks(player, base_url(request)))
 
 
 class Erasure(Body):

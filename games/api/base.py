@@ -14,17 +14,21 @@ from games.api.problems import as_problem
 from games.engine import idempotency
 from games.engine.idempotency import Key
 from games.models.formats import UnknownFormat
-from games.rules.commands import Move
+from games.rules.commands import Move, Order
 from games.rules.legal import seat_for
 from games.rules.refusals import Refusal, Why
+from games.rules.state import Phase
 from games.selectors import access, codes, tables
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
 from games.selectors.views import game_view
-from players.api.authentication import caller, caller_id
+from games.services import presence
+from players.api.authentication import caller, caller_id, is_shut_out
+from players.api.permissions import Finishing
+from players.problems import members_only
 from vatra_service.api.handoff import Work, arrival
 from vatra_service.api.inputs import Body
-from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, Problem, invalid
+from vatra_service.api.problems import NOT_FOUND, UNAVAILABLE, Problem
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common.rates import Rate, client_address
 
@@ -58,9 +62,16 @@ class GameRoute(ApiView):
 
     def table(self) -> Table:
         table = tables.find(self.kwargs["game_id"])
+        if is_shut_out(self.request) and not (table and _is_playing(table, self.player_id)):
+            raise members_only()
         if self.viewer.code and not (table and table.state.seat_of(self.viewer.player_id) is not None):
             self._count_guess(right=table is not None and access.knows_code(table, self.viewer))
         return access.require_sight(table, self.viewer)
+
+    def table_to_read(self) -> Table:
+        table = self.table()
+        presence.note_reader(table, self.viewer.player_id)
+        return table
 
     def table_for(self, move: type[Move]) -> Table:
         table = self.table()
@@ -92,7 +103,7 @@ class GameRoute(ApiView):
 
         return self.once(perform, status)
 
-    def play(self, move: Move, key: Key | None = None) -> Table:
+    def play(self, move: Move | Order, key: Key | None = None) -> Table:
         try:
             return engine.run(engine.Command(self.kwargs["game_id"], move, self.player_id, arrival(self.request), key))
         except (Refusal, Problem) as obstacle:
@@ -118,10 +129,18 @@ class GameRoute(ApiView):
             rate.give_back(who)
 
     def key(self) -> Key | None:
-        key = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
+        key = self.idempotency_key()
         if key is None:
             return None
-        if not 1 <= len(key) <= 255 or "\0" in key:
-            raise invalid("Idempotency-Key", _("Use 1 to 255 characters."))
         request = msgspec.json.encode([self.request.path_info.lower(), self.request.data], order="sorted")
         return Key(self.player_id, self.kwargs.get("game_id", ""), key, sha256(request).hexdigest())
+
+
+class PlayRoute(GameRoute):
+    """One that it takes to finish a game, or to settle."""
+
+    permission_classes = (Finishing,)
+
+
+def _is_playing(table: Table, player_id: str) -> bool:
+    return table.state.phase is not Phase.LOBBY and table.state.seat_of(player_id) is not None

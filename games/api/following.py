@@ -9,11 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
-from games.api.base import GameRoute
+from games.api.base import PlayRoute
 from games.live import following
 from games.live.feed import Follower
 from games.selectors.hands import OpenHand, ended_hands, open_hands
 from games.selectors.updates import Update
+from players.api.authentication import optional_caller, token_digest
 from players.api.throttles import charge
 from vatra_service.api.handoff import Work, kept_waiting_since
 from vatra_service.api.paging import PageQuery, page, page_of
@@ -26,17 +27,18 @@ documented = partial(reference.documented, tag="Following")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`.")
 
 
-class FollowingRoute(GameRoute):
+class FollowingRoute(PlayRoute):
     def follower(self) -> Follower:
-        token = str(self.request.auth) if self.request.auth else None
-        return Follower(self.viewer, token, client_address(self.request), kept_waiting_since(self.request))
+        request, player = self.request, optional_caller(self.request)
+        digest, revocations = (token_digest(request), player.revocations) if player else (None, 0)
+        return Follower(self.viewer, digest, client_address(request), kept_waiting_since(request), revocations)
 
 
 class Events(FollowingRoute):
     @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
-        table, query = self.table(), self.query(inputs.PollQuery)
+        table, query = self.table_to_read(), self.query(inputs.PollQuery)
         wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
         return following.long_poll(table, self.follower(), query.get("after", 0), wait_seconds)
 
@@ -51,7 +53,7 @@ class Stream(FollowingRoute):
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
-        table, after = self.table(), self.query(inputs.StreamQuery).get("after")
+        table, after = self.table_to_read(), self.query(inputs.StreamQuery).get("after")
         if last_event_id := request.headers.get("Last-Event-ID"):
             resumption = inputs.StreamQuery(data={"after": last_event_id})
             if not resumption.is_valid():
@@ -60,7 +62,7 @@ class Stream(FollowingRoute):
         return following.stream(table, self.follower(), after)
 
 
-class Hands(GameRoute):
+class Hands(PlayRoute):
     reading = Work.SLOW
 
     @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])

@@ -1,6 +1,7 @@
 """A player's finished games, punishments and rating over time."""
 
 from collections.abc import Iterator
+from datetime import datetime, tzinfo
 from functools import partial
 
 from django.db.models import QuerySet
@@ -19,11 +20,11 @@ from players.api.inputs import username_field
 from players.api.views import player_named
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
-from vatra_service.api.inputs import BooleanField, Choice, DateBoundField, Query
+from vatra_service.api.inputs import BooleanField, Choice, Period, Query
 from vatra_service.api.paging import PageQuery, in_batches, page, page_of
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.shapes import timestamp
-from vatra_service.api.spreadsheets import csv_response
+from vatra_service.api.spreadsheets import SEPARATORS, csv_response
 from vatra_service.api.views import ApiView
 
 documented = partial(schema.documented, tag="Histories", refusals=[NOT_FOUND])
@@ -31,18 +32,18 @@ _NEWEST_FIRST = ("-finish_id",)
 _CSV_HEADER = (
     *("game", "finished_at", "outcome", "players", "traveling_card", "winner", "loser", "reaction_ms", "rating"),
     *("named", *Suit, "punishment", "status", "settled_at"),
+    *("player_labels", "winner_label", "loser_label"),
 )
 
 
-class HistoryFilter(Query):
+class HistoryFilter(Period):
     outcome = Choice(list(Outcome), required=False)
     opponent = username_field(required=False)
     traveling_card = BooleanField(required=False)
-    since = DateBoundField(required=False, help_text="A time or a UTC date, itself included.")
-    until = DateBoundField(
-        ends_a_day=True, required=False, help_text="A time, itself left out, or a UTC date, included."
+    format = Choice(
+        ["json", "csv"], required=False, help_text="`csv` streams every matching game, with its times in `tz`."
     )
-    format = Choice(["json", "csv"], required=False, help_text="`csv` streams every matching game.")
+    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
 
 
 class PunishmentFilter(Query):
@@ -74,11 +75,12 @@ class Games(History):
     def get(self, request: Request, username: str) -> HttpResponseBase:
         """Newest first. A private game shows only to those who sat in it."""
         games, wanted = self.visible_games(), self.query(HistoryFilter)
-        as_csv = wanted.pop("format", None) == "csv"
+        as_csv, zone, separator = wanted.pop("format", None) == "csv", wanted.pop("tz"), wanted.pop("separator")
         games = histories.narrowed(games, **wanted)
         if as_csv:
-            batches = (map(_csv_row, game_records(batch)) for batch in in_batches(games, _NEWEST_FIRST))
-            return csv_response(f"vatra-games-{username}.csv", _CSV_HEADER, batches)
+            records = map(game_records, in_batches(games, _NEWEST_FIRST))
+            batches = ([_csv_row(game, zone) for game in batch] for batch in records)
+            return csv_response(f"vatra-games-{username}.csv", _CSV_HEADER, batches, separator)
         return Response(page(self, games, _NEWEST_FIRST, game_records))
 
 
@@ -110,10 +112,16 @@ def _rating_points(games: list[Appearance]) -> list[RatingPoint]:
     return [RatingPoint(str(game.game_id), timestamp(game.finished_at), round(game.rating or 0)) for game in games]
 
 
-def _csv_row(game: GameRecord) -> Iterator[object]:
+def _csv_row(game: GameRecord, zone: tzinfo) -> Iterator[object]:
     punishment = game.punishment
-    yield from (game.id, game.finished_at, game.outcome, "; ".join(seat.display_name for seat in game.seats))
+    yield from (game.id, _in_zone(game.finished_at, zone), game.outcome)
+    yield "; ".join(seat.display_name for seat in game.seats)
     yield from (game.options.traveling_card, punishment.winner.display_name, punishment.loser.display_name)
     yield from (game.reaction_ms, game.rating, punishment.named, *(item.count for item in punishment.items))
     yield "; ".join(f"{item.count} x {item.text}" for item in punishment.items if item.count)
-    yield from (punishment.status, punishment.settled_at)
+    yield from (punishment.status, punishment.settled_at and _in_zone(punishment.settled_at, zone))
+    yield from ("; ".join(seat.label for seat in game.seats), punishment.winner.label, punishment.loser.label)
+
+
+def _in_zone(time: Timestamp, zone: tzinfo) -> Timestamp:
+    return timestamp(datetime.fromisoformat(time).astimezone(zone))

@@ -1,6 +1,3 @@
-from io import BytesIO
-
-import segno
 from django.http import HttpResponse
 from rest_framework.request import Request
 
@@ -8,6 +5,7 @@ from games.api.base import GameRoute
 from games.api.reference import documented
 from games.rules.refusals import Case, Refusal, Why
 from games.selectors.views import game_view
+from vatra_service.common import qr
 
 
 class QrCode(GameRoute):
@@ -24,6 +22,4 @@ class QrCode(GameRoute):
         link = game_view(self.table(), self.viewer).join_url
         if link is None:
             raise Refusal(Why.NOT_SEATED, case=Case.NO_CODE)
-        picture = BytesIO()
-        segno.make_qr(link).save(picture, kind="svg", light="#fff", scale=4)
-        return HttpResponse(picture.getvalue(), "image/svg+xml")
+        return HttpResponse(qr.picture(link), "image/svg+xml")

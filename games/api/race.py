@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from games.api import inputs
-from games.api.base import GameRoute
+from games.api.base import PlayRoute
 from games.api.reference import ANY_MOVE, documented_move
 from games.rules import commands as c
 from games.rules.refusals import Refusal, Why
@@ -15,7 +15,7 @@ from vatra_service.api.problems import Problem
 from vatra_service.common.rates import RateExceeded
 
 
-class RaceRoute(GameRoute):
+class RaceRoute(PlayRoute):
     """Only refusals are counted, so that a first slam is never throttled."""
 
     writing = Work.RACE

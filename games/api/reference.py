@@ -18,12 +18,6 @@ ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
 IN_TURN = (*ANY_MOVE, Why.NOT_YOUR_TURN)
 GAME_ID = OpenApiParameter("game_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
 _CODE = OpenApiParameter("code", description="Lets someone without a seat watch a private game.")
-_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "minLength": 1, "maxLength": 255},
-    OpenApiParameter.HEADER,
-    description="For 24 hours, repeating a request that succeeded under this key does nothing.",
-)
 
 
 def documented(
@@ -42,7 +36,7 @@ def documented(
             extra += [GAME_ID, _CODE] if handler.__name__ == "get" else [GAME_ID]
             kinds.append(NOT_FOUND)
         if handler.__name__ == "post":
-            extra.append(_KEY)
+            extra.append(schema.IDEMPOTENCY_KEY)
             kinds.append(KEY_REUSED)
         return schema.documented(
             operation_id, summary, tag=tag, answer=answer, refusals=kinds, parameters=[*extra, *parameters], **options

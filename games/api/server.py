@@ -21,7 +21,9 @@ class ServerView(Shape, frozen=True):
     registration: bool
     guests: bool
     login_required: bool
+    members_only: bool
     custom_penalties: bool
+    no_contact: bool
     default_plan: str
     languages: list[str]
 
@@ -45,9 +47,11 @@ class Server(ApiView):
             ServerView(
                 version=__version__,
                 registration=access.registration,
-                guests=access.guests,
+                guests=access.admits_guests,
                 login_required=access.login_required,
-                custom_penalties=terms.custom_penalties,
+                members_only=access.members_only,
+                custom_penalties=terms.lets_hosts_write,
+                no_contact=terms.no_contact,
                 default_plan=str(terms.default_plan_id),
                 languages=languages.codes(),
             )
@@ -57,7 +61,7 @@ class Server(ApiView):
 class Plans(ApiView):
     @documented("list_plans", "List the allowed plans", tag="Server", answer=page_of(Plan), parameters=[PageQuery])
     def get(self, request: Request) -> Response:
-        return Response(page(self, PunishmentPlan.objects.filter(withdrawn=False), ("-id",), _plans))
+        return Response(page(self, TermsPolicy.current().allowed_plans(), ("-id",), _plans))
 
 
 def _plans(plans: list[PunishmentPlan]) -> list[Plan]:

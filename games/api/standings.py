@@ -27,7 +27,10 @@ class StatsFilter(Query):
 
 
 class Stats(Shape, frozen=True):
-    """Private games count. Reaction figures are the server's own measurements, and null without data."""
+    """Private games count. The `counted` times decided races, and the `reaction` ones include the connection's lag.
+
+    Times are null without data, and `rank` for someone who is not on the leaderboard.
+    """
 
     games: int
     wins: int
@@ -39,8 +42,11 @@ class Stats(Shape, frozen=True):
     passes: int
     best_reaction_ms: int | None
     mean_reaction_ms: int | None
+    best_counted_ms: int | None
+    mean_counted_ms: int | None
     penalties_received: Tally
     rating: int | None
+    rank: int | None
 
 
 class OpponentRecord(Shape, frozen=True):
@@ -53,7 +59,7 @@ class OpponentRecord(Shape, frozen=True):
 
 
 class Standing(Shape, frozen=True):
-    """`games` counts rated games."""
+    """`games` counts rated games. Equal ratings share a rank."""
 
     rank: int
     player: PlayerView
@@ -83,8 +89,11 @@ class PlayerStats(ApiView):
                 passes=totals.passes,
                 best_reaction_ms=totals.best_reaction_ms,
                 mean_reaction_ms=totals.mean_reaction_ms,
+                best_counted_ms=totals.best_counted_ms,
+                mean_counted_ms=totals.mean_counted_ms,
                 penalties_received=Tally(**totals.penalties_received),
                 rating=round(rating.value) if rating else None,
+                rank=histories.rank_of(rating) if rating and player.is_active else None,
             )
         )
 
@@ -121,7 +130,8 @@ def _standings(ratings: list[Rating]) -> list[Standing]:
         return []
     worst_first = ("value", "player_id")
     ahead = histories.ranked().filter(beyond(worst_first, key_of(ratings[0], worst_first))).count()
+    ranks = {round(ratings[0].value): histories.rank_of(ratings[0])}
     return [
-        Standing(rank, player_view(rating.player), round(rating.value), rating.games)
-        for rank, rating in enumerate(ratings, start=ahead + 1)
+        Standing(ranks.setdefault(round(each.value), place), player_view(each.player), round(each.value), each.games)
+        for place, each in enumerate(ratings, start=ahead + 1)
     ]

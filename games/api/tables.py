@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
-from games.api.base import GameRoute
+from games.api.base import GameRoute, PlayRoute
 from games.engine.idempotency import Key
 from games.models import Game
 from games.rules import commands as c
@@ -56,12 +56,12 @@ class Games(GameRoute):
         )
 
 
-class GameDetail(GameRoute):
+class GameDetail(PlayRoute):
     writing = Work.LOCKING
 
     @documented("get_game", "Read a game")
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        return self.show(self.table())
+        return self.show(self.table_to_read())
 
     @documented("update_game", "Change the terms or options", *_HOSTING, PLAN_NOT_ALLOWED, body=inputs.TableSetup)
     def patch(self, request: Request, game_id: str) -> HttpResponse:
@@ -129,17 +129,33 @@ class SeatedPlayer(GameRoute):
         return self.show(self.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
 
 
-class Leave(GameRoute):
+class Leave(PlayRoute):
     @documented("leave", "Leave", *reference.ANY_MOVE, answer=None, status=204)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming."""
         return self.make(c.Leave, status=204)
 
 
-class Start(GameRoute):
-    @documented("start", "Start the game", *_HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED)
+class TakeOver(GameRoute):
+    @documented("take_over", "Become the host of a lobby", *reference.ANY_MOVE, Why.HOST_IS_HERE)
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        """Needs three seats, all agreed. Seats are renumbered from 0 without gaps."""
+        """For a seated player, once the host has not acted on it, read it or followed it for five minutes."""
+
+        def perform(key: Key | None) -> Table:
+            self.table_for(c.Agree)
+            self.body()
+            return self.play(c.TakeOver(self.player_id), key)
+
+        return self.once(perform)
+
+
+class Start(GameRoute):
+    @documented("start", "Start the game", *_HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED, PLAN_NOT_ALLOWED)
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Needs three seats, all agreed, and penalties that the server still allows.
+
+        Seats are renumbered from 0 without gaps.
+        """
         return self.make(c.Start)
 
 
@@ -148,7 +164,10 @@ class Rematch(GameRoute):
 
     @documented("rematch", "Play again", *reference.ANY_MOVE, *_JOINING, PLAN_NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        """Seats you in one shared new lobby with the same terms and bots, and answers with that game."""
+        """Seats you in one shared new lobby with the same options and bots, and answers with that game.
+
+        It takes the plan as it is now. If that has changed, everyone must agree anew, the host too.
+        """
 
         def perform(key: Key | None) -> Table:
             table = self.table_for(c.LinkRematch)

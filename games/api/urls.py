@@ -26,6 +26,7 @@ one_game = [
     path("bots/<int:seat>", tables.Bot.as_view()),
     path("players/<id:player_id>", tables.SeatedPlayer.as_view()),
     path("start", tables.Start.as_view()),
+    path("take-over", tables.TakeOver.as_view()),
     path("leave", tables.Leave.as_view()),
     path("rematch", tables.Rematch.as_view()),
 ]
@@ -45,5 +46,7 @@ urlpatterns = [
     path("players/<str:username>/punishments", histories.Punishments.as_view()),
     path("players/<str:username>/ratings", histories.Ratings.as_view()),
     path("me", account.Me.as_view()),
+    path("me/adopt", account.Adopt.as_view()),
+    path("me/export", account.Export.as_view()),
     path("me/erase", account.Erase.as_view()),
 ]

@@ -21,6 +21,7 @@ class Opening(Value, frozen=True):
     bots: tuple[BotLevel, ...] = ()
     banned: tuple[str, ...] = ()
     new_terms: Terms | None = None  # to be stored with it
+    agreed: bool = True
 
 
 class Command(Value, frozen=True):

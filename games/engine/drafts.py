@@ -56,11 +56,13 @@ class Draft:
     def opening(cls, command: Command, opening: Opening) -> Self:
         now = clock.now_ms()
         occasion = Occasion(now, command.arrived_at, chance.source())
-        decision = open_table(str(command.player_id), opening.setup, occasion, opening.banned)
+        decision = open_table(str(command.player_id), opening.setup, occasion, opening.banned, opening.agreed)
         for level in opening.bots:
             lobby.add_bot(decision, level)
         blank = Penalties("", "", "", "")  # storing the game reads its names and terms
-        draft = cls(Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}))
+        draft = cls(
+            Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now)
+        )
         draft.new_terms = opening.new_terms
         draft._keep(decision, {}, command.key)
         return draft
@@ -84,10 +86,15 @@ class Draft:
             decision = decide_move(self.table.state, seat, what, self._at(at, trouble))
         else:
             assert isinstance(what, c.Order)
-            if isinstance(what, c.Join):
+            if isinstance(what, c.Join | c.TakeOver):
                 self._catch_up(at, uptime)
             decision = decide_order(self.table.state, what, self._at(at))
-        if decision.entries or command.key:
+        seen_anew = (
+            _shows_the_host(self.table.state, decision, what) and decision.occasion.now > self.table.host_seen_at
+        )
+        if seen_anew:
+            self.table = replace(self.table, host_seen_at=decision.occasion.now)
+        if decision.entries or command.key or seen_anew:
             self._keep(decision, {} if isinstance(what, c.NoteClockStep) else self.table.wakes, command.key)
 
     def _catch_up(self, until: Moment, uptime: Uptime) -> bool:
@@ -115,7 +122,7 @@ class Draft:
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
-        return Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble)
+        return Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at)
 
     def _keep(self, decision: Decision, pending: Wakes, key: Key | None = None) -> None:
         state, occasion = decision.state, decision.occasion
@@ -128,6 +135,13 @@ class Draft:
         self.due = next_due(state, wakes)
         if key:
             self.keys.append(key)
+
+
+def _shows_the_host(before: State, decision: Decision, what: c.Move | c.Order) -> bool:
+    host = decision.state.host
+    return decision.state.phase is Phase.LOBBY and (
+        isinstance(what, c.NoteHost) or decision.moved == host or before.host != host
+    )
 
 
 def _depends_on_the_deadline(state: State, move: c.Move) -> bool:

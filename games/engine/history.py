@@ -7,7 +7,7 @@ from itertools import groupby
 from django.db.models import Model
 
 from games.engine.follow_ups import Happening, follows
-from games.models import Agreement, Hand, Pass, Punishment, Reaction, Result, Seat
+from games.models import Agreement, Ban, Hand, Pass, Punishment, Reaction, Result, Seat
 from games.rules import events as e
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
@@ -26,7 +26,7 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
             row = {"hand_id": Hand.id_of(game_id, state.current_hand.number), "seq": entry.seq, "at": at}
             row |= {"giver": event.giver, "receiver": event.receiver, "card": event.card, "auto": event.auto}
             yield Pass, row | {"refused": isinstance(event, e.Refused)}
-        case e.TableOpened() | e.SetupChanged() | e.TermsAgreed():
+        case e.TableOpened(agreed=True) | e.SetupChanged() | e.TermsAgreed():
             seat = event.seat if isinstance(event, e.TermsAgreed) else state.host
             assert seat is not None
             row = {"game_id": game_id, "player_id": state.seat(seat).player_id, "terms_id": state.setup.terms_id}
@@ -43,7 +43,7 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
                 yield Reaction, row | {"server_delay_ms": each.server_delay_ms, "by_fire": each.seat in second_callers}
 
 
-@follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.GameStarted)
+@follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.PlayerExcused, e.GameStarted)
 def keep_seats(happenings: list[Happening]) -> None:
     for arriving, run in groupby(happenings, lambda each: isinstance(each.event, e.TableOpened | e.PlayerJoined)):
         if arriving:
@@ -60,7 +60,7 @@ def _new_seat(game_id: str, event: e.AnyEvent) -> sql.Row:
 
 def _free_and_close_up(happenings: list[Happening]) -> None:
     for game_id, event, state, _ in happenings:
-        if isinstance(event, e.PlayerLeft) and state.hand:
+        if isinstance(event, e.PlayerLeft | e.PlayerExcused) and state.hand:
             sql.update(Seat, {"game_id": game_id, "number": event.seat}, {"left": True})
         elif isinstance(event, e.PlayerLeft | e.PlayerBanned):
             Seat.objects.filter(game__pk=game_id, number=event.seat).delete()
@@ -68,6 +68,12 @@ def _free_and_close_up(happenings: list[Happening]) -> None:
             for number, (_game, old_number, seat_id) in enumerate(sorted(_seats([game_id]))):
                 if old_number != number:
                     sql.update(Seat, {"id": seat_id}, {"number": number})
+
+
+@follows(e.TableOpened, e.PlayerBanned)
+def record_bans(happenings: list[Happening]) -> None:
+    rows = [{"player_id": each, "game_id": game_id} for game_id, _, state, _ in happenings for each in state.banned]
+    sql.insert(Ban, rows, ignore_conflicts=True)
 
 
 @follows(e.HandEnded, e.HandVoided)

@@ -101,6 +101,7 @@ def _game_row(table: Table, due: Due | None) -> sql.Row:
         "terms_id": state.setup.terms_id,
         "rematch_id": state.rematch,
         "deadline": None if ends_at is None else to_datetime(ends_at),
+        "host_seen_at": table.host_seen_at,
         "due_at": None if due is None else to_datetime(due.look_at),
         "format": formats.FORMAT,
         "state": formats.as_text(state),

@@ -25,6 +25,7 @@ class Follower:
     token_digest: str | None
     address: str = ""
     waiting_since: Moment = field(default_factory=clock.now_ms)
+    revocations: int = 0  # their player's, when the token was last found good
     shut_out: bool = False
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
 

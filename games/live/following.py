@@ -9,13 +9,14 @@ from django.db import Error
 from django.http import HttpResponse
 
 from games.live import handovers, stream_limits
-from games.live.feed import Follower, database
+from games.live.feed import Feed, Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
 from games.rules.state import Phase
 from games.selectors import tables, updates
 from games.selectors.access import require_sight
 from games.selectors.tables import Table
 from games.selectors.updates import Rendered
+from players import tokens
 from players.problems import sign_in_first
 from vatra_service.api.handoff import Held, Streamed
 from vatra_service.api.problems import Problem
@@ -89,8 +90,16 @@ async def _updates(table: Table, follower: Follower, after: int) -> AsyncGenerat
             update = None
             if feed.seq > after:
                 try:
+                    await _check_token(feed, follower)
                     update = await feed.update(follower.viewer, after)
                     after = update.seq
                 except (Error, Busy):
                     await asyncio.sleep(CATCH_UP_SECONDS)
             yield update
+
+
+async def _check_token(feed: Feed, follower: Follower) -> None:
+    """Asks the database only if one of the player's tokens has been revoked since it was last asked."""
+    while (name := feed.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
+        await database.run(tokens.require_valid, str(follower.token_digest))
+        follower.revocations = name.revocations

@@ -1,16 +1,17 @@
-from games.models.game import Event, Game, Receipt, Seat
+from games.models.game import Ban, Event, Game, Receipt, Seat
 from games.models.hand import Hand, Pass, Reaction, Result
 from games.models.punishment import Punishment
-from games.models.statistics import Appearance, DailyCount, Finish, Outcome, Rating, Rivalry, Statistics
+from games.models.statistics import Appearance, Finish, FinishCount, Outcome, Rating, Rivalry, Statistics
 from games.models.terms import Agreement, PunishmentPlan, Terms, TermsPolicy
 from games.models.uptime import Handover, Heartbeat, Outage, WebProcess
 
 __all__ = [
     "Agreement",
     "Appearance",
-    "DailyCount",
+    "Ban",
     "Event",
     "Finish",
+    "FinishCount",
     "Game",
     "Hand",
     "Handover",

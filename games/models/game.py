@@ -42,6 +42,7 @@ class Game(models.Model):
     version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
     stamp = models.BigIntegerField(db_default=0, help_text="Drawn by every write, as a copy has the same versions.")
     deadline = models.DateTimeField(_("Deadline"), null=True, blank=True)
+    host_seen_at = models.BigIntegerField(db_default=0, help_text="In a lobby, in milliseconds since 1970.")
 
     # Secret. These are text, as nothing looks inside them and JSON columns are slower to write.
     format = models.PositiveSmallIntegerField()
@@ -92,6 +93,17 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.number}"
+
+
+class Ban(models.Model):
+    """Finds the games whose state bans a player. It is no foreign key, as an unused guest is deleted."""
+
+    pk = models.CompositePrimaryKey("player_id", "game")
+    player_id = models.UUIDField()
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+
+    def __str__(self) -> str:
+        return f"Ban of {self.player_id}"
 
 
 class Event(models.Model):

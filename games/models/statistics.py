@@ -1,5 +1,7 @@
 """What is counted when a game finishes. All but `Finish` can be rebuilt from the stored games."""
 
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
@@ -75,6 +77,8 @@ class Statistics(models.Model):
     implausible_reactions = models.PositiveIntegerField(default=0, db_default=0)
     total_reaction_ms = models.PositiveBigIntegerField(default=0)
     best_reaction_ms = models.PositiveBigIntegerField(null=True)
+    total_counted_ms = models.PositiveBigIntegerField(default=0, db_default=0)
+    best_counted_ms = models.PositiveBigIntegerField(null=True)
     spades = models.PositiveIntegerField(default=0)
     hearts = models.PositiveIntegerField(default=0)
     diamonds = models.PositiveIntegerField(default=0)
@@ -98,6 +102,10 @@ class Statistics(models.Model):
     @property
     def mean_reaction_ms(self) -> int | None:
         return round(self.total_reaction_ms / self.reactions) if self.reactions else None
+
+    @property
+    def mean_counted_ms(self) -> int | None:
+        return round(self.total_counted_ms / self.reactions) if self.reactions else None
 
     @property
     def penalties_received(self) -> dict[str, int]:
@@ -140,17 +148,24 @@ class Rivalry(models.Model):
         return f"{self.wins} to {self.losses}"
 
 
-class DailyCount(models.Model):
-    """Games finished on a UTC day. A day has several rows, so that games which end together seldom wait for one."""
+class FinishCount(models.Model):
+    """Games finished in a quarter of an hour, from which any time zone's days can be added up.
+
+    A quarter has several rows, so that games which end together seldom wait for one.
+    """
 
     SHARDS = 8
 
-    day = models.DateField()
+    quarter = models.DateTimeField()
     shard = models.PositiveSmallIntegerField()
     games = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["day", "shard"], name="daily_count_one_per_shard")]
+        constraints = [models.UniqueConstraint(fields=["quarter", "shard"], name="finish_count_one_per_shard")]
 
     def __str__(self) -> str:
-        return f"{self.day}: {self.games}"
+        return f"{self.quarter}: {self.games}"
+
+    @staticmethod
+    def quarter_of(moment: datetime) -> datetime:
+        return moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)

@@ -73,7 +73,7 @@ class PunishmentPlan(PenaltyTexts):
     name = models.CharField(_("Name"), max_length=80)
     contact = models.BooleanField(_("Contact"), help_text=_("The penalties involve touching the loser."))
     withdrawn = models.BooleanField(
-        _("Withdrawn"), default=False, help_text=_("No new table may use it. Open tables keep their terms.")
+        _("Withdrawn"), default=False, help_text=_("No game may start with it. Games under way keep their terms.")
     )
 
     class Meta:
@@ -159,6 +159,12 @@ class TermsPolicy(Singleton):
     custom_penalties = models.BooleanField(
         _("Custom penalties"), default=True, help_text=_("A host may write a table's penalties.")
     )
+    no_contact = models.BooleanField(
+        _("No physical contact"),
+        default=False,
+        db_default=False,
+        help_text=_("Rules out plans with contact, and whatever a host might write. Games under way keep their terms."),
+    )
 
     class Meta:
         verbose_name = _("terms policy")
@@ -167,3 +173,11 @@ class TermsPolicy(Singleton):
 
     def __str__(self) -> str:
         return gettext("Terms policy")
+
+    @property
+    def lets_hosts_write(self) -> bool:
+        return self.custom_penalties and not self.no_contact
+
+    def allowed_plans(self) -> models.QuerySet[PunishmentPlan]:
+        offered = PunishmentPlan.objects.filter(withdrawn=False)
+        return offered.filter(contact=False) if self.no_contact else offered

@@ -6,7 +6,7 @@ from games.rules.cards import FULL_DECK
 from games.rules.clocks import awaited_seat
 from games.rules.decision import Decision
 from games.rules.legal import passable
-from games.rules.state import IN_PLAY, AbortReason, Phase
+from games.rules.state import IN_PLAY, OVER, AbortReason, Phase
 
 AUTOPILOT_AFTER_TIMEOUTS = 3
 
@@ -45,10 +45,18 @@ def take_seat_back(decision: Decision, seat: int) -> None:
         decision.record(e.AutopilotChanged(seat, on=False))
 
 
-def leave(decision: Decision, number: int) -> None:
+def excuse(decision: Decision, player_id: str) -> None:
+    """A seat that plays on without its player never slams. A game that they had lost already stays lost."""
+    state = decision.state
+    number = state.seat_of(player_id)
+    if number is not None and state.phase not in OVER and not state.seat(number).left:
+        leave(decision, number, excused=state.phase in IN_PLAY and state.punishment is None)
+
+
+def leave(decision: Decision, number: int, excused: bool = False) -> None:
     before = decision.state
     seat = before.seat(number)
-    decision.record(e.PlayerLeft(number, seat.player_id))
+    decision.record(e.PlayerExcused(number, str(seat.player_id)) if excused else e.PlayerLeft(number, seat.player_id))
     if before.phase is not Phase.LOBBY and not seat.autopilot:
         decision.record(e.AutopilotChanged(number, on=True))
     people = decision.state.people

@@ -5,6 +5,7 @@ from games.rules.trouble import Trouble
 from games.rules.values import Moment
 
 IDLE_LOBBY_MS = 3_600_000
+HOST_GONE_AFTER_MS = 300_000
 
 
 def deadline(state: State) -> Moment | None:

@@ -116,6 +116,22 @@ class Join(Order, frozen=True):
     invited: bool = True  # with the game's code
 
 
+class TakeOver(Order, frozen=True):
+    """An order, as no action names it."""
+
+    player_id: str
+
+
+class NoteHost(Order, frozen=True):
+    """The host is looking at their lobby."""
+
+
+class Excuse(Order, frozen=True):
+    """Staff take this player out of the game."""
+
+    player_id: str
+
+
 class Expire(Order, frozen=True):
     """The current wait has run out."""
 
@@ -156,3 +172,4 @@ class NoteRedaction(Order, frozen=True):
 
 class NoteRename(Order, frozen=True):
     player_id: str
+    new_display_name: bool = False

@@ -11,8 +11,10 @@ from games.rules.options import Setup
 from games.rules.state import UNFINISHED, AbortReason, Phase, State
 
 
-def open_table(host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str, ...] = ()) -> Decision:
-    first = e.Entry(1, occasion.now, e.TableOpened(host_id, setup, banned))
+def open_table(
+    host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str, ...] = (), agreed: bool = True
+) -> Decision:
+    first = e.Entry(1, occasion.now, e.TableOpened(host_id, setup, banned, agreed))
     decision = Decision(replay([first]), occasion)
     decision.entries.append(first)
     return decision
@@ -81,6 +83,12 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
     match order:
         case c.Join():
             lobby.join(decision, order.player_id, order.agrees_to, order.invited)
+        case c.TakeOver():
+            lobby.take_over(decision, order.player_id)
+        case c.NoteHost():
+            pass  # no part of the game: the engine keeps the time
+        case c.Excuse():
+            absence.excuse(decision, order.player_id)
         case c.Expire() | c.RestartClock() | c.NoteClockStep() | c.Abort() if refusal := phase_objection(
             decision.state, UNFINISHED
         ):
@@ -105,6 +113,6 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
             decision.record(e.TermsRedacted())
         case c.NoteRename():
             if (seat := decision.state.seat_of(order.player_id)) is not None:
-                decision.record(e.PlayerRenamed(seat))
+                decision.record(e.PlayerRenamed(seat, order.new_display_name))
         case _:
             raise TypeError(order)

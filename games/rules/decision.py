@@ -15,6 +15,7 @@ class Occasion(Value, frozen=True):
     chance: Random
     erased: frozenset[str] = frozenset()  # players at this table whose accounts are gone
     trouble: Trouble = NO_TROUBLE
+    host_seen_at: Moment = 0
 
 
 class Decision:

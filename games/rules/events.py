@@ -24,6 +24,7 @@ class TableOpened(Event, frozen=True):
     player_id: str
     setup: Setup
     banned: tuple[str, ...]
+    agreed: bool = True  # not to a rematch's terms, if they are no longer the last game's
 
 
 class PlayerJoined(Public, frozen=True):
@@ -46,8 +47,13 @@ class PlayerBanned(Event, frozen=True):
     player_id: str
 
 
+class PlayerExcused(Event, frozen=True):
+    seat: int
+    player_id: str
+
+
 class HostChanged(Public, frozen=True):
-    """The host left, and this seat took over."""
+    """The host left or stayed away, and this seat took over."""
 
     seat: int
 
@@ -191,6 +197,7 @@ class PlayerRenamed(Public, frozen=True):
     """The person in this seat has a new username or display name."""
 
     seat: int
+    new_display_name: bool = False
 
 
 AnyEvent = (
@@ -198,6 +205,7 @@ AnyEvent = (
     | PlayerJoined
     | PlayerLeft
     | PlayerBanned
+    | PlayerExcused
     | HostChanged
     | SetupChanged
     | TermsAgreed

@@ -29,7 +29,7 @@ def replay(entries: Sequence[e.Entry]) -> State:
     first, *rest = entries
     opened = first.event
     assert isinstance(opened, e.TableOpened)
-    host = Seat(0, opened.player_id, bot=None, joined_seq=first.seq, agreed=True)
+    host = Seat(0, opened.player_id, bot=None, joined_seq=first.seq, agreed=opened.agreed)
     lobby = State(first.seq, Phase.LOBBY, opened.setup, 1, host.number, (host,), first.at, opened.banned)
     return reduce(evolve, rest, lobby)
 
@@ -39,8 +39,13 @@ def evolve(state: State, entry: e.Entry) -> State:
         state = _seat(state, entry.timed_out, timeouts_in_a_row=state.seat(entry.timed_out).timeouts_in_a_row + 1)
     elif entry.moved is not None and state.seat(entry.moved).timeouts_in_a_row:
         state = _seat(state, entry.moved, timeouts_in_a_row=0)
-    restarts = state.phase is Phase.LOBBY or isinstance(entry.event, _STARTS_A_WAIT)
+    restarts = isinstance(entry.event, _STARTS_A_WAIT) or (state.phase is Phase.LOBBY and _by_the_host(state, entry))
     return replace(_apply(state, entry), seq=entry.seq, waiting_since=entry.at if restarts else state.waiting_since)
+
+
+def _by_the_host(state: State, entry: e.Entry) -> bool:
+    """Nobody else keeps a lobby open."""
+    return isinstance(entry.event, e.HostChanged) or (entry.moved is not None and entry.moved == state.host)
 
 
 def _apply(state: State, entry: e.Entry) -> State:
@@ -74,6 +79,8 @@ def _apply(state: State, entry: e.Entry) -> State:
             return _free(state, event.seat) if state.phase is Phase.LOBBY else _seat(state, event.seat, left=True)
         case e.PlayerBanned():
             return replace(_free(state, event.seat), banned=(*state.banned, event.player_id))
+        case e.PlayerExcused():
+            return _seat(state, event.seat, left=True, excused=True)
         case e.HostChanged():
             return replace(state, host=event.seat)
         case e.SetupChanged():
@@ -101,6 +108,8 @@ def _apply(state: State, entry: e.Entry) -> State:
             return replace(state, phase=Phase.ABORTED, punishment=None, abort_reason=event.reason)
         case e.RematchCreated():
             return replace(state, rematch=event.game)
+        case e.PlayerRenamed(new_display_name=True):
+            return _seat(state, event.seat, renamed_seq=entry.seq)
         case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted() | e.PlayerRenamed():
             return state
         case _:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 
 from games.rules.cards import Cards, has_four_of_a_kind
-from games.rules.clocks import awaited_seat, deadline
+from games.rules.clocks import HOST_GONE_AFTER_MS, awaited_seat, deadline
 from games.rules.commands import Action, Move
 from games.rules.options import MIN_PLAYERS
 from games.rules.refusals import Case, Refusal, Why
@@ -35,6 +35,10 @@ def passable(state: State, seat: int) -> Cards:
     hand = state.current_hand
     refused = hand.offer.card if hand.offer else None
     return tuple(card for card in hand.cards[seat] if card != refused)
+
+
+def may_take_over(state: State, seat: int, host_away_ms: int) -> bool:
+    return state.phase is Phase.LOBBY and seat != state.host and host_away_ms >= HOST_GONE_AFTER_MS
 
 
 def objection(state: State, seat: int, action: Action | None, at: Moment) -> Refusal | None:

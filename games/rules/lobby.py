@@ -2,6 +2,7 @@ from itertools import count
 
 from games.rules import events as e
 from games.rules.decision import Decision
+from games.rules.legal import may_take_over, phase_objection
 from games.rules.options import BotLevel, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import OVER, Phase, State
@@ -21,6 +22,19 @@ def join(decision: Decision, player_id: str, agrees_to: int | None, invited: boo
         decision.record(e.PlayerJoined(seat, player_id, bot=None))
     if agrees_to == state.revision and state.phase is Phase.LOBBY:
         agree(decision, seat, agrees_to)
+
+
+def take_over(decision: Decision, player_id: str) -> None:
+    state, occasion = decision.state, decision.occasion
+    seat = state.seat_of(player_id)
+    if seat is None:
+        raise Refusal(Why.NOT_SEATED)
+    if refusal := phase_objection(state, {Phase.LOBBY}):
+        raise refusal
+    if may_take_over(state, seat, occasion.arrived_at - occasion.host_seen_at):
+        decision.record(e.HostChanged(seat))
+    elif seat != state.host:
+        raise Refusal(Why.HOST_IS_HERE)
 
 
 def add_bot(decision: Decision, level: BotLevel) -> None:

@@ -70,6 +70,6 @@ def _settles_itself(decision: Decision) -> PunishmentStatus | None:
     winner, loser = decision.state.seat(punishment.winner), decision.state.seat(punishment.loser)
     if loser.bot or not any(tally(punishment).values()):
         return PunishmentStatus.SERVED
-    if decision.occasion.erased & {winner.player_id, loser.player_id}:
+    if loser.excused or decision.occasion.erased & {winner.player_id, loser.player_id}:
         return PunishmentStatus.FORGIVEN
     return None

@@ -22,6 +22,7 @@ class Why(StrEnum):
     TOO_FEW_PLAYERS = "too_few_players"
     TERMS_NOT_AGREED = "terms_not_agreed"
     TERMS_CHANGED = "terms_changed"
+    HOST_IS_HERE = "host_is_here"
 
 
 class Case(StrEnum):

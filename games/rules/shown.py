@@ -19,10 +19,13 @@ class OfferStatus(StrEnum):
 
 
 class SeatView(Value, frozen=True):
+    """Show `label`: it is the display name, with a number added where it could be mistaken for another seat's."""
+
     seat: int
     player_id: Uuid | None
     username: str | None
     display_name: str
+    label: str
     bot: BotLevel | None
     agreed: bool
     autopilot: bool
@@ -84,6 +87,7 @@ class YourView(Value, frozen=True):
     """What only the viewer knows. `actions` is what would succeed now.
 
     `passable` is what `pass` would take, and `offered` is their own pending or refused card.
+    `may_take_over`: the lobby's host has gone. No event says when that turns true.
     """
 
     seat: int
@@ -91,6 +95,7 @@ class YourView(Value, frozen=True):
     actions: tuple[Action, ...]
     passable: Cards
     offered: Card | None
+    may_take_over: bool
 
 
 class TermsChanged(e.Public, frozen=True):

@@ -59,6 +59,8 @@ class Seat(Value, frozen=True):
     left: bool = False
     timeouts_in_a_row: int = 0
     losses: int = 0
+    renamed_seq: int = 0
+    excused: bool = False  # staff took them out of the game, so they owe nothing for losing it
 
 
 class TravelingCard(Value, frozen=True):

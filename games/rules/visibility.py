@@ -10,12 +10,13 @@ from games.rules.state import PunishmentStatus, Seat, State
 from games.rules.values import Moment, timestamp
 
 
-def seat_view(state: State, seat: Seat, username: str | None, display_name: str) -> shown.SeatView:
+def seat_view(state: State, seat: Seat, username: str | None, display_name: str, label: str) -> shown.SeatView:
     return shown.SeatView(
         seat=seat.number,
         player_id=seat.player_id,
         username=username,
         display_name=display_name,
+        label=label,
         bot=seat.bot,
         agreed=seat.agreed,
         autopilot=seat.autopilot,
@@ -57,7 +58,7 @@ def punishment_view(state: State) -> shown.PunishmentView | None:
     )
 
 
-def your_view(state: State, seat: int, now: Moment) -> shown.YourView:
+def your_view(state: State, seat: int, now: Moment, host_away_ms: int = 0) -> shown.YourView:
     hand, actions = state.hand, legal.actions(state, seat, now)
     return shown.YourView(
         seat=seat,
@@ -65,6 +66,7 @@ def your_view(state: State, seat: int, now: Moment) -> shown.YourView:
         actions=actions,
         passable=legal.passable(state, seat) if Action.PASS in actions else (),
         offered=hand.offer.card if hand and hand.offer and hand.turn == seat else None,
+        may_take_over=legal.may_take_over(state, seat, host_away_ms),
     )
 
 
@@ -87,7 +89,7 @@ def event_view(event: e.AnyEvent, seat: int | None) -> e.Public:
             return shown.PunishmentStarted(event.commitment)
         case e.TableOpened():
             return e.PlayerJoined(0, event.player_id, bot=None)
-        case e.PlayerBanned():
+        case e.PlayerBanned() | e.PlayerExcused():
             return e.PlayerLeft(event.seat, event.player_id)
         case e.SetupChanged():
             return shown.TermsChanged(event.revision)

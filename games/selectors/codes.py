@@ -1,16 +1,15 @@
 """The code that invites people to a table."""
 
 import re
-import secrets
-import unicodedata
 from uuid import UUID
 
 from games.models import Game
+from vatra_service.common import spelled_codes
 from vatra_service.common.batching import Batched
 from vatra_service.common.compiled import Among, CompiledQuery
 
-_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that can be mistaken when read off a screen
 _LENGTH = 8
+_CODE = re.compile(f"[2-9A-HJKMNP-Z]{{{_LENGTH}}}")  # 1.0.0's codes have vowels
 
 _by_codes = CompiledQuery(lambda: Game.objects.filter(Among("code")).values_list("code", "id", "rematch_id"))
 
@@ -24,17 +23,16 @@ def _by_code(codes: list[str]) -> list[tuple[UUID, UUID | None] | None]:
 
 def new_code() -> str:
     while True:
-        code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+        code = spelled_codes.draw(_LENGTH)
         if not _by_codes([code]):
             return code
 
 
 def read_code(text: str) -> str | None:
     """The code in what someone typed or pasted, which may be a whole join link."""
-    text = "".join(each for each in text if unicodedata.category(each) != "Cf")  # chat apps add invisible marks
     in_link = re.search(r"/join/([^/?#]+)", text, re.IGNORECASE)
-    code = re.sub(r"[\s\-\u2010-\u2015]|%20", "", in_link[1] if in_link else text).upper()
-    return code if re.fullmatch(f"[{_ALPHABET}]{{{_LENGTH}}}", code) else None
+    code = spelled_codes.as_drawn(in_link[1] if in_link else text)
+    return code if _CODE.fullmatch(code) else None
 
 
 def game_behind(text: str) -> str | None:

@@ -20,6 +20,7 @@ from vatra_service.common.compiled import Among, CompiledQuery, Parameter
 class Name(Value, frozen=True):
     username: str | None  # None once the account is erased
     display_name: str
+    revocations: int = 0
 
 
 class Penalties(Value, frozen=True):
@@ -42,6 +43,7 @@ class Table(Value, frozen=True):
     penalties: Penalties
     names: dict[str, Name]  # by player id
     translations: str = "{}"  # of the penalties. Left as JSON, which no move needs to read
+    host_seen_at: Moment = 0
 
     def penalties_in(self, language: str) -> Penalties:
         return _translated(self.penalties, self.translations, language)
@@ -53,10 +55,11 @@ def _translated(penalties: Penalties, translations: str, language: str) -> Penal
 
 
 _COLUMNS: tuple[Any, ...] = (
-    *("id", "code", "version", "stamp", "format", "state", "wakes", "terms__plan_id"),
+    *("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at", "terms__plan_id"),
     Cast("terms__translations", TextField()),
     *(f"terms__{suit}" for suit in Penalties.__struct_fields__),
-    *("seats__player_id", "seats__player__username", "seats__player__display_name"),
+    "seats__player_id",
+    *(f"seats__player__{name}" for name in Name.__struct_fields__),
 )
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
@@ -106,7 +109,7 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
 
 
 def _table(rows: Sequence[Sequence[Any]]) -> Table:
-    game_id, code, version, stamp, format, state, wakes, plan, translations, *penalties = rows[0][:-3]
+    game_id, code, version, stamp, format, state, wakes, host_seen_at, plan, translations, *penalties = rows[0][:-4]
     return Table(
         id=str(game_id),
         code=code,
@@ -116,6 +119,7 @@ def _table(rows: Sequence[Sequence[Any]]) -> Table:
         wakes=formats.read_wakes(wakes),
         plan=plan,
         penalties=Penalties(*penalties),
-        names={str(row[-3]): Name(*row[-2:]) for row in rows if row[-3]},
+        names={str(row[-4]): Name(*row[-3:]) for row in rows if row[-4]},
         translations=translations,
+        host_seen_at=host_seen_at,
     )

@@ -4,13 +4,12 @@ from games.rules import visibility
 from games.rules.clocks import deadline
 from games.rules.options import Options, Visibility
 from games.rules.shown import HandView, PunishmentView, SeatView, YourView
-from games.rules.state import AbortReason, Phase, Result, Seat
+from games.rules.state import AbortReason, Phase, Result
 from games.rules.values import Timestamp, Uuid, Value, timestamp
 from games.selectors.access import Viewer, knows_code
-from games.selectors.tables import Name, Penalties, Table
+from games.selectors.labels import labels, name_of
+from games.selectors.tables import Penalties, Table
 from vatra_service.common import clock
-
-_BOT_NAMES = "Blaze Ember Flint Spark Cinder Ash Smoke Coal Flare Torch Kindle Soot Glow".split()  # noqa: SIM905
 
 
 class TermsView(Value, frozen=True):
@@ -48,10 +47,6 @@ class GameView(Value, frozen=True):
     banned: bool = False
 
 
-def bot_name(seat: int) -> str:
-    return f"{_BOT_NAMES[seat]} (bot)"
-
-
 def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> GameView:
     """`public` is the table's `public_view`, if that is at hand."""
     seat, now = table.state.seat_of(viewer.player_id), clock.now_ms()
@@ -61,7 +56,7 @@ def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> G
         code=code,
         join_url=code and f"{viewer.base_url}/join/{code}",
         terms=TermsView(table.state.revision, table.plan, table.penalties_in(viewer.language)),
-        you=None if seat is None else visibility.your_view(table.state, seat, now),
+        you=None if seat is None else visibility.your_view(table.state, seat, now, now - table.host_seen_at),
         server_time=timestamp(now),
         banned=viewer.player_id in table.state.banned,
     )
@@ -81,7 +76,7 @@ def public_view(table: Table) -> GameView:
         options=state.options,
         terms=TermsView(state.revision, table.plan, table.penalties),
         host=state.host,
-        seats=[seat_view(table, each) for each in state.seats],
+        seats=seat_views(table),
         hand=visibility.hand_view(state),
         results=state.results,
         punishment=visibility.punishment_view(state),
@@ -93,6 +88,9 @@ def public_view(table: Table) -> GameView:
     )
 
 
-def seat_view(table: Table, seat: Seat) -> SeatView:
-    name = table.names[seat.player_id] if seat.player_id else Name(None, bot_name(seat.number))
-    return visibility.seat_view(table.state, seat, name.username, name.display_name)
+def seat_views(table: Table) -> list[SeatView]:
+    label_of, named = labels(table), ((seat, name_of(table, seat)) for seat in table.state.seats)
+    return [
+        visibility.seat_view(table.state, seat, name.username, name.display_name, label_of[seat.number])
+        for seat, name in named
+    ]

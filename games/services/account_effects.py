@@ -1,6 +1,7 @@
-"""What erasing, suspending or renaming an account does to its games."""
+"""What erasing, suspending, renaming or signing out of an account does to its games."""
 
 import secrets
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -8,11 +9,10 @@ from django.db.models import F, Q, QuerySet
 from games import engine
 from games.models import Game
 from games.models.choices import among
-from games.rules.commands import Leave, NoteRename, SettleByStaff
+from games.rules.commands import Excuse, Leave, NoteRename, SettleByStaff
 from games.rules.state import UNFINISHED, PunishmentStatus
 from players import accounts
 from players.models import Player
-from vatra_service.common import clock
 
 _OWED = Q(punishment__status=PunishmentStatus.OWED)
 
@@ -31,14 +31,19 @@ def erase(player: Player) -> None:
 @transaction.atomic
 def suspend(player: Player) -> None:
     game_ids = _hold_games(player, among("phase", UNFINISHED))
-    Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now())
-    engine.tell_all(game_ids, Leave(), str(player.pk))
+    accounts.mark_suspended(player)
+    engine.tell_all(game_ids, Excuse(str(player.pk)))
 
 
-def announce_rename(player: Player) -> int:
+def outdate_games(player: Player, **signal: Any) -> None:
+    """After a revocation. The next write reads the player anew, which tells their streams to check their tokens."""
+    _hold_games(player, among("phase", UNFINISHED))
+
+
+def announce_rename(player: Player, new_display_name: bool) -> int:
     """Sends the new names to everyone who follows the player's open games, and returns how many games those are."""
     game_ids = _ids(Game.objects.filter(among("phase", UNFINISHED) | _OWED, seats__player=player))
-    engine.tell_all(game_ids, NoteRename(str(player.pk)))
+    engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
     return len(game_ids)
 
 
@@ -46,11 +51,14 @@ def _hold_games(player: Player, which: Q) -> list[str]:
     """Stops the player from taking a new seat, and makes any write in flight to these games of theirs start over."""
     Player.objects.select_for_update(no_key=True).values("pk").get(pk=player.pk)
     game_ids = _ids(Game.objects.filter(which, seats__player=player))
-    # Locked by id, so that a game which finishes while we wait for it is still among them.
+    hold(game_ids)  # by id, so that a game which finishes while we wait for it is still among them
+    return game_ids
+
+
+def hold(game_ids: list[str]) -> None:
     held = Game.objects.filter(pk__in=game_ids)
     list(held.order_by("created_at", "id").select_for_update(no_key=True).values_list("id"))
     held.update(version=F("version") + 1, stamp=secrets.randbits(63))
-    return game_ids
 
 
 def _ids(games: QuerySet[Game]) -> list[str]:

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from games.engine.idempotency import KEY_LIFETIME
 from games.models import Agreement, Handover, Outage, Receipt, Seat
-from players.models import Player, Token
+from players.models import Player, SignInCode, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
 
@@ -35,6 +35,7 @@ def clean_up() -> None:
     deleted = {
         "keys": _delete(Receipt.objects.filter(created_at__lt=now - KEY_LIFETIME)),
         "tokens": _delete(Token.objects.filter(last_used_at__lt=now - UNUSED_LIFETIME)),
+        "codes": _delete(SignInCode.objects.filter(expires_at__lt=now - KEY_LIFETIME)),
         "guests": _delete(unused_guests),
         "sessions": _delete(Session.objects.filter(expire_date__lt=now)),
         "outages": _delete(Outage.objects.filter(ended_at__lt=now - EVIDENCE_LIFETIME)),

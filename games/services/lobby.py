@@ -21,6 +21,7 @@ from games.rules import commands as c
 from games.rules import events as e
 from games.rules.legal import objection, seat_for
 from games.rules.options import Options, Setup, Visibility
+from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import UNFINISHED, Phase
 from games.selectors import tables
 from games.selectors.tables import Table
@@ -89,18 +90,27 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
     with transaction.atomic():
         accounts.lock(player)
         table = newest = _locked(table.id)
+        banned = dict.fromkeys(state.banned)
         while newest.state.rematch:
             newest = engine.catch_up(tables.load(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:
                 return join(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
             newest = _locked(newest.id)
-        terms.require_allowed(table.plan)
-        bots = tuple(seat.bot for seat in state.seats if seat.bot)
-        follow_up = engine.open_table(str(player.pk), engine.Opening(state.setup, bots, state.banned), key)
+            banned |= dict.fromkeys(newest.state.banned)
+        if str(player.pk) in banned:
+            raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
+        follow_up = engine.open_table(str(player.pk), _reopening(table, tuple(banned)), key)
         engine.play(table.id, str(player.pk), c.LinkRematch(follow_up.id))
         if newest is not table:  # those who were waiting in the aborted one come along
             engine.order(newest.id, c.NoteReplacement(follow_up.id))
         return follow_up
+
+
+def _reopening(table: Table, banned: tuple[str, ...]) -> engine.Opening:
+    setup, bots = table.state.setup, tuple(seat.bot for seat in table.state.seats if seat.bot)
+    if changed := terms.for_a_rematch(table):
+        return engine.Opening(replace(setup, terms_id=str(changed.pk)), bots, banned, changed, agreed=False)
+    return engine.Opening(setup, bots, banned)
 
 
 @follows(e.TableOpened, e.PlayerJoined)
@@ -109,9 +119,13 @@ def admit(happenings: list[Happening]) -> None:
     arrivals = [each.event for each in happenings if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
-        if settings.THROTTLE and _with_too_many_games(player_ids):
-            sentence = _("You are in %(most)s unfinished games. Finish or leave one first.")
-            raise TOO_MANY_GAMES(sentence, {"most": MAX_UNFINISHED_GAMES})
+        require_room(player_ids)
+
+
+def require_room(player_ids: set[str]) -> None:
+    if settings.THROTTLE and _with_too_many_games(player_ids):
+        sentence = _("You are in %(most)s unfinished games. Finish or leave one first.")
+        raise TOO_MANY_GAMES(sentence, {"most": MAX_UNFINISHED_GAMES})
 
 
 def _locked(game_id: str) -> Table:

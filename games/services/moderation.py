@@ -10,18 +10,25 @@ from games.models import Game, PunishmentPlan, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
-from vatra_service.common import languages
+from vatra_service.common import languages, searching
 
 
-def holding(terms: QuerySet[Terms], text: str, lookup: str = "exact") -> QuerySet[Terms]:
+def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
+    return terms.alias(**_translated()).filter(searching.containing(phrase, *Suit, *_translated()))
+
+
+def _holding(text: str) -> QuerySet[Terms]:
     """Those that have this penalty, for any suit and in any language."""
-    translated = {
+    matches = ((str(column), text) for column in (*Suit, *_translated()))
+    return Terms.objects.alias(**_translated()).filter(Q(*matches, _connector=Q.OR))
+
+
+def _translated() -> dict[str, Cast]:
+    return {
         f"{suit}_{number}": Cast(KT(f"translations__{language}__{suit}"), TextField())
         for suit in Suit
         for number, language in enumerate(languages.besides_english())
     }
-    matches = ((f"{column}__{lookup}", text) for column in (*Suit, *translated))
-    return terms.alias(**translated).filter(Q(*matches, _connector=Q.OR))
 
 
 def plans_with(text: str) -> list[PunishmentPlan]:
@@ -50,7 +57,7 @@ def replace_penalty(found_in: Terms, text: str, replacement: str) -> int:
     Each table's terms get a short transaction of their own, so a common text holds up no play. Those in which it was
     found come last, so a replacement that was cut short can be made again from the same page.
     """
-    others = holding(Terms.objects.all(), text).exclude(pk=found_in.pk)
+    others = _holding(text).exclude(pk=found_in.pk)
     return sum(_redact(terms, text, replacement) for terms in [*others.only("pk"), found_in])
 
 

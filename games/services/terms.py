@@ -11,11 +11,12 @@ from games.models import PunishmentPlan, Terms, TermsPolicy
 from games.rules.legal import phase_objection
 from games.rules.state import Phase
 from games.selectors.tables import Table
-from vatra_service.api.problems import Problem, ProblemType, invalid
+from vatra_service.api.problems import ProblemType, invalid
 from vatra_service.common.compiled import CompiledQuery, Parameter
 
 PLAN_NOT_ALLOWED = ProblemType(403, "plan_not_allowed", "Plan not allowed")
 
+_policy = CompiledQuery(TermsPolicy.objects.all)
 _named_or_default = CompiledQuery(
     lambda: PunishmentPlan.objects.alias(lower_slug=Lower("slug")).filter(
         lower_slug=Lower(
@@ -43,11 +44,15 @@ def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | No
         raise refusal
     if table and _read_the_same(table, chosen):
         return None
-    if plan is None:
-        require_allowed(None)
-    elif plan.withdrawn:
-        raise _withdrawn(plan.slug)
+    _require_allowed(plan)
     return chosen
+
+
+def for_a_rematch(table: Table) -> Terms | None:
+    """The table's plan as it is now, not yet stored. None if the table's own terms still hold."""
+    plan = next(iter(_named_or_default.instances(table.plan))) if table.plan else None
+    _require_allowed(plan)
+    return terms if plan and not _read_the_same(table, terms := plan.as_terms()) else None
 
 
 def _read_the_same(table: Table, terms: Terms) -> bool:
@@ -56,13 +61,14 @@ def _read_the_same(table: Table, terms: Terms) -> bool:
     return present == (terms.plan_id, terms.penalties, terms.translations)
 
 
-def require_allowed(slug: str | None) -> None:
-    if slug is None and not TermsPolicy.current().custom_penalties:
-        raise PLAN_NOT_ALLOWED(_("This server does not allow host-written penalties. Use one of its plans."))
-    if slug and PunishmentPlan.objects.filter(slug=slug, withdrawn=True).exists():
-        raise _withdrawn(slug)
-
-
-def _withdrawn(slug: str) -> Problem:
-    sentence = _("The %(plan)s plan has been withdrawn. GET /punishment-plans lists the allowed ones.")
-    return PLAN_NOT_ALLOWED(sentence, {"plan": slug})
+def _require_allowed(plan: PunishmentPlan | None) -> None:
+    policy = next(iter(_policy.instances()), None) or TermsPolicy()
+    if plan is None:
+        if not policy.lets_hosts_write:
+            raise PLAN_NOT_ALLOWED(_("This server does not allow host-written penalties. Use one of its plans."))
+    elif plan.withdrawn:
+        sentence = _("The %(plan)s plan has been withdrawn. GET /punishment-plans lists the allowed ones.")
+        raise PLAN_NOT_ALLOWED(sentence, {"plan": plan.slug})
+    elif plan.contact and policy.no_contact:
+        sentence = _("The %(plan)s plan has physical contact. GET /punishment-plans lists the allowed ones.")
+        raise PLAN_NOT_ALLOWED(sentence, {"plan": plan.slug})

@@ -51,5 +51,10 @@ def ranked() -> QuerySet[Rating]:
     return Rating.objects.filter(player__erased_at=None, player__suspended_at=None).select_related("player")
 
 
+def rank_of(rating: Rating) -> int:
+    """Those whose ratings show as the same number share a rank."""
+    return ranked().filter(value__gt=round(rating.value) + 0.5).count() + 1
+
+
 def _also_played(other: Player) -> Exists:
     return Exists(Appearance.objects.filter(player=other, finish=OuterRef("finish")))

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from datetime import date
+from datetime import datetime
 from itertools import islice, permutations
 from typing import Self
 from uuid import UUID
 
 from django.db.models import Model
 
-from games.models import Appearance, DailyCount, Outcome, Rating, Rivalry, Statistics
+from games.models import Appearance, FinishCount, Outcome, Rating, Rivalry, Statistics
+from games.rules.state import IMPLAUSIBLE_UNDER_MS
 from games.stats import ratings
 from games.stats.summaries import Part, Summary
 from vatra_service.common import sql
@@ -29,7 +30,7 @@ class Ledger:
         self._statistics: dict[tuple[UUID, bool], Statistics] = {}
         self._ratings: dict[UUID, Rating] = {}
         self._rivalries: dict[tuple[UUID, UUID, bool], Rivalry] = {}
-        self._days: Counter[tuple[date, int]] = Counter()
+        self._quarters: Counter[tuple[datetime, int]] = Counter()
 
     @classmethod
     def locked_for(cls, player_ids: Collection[UUID]) -> Self:
@@ -56,7 +57,7 @@ class Ledger:
         self._add_rivalries(game)
         if finish.rated:
             self._rate(game.parts)
-        self._days[finish.finished_at.date(), finish.pk % DailyCount.SHARDS] += 1
+        self._quarters[FinishCount.quarter_of(finish.finished_at), finish.pk % FinishCount.SHARDS] += 1
         return [
             Appearance(
                 player_id=part.player_id,
@@ -76,8 +77,8 @@ class Ledger:
         _upsert(Statistics, self._statistics.values(), "player_id", "with_bots")
         _upsert(Rating, self._ratings.values(), "player_id")
         _upsert(Rivalry, self._rivalries.values(), "player_id", "opponent_id", "with_private")
-        days = [{"day": day, "shard": shard, "games": games} for (day, shard), games in sorted(self._days.items())]
-        sql.insert(DailyCount, days, update_on=("day", "shard"), adding=True)
+        counts = [{"quarter": at, "shard": shard, "games": n} for (at, shard), n in sorted(self._quarters.items())]
+        sql.insert(FinishCount, counts, update_on=("quarter", "shard"), adding=True)
 
     def _add_rivalries(self, game: Summary) -> None:
         for mine, theirs in permutations(game.parts, 2):
@@ -103,6 +104,10 @@ def save_appearances(appearances: Iterable[Appearance]) -> None:
     _upsert(Appearance, appearances, "player_id", "finish_id")
 
 
+def best(*times_ms: int | None) -> int | None:
+    return min((ms for ms in times_ms if ms is not None), default=None)
+
+
 def _add_part(totals: Statistics, part: Part, hands: int) -> None:
     totals.games += 1
     totals.wins += part.outcome is Outcome.WON
@@ -111,11 +116,13 @@ def _add_part(totals: Statistics, part: Part, hands: int) -> None:
     totals.hands += hands
     totals.fires += part.fires
     totals.passes += part.passes
-    totals.implausible_reactions += part.implausible_reactions
-    for ms in part.reactions_ms:
+    for counted_ms, elapsed_ms in part.slams:
         totals.reactions += 1
-        totals.total_reaction_ms += ms
-        totals.best_reaction_ms = ms if totals.best_reaction_ms is None else min(ms, totals.best_reaction_ms)
+        totals.implausible_reactions += counted_ms < IMPLAUSIBLE_UNDER_MS
+        totals.total_counted_ms += counted_ms
+        totals.total_reaction_ms += elapsed_ms
+        totals.best_counted_ms = best(totals.best_counted_ms, counted_ms)
+        totals.best_reaction_ms = best(totals.best_reaction_ms, elapsed_ms)
     for suit, count in part.penalties.items():
         setattr(totals, suit, getattr(totals, suit) + count)
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, Subquery
 
-from games.models import Appearance, DailyCount, Finish, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
+from games.models import Appearance, Finish, FinishCount, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
 
@@ -21,7 +21,7 @@ def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
     Appearance.objects.exclude(Exists(Seat.objects.filter(game=OuterRef("game"), player=OuterRef("player")))).delete()
     with _no_game_finishing():
         _add_games(ledger, settled, _latest_finish(), progress)
-        for model in (Statistics, Rating, Rivalry, DailyCount):
+        for model in (Statistics, Rating, Rivalry, FinishCount):
             model.objects.all().delete()
         ledger.save()
     _catch_up_with_settlements()

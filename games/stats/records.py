@@ -1,11 +1,12 @@
 """Finished games and their punishments, as histories show them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
 from django.utils.translation import get_language
 
-from games.models import Appearance, Outcome, Punishment
+from games.models import Appearance, Hand, Outcome, Punishment, Reaction
 from games.rules.cards import Card, Suit
 from games.rules.options import Options
 from games.rules.shown import SeatView
@@ -13,7 +14,7 @@ from games.rules.state import PunishmentStatus
 from games.rules.values import Timestamp, Uuid, Value
 from games.selectors import tables
 from games.selectors.tables import Table
-from games.selectors.views import seat_view
+from games.selectors.views import seat_views
 from vatra_service.api.shapes import timestamp
 
 
@@ -23,6 +24,7 @@ class Participant(Value, frozen=True):
     player_id: Uuid | None
     username: str | None
     display_name: str
+    label: str
 
 
 class PenaltyCount(Value, frozen=True):
@@ -45,7 +47,10 @@ class PunishmentRecord(Value, frozen=True):
 
 
 class GameRecord(Value, frozen=True):
-    """`reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game."""
+    """`reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game.
+
+    `called_fire_too`: that time is of a second Fire call, which is no reaction and is left out of the statistics.
+    """
 
     id: Uuid
     finished_at: Timestamp
@@ -55,6 +60,7 @@ class GameRecord(Value, frozen=True):
     winner: int
     loser: int
     reaction_ms: int | None
+    called_fire_too: bool
     rating: int | None
     punishment: PunishmentRecord
 
@@ -62,19 +68,25 @@ class GameRecord(Value, frozen=True):
 def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
     game_ids = [appearance.game_id for appearance in appearances]
     punishments: dict[UUID, Punishment] = Punishment.objects.defer("deck").in_bulk(game_ids)
+    found = tables.load_many(game_ids)
+    last_races = [Hand.id_of(table.id, table.state.results[-1].hand) for table in found]
+    second_callers = defaultdict(set)
+    second_calls = Reaction.objects.filter(result__in=last_races, by_fire=True)
+    for game_id, seat in second_calls.values_list("result__hand__game", "seat"):
+        second_callers[game_id].add(seat)
     return [
-        _game_record(appearance, table, punishments[appearance.game_id])
-        for appearance, table in zip(appearances, tables.load_many(game_ids), strict=True)
+        _game_record(appearance, table, punishments[appearance.game_id], second_callers[appearance.game_id])
+        for appearance, table in zip(appearances, found, strict=True)
     ]
 
 
-def _game_record(appearance: Appearance, table: Table, punishment: Punishment) -> GameRecord:
+def _game_record(appearance: Appearance, table: Table, punishment: Punishment, second_callers: set[int]) -> GameRecord:
     state = table.state
     seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
     penalties = table.penalties_in(get_language())
-    seats = [seat_view(table, each) for each in state.seats]
+    seats = seat_views(table)
     winner, loser = (
-        Participant(each.player_id, each.username, each.display_name)
+        Participant(each.player_id, each.username, each.display_name, each.label)
         for each in (seats[drawn.winner], seats[drawn.loser])
     )
     return GameRecord(
@@ -86,6 +98,7 @@ def _game_record(appearance: Appearance, table: Table, punishment: Punishment) -
         winner=drawn.winner,
         loser=drawn.loser,
         reaction_ms=next((reaction.ms for reaction in state.results[-1].reactions if reaction.seat == seat), None),
+        called_fire_too=seat in second_callers,
         rating=None if appearance.rating is None else round(appearance.rating),
         punishment=PunishmentRecord(
             game=table.id,

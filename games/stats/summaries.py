@@ -11,7 +11,7 @@ from games.models import Finish, Game, Hand, Outcome, Pass, Reaction, formats
 from games.rules.cards import Suit
 from games.rules.options import Visibility
 from games.rules.punishment import tally
-from games.rules.state import IMPLAUSIBLE_UNDER_MS, PunishmentStatus
+from games.rules.state import PunishmentStatus
 from vatra_service.common.compiled import Among, CompiledQuery
 
 _states = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "format", "state"))
@@ -34,8 +34,7 @@ class Part(NamedTuple):
     outcome: Outcome
     fires: int
     passes: int
-    reactions_ms: list[int]
-    implausible_reactions: int
+    slams: list[tuple[int, int]]  # the counted and the elapsed time of each
     penalties: dict[Suit, int]
 
 
@@ -60,11 +59,9 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
     passes: Counter[tuple[UUID, int]] = Counter()
     for hand_id, seat, count in _passes(game_of):
         passes[game_of[hand_id], seat] += count
-    reactions = defaultdict(list)
-    implausible: Counter[tuple[UUID, int]] = Counter()
+    slams = defaultdict(list)
     for hand_id, seat, ms, elapsed_ms in _slams(game_of):
-        reactions[game_of[hand_id], seat].append(elapsed_ms)
-        implausible[game_of[hand_id], seat] += ms < IMPLAUSIBLE_UNDER_MS
+        slams[game_of[hand_id], seat].append((ms, elapsed_ms))
 
     def summary(finish: Finish) -> Summary:
         state = states[finish.game_id]
@@ -75,8 +72,7 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
                 outcome=outcome_of(seat.number, punishment.winner, punishment.loser),
                 fires=sum(result.winner == seat.number for result in state.results),
                 passes=passes[finish.game_id, seat.number],
-                reactions_ms=reactions[finish.game_id, seat.number],
-                implausible_reactions=implausible[finish.game_id, seat.number],
+                slams=slams[finish.game_id, seat.number],
                 penalties=tally(punishment) if seat.number == punishment.loser else {},
             )
             for seat in state.seats

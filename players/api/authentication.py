@@ -6,15 +6,16 @@ from rest_framework.request import Request
 
 from players import problems, rates, tokens
 from players.models import Player
+from players.tokens import Bearer
 from vatra_service.api.handoff import CALLER
 from vatra_service.api.problems import Problem
 from vatra_service.common.rates import client_address
 
 
 class BearerToken(BaseAuthentication):
-    """Sets `request.user` to the player, and `request.auth` to the token's digest."""
+    """Sets `request.user` to the player, and `request.auth` to the token's `Bearer`."""
 
-    def authenticate(self, request: Request) -> tuple[Player, str] | None:
+    def authenticate(self, request: Request) -> tuple[Player, Bearer] | None:
         header = request.META.get("HTTP_AUTHORIZATION", "").strip()
         if not header:
             return None
@@ -23,12 +24,12 @@ class BearerToken(BaseAuthentication):
         try:
             if scheme.lower() != "bearer":
                 raise problems.sign_in_first()
-            player = tokens.bearer_of(digest)
+            bearer = tokens.bearer_of(digest)
         except Problem:
             rates.BAD_TOKENS.take(client_address(request))
             raise
-        request.META[CALLER] = str(player.pk)
-        return player, digest
+        request.META[CALLER] = str(bearer.player.pk)
+        return bearer.player, bearer
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):
@@ -44,6 +45,15 @@ def caller(request: Request) -> Player:
     if not isinstance(request.user, Player):
         raise problems.sign_in_first()
     return request.user
+
+
+def token_digest(request: Request) -> str:
+    assert isinstance(request.auth, Bearer)
+    return request.auth.digest
+
+
+def is_shut_out(request: Request) -> bool:
+    return isinstance(request.auth, Bearer) and request.auth.shut_out
 
 
 def optional_caller(request: Request) -> Player | None:

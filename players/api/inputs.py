@@ -1,9 +1,10 @@
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from players.models import MAX_DISPLAY_NAME, USERNAME_PATTERN, USERNAME_RULE
-from vatra_service.api.inputs import Body, Text
+from vatra_service.api.inputs import Body, Query, Text
 
 MIN_PASSWORD, MAX_PASSWORD = 8, 128
 
@@ -27,12 +28,29 @@ class NewGuest(Body):
 
 
 class Credentials(Body):
-    username = serializers.CharField()
-    password = password_field()
+    """A username with its password, or a code."""
+
+    username = serializers.CharField(required=False)
+    password = password_field(required=False)
+    code = serializers.CharField(required=False, help_text="A sign-in code. Case, spaces and hyphens are ignored.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "code" in attrs and len(attrs) > 1:
+            raise serializers.ValidationError({"code": _("Give either a code, or a username and a password.")})
+        if missing := [name for name in ("username", "password") if not attrs.keys() & {name, "code"}]:
+            raise serializers.ValidationError(dict.fromkeys(missing, self.error_messages["required"]))
+        return attrs
+
+
+class PlayerSearch(Query):
+    search = serializers.CharField(required=False, help_text="Part of a username or a display name.")
 
 
 class AccountChanges(Body):
     display_name = Text(max_length=MAX_DISPLAY_NAME, required=False)
     username = username_field(required=False, help_text="For guests, together with `password`.")
     password = password_field(min_length=MIN_PASSWORD, required=False)
-    current_password = password_field(required=False, help_text="Needed to change an account's password.")
+    current_password = password_field(
+        required=False,
+        help_text="Needed to change an account's password, unless `may_set_password` came with the token.",
+    )

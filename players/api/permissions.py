@@ -2,6 +2,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission, IsAuthentic
 from rest_framework.request import Request
 
 from players import problems
+from players.api.authentication import is_shut_out
 from players.models import AccessPolicy
 
 
@@ -9,13 +10,27 @@ class SignedIn(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
         if not request.user:
             raise problems.sign_in_first()
+        _keep_guests_out(request)
         return True
 
 
-class SignedInOrReading(IsAuthenticatedOrReadOnly):
-    """Anyone may read, unless the server requires a login."""
+class Finishing(IsAuthenticatedOrReadOnly):
+    """For what it takes to finish a game and to settle, which a guest may do even where only members may come in."""
 
     def has_permission(self, request: Request, view: object) -> bool:
         if not request.user and (request.method not in SAFE_METHODS or AccessPolicy.current().login_required):
             raise problems.sign_in_first()
         return True
+
+
+class SignedInOrReading(Finishing):
+    """Anyone may read, unless the server requires a login."""
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        _keep_guests_out(request)
+        return super().has_permission(request, view)
+
+
+def _keep_guests_out(request: Request) -> None:
+    if is_shut_out(request):
+        raise problems.members_only()

@@ -13,10 +13,23 @@ class PlayerView(Shape, frozen=True):
 
 
 class Session(Shape, frozen=True):
-    """The token is shown this once. It lasts until it is revoked or has gone unused for a year."""
+    """The token is shown this once. It lasts until it is revoked or has gone unused for a year.
+
+    `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
+    """
 
     player: PlayerView
     token: str
+    may_set_password: bool
+
+
+class SignInCode(Shape, frozen=True):
+    """`url` signs a browser in, and `qr` is a picture of it, as a `data:` address."""
+
+    code: str
+    url: str
+    qr: str
+    expires_at: Timestamp
 
 
 def player_view(player: Player) -> PlayerView:

@@ -4,6 +4,7 @@ from players.api import views
 
 urlpatterns = [
     path("guests", views.Guests.as_view()),
+    path("me/sign-in-codes", views.SignInCodes.as_view()),
     path("players", views.Players.as_view()),
     path("players/<str:username>", views.PlayerDetail.as_view()),
     path("tokens", views.Tokens.as_view()),

@@ -1,18 +1,25 @@
 from functools import partial
 
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
-from rest_framework.permissions import AllowAny
+from rest_framework.permissions import AllowAny, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players import accounts, rates, tokens
+from players import accounts, rates, sign_in_codes, tokens
 from players.api import inputs
-from players.api.shapes import PlayerView, Session, player_view
+from players.api.authentication import caller, token_digest
+from players.api.permissions import SignedInOrReading
+from players.api.shapes import PlayerView, Session, SignInCode, player_view
 from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
 from vatra_service.api import schema
+from vatra_service.api.handoff import Work
+from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import NOT_FOUND
-from vatra_service.api.views import ApiView
+from vatra_service.api.shapes import timestamp
+from vatra_service.api.views import ApiView, base_url
+from vatra_service.common import qr
 from vatra_service.common.rates import client_address
 
 documented = partial(schema.documented, tag="Players")
@@ -26,12 +33,23 @@ def player_named(username: str) -> Player:
     return player
 
 
-def _session(player: Player, token: str) -> Response:
-    return Response(Session(player_view(player), token), status=201)
+def _session(player: Player, token: str, may_set_password: bool = False) -> Response:
+    return Response(Session(player_view(player), token, may_set_password), status=201)
 
 
 class Players(ApiView):
-    permission_classes = (AllowAny,)
+    reading = Work.SLOW
+
+    def get_permissions(self) -> list[BasePermission]:
+        return [AllowAny() if self.request.method == "POST" else SignedInOrReading()]
+
+    @documented("list_players", "Find players", answer=page_of(PlayerView), parameters=[inputs.PlayerSearch, PageQuery])
+    def get(self, request: Request) -> Response:
+        """Registered players, by username. The search ignores case and accents."""
+        found = Player.objects.matching(self.query(inputs.PlayerSearch).get("search", "")).filter(
+            guest=False, erased_at=None
+        )
+        return Response(page(self, found, ("username",), lambda players: [*map(player_view, players)]))
 
     @gives_a_token("register", "Make an account", body=inputs.NewPlayer, refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN])
     def post(self, request: Request) -> Response:
@@ -56,6 +74,9 @@ class Tokens(ApiView):
     @gives_a_token("sign_in", "Sign in", body=inputs.Credentials, refusals=[BAD_CREDENTIALS])
     def post(self, request: Request) -> Response:
         credentials = self.body(inputs.Credentials)
+        if "code" in credentials:
+            rates.SIGN_INS.take(client_address(request))
+            return _session(*accounts.sign_in_with_code(credentials["code"]))
         with rates.signing_in(credentials["username"], client_address(request)):
             return _session(*accounts.sign_in(**credentials))
 
@@ -63,8 +84,29 @@ class Tokens(ApiView):
 class CurrentToken(ApiView):
     @documented("sign_out", "Revoke this token", answer=None, status=204)
     def delete(self, request: Request) -> Response:
-        tokens.revoke(str(request.auth))
+        tokens.revoke(caller(request), token_digest(request))
         return Response(status=204)
+
+
+class SignInCodes(ApiView):
+    @documented(
+        "create_sign_in_code",
+        "Get a code to sign in on another device",
+        answer=SignInCode,
+        status=201,
+        parameters=[schema.IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """It works once, for 10 minutes, and ends any earlier code."""
+        self.body()
+        key = self.idempotency_key()
+        with transaction.atomic():
+            player, digest = accounts.lock(caller(request)), token_digest(request)
+            tokens.require_valid(digest)  # or a code could outlive the revoking of its token
+            issued = sign_in_codes.issue(player, request_key=key and f"{digest} {key}")
+        url = sign_in_codes.link(base_url(request), issued.code)
+        answer = SignInCode(issued.code, url, qr.data_address(url), timestamp(issued.stored.expires_at))
+        return Response(answer, status=201, headers={"Idempotent-Replayed": "true"} if issued.replayed else None)
 
 
 class PlayerDetail(ApiView):

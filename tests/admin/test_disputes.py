@@ -60,7 +60,7 @@ def test_one_page_tells_the_whole_game_as_the_api_does(moderator, trio, clock):
     page = moderator.open(GAMES).follow(party.id[:8])
 
     assert rows(page, "#agreements") == [
-        f"{name} 1 2027-01-15 08:00:00 Terms (traditional)" for name in ("ana", "ben", "cleo")
+        f"{name} 1 2027-01-15 08:00:00 UTC Terms (traditional)" for name in ("ana", "ben", "cleo")
     ]
     assert all(text in page.html.select_one("#terms").text for text in party.view()["terms"]["penalties"].values())
     assert rows(page, ".deal") == [f"{names[seat]} {' '.join(cards)}" for seat, cards in enumerate(hand["deal"])]

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.admin import charts
-from games.models import DailyCount, Reaction
+from games.models import FinishCount, Reaction
 from games.stats import club
 from games.timers import heartbeats
 from players.models import Player
@@ -80,9 +80,9 @@ def test_overdue_deadlines_link_to_their_games(api, moderator, trio, clock):
 
 
 def test_games_a_day_adds_up_the_shards_of_thirty_days(owner):
-    today = server_clock.now().date()
+    today = server_clock.now()
     for ago, shard, games in [(0, 0, 2), (0, 5, 3), (29, 1, 4), (30, 1, 9)]:
-        DailyCount.objects.create(day=today - timedelta(days=ago), shard=shard, games=games)
+        FinishCount.objects.create(quarter=today - timedelta(days=ago), shard=shard, games=games)
     page = owner.open("/admin/")
     assert plotted(page, "games-a-day") == {"17 Dec": 4, "15 Jan": 5}
     assert "9 games finished in 30 days, 5 today." in page.text
@@ -98,7 +98,7 @@ def test_reaction_times_are_only_the_latest_slams_of_people(trio, clock, monkeyp
     result = Reaction.objects.earliest("pk").result
     Reaction.objects.all().delete()
     for seat, ms, by_fire in [(0, 100, False), (1, 200, False), (2, 300, True), (3, 400, False)]:
-        Reaction.objects.create(result=result, seat=seat, ms=0, elapsed_ms=ms, by_fire=by_fire)
+        Reaction.objects.create(result=result, seat=seat, ms=ms, elapsed_ms=ms + 50, by_fire=by_fire)
     assert club.reaction_times() == [200, 100]
     monkeypatch.setattr(club, "LATEST_REACTIONS", 3)
     assert club.reaction_times() == [200]

@@ -23,7 +23,7 @@ def test_a_player_is_found_by_either_name_or_id(api, moderator):
         found = moderator.open(f"{PLAYERS}?q={term}")
         assert [row.split()[0] for row in found.rows] == ["ana_k"]
     links = {link["href"] for link in found.follow("ana_k").html.select("a[href]")}
-    assert {"/admin/games/game/?player=ana_k", "/admin/games/punishment/?player=ana_k"} <= links
+    assert {f"/admin/games/{rows}/?player={ana.player['id']}" for rows in ("game", "punishment")} <= links
 
 
 def test_a_password_hash_can_be_neither_seen_nor_probed(api, owner):

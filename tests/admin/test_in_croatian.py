@@ -12,7 +12,7 @@ from games.admin.games import GameAdmin
 from games.card_names import card_name
 from games.models import Game, PunishmentPlan
 from games.rules.cards import FULL_DECK
-from games.selectors.views import bot_name
+from games.selectors.labels import bot_name
 from players.models import Player
 from tests.support.admin import Operator
 from tests.support.api import PASSWORD

@@ -54,6 +54,8 @@ def copy_game(party, times):
         game, punishment = Game.objects.get(pk=party.id), Punishment.objects.get(pk=party.id)
         game.pk, game.code, game.terms = uuid.uuid4(), uuid.uuid4().hex[:8], Terms.objects.create(**PENALTIES)
         game.save(force_insert=True)
+        seats = Seat.objects.filter(game=party.id)
+        Seat.objects.bulk_create(Seat(game=game, number=seat.number, player_id=seat.player_id) for seat in seats)
         punishment.game, punishment.terms = game, game.terms
         punishment.save(force_insert=True)
         player = Seat.objects.get(pk=punishment.loser_id).player_id
@@ -68,7 +70,7 @@ def test_a_punishment_shows_what_was_drawn_and_who_agreed_to_it(moderator, trio,
     page = punishments.follow(f"{row.created_at:%Y-%m-%d %H:%M}")
 
     assert f"cleo ben Owed {row.spades}♠ {row.hearts}♥ {row.diamonds}♦ {row.clubs}♣" in punishments.rows[0]
-    assert "Loser: cleo Winner: ben Status: Owed" in page.text
+    assert "Owes: cleo Is owed: ben Status: Owed" in page.text
     for suit, text in PENALTIES.items():
         assert f"{suit.capitalize()}: {text}" in page.text
         assert (f"{getattr(row, suit)} \u00d7 {text}" in page.text) == bool(getattr(row, suit))

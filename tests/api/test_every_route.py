@@ -43,6 +43,10 @@ PRIVATE = {
     "GET /me": signed_in(200),
     "PATCH /me": signed_in(200),
     "POST /me/erase": signed_in(204),
+    "POST /me/adopt": signed_in(200),
+    "POST /me/sign-in-codes": signed_in(201),
+    "GET /me/export": signed_in(200),
+    "GET /players": ANYONE,
     "GET /players/{username}": ANYONE,
     "GET /players/{username}/stats": ANYONE,
     "GET /players/{username}/opponents": ANYONE,
@@ -61,6 +65,7 @@ PRIVATE = {
     "POST /games/{game_id}/join": seated(200),
     "POST /games/{game_id}/agree": seated(200),
     "POST /games/{game_id}/leave": seated(204),
+    "POST /games/{game_id}/take-over": (TOKEN, UNSEEN, "host_is_here", 200, UNSEEN, BARRED),
     "PATCH /games/{game_id}": HOST,
     "POST /games/{game_id}/bots": HOST,
     "DELETE /games/{game_id}/bots/{seat}": HOST,
@@ -113,7 +118,7 @@ def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expec
     account_effects.suspend(Player.objects.get(username="finn"))
     code = party.view()["code"]
     values = {"game_id": party.id, "code": code, "seat": 5, "player_id": cleo.player["id"], "username": "ana"}
-    bodies = BODIES | {"POST /games/join": {"code": code}}
+    bodies = BODIES | {"POST /games/join": {"code": code}, "POST /me/adopt": {"token": api.guest().token}}
 
     def outcome(person, route):
         method, path = route.format(**values).split()

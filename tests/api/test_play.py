@@ -19,6 +19,7 @@ def test_a_pass_moves_a_card_left_and_restarts_the_clock(api, passing, clock):
         "actions": ["leave"],
         "passable": [],
         "offered": None,
+        "may_take_over": False,
     }
     assert view["hand"] == {
         "number": 1,

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.db.models import CharField
 
-from games.models import DailyCount, Game, Seat, Statistics
+from games.models import FinishCount, Game, Seat, Statistics
 from players.models import Player
 from tests.engine.scenes import pass_a_card
 from tests.support.tables import Party
@@ -32,10 +32,10 @@ def test_a_field_that_is_left_out_gets_the_models_default(trio):
 @pytest.mark.parametrize(("adding", "games"), [(False, 3), (True, 5)])
 def test_a_row_replaces_its_namesake_or_is_added_to_it(db, adding, games):
     for count in (2, 3):
-        row = {"day": "2026-01-01", "shard": 0, "games": count}
-        sql.insert(DailyCount, [row], update_on=("day", "shard"), adding=adding)
+        row = {"quarter": "2026-01-01T00:00Z", "shard": 0, "games": count}
+        sql.insert(FinishCount, [row], update_on=("quarter", "shard"), adding=adding)
 
-    assert DailyCount.objects.get().games == games
+    assert FinishCount.objects.get().games == games
 
 
 def test_a_compiled_query_gives_what_the_orm_gives(trio):

@@ -42,7 +42,9 @@ def assert_all_add_up(api, trio, finished):
     for person in trio:
         player_id, username = person.player["id"], person.player["username"]
         rating = r.rating_histories(games)[player_id][-1]
-        assert api.get(f"/players/{username}/stats").ok == r.totals(games, player_id) | {"rating": rating}
+        rank = 1 + sum(history[-1] > rating for history in r.rating_histories(games).values())
+        expected = r.totals(games, player_id) | {"rating": rating, "rank": rank}
+        assert api.get(f"/players/{username}/stats").ok == expected
         assert r.served_opponents(person, username) == r.opponents(games, player_id)
     rebuilding.rebuild()
     assert r.stored_figures() == counted

@@ -10,7 +10,7 @@ from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.updates import MAX_EVENTS
 from games.services.cleanup import EVIDENCE_LIFETIME, UNUSED_GUEST_LIFETIME
 from games.services.lobby import MAX_UNFINISHED_GAMES
-from players import rates
+from players import rates, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import MAX_DISPLAY_NAME
 from players.tokens import UNUSED_LIFETIME
@@ -64,6 +64,8 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Life of an unused guest who has no seat and never agreed to a game's terms": (
             f"{UNUSED_GUEST_LIFETIME.days} days"
         ),
+        "Life of a player's own sign-in code": f"{sign_in_codes.OWN_LIFETIME.total_seconds() / 60:g} min",
+        "Life of a sign-in code from staff": f"{sign_in_codes.STAFF_LIFETIME.days} days",
         "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
         "Life of the record of an outage or a handover": f"{EVIDENCE_LIFETIME.days} days",
         "Life of an idle lobby": f"{IDLE_LOBBY_MS / 60_000:g} min",

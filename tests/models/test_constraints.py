@@ -53,7 +53,7 @@ DAMAGE = {
     "statistics_add_up": (m.Statistics, {"wins": 1, "losses": 1}),
     "rivalry_one_per_scope": (m.Rivalry, {"with_private": True}),
     "rivalry_takes_two": (m.Rivalry, {"opponent": F("player")}),
-    "daily_count_one_per_shard": (m.DailyCount, {"day": "2027-01-01", "shard": 0}),
+    "finish_count_one_per_shard": (m.FinishCount, {"quarter": "2027-01-01T00:00Z", "shard": 0}),
     "games_termspolicy_one_row": (m.TermsPolicy, {"id": 2}),
     "players_accesspolicy_one_row": (AccessPolicy, {"id": 2}),
     "player_has_username_until_erased": (Player, {"username": None}, {"erased_at": Now()}),
@@ -72,7 +72,7 @@ def played(trio):
     m.Rivalry.objects.create(
         player_id=trio[0].player["id"], opponent_id=trio[1].player["id"], with_private=False, met=1
     )
-    m.DailyCount.objects.create(day="2026-01-01", shard=0)
+    m.FinishCount.objects.create(quarter="2026-01-01T00:00Z", shard=0)
     m.TermsPolicy().save()
     AccessPolicy().save()
 

@@ -78,7 +78,11 @@ def test_no_trace_of_an_erased_name_stays_and_the_game_stays_whole(api):
     erase(people[0])
 
     after = party.view(1)
-    assert after["seats"][0] == before["seats"][0] | {"username": None, "display_name": ERASED_NAME}
+    assert after["seats"][0] == before["seats"][0] | {
+        "username": None,
+        "display_name": ERASED_NAME,
+        "label": ERASED_NAME,
+    }
     assert (after["results"], people[1].everything(f"{party.path}/hands")) == (before["results"], hands)
     assert "Zvonimira" not in json.dumps([after, party.events(1), people[1].everything("/games?mine=true")])
     assert "Zvonimira" not in str([list(model._default_manager.values()) for model in apps.get_models()])

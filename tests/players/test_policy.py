@@ -14,7 +14,9 @@ def test_a_new_server_allows_everything(api):
         "registration": True,
         "guests": True,
         "login_required": False,
+        "members_only": False,
         "custom_penalties": True,
+        "no_contact": False,
         "languages": languages.codes(),
         "default_plan": "traditional",
     }
@@ -30,7 +32,9 @@ def test_the_server_tells_what_staff_have_changed(api):
         "registration": False,
         "guests": False,
         "login_required": True,
+        "members_only": False,
         "custom_penalties": False,
+        "no_contact": False,
         "languages": languages.codes(),
         "default_plan": other.slug,
     }

@@ -143,7 +143,11 @@ class RandomGame(Table):
         dice, mood, people = self.dice, self.mood, [seat.number for seat in self.state.people]
         awaited = awaited_seat(self.state)
         if dice.random() < mood.leaves:
-            self.order(c.Abort()) if dice.random() < 0.05 else self.move(dice.choice(people), c.Leave())
+            luck, seat = dice.random(), dice.choice(people)
+            if luck < 0.3:
+                self.order(c.Abort() if luck < 0.05 else c.Excuse(self.state.seat(seat).player_id))
+            else:
+                self.move(seat, c.Leave())
         elif dice.random() < mood.whims:
             seat = dice.choice(people)
             moves = moves_by_action(self.state, seat)

@@ -155,9 +155,11 @@ def test_a_lobby_is_aborted_when_its_last_person_leaves():
     assert lobby(2, bots={1: BotLevel.EASY}).move(0, c.Leave())[-1] == GameAborted(AbortReason.ABANDONED)
 
 
-def test_a_lobby_is_aborted_after_an_idle_hour():
+def test_a_lobby_is_aborted_an_hour_after_its_host_last_changed_it():
     table = Table()
     table.wait(3_000_000)
     table.order(c.Join("ana"))
+    assert table.ms_left == 600_000
+    table.move(0, c.AddBot(BotLevel.EASY))
     assert table.ms_left == 3_600_000
     assert table.run_out_the_clock() == [GameAborted(AbortReason.IDLE)]

@@ -60,7 +60,7 @@ def twin_event(event, viewer, dice):
 
 def view(state, viewer, now):
     return (
-        [visibility.seat_view(state, seat, None, "") for seat in state.seats],
+        [visibility.seat_view(state, seat, None, "", "") for seat in state.seats],
         visibility.hand_view(state),
         visibility.punishment_view(state),
         None if viewer is SPECTATOR else visibility.your_view(state, viewer, now),

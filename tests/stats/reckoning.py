@@ -6,9 +6,9 @@ from statistics import mean
 import pytest
 from openskill.models import PlackettLuce
 
-from games.models import Appearance, DailyCount, Game, Rating, Rivalry, Statistics
+from games.models import Appearance, FinishCount, Game, Rating, Rivalry, Statistics
 
-COUNTED = (Statistics, Rating, Rivalry, Appearance, DailyCount)
+COUNTED = (Statistics, Rating, Rivalry, Appearance, FinishCount)
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
 
@@ -39,13 +39,14 @@ def totals(games, player_id, second_fires=()):
     games = [game for game in games if player_id in people(game)]
     outcomes = [outcome(game, player_id) for game in games]
     hands = [(game["id"], hand, people(game)[player_id]) for game in games for hand in game["hands"]]
-    times = [
-        reaction["elapsed_ms"]
+    slams = [
+        reaction
         for game_id, hand, seat in hands
         if hand["result"] and (game_id, hand["number"], player_id) not in second_fires
         for reaction in hand["result"]["reactions"]
         if reaction["seat"] == seat and reaction["elapsed_ms"] is not None
     ]
+    times, counted = ([slam[name] for slam in slams] for name in ("elapsed_ms", "ms"))
     lost = [game for game in games if outcome(game, player_id) == "lost"]
     drawn = Counter(card[-1] for game in lost for card in game["punishment"]["revealed"][:-1])
     return {
@@ -59,6 +60,8 @@ def totals(games, player_id, second_fires=()):
         "passes": sum(row["from"] == seat and not row["refused"] for _, hand, seat in hands for row in hand["passes"]),
         "best_reaction_ms": min(times, default=None),
         "mean_reaction_ms": round(mean(times)) if times else None,
+        "best_counted_ms": min(counted, default=None),
+        "mean_counted_ms": round(mean(counted)) if counted else None,
         "penalties_received": {suit: drawn[letter] for letter, suit in SUITS.items()},
     }
 

@@ -13,7 +13,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games import engine
-from games.models import Appearance, DailyCount, Rating, Rivalry, Statistics
+from games.models import Appearance, FinishCount, Rating, Rivalry, Statistics
 from games.rules.commands import CallFire
 from games.selectors import tables
 from games.services import account_effects
@@ -69,7 +69,8 @@ def test_statistics_equal_those_worked_out_from_the_hands(season, query):
     games = [game for game in season.games if not (query and r.has_bots(game))]
     for player_id, username in season.names.items():
         rating = season.ratings.get(player_id, [None])[-1]
-        expected = r.totals(games, player_id, season.second_fires) | {"rating": rating}
+        rank = rating and 1 + sum(history[-1] > rating for history in season.ratings.values())
+        expected = r.totals(games, player_id, season.second_fires) | {"rating": rating, "rank": rank}
 
         assert Api().get(f"/players/{username}/stats{query}").ok == expected
 
@@ -99,8 +100,8 @@ def test_ranks_run_on_across_the_leaderboards_pages(season):
     }
 
 
-def test_the_daily_counts_add_up_to_the_games(season):
-    assert DailyCount.objects.aggregate(all=Sum("games"))["all"] == len(season.games)
+def test_the_finish_counts_add_up_to_the_games(season):
+    assert FinishCount.objects.aggregate(all=Sum("games"))["all"] == len(season.games)
 
 
 def wipe(season):
@@ -112,7 +113,7 @@ def corrupt(season):
     Statistics.objects.update(games=F("games") + 7, best_reaction_ms=1)
     Rating.objects.update(mu=1, value=9000)
     Rivalry.objects.update(wins=99, met=1)
-    DailyCount.objects.update(games=3)
+    FinishCount.objects.update(games=3)
     Appearance.objects.update(outcome="won", public=True, rating=1, punishment_status="served")
     stranger = Player.objects.create(username="stranger", display_name="Stranger")
     Appearance.objects.filter(pk=Appearance.objects.earliest("pk").pk).update(player=stranger)

@@ -25,7 +25,7 @@ def assert_all_add_up(api, people):
 
 
 def test_a_newcomer_has_zeros_and_nulls(api, trio):
-    assert api.get("/players/ANA/stats").ok == r.totals([], None) | {"rating": None}
+    assert api.get("/players/ANA/stats").ok == r.totals([], None) | {"rating": None, "rank": None}
 
 
 def test_the_winner_is_rated_above_everyone_and_the_loser_below(api, trio, clock):

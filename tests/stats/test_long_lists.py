@@ -34,10 +34,10 @@ def test_lists_of_players_take_no_query_per_row(api, crowd, path):
     assert_as_many_queries_for_5_as_for_100(api, path)
 
 
-def test_equal_ratings_are_ranked_once_each_across_pages(api, crowd):
+def test_equal_ratings_share_a_rank_and_are_listed_once_each_across_pages(api, crowd):
     standings = api.everything("/leaderboard?limit=30")
 
-    assert [each["rank"] for each in standings] == list(range(1, 101))
+    assert [each["rank"] for each in standings] == [1] * 100
     assert len({each["player"]["id"] for each in standings}) == 100
 
 

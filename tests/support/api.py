@@ -61,7 +61,7 @@ def over_http(url):
 class Api:
     """Someone who calls the API: nobody in particular, until `guest` or `register` makes a player."""
 
-    def __init__(self, send=in_process, token=None, player=None):
+    def __init__(self, send=in_process, token=None, player=None, may_set_password=False):
         self.send, self.token, self.player = send, token, player
 
     def guest(self, display_name="Guest"):

@@ -1,5 +1,8 @@
 """A real server and its visitors, for each package of tests whose conftest.py imports them."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -22,6 +25,14 @@ def server():
     with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST) as stack:
         stack.web()
         yield stack
+
+
+@pytest.fixture
+def sql(server):
+    """Stands in for staff, since the API cannot set a policy or suspend anyone."""
+    (file,) = (server.folder / "data").glob("*.sqlite3")
+    with closing(sqlite3.connect(file, isolation_level=None, timeout=20)) as database:
+        yield database.execute
 
 
 @pytest.fixture

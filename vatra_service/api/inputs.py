@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail
 from rest_framework.fields import empty
 
-from vatra_service.common import text
+from vatra_service.common import text, zones
 from vatra_service.common.languages import fill
 
 
@@ -70,24 +70,54 @@ class BooleanField(serializers.BooleanField):
 
 
 class DateBoundField(serializers.CharField):
-    """An end of a period: a time, which is UTC unless it says otherwise, or a plain date."""
-
-    def __init__(self, ends_a_day: bool = False, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.ends_a_day = ends_a_day
+    """An end of a period: a time or a plain date."""
 
     def to_internal_value(self, data: Any) -> Any:
         # A plus sign that was not escaped in the URL arrives as a space.
         typed = re.sub(r"(:[\d.]+) (\d\d(:?\d\d)?)$", r"\1+\2", super().to_internal_value(data).upper())
         try:
             moment = datetime.fromisoformat(typed)
-            if self.ends_a_day and len(typed) <= len("2026-12-25") and moment.date() < date.max:
-                moment += timedelta(days=1)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+            if len(typed) <= len("2026-12-25"):
+                return moment.date()
+            return moment.astimezone(UTC) if moment.tzinfo else moment
         except (ValueError, OverflowError):
             raise serializers.ValidationError(
                 _("Use a date such as 2026-12-25, or a time such as 2026-12-25T18:00:00Z.")
             ) from None
+
+
+class ZoneField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> Any:
+        if zone := zones.named(super().to_internal_value(data)):
+            return zone
+        raise serializers.ValidationError(_("Use a time zone's name, such as Europe/Zagreb."))
+
+
+class Period(Query):
+    """Gives `since` and `until` as moments, of which the second is left out."""
+
+    since = DateBoundField(required=False, help_text="A time or a date, itself included.")
+    until = DateBoundField(required=False, help_text="A time, itself left out, or a date, included.")
+    tz = ZoneField(required=False, help_text="The zone of dates, and of times without an offset. UTC by default.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        zone = attrs.setdefault("tz", UTC)
+        if since := attrs.get("since"):
+            attrs["since"] = _moment(since, zone)
+        if until := attrs.get("until"):
+            whole_day = type(until) is date and until < date.max
+            attrs["until"] = _moment(until + timedelta(days=whole_day), zone)
+            if since and (attrs["since"] >= attrs["until"] if whole_day else attrs["since"] > attrs["until"]):
+                raise serializers.ValidationError({"until": _("The period ends before it begins.")})
+        return attrs
+
+
+def _moment(bound: date, zone: tzinfo) -> datetime:
+    moment = bound if isinstance(bound, datetime) else datetime.combine(bound, time.min)
+    try:
+        return moment if moment.tzinfo else moment.replace(tzinfo=zone).astimezone(UTC)
+    except OverflowError:  # within hours of either end of the calendar
+        return moment.replace(tzinfo=UTC)
 
 
 class Clamped(serializers.IntegerField):

@@ -42,7 +42,7 @@ class JsonParser(BaseParser):
         kind = request.content_type or _FORM
         if kind not in (self.media_type, _FORM) and not kind.endswith("+json"):
             raise _not_json()
-        text = _decode(stream.read(), (request.content_params or {}).get("charset")).strip()
+        text = _text(stream.read(), (request.content_params or {}).get("charset")).removeprefix("\ufeff").strip()
         if kind == _FORM and "=" in text and not text.startswith(("{", "[")):
             raise _not_json()
         return _read(text) if text else {}
@@ -56,14 +56,15 @@ def _too_deep() -> problems.Problem:
     return problems.MALFORMED(_("JSON may be nested at most %(most)s deep."), {"most": MAX_NESTING})
 
 
-def _decode(body: bytes, charset: str | None) -> str:
-    encoding = charset or json.detect_encoding(body)
+def _text(body: bytes, charset: str | None) -> str:
     try:
-        return body.decode(encoding).removeprefix("\ufeff")
+        return body.decode(charset or json.detect_encoding(body))
     except LookupError:
         raise problems.UNSUPPORTED_MEDIA_TYPE(_("That charset is not known. Send UTF-8.")) from None
     except ValueError:
-        raise problems.MALFORMED(_("The body is not valid %(charset)s text."), {"charset": encoding}) from None
+        raise problems.MALFORMED(
+            _("The body is not valid %(charset)s text."), {"charset": charset or "UTF-8"}
+        ) from None
 
 
 def _read(text: str) -> Any:

@@ -22,6 +22,7 @@ _ANYWHERE = (
     problems.MALFORMED,
     problems.NOT_AUTHENTICATED,
     problems.ACCOUNT_SUSPENDED,
+    problems.MEMBERS_ONLY,
     problems.THROTTLED,
     problems.SERVER_ERROR,
     problems.UNAVAILABLE,
@@ -31,6 +32,12 @@ _LANGUAGE = OpenApiParameter(
     "Accept-Language",
     location=OpenApiParameter.HEADER,
     description="For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default.",
+)
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "minLength": 1, "maxLength": 255},
+    OpenApiParameter.HEADER,
+    description="For 24 hours, repeating a request that succeeded under this key does nothing.",
 )
 _shapes: dict[str, dict[str, Any]] = {}
 

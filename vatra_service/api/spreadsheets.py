@@ -2,42 +2,40 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
 from django.http import StreamingHttpResponse
-from django.utils import translation
-from django.utils.http import content_disposition_header
+
+from vatra_service.api.downloads import download
 
 Rows = Iterable[Iterable[object]]
 
-_STARTS_A_FORMULA = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")  # the last four are the full-width forms
+SEPARATORS = {"comma": ",", "semicolon": ";"}
+# A spreadsheet that splits at the other separator ignores our quotes, so a cell can also begin inside a text.
+# The last four signs are the full-width forms.
+_BEFORE_A_FORMULA = re.compile(r'(?:^|[,;]) *(?=["\s]*[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])')
 
 
-def csv_response(filename: str, header: Sequence[str], batches: Iterable[Rows]) -> StreamingHttpResponse:
-    """Each batch may be read on another thread, so none may keep a database cursor open."""
-    language, lines = translation.get_language(), map(_lines, batches)
-
-    @translation.override(language)
-    def next_lines() -> bytes | None:
-        return next(lines, None)
-
+def csv_response(
+    filename: str, header: Sequence[str], batches: Iterable[Rows], separator: str = "comma"
+) -> StreamingHttpResponse:
     def chunks() -> Iterator[bytes]:
-        yield codecs.BOM_UTF8 + _lines([header])  # without the mark, Excel guesses a local code page
-        yield from iter(next_lines, None)
+        yield codecs.BOM_UTF8 + _lines([header], separator)  # without the mark, Excel guesses a local code page
+        yield from (_lines(rows, separator) for rows in batches)
 
-    headers = {"Content-Disposition": content_disposition_header(True, filename)}
-    return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)
+    return download(filename, "text/csv; charset=utf-8", chunks())
 
 
-def _lines(rows: Rows) -> bytes:
+def _lines(rows: Rows, separator: str) -> bytes:
     text = StringIO()
-    # Quoted throughout, so that a spreadsheet which also splits at semicolons finds no new cell inside a name.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    writer = csv.writer(text, delimiter=SEPARATORS[separator], quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode()
 
 
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return f"'{value}" if isinstance(value, str) and value.startswith(_STARTS_A_FORMULA) else value
+    return _BEFORE_A_FORMULA.sub(r"\g<0>'", value) if isinstance(value, str) else value

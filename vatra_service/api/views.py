@@ -59,6 +59,12 @@ class ApiView(APIView):
             return {}
         return validated(form, self.request.data)
 
+    def idempotency_key(self) -> str | None:
+        key: str | None = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if key is not None and (not 1 <= len(key) <= 255 or "\0" in key):
+            raise problems.invalid("Idempotency-Key", _("Use 1 to 255 characters."))
+        return key
+
     def query(self, form: type[Query]) -> dict[str, Any]:
         return validated(form, {name: value for name, value in self.request.query_params.items() if value})
 

@@ -127,7 +127,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Find players
+         * @description Registered players, by username. The search ignores case and accents.
+         */
+        get: operations["list_players"];
         put?: never;
         /** Make an account */
         post: operations["register"];
@@ -215,6 +219,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me/adopt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take over a guest's games
+         * @description Their seats, hosting, debts, claims, bans and history become yours, and the guest is gone.
+         */
+        post: operations["adopt_guest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download your data */
+        get: operations["export_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me/erase": {
         parameters: {
             query?: never;
@@ -229,6 +270,26 @@ export interface paths {
          * @description You leave your open games and become anonymous everywhere. What you owe or are owed is forgiven.
          */
         post: operations["erase_me"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/sign-in-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a code to sign in on another device
+         * @description It works once, for 10 minutes, and ends any earlier code.
+         */
+        post: operations["create_sign_in_code"];
         delete?: never;
         options?: never;
         head?: never;
@@ -533,9 +594,31 @@ export interface paths {
         put?: never;
         /**
          * Start the game
-         * @description Needs three seats, all agreed. Seats are renumbered from 0 without gaps.
+         * @description Needs three seats, all agreed, and penalties that the server still allows.
+         *
+         *     Seats are renumbered from 0 without gaps.
          */
         post: operations["start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/games/{game_id}/take-over": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Become the host of a lobby
+         * @description For a seated player, once the host has not acted on it, read it or followed it for five minutes.
+         */
+        post: operations["take_over"];
         delete?: never;
         options?: never;
         head?: never;
@@ -573,7 +656,9 @@ export interface paths {
         put?: never;
         /**
          * Play again
-         * @description Seats you in one shared new lobby with the same terms and bots, and answers with that game.
+         * @description Seats you in one shared new lobby with the same options and bots, and answers with that game.
+         *
+         *     It takes the plan as it is now. If that has changed, everyone must agree anew, the host too.
          */
         post: operations["rematch"];
         delete?: never;
@@ -782,7 +867,7 @@ export interface components {
             /** @description For guests, together with `password`. */
             username?: string;
             password?: string;
-            /** @description Needed to change an account's password. */
+            /** @description Needed to change an account's password, unless `may_set_password` came with the token. */
             current_password?: string;
         };
         /**
@@ -790,6 +875,21 @@ export interface components {
          * @enum {string}
          */
         Action: "accept" | "agree" | "fire" | "leave" | "name" | "pass" | "refuse" | "rematch" | "resume" | "reveal" | "settle" | "slam" | "start";
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        Adoption: {
+            /** @description The guest's. */
+            token: string;
+        };
+        /** AgreementRecord */
+        AgreementRecord: {
+            /** Format: uuid */
+            game: string;
+            revision: number;
+            plan: string | null;
+            penalties: components["schemas"]["Penalties"];
+            /** Format: date-time */
+            agreed_at: string;
+        };
         /**
          * AutopilotChangedEvent
          * @description The server took over a seat, or its player took it back.
@@ -891,15 +991,27 @@ export interface components {
             /** @description `terms.revision`, as read. */
             revision: number;
         };
-        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        /** @description A username with its password, or a code. */
         Credentials: {
-            username: string;
-            password: string;
+            username?: string;
+            password?: string;
+            /** @description A sign-in code. Case, spaces and hyphens are ignored. */
+            code?: string;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Erasure: {
             /** @description Not for guests. */
             password?: string;
+        };
+        /**
+         * Export
+         * @description `games` has your view of every game that you have a seat in, finished or not. Each list is oldest first.
+         */
+        Export: {
+            account: components["schemas"]["PlayerView"];
+            games: components["schemas"]["GameView"][];
+            agreements: components["schemas"]["AgreementRecord"][];
+            punishments: components["schemas"]["PunishmentRecord"][];
         };
         /**
          * FieldError
@@ -962,6 +1074,8 @@ export interface components {
         /**
          * GameRecord
          * @description `reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game.
+         *
+         *     `called_fire_too`: that time is of a second Fire call, which is no reaction and is left out of the statistics.
          */
         GameRecord: {
             /** Format: uuid */
@@ -974,6 +1088,7 @@ export interface components {
             winner: number;
             loser: number;
             reaction_ms: number | null;
+            called_fire_too: boolean;
             rating: number | null;
             punishment: components["schemas"]["PunishmentRecord"];
         };
@@ -1088,7 +1203,7 @@ export interface components {
         };
         /**
          * HostChangedEvent
-         * @description The host left, and this seat took over.
+         * @description The host left or stayed away, and this seat took over.
          */
         HostChangedEvent: {
             /** @enum {unknown} */
@@ -1258,6 +1373,7 @@ export interface components {
             player_id: string | null;
             username: string | null;
             display_name: string;
+            label: string;
         };
         /** Penalties */
         Penalties: {
@@ -1327,6 +1443,8 @@ export interface components {
             /** @enum {unknown} */
             type: "player_renamed";
             seat: number;
+            /** @default false */
+            new_display_name: boolean;
             seq: number;
             /** Format: date-time */
             at: string;
@@ -1340,6 +1458,11 @@ export interface components {
             guest: boolean;
             /** Format: date-time */
             joined_at: string;
+        };
+        /** PlayerViewPage */
+        PlayerViewPage: {
+            results: components["schemas"]["PlayerView"][];
+            next: string | null;
         };
         /**
          * ProblemDetails
@@ -1488,12 +1611,16 @@ export interface components {
              */
             all?: boolean;
         };
-        /** SeatView */
+        /**
+         * SeatView
+         * @description Show `label`: it is the display name, with a number added where it could be mistaken for another seat's.
+         */
         SeatView: {
             seat: number;
             player_id: string | null;
             username: string | null;
             display_name: string;
+            label: string;
             bot: components["schemas"]["BotLevel"] | null;
             agreed: boolean;
             autopilot: boolean;
@@ -1507,17 +1634,22 @@ export interface components {
             registration: boolean;
             guests: boolean;
             login_required: boolean;
+            members_only: boolean;
             custom_penalties: boolean;
+            no_contact: boolean;
             default_plan: string;
             languages: string[];
         };
         /**
          * Session
          * @description The token is shown this once. It lasts until it is revoked or has gone unused for a year.
+         *
+         *     `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
          */
         Session: {
             player: components["schemas"]["PlayerView"];
             token: string;
+            may_set_password: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Settlement: {
@@ -1527,6 +1659,17 @@ export interface components {
              * @enum {string}
              */
             status: "served" | "forgiven";
+        };
+        /**
+         * SignInCode
+         * @description `url` signs a browser in, and `qr` is a picture of it, as a `data:` address.
+         */
+        SignInCode: {
+            code: string;
+            url: string;
+            qr: string;
+            /** Format: date-time */
+            expires_at: string;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Slam: {
@@ -1552,7 +1695,7 @@ export interface components {
         };
         /**
          * Standing
-         * @description `games` counts rated games.
+         * @description `games` counts rated games. Equal ratings share a rank.
          */
         Standing: {
             rank: number;
@@ -1567,7 +1710,9 @@ export interface components {
         };
         /**
          * Stats
-         * @description Private games count. Reaction figures are the server's own measurements, and null without data.
+         * @description Private games count. The `counted` times decided races, and the `reaction` ones include the connection's lag.
+         *
+         *     Times are null without data, and `rank` for someone who is not on the leaderboard.
          */
         Stats: {
             games: number;
@@ -1580,8 +1725,11 @@ export interface components {
             passes: number;
             best_reaction_ms: number | null;
             mean_reaction_ms: number | null;
+            best_counted_ms: number | null;
+            mean_counted_ms: number | null;
             penalties_received: components["schemas"]["Tally"];
             rating: number | null;
+            rank: number | null;
         };
         /**
          * Suit
@@ -1685,6 +1833,7 @@ export interface components {
          * @description What only the viewer knows. `actions` is what would succeed now.
          *
          *     `passable` is what `pass` would take, and `offered` is their own pending or refused card.
+         *     `may_take_over`: the lobby's host has gone. No event says when that turns true.
          */
         YourView: {
             seat: number;
@@ -1692,6 +1841,7 @@ export interface components {
             actions: components["schemas"]["Action"][];
             passable: string[];
             offered: string | null;
+            may_take_over: boolean;
         };
     };
     responses: never;
@@ -1703,6 +1853,8 @@ export interface components {
 export type AbortReason = components['schemas']['AbortReason'];
 export type AccountChanges = components['schemas']['AccountChanges'];
 export type Action = components['schemas']['Action'];
+export type Adoption = components['schemas']['Adoption'];
+export type AgreementRecord = components['schemas']['AgreementRecord'];
 export type AutopilotChangedEvent = components['schemas']['AutopilotChangedEvent'];
 export type BotLevel = components['schemas']['BotLevel'];
 export type CardNamedEvent = components['schemas']['CardNamedEvent'];
@@ -1715,6 +1867,7 @@ export type ClockRestartedEvent = components['schemas']['ClockRestartedEvent'];
 export type Consent = components['schemas']['Consent'];
 export type Credentials = components['schemas']['Credentials'];
 export type Erasure = components['schemas']['Erasure'];
+export type Export = components['schemas']['Export'];
 export type FieldError = components['schemas']['FieldError'];
 export type FireCalledEvent = components['schemas']['FireCalledEvent'];
 export type FireView = components['schemas']['FireView'];
@@ -1757,6 +1910,7 @@ export type PlayerJoinedEvent = components['schemas']['PlayerJoinedEvent'];
 export type PlayerLeftEvent = components['schemas']['PlayerLeftEvent'];
 export type PlayerRenamedEvent = components['schemas']['PlayerRenamedEvent'];
 export type PlayerView = components['schemas']['PlayerView'];
+export type PlayerViewPage = components['schemas']['PlayerViewPage'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type PunishmentRecord = components['schemas']['PunishmentRecord'];
 export type PunishmentRecordPage = components['schemas']['PunishmentRecordPage'];
@@ -1775,6 +1929,7 @@ export type SeatView = components['schemas']['SeatView'];
 export type ServerView = components['schemas']['ServerView'];
 export type Session = components['schemas']['Session'];
 export type Settlement = components['schemas']['Settlement'];
+export type SignInCode = components['schemas']['SignInCode'];
 export type Slam = components['schemas']['Slam'];
 export type SlammedEvent = components['schemas']['SlammedEvent'];
 export type Standing = components['schemas']['Standing'];
@@ -1842,7 +1997,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -1925,7 +2080,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2043,7 +2198,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2120,7 +2275,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2202,7 +2357,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2279,7 +2434,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2360,7 +2515,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2468,7 +2623,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2488,6 +2643,90 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_players: {
+        parameters: {
+            query?: {
+                /** @description Set by `next`. */
+                cursor?: string;
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /** @description Part of a username or a display name. */
+                search?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlayerViewPage"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2567,7 +2806,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2642,7 +2881,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Credentials"];
             };
@@ -2675,7 +2914,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2775,7 +3014,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2867,7 +3106,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_host`, `not_seated`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2986,7 +3225,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3110,7 +3349,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3121,6 +3360,191 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    adopt_guest: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Adoption"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlayerView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `shared_a_game`, `too_many_games` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_me: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3198,7 +3622,104 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_sign_in_code: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInCode"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3295,7 +3816,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3379,7 +3900,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3464,7 +3985,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3590,7 +4111,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3716,7 +4237,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3842,7 +4363,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3972,7 +4493,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4098,7 +4619,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4229,7 +4750,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4324,7 +4845,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4419,7 +4940,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4510,7 +5031,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4600,7 +5121,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4730,7 +5251,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4860,7 +5381,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4986,7 +5507,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5005,6 +5526,132 @@ export interface operations {
                 };
             };
             /** @description `terms_not_agreed`, `too_few_players`, `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    take_over: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                game_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_seated` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `host_is_here`, `wrong_phase` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -5110,7 +5757,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5236,7 +5883,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_allowed`, `not_seated`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5363,7 +6010,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5456,7 +6103,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5509,7 +6156,7 @@ export interface operations {
                 /** @description Set by `next`. */
                 cursor?: string;
                 /**
-                 * @description `csv` streams every matching game.
+                 * @description `csv` streams every matching game, with its times in `tz`.
                  *
                  *     * `json` - json
                  *     * `csv` - csv
@@ -5524,10 +6171,19 @@ export interface operations {
                  *     * `safe` - safe
                  */
                 outcome?: "won" | "lost" | "safe";
-                /** @description A time or a UTC date, itself included. */
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+                /** @description A time or a date, itself included. */
                 since?: string;
                 traveling_card?: boolean;
-                /** @description A time, itself left out, or a UTC date, included. */
+                /** @description The zone of dates, and of times without an offset. UTC by default. */
+                tz?: string;
+                /** @description A time, itself left out, or a date, included. */
                 until?: string;
             };
             header?: {
@@ -5569,7 +6225,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5674,7 +6330,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5767,7 +6423,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended` */
+            /** @description `account_suspended`, `members_only` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5861,7 +6517,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5991,7 +6647,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6121,7 +6777,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_allowed`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6246,7 +6902,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6347,7 +7003,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `not_allowed`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_host`, `not_seated` */
             403: {
                 headers: {
                     [name: string]: unknown;

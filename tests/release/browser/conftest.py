@@ -1,1 +1,1 @@
-from tests.support.browser_fixtures import chromium, server, visitors  # noqa: F401 (fixtures)
+from tests.support.browser_fixtures import chromium, server, sql, visitors  # noqa: F401 (fixtures)

@@ -1,7 +1,5 @@
 """Getting in and out, under each policy that staff can set."""
 
-import sqlite3
-from contextlib import closing
 from itertools import count
 from urllib.parse import quote
 
@@ -13,14 +11,6 @@ from tests.support.browser import HOME_NETWORK_HOST
 
 pytestmark = pytest.mark.needs("chromium")
 _usernames = (f"member{number}" for number in count())
-
-
-@pytest.fixture
-def sql(server):
-    """Stands in for staff, since the API cannot set a policy or suspend anyone."""
-    (file,) = (server.folder / "data").glob("*.sqlite3")
-    with closing(sqlite3.connect(file, isolation_level=None, timeout=20)) as database:
-        yield database.execute
 
 
 @pytest.fixture

@@ -88,6 +88,7 @@ def test_only_the_winner_is_offered_to_settle_and_a_stale_tab_is_told_why_not(vi
     press(region(page, "You are owed"), "Forgive")
     press(page, "Yes, forgive it")
     expect(page.get_by_text("Settled: forgiven.")).to_be_focused()
+    expect(region(page, "Games").get_by_role("listitem").first).to_contain_text("forgiven")
     assert party.view()["punishment"]["status"] == "forgiven"
 
     visitors.expect_failed_request("409")
@@ -154,9 +155,66 @@ def test_private_games_are_filtered_and_downloaded_on_plain_http(visitors, peopl
     assert [(row["game"], row["players"]) for row in rows] == [(rated.id, "; ".join(NAMES))]
 
     visitors.expect_failed_request("400")
-    games.get_by_label("Opponent's username").fill("no such name!")
+    games.get_by_label("From").fill(str(day + timedelta(days=1)))
     press(games, "Filter")
-    expect(games.get_by_role("alert").first).to_contain_text("No player has that username.")
+    expect(games.get_by_role("alert").first).to_contain_text("the first must not be after the last")
+    expect(games.get_by_role("listitem")).to_have_count(0)
+
+
+def test_the_filter_offers_the_opponents_and_back_keeps_it(visitors, people, rated):
+    page = visitors.arrive(home_of(people[0]), people[0])
+    games = region(page, "Games")
+    games.get_by_label("Opponent").select_option("Čedo (historian2)")
+    games.get_by_label("Traveling card").select_option("With")
+    press(games, "Filter")
+    expect(games.get_by_role("listitem")).to_have_count(1)
+    games.get_by_role("link", name="Replay").click()
+    expect(region(page, "Steps")).to_be_visible()
+
+    page.go_back(wait_until="commit")
+
+    expect(games.get_by_label("Opponent")).to_have_value("historian2")
+    expect(games.get_by_role("listitem")).to_have_count(1)
+    page.go_back()
+    expect(games.get_by_label("Opponent")).to_have_value("")
+    expect(games.get_by_role("listitem")).to_have_count(2)
+
+
+def test_a_croatian_spreadsheet_gets_semicolons_and_local_times(visitors, people, rated):
+    page = visitors.arrive(f"{home_of(people[0])}?lang=en", people[0], locale="hr-HR", timezone_id="Asia/Kathmandu")
+    with page.expect_download() as download:
+        press(page, "Download CSV")
+    rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines(), delimiter=";")
+    assert [row["finished_at"][-6:] for row in rows] == ["+05:45"] * 2
+
+
+def test_a_visitor_finds_a_player_whose_chart_ends_on_their_rating_though_their_games_are_private(visitors, rated):
+    stats = visitors.api.get("/players/historian2/stats").ok
+    page = visitors.arrive("/leaderboard")
+    page.get_by_label("Find a player").fill("CEDO")
+    press(page, "Find")
+    page.get_by_role("search").get_by_role("link", name="Čedo").click()
+
+    expect(page.get_by_role("img", name=f"latest {stats['rating']}")).to_be_visible()
+    expect(page.get_by_text("Private games are left out")).to_be_visible()
+    best = "–" if stats["best_counted_ms"] is None else f"{stats['best_counted_ms']} ms"
+    for name, figure in (("Rank", str(stats["rank"])), ("Best reaction", best)):
+        expect(page.get_by_role("term").filter(has_text=name).locator("+ dd")).to_have_text(figure)
+
+
+def test_someone_who_slips_down_the_leaderboard_is_not_shown_twice(visitors, rated, sql):
+    first, *others = (standing["player"] for standing in visitors.api.everything("/leaderboard"))
+    page = visitors.arrive("/leaderboard")
+    answer_in_pages_of_one(page, "/leaderboard")
+    expect(page.get_by_role("rowheader")).to_have_count(1)
+    shift = "UPDATE games_rating SET value = value + ? WHERE player_id = ?"
+    sql(shift, [-1000, first["id"].replace("-", "")])
+    for shown in range(2, len(others) + 2):
+        press(page, "More players")
+        expect(page.get_by_role("rowheader")).to_have_count(shown)
+    press(page, "More players")
+    expect(page.get_by_role("rowheader")).to_have_text([player["display_name"] for player in (*others, first)])
+    sql(shift, [1000, first["id"].replace("-", "")])
 
 
 def test_someone_with_the_code_steps_through_the_hands_with_every_card_open(visitors, people, rated):

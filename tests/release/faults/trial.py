@@ -17,7 +17,7 @@ from tests.support.stack import wait_until
 _NAMES = ("ana", "ben", "cleo", "dora")
 GUESTS = [("/guests", {"display_name": name}) for name in _NAMES]
 MEMBERS = [("/players", {"username": name, "password": "a long walk home"}) for name in _NAMES]
-_TOTALS = ("statistics", "rating", "rivalry", "appearance", "dailycount")
+_TOTALS = ("statistics", "rating", "rivalry", "appearance", "finishcount")
 
 
 @dataclass

@@ -197,3 +197,32 @@ def test_without_redis_moves_are_answered_and_followers_catch_up(servers, people
     finally:
         servers.stop("redis")
         servers.redis()
+
+
+@pytest.mark.parametrize("kind", [Stream, LongPoll])
+def test_a_revoked_token_is_dealt_no_card_and_the_players_other_device_plays_on(people, follow, kind):
+    other_device = Api(people[0].send, **people[0].post("/tokens", {"code": own_code(people[1])}).ok)
+    party = Party.gather(people, setup=PUBLIC)
+    seq = party.view()["seq"]
+    route = f"{party.path}/stream" if kind is Stream else f"{party.path}/events?after={seq}&wait=15"
+    revoked, kept = follow(kind, route, other_device.token), follow(Stream, f"{party.path}/stream", people[1].token)
+
+    other_device.delete("/tokens/current").ok
+    party.start()
+
+    assert revoked.update() is None if kind is Stream else revoked.answer().status == 401
+    assert kept.through(seq + 2)[-1]["cards"] == party.view(1)["you"]["cards"]
+
+
+def own_code(person):
+    return person.post("/me/sign-in-codes").ok["code"]
+
+
+def test_a_host_who_follows_their_lobby_is_seen_there(servers, party, follow):
+    def seen_at():
+        with psycopg.connect(servers.env["DATABASE_URL"]) as database:
+            return database.execute("SELECT host_seen_at FROM games_game WHERE id = %s", [party.id]).fetchone()
+
+    follow(Stream, f"{party.path}/stream", party.people[0].token)
+    on_opening = seen_at()
+    wait_until(lambda: seen_at() > on_opening, "the host to be seen again", seconds=40)

@@ -3,9 +3,10 @@
 import { aloneWithBots, can, game, isOver } from "../game/state.js";
 import { mayStream } from "../game/tabs.js";
 import { addressOf, command, Problem, send } from "../lib/api.js";
-import { h, theirs } from "../lib/dom.js";
+import { h, labelOf } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
+import { inWords } from "../lib/refusals.js";
 import { go } from "../lib/storage.js";
 import { fill, listOf, t, tn } from "../lib/words.js";
 
@@ -33,7 +34,7 @@ export function rematchBar() {
   const action =
     next && next.phase !== "lobby" && next.phase !== "aborted" ? lookIn(next) : seatOffer(next, people.length > 0);
   if (!action) return null;
-  const names = people.map(({ display_name }) => theirs(display_name));
+  const names = people.map(labelOf);
   const whoIsIn =
     names.length > MOST_NAMED
       ? tn("{count} player is already in.", "{count} players are already in.", names.length)
@@ -50,7 +51,7 @@ export function rematchBar() {
           null,
           people.map(({ seat }) => face(next.seats, seat, "glad")),
         ),
-      h("p", null, names.length ? whoIsIn : can("rematch") && t("Another round, for the same penalties?")),
+      h("p", null, names.length ? whoIsIn : can("rematch") && t("Another round?")),
     ),
     refusal("rematch"),
     action,
@@ -63,9 +64,17 @@ export function rematchBar() {
  */
 function seatOffer(next, open) {
   if (next?.banned) return null;
-  const onclick = () => attempt("rematch", playAgain);
+  const onclick = () => attempt("rematch", playAgain, { words });
   if (can("rematch")) return h("button.primary.large", { onclick }, t("Rematch"));
   return open && h("a.button.primary.large", { href: `/join/${next?.code ?? next?.id}` }, t("Follow to the rematch"));
+}
+
+/** @param {Problem} problem */
+function words(problem) {
+  const newTable = h("a", { href: "/" }, t("Open a new table"));
+  return problem.code === "plan_not_allowed"
+    ? [t("This server no longer allows those penalties."), " ", newTable]
+    : inWords(problem);
 }
 
 async function playAgain() {

@@ -84,12 +84,7 @@ function seat(sitter, hand, spot) {
     props,
     awaited && h("span.fuse", { "--left": secondsLeft() / game.options.turn_seconds }),
     faceOf(number, sitter.autopilot ? "asleep" : awaited ? "thinking" : "calm"),
-    h(
-      "span.name",
-      { title: sitter.display_name },
-      who(number),
-      isYou(number) && h("span.unseen", null, " ", t("(you)")),
-    ),
+    h("span.name", { title: sitter.label }, who(number), isYou(number) && h("span.unseen", null, " ", t("(you)"))),
     h("span.backs", picture(tn("{count} card", "{count} cards", sitter.card_count)), backs),
     sitter.losses > 0 && h("span.losses", picture(tn("{count} loss", "{count} losses", sitter.losses)), sitter.losses),
     traveling &&

@@ -8,8 +8,9 @@ import { whatChanged } from "./changes.js";
 import { invitePanel } from "./invitation.js";
 import { arrange, leave, move } from "./moves.js";
 import { optionsPanel } from "./options.js";
-import { termsChooser } from "./plans.js";
+import { forgetOffer, termsChooser } from "./plans.js";
 import { can, faceOf, game, isYou, who } from "./state.js";
+import { takeOverBar } from "./take_over.js";
 
 /** @import {BotLevel, SeatView} from "vatra-api" */
 
@@ -33,7 +34,7 @@ export function lobby() {
       h("div.stack", null, hosting ? inviting : terms, seatsPanel(hosting)),
       h("div.stack", null, hosting ? terms : inviting, optionsPanel(hosting)),
     ),
-    hosting && startBar(),
+    hosting ? startBar() : takeOverBar(),
   ];
 }
 
@@ -45,7 +46,10 @@ export function readiness() {
 }
 
 function startBar() {
-  const start = { "aria-disabled": !can("start"), onclick: () => can("start") && move("start", "start") };
+  const start = {
+    "aria-disabled": !can("start"),
+    onclick: () => can("start") && move("start", "start").then(forgetOffer),
+  };
   return h(
     "div.action-bar",
     null,
@@ -119,7 +123,7 @@ function standing({ seat, bot, agreed }) {
 }
 
 /** @param {SeatView} sitter */
-function removals({ seat, bot, player_id, display_name: name }) {
+function removals({ seat, bot, player_id, label: name }) {
   const route = bot ? `/bots/${seat}` : `/players/${player_id}`;
   const ban = async () => {
     const question = fill(t("Ban this player: {name}?"), { name: who(seat) });

@@ -10,7 +10,7 @@ import { game } from "./state.js";
 
 /** @import {Plan} from "vatra-api" */
 
-const offer = { asked: false, plans: /** @type {Plan[]} */ ([]), custom: false };
+const offer = { asked: false, known: false, plans: /** @type {Plan[]} */ ([]), custom: false };
 let writing = false;
 
 export function termsChooser() {
@@ -29,7 +29,9 @@ export function termsChooser() {
     redraw();
   };
   const own = h("button.quiet", { key: "own", "aria-expanded": writing, onclick: toggleWriting }, t("Write your own"));
+  const allowed = game.terms.plan ? offer.plans.some(({ slug }) => slug === game.terms.plan) : offer.custom;
   return [
+    offer.known && !allowed && h("p.notice", null, t("This server no longer allows those penalties. Choose others.")),
     h(
       "div.row",
       { role: "group", "aria-label": t("Choose the penalties") },
@@ -41,9 +43,14 @@ export function termsChooser() {
   ];
 }
 
+/** After a start was refused, as the club may have changed what it allows. */
+export function forgetOffer() {
+  offer.asked = false;
+}
+
 async function loadOffer() {
   const [server, plans] = await Promise.all([get("/server"), get("/punishment-plans?limit=100")]);
-  Object.assign(offer, { plans: plans.results, custom: server.custom_penalties });
+  Object.assign(offer, { known: true, plans: plans.results, custom: server.custom_penalties });
 }
 
 function ownPenalties() {

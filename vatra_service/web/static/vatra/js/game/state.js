@@ -1,7 +1,7 @@
 // The game on this page.
 
 import { addressOf } from "../lib/api.js";
-import { h, theirs } from "../lib/dom.js";
+import { h, labelOf } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { segment } from "../lib/page.js";
 import { t } from "../lib/words.js";
@@ -71,12 +71,12 @@ export function aloneWithBots() {
 
 /** @param {number} seat */
 export function nameOf(seat) {
-  return game.seats.find((each) => each.seat === seat)?.display_name ?? t("Someone");
+  return game.seats.find((each) => each.seat === seat)?.label ?? t("Someone");
 }
 
 /** @param {number} seat */
 export function who(seat) {
-  return theirs(nameOf(seat));
+  return labelOf(game.seats.find((each) => each.seat === seat) ?? { display_name: t("Someone") });
 }
 
 /**

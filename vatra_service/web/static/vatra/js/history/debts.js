@@ -17,8 +17,8 @@ import { day, playerLink } from "./wording.js";
  * @type {Map<string, GameView>}
  */
 const views = new Map();
-const owing = new PagedList("debts", t("More debts"), readView);
-const owed = new PagedList("claims", t("More claims"), readView);
+const owing = new PagedList("debts", t("More debts"), { prepare: readView });
+const owed = new PagedList("claims", t("More claims"), { prepare: readView });
 
 /** @param {string} path The player's. */
 export function loadDebts(path) {
@@ -36,6 +36,14 @@ export function debts(own) {
       fill(t("By {name}"), { name: playerLink(loser) }),
     ),
   );
+}
+
+/**
+ * As it is now, which may be settled since it was read.
+ * @param {PunishmentRecord} record
+ */
+export function statusOf({ game, status }) {
+  return views.get(game)?.punishment?.status ?? status;
 }
 
 /** @param {PunishmentRecord} record */
@@ -78,9 +86,9 @@ function penalty({ suit, text, count }) {
 }
 
 /** @param {PunishmentRecord} record */
-function settling({ game }) {
-  const view = views.get(game);
-  const status = view?.punishment?.status ?? "owed";
+function settling(record) {
+  const { game } = record;
+  const [view, status] = [views.get(game), statusOf(record)];
   return [
     view?.you?.actions.includes("settle") && settleButtons((as) => attempt(game, () => settle(game, as))),
     status !== "owed" &&

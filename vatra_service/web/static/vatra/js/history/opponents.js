@@ -2,17 +2,27 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { PagedList } from "./paging.js";
+import { everything, PagedList } from "./paging.js";
 import { playerLink } from "./wording.js";
 
 /** @import {OpponentRecord} from "vatra-api" */
 
+const MOST_OFFERED_PAGES = 10;
+
 /** @type {PagedList<OpponentRecord>} */
 const list = new PagedList("opponents", t("More opponents"));
+/** @type {OpponentRecord[]} */
+let offered = [];
 
 /** @param {string} path The player's. */
-export function loadOpponents(path) {
-  return list.open(`${path}/opponents?limit=10`);
+export async function loadOpponents(path) {
+  const route = `${path}/opponents`;
+  [offered] = await Promise.all([everything(`${route}?limit=100`, MOST_OFFERED_PAGES), list.open(`${route}?limit=10`)]);
+}
+
+/** For the filter: the newest thousand. */
+export function everyOpponent() {
+  return offered.map(({ opponent }) => opponent);
 }
 
 export function opponents() {

@@ -16,16 +16,20 @@ export class PagedList {
   #name;
   #more;
   #prepare;
+  #identity;
 
   /**
    * @param {string} name No two lists on a page share one.
    * @param {string} more The words on its button.
-   * @param {(item: Item) => Promise<unknown>} [prepare] Fetches whatever else is needed to draw an item.
+   * @param {object} [options]
+   * @param {(item: Item) => Promise<unknown>} [options.prepare] Fetches whatever else is needed to draw an item.
+   * @param {(item: Item) => unknown} [options.identity] For a list in which an item can move to a later page.
    */
-  constructor(name, more, prepare = async () => {}) {
+  constructor(name, more, { prepare = async () => {}, identity = (item) => item } = {}) {
     this.#name = name;
     this.#more = more;
     this.#prepare = prepare;
+    this.#identity = identity;
   }
 
   /**
@@ -35,6 +39,10 @@ export class PagedList {
   async open(path) {
     const { results, next } = await this.#read(path);
     [this.items, this.#next, this.#extended] = [results, next, false];
+  }
+
+  clear() {
+    [this.items, this.#next, this.#extended] = [[], null, false];
   }
 
   /** What goes under the list. */
@@ -57,7 +65,9 @@ export class PagedList {
     if (!link) return;
     const { results, next } = await this.#read(link);
     if (link !== this.#next) return; // the list was opened again meanwhile
-    [this.items, this.#next, this.#extended] = [[...this.items, ...results], next, true];
+    const come = new Set(results.map(this.#identity));
+    const earlier = this.items.filter((item) => !come.has(this.#identity(item)));
+    [this.items, this.#next, this.#extended] = [[...earlier, ...results], next, true];
     redraw();
     if (next) announce(t("Shown so far: {count}.", { count: this.items.length }));
     else byId(this.#endId).focus({ preventScroll: true }); // the button that had the focus is gone
@@ -77,7 +87,7 @@ export class PagedList {
  * @param {string} path
  * @returns {Promise<any[]>}
  */
-export async function everything(path) {
+export async function everything(path, mostPages = Infinity) {
   const { results, next } = await get(path);
-  return next ? [...results, ...(await everything(next))] : results;
+  return next && mostPages > 1 ? [...results, ...(await everything(next, mostPages - 1))] : results;
 }

@@ -35,14 +35,21 @@ export async function loadStatistics(path) {
   loaded = { all, withoutBots, ratings, games };
 }
 
-export function statistics() {
+/** @param {boolean} own Whether the page is the viewer's own. */
+export function statistics(own) {
   const toggle = () => {
     withBots = !withBots;
     redraw();
   };
   const ratings = loaded.ratings.results.map(({ at, rating }) => ({ at, value: rating }));
+  const { rating } = loaded.all;
+  const endsElsewhere = rating !== null && rating !== ratings[0]?.value;
+  if (endsElsewhere) ratings.unshift({ at: new Date().toISOString(), value: rating });
+  const note = own
+    ? RATING.note
+    : t("After each recent rated game that you may see, and now. Private games are left out, but count.");
   const reactions = loaded.games.results
-    .filter(({ seats }) => withBots || !seats.some(({ bot }) => bot))
+    .filter(({ seats, called_fire_too }) => !called_fire_too && (withBots || !seats.some(({ bot }) => bot)))
     .flatMap(({ finished_at, reaction_ms }) => (reaction_ms === null ? [] : { at: finished_at, value: reaction_ms }));
   return h(
     "section.panel.stack",
@@ -59,7 +66,7 @@ export function statistics() {
       ),
     ),
     totals(withBots ? loaded.all : loaded.withoutBots),
-    h("div.columns", null, chart(RATING, ratings.reverse()), chart(REACTION, reactions.reverse())),
+    h("div.columns", null, chart({ ...RATING, note }, ratings.reverse()), chart(REACTION, reactions.reverse())),
   );
 }
 
@@ -73,6 +80,7 @@ function totals(stats) {
     "dl.totals",
     null,
     total(t("Rating"), stats.rating),
+    total(t("Rank"), stats.rank && h("a", { href: "/leaderboard" }, stats.rank)),
     total(t("Games"), stats.games),
     total(t("Wins"), stats.wins),
     total(t("Losses"), stats.losses),
@@ -81,8 +89,8 @@ function totals(stats) {
     total(t("Hands"), stats.hands),
     total(t("Hands won"), stats.fires),
     total(t("Cards passed"), stats.passes),
-    total(t("Best reaction"), ms(stats.best_reaction_ms)),
-    total(t("Mean reaction"), ms(stats.mean_reaction_ms)),
+    total(t("Best reaction"), ms(stats.best_counted_ms)),
+    total(t("Mean reaction"), ms(stats.mean_counted_ms)),
     total(t("Penalties drawn"), bySuit, true),
   );
 }

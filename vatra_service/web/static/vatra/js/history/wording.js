@@ -1,6 +1,6 @@
 // How histories write people and dates.
 
-import { h, theirs } from "../lib/dom.js";
+import { h, labelOf } from "../lib/dom.js";
 import { language } from "../lib/words.js";
 
 // The reader's own variety of the page's language, such as British English, orders a date as they do.
@@ -10,10 +10,10 @@ const MOMENT = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle:
 
 /**
  * A name that leads to its player. Bots and erased players have no page.
- * @param {{username: string | null, display_name: string}} someone
+ * @param {{username: string | null, display_name: string, label?: string}} someone
  */
-export function playerLink({ username, display_name }) {
-  return username ? h("a", { href: `/players/${username}` }, theirs(display_name)) : theirs(display_name);
+export function playerLink(someone) {
+  return someone.username ? h("a", { href: `/players/${someone.username}` }, labelOf(someone)) : labelOf(someone);
 }
 
 /** @param {string} time */

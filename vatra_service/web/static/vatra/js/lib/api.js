@@ -32,11 +32,11 @@ export class Problem extends Error {
 /**
  * One attempt, which gives a successful response or throws a Problem.
  * @param {string} path Under /api/v1, or a `next` link.
- * @param {{method?: string, body?: unknown, key?: string, signal?: AbortSignal, anonymous?: boolean}} [options]
+ * @param {{method?: string, body?: unknown, key?: string, signal?: AbortSignal, anonymous?: boolean, token?: string}} [options]
  * @returns {Promise<Response>}
  */
-export async function send(path, { method = "GET", body, key, signal = within(ANSWER_WITHIN_MS), anonymous } = {}) {
-  const token = !anonymous && session()?.token;
+export async function send(path, { method = "GET", body, key, signal = within(ANSWER_WITHIN_MS), ...as } = {}) {
+  const token = as.token ?? (!as.anonymous && session()?.token);
   const headers = new Headers({ "Accept-Language": language });
   if (body) headers.set("Content-Type", "application/json");
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -96,7 +96,7 @@ export function urgentCommand(path, body) {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
- * @param {{anonymous?: boolean}} [options]
+ * @param {{anonymous?: boolean, token?: string}} [options]
  */
 export async function change(method, path, body, options) {
   return read(await send(path, { ...options, method, body, signal: within(RETRY_FOR_MS) }));
@@ -152,7 +152,8 @@ export function randomKey() {
  */
 export function parse(json) {
   return JSON.parse(json, function (key, value) {
-    return key === "display_name" && value === "Former player" && !this.username ? t("Former player") : value;
+    const erased = ["display_name", "label"].includes(key) && typeof value === "string" && !this.username;
+    return erased ? value.replace("Former player", t("Former player")) : value;
   });
 }
 

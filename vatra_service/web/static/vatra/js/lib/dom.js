@@ -9,6 +9,7 @@
  */
 
 const SVG = "http://www.w3.org/2000/svg";
+const PILED_UP_ACCENTS = /(\p{Mn}{3})\p{Mn}+/gu; // more would reach into the next line
 
 /** @type {WeakMap<Node, Tag>} */
 const drawnAs = new WeakMap();
@@ -49,7 +50,17 @@ export function render(parent, ...children) {
  * @param {string} text
  */
 export function theirs(text) {
-  return h("bdi", null, text);
+  return h("bdi", null, text.replace(PILED_UP_ACCENTS, "$1"));
+}
+
+/**
+ * What someone is called at a table. The number that tells namesakes apart stays when a long name is shortened.
+ * @param {{display_name: string, label?: string}} someone
+ * @returns {Children}
+ */
+export function labelOf({ display_name, label = display_name }) {
+  const marked = label.startsWith(`${display_name} `);
+  return marked ? [theirs(display_name), h("span.mark", null, label.slice(display_name.length))] : [theirs(label)];
 }
 
 /** @param {string} id */

@@ -59,6 +59,7 @@ export function explain(error) {
   if (error.code === "session_ended") sessionEnded();
   else if (error.status === 401)
     deadEnd(t("Sign in first"), t("This server is only for people who are signed in."), signInLink());
+  else if (error.code === "members_only") deadEnd(t("Members only"), inWords(error), signInLink());
   else if (error.code === "account_suspended")
     deadEnd(t("Account suspended"), inWords(error), signInLink(t("Sign out")));
   else deadEnd(error.status === 404 ? t("Not found") : t("That did not work"), inWords(error));

@@ -20,6 +20,7 @@ const CASES = {
   window_closed: t("Too late: the race is over."),
   started: t("This game has already started."),
   over: t("This game is over."),
+  guests_seated: t("This server is now for members only. Remove the guests first."),
   no_such_bot: t("They have already gone."),
   no_such_player: t("They have already gone."),
 };
@@ -35,6 +36,9 @@ const CODES = {
   not_allowed: () => t("You may not do that."),
   not_authenticated: () => t("Sign in first."),
   account_suspended: () => t("This account is suspended. Ask the server's staff."),
+  members_only: () => t("This server is now for members only. Sign in with an account."),
+  shared_a_game: () => t("You and that guest have sat at one table, so the games cannot be moved."),
+  host_is_here: () => t("The host is back."),
   bad_credentials: () => t("That did not match. Check the username and the password."),
   registration_closed: () => t("This server takes no newcomers. Ask its staff for an account."),
   username_taken: () => t("That username is taken. Try another."),
@@ -82,7 +86,7 @@ const OTHER_FIELDS = {
   "options.max_players": t("More people than that are already seated."),
   opponent: t("No player has that username."),
   since: t("Check the dates."),
-  until: t("Check the dates."),
+  until: t("Check the dates: the first must not be after the last."),
   plan: t("This server no longer allows those penalties. Choose others."),
 };
 

@@ -1,6 +1,6 @@
 // A race's times: as lanes for everyone, and as figures for whoever asks how it was decided.
 
-import { h, theirs } from "./dom.js";
+import { h, labelOf } from "./dom.js";
 import { colourOf, face } from "./faces.js";
 import { inMs, t } from "./words.js";
 
@@ -31,7 +31,7 @@ export function raceLanes(result, seats) {
         "--colour": colourOf(seats, seat),
       },
       face(seats, seat, seat === result.loser ? "sorry" : "calm"),
-      h("span.name", null, theirs(seats[seat].display_name)),
+      h("span.name", null, labelOf(seats[seat])),
       h("span.track", null, h("span.bar")),
       h("span.time.number", null, timeOf(ms)),
     );
@@ -48,7 +48,7 @@ export function raceFigures(result, seats) {
     h(
       "tr",
       null,
-      h("th", { scope: "row" }, theirs(seats[seat].display_name)),
+      h("th", { scope: "row" }, labelOf(seats[seat])),
       [ms, elapsed_ms].map((time) => h("td.number", null, timeOf(time))),
     );
   return h(

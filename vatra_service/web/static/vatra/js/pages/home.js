@@ -128,7 +128,7 @@ function gameList(games) {
       h(
         "span.grow",
         null,
-        fill(t("{name}'s table"), { name: theirs(host.display_name) }),
+        fill(t("{name}'s table"), { name: theirs(host.label) }),
         h("br"),
         h("span.faint", null, state),
       ),

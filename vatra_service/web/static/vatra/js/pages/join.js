@@ -63,7 +63,7 @@ function whyNoSeat({ banned, phase, seats, options }) {
 function invite(server, game) {
   const host = game?.seats.find(({ seat }) => seat === game.host);
   const title = host
-    ? fill(t("{name} invites you to Vatra"), { name: theirs(host.display_name) })
+    ? fill(t("{name} invites you to Vatra"), { name: theirs(host.label) })
     : t("You are invited to Vatra");
   show(t("Join a table"), () => [
     h(

@@ -1,14 +1,17 @@
 import { PagedList } from "../history/paging.js";
 import { playerLink } from "../history/wording.js";
-import { h } from "../lib/dom.js";
-import { show, start } from "../lib/page.js";
+import { h, submitting, theirs } from "../lib/dom.js";
+import { attempt, refusal, show, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
 
-/** @import {Standing} from "vatra-api" */
+/** @import {PlayerView, Standing} from "vatra-api" */
 
 /** @type {PagedList<Standing>} */
-const standings = new PagedList("players", t("More players"));
+const standings = new PagedList("players", t("More players"), { identity: ({ player }) => player.id });
+/** @type {PagedList<PlayerView>} */
+const found = new PagedList("found", t("More matches"));
+let searched = false;
 
 start(async () => {
   await standings.open("/leaderboard");
@@ -18,11 +21,50 @@ start(async () => {
       null,
       h("h1", null, t("Leaderboard")),
       h("p.faint", null, t("A game is rated if it has no bots and no guests.")),
+      finder(),
       standings.items.length ? table() : nobody(),
       standings.footer(),
     ),
   ]);
 });
+
+function finder() {
+  const onsubmit = submitting(({ search }) =>
+    attempt("search", async () => {
+      if (search.trim()) await found.open(`/players?${new URLSearchParams({ search, limit: "10" })}`);
+      searched = Boolean(search.trim());
+    }),
+  );
+  const match = (/** @type {PlayerView} */ player) =>
+    h(
+      "li",
+      { key: player.id },
+      h("span.grow", null, playerLink(player)),
+      h("span.faint", null, theirs(player.username ?? "")),
+    );
+  const box = h("input.grow", {
+    name: "search",
+    type: "search",
+    dir: "auto",
+    "aria-label": t("Find a player"),
+    placeholder: t("Find a player"),
+  });
+  return h(
+    "div.stack.finder",
+    { role: "search" },
+    h("form.row", { onsubmit }, box, h("button", null, t("Find"))),
+    refusal("search"),
+    h(
+      "div",
+      { role: "status" },
+      searched &&
+        (found.items.length
+          ? h("ul.list", null, found.items.map(match))
+          : h("p.faint", null, t("Nobody has such a name."))),
+    ),
+    searched && found.footer(),
+  );
+}
 
 function nobody() {
   return [

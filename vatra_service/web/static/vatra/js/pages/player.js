@@ -35,7 +35,7 @@ start(async () => {
       !own && h("p.faint", null, t("Private games count in the totals, but are listed only if you sat in them.")),
     ),
     debts(own),
-    statistics(),
+    statistics(own),
     h("div.records", null, opponents(), games(username)),
   ]);
 });

@@ -66,7 +66,7 @@ function onKey(event) {
 
 /** @param {number} seat */
 function nameOf(seat) {
-  return game.seats[seat].display_name;
+  return game.seats[seat].label;
 }
 
 function wayBack() {
@@ -140,7 +140,7 @@ function openSeat(seat) {
   const part = parts[seat.seat];
   return h(
     "li",
-    { class: part && "acting", "aria-label": seat.display_name },
+    { class: part && "acting", "aria-label": seat.label },
     h(
       "p",
       null,

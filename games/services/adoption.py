@@ -1,0 +1,59 @@
+"""A registered player takes over all that a guest had, as if it had been theirs from the start."""
+
+from django.db import transaction
+from django.db.models import Exists, JSONField, OuterRef, Q, TextField, Value
+from django.db.models.functions import Cast, Replace
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Agreement, Ban, Event, Game, Seat
+from games.services import account_effects, lobby
+from games.stats import merging
+from players import accounts, problems, tokens
+from players.models import Player
+from vatra_service.api.problems import invalid
+
+_NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned", "player_excused")
+
+
+@transaction.atomic
+def adopt(player: Player, guest: Player, guests_token_digest: str) -> int:
+    """Returns how many games were changed."""
+    locked = accounts.lock_all({str(player.pk), str(guest.pk)})
+    if not any(each == guest and each.guest for each in locked) or not tokens.still_valid([guests_token_digest]):
+        raise invalid("token", _("That is no guest's token."))
+    if Seat.objects.filter(player=guest, game__seats__player=player).exists():
+        raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
+    game_ids = _games_of(guest)
+    account_effects.hold(game_ids)
+    _rewrite(game_ids, str(guest.pk), str(player.pk))
+    _move_rows(guest, player)
+    merging.merge(guest.pk, into=player.pk)
+    lobby.require_room({str(player.pk)})
+    tokens.note_revocation(guest)
+    guest.delete()
+    account_effects.announce_rename(player, new_display_name=False)
+    return len(game_ids)
+
+
+def _games_of(guest: Player) -> list[str]:
+    rows = [model.objects.filter(player_id=guest.pk).values_list("game_id") for model in (Seat, Agreement, Ban)]
+    return [str(game_id) for (game_id,) in rows[0].union(*rows[1:])]
+
+
+def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
+    """Both the state and the log, so that a replay still gives the state. No player writes any text in either."""
+    ids = Value(old_id), Value(new_id)
+    Game.objects.filter(pk__in=game_ids).update(state=Replace("state", *ids, output_field=TextField()))
+    as_text = Replace(Cast("data", TextField()), *ids, output_field=TextField())
+    Event.objects.filter(game__pk__in=game_ids, type__in=_NAME_A_PLAYER).update(data=Cast(as_text, JSONField()))
+
+
+def _move_rows(guest: Player, player: Player) -> None:
+    Seat.objects.filter(player=guest).update(player=player)
+    # They may have come to one lobby in turn.
+    twice = Exists(Agreement.objects.filter(player=player, game=OuterRef("game"), revision=OuterRef("revision")))
+    Agreement.objects.filter(Q(twice), player=guest).delete()
+    Agreement.objects.filter(player=guest).update(player=player)
+    bans = Ban.objects.filter(player_id=guest.pk)
+    Ban.objects.bulk_create([Ban(player_id=player.pk, game_id=ban.game_id) for ban in bans], ignore_conflicts=True)
+    bans.delete()

@@ -1,0 +1,69 @@
+"""All that the server keeps about a player, as they may see it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from django.utils.translation import get_language
+
+from games.models import Agreement, Seat
+from games.rules.values import Timestamp, Uuid, Value
+from games.selectors import tables
+from games.selectors.access import Viewer
+from games.selectors.tables import Penalties
+from games.selectors.views import GameView, game_view
+from games.stats import histories
+from games.stats.records import PunishmentRecord, game_records
+from players.api.shapes import PlayerView, player_view
+from players.models import Player
+from vatra_service.api.paging import in_batches
+from vatra_service.api.shapes import timestamp
+
+
+class AgreementRecord(Value, frozen=True):
+    game: Uuid
+    revision: int
+    plan: str | None
+    penalties: Penalties
+    agreed_at: Timestamp
+
+
+class Export(Value, frozen=True):
+    """`games` has your view of every game that you have a seat in, finished or not. Each list is oldest first."""
+
+    account: PlayerView
+    games: list[GameView]
+    agreements: list[AgreementRecord]
+    punishments: list[PunishmentRecord]
+
+
+def chunks(player: Player, base_url: str) -> Iterator[bytes]:
+    """An `Export`, a batch at a time."""
+    viewer = Viewer(str(player.pk), base_url, language=get_language())
+    seats = in_batches(Seat.objects.filter(player=player), ("id",))
+    agreements = in_batches(Agreement.objects.filter(player=player).select_related("terms"), ("id",))
+    drawn = in_batches(histories.with_a_punishment(player.appearances.all()), ("finish_id",))
+    yield b'{"account":' + msgspec.json.encode(player_view(player))
+    yield from _listed("games", (_views(batch, viewer) for batch in seats))
+    yield from _listed("agreements", ([*map(_agreement, batch)] for batch in agreements))
+    yield from _listed("punishments", ([game.punishment for game in game_records(batch)] for batch in drawn))
+    yield b"}"
+
+
+def _listed(name: str, batches: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    yield f',"{name}":['.encode()
+    for place, batch in enumerate(filter(None, batches)):
+        yield (b"," if place else b"") + msgspec.json.encode(batch)[1:-1]
+    yield b"]"
+
+
+def _views(seats: list[Seat], viewer: Viewer) -> list[GameView]:
+    found = tables.load_many([seat.game_id for seat in seats])
+    return [game_view(table, viewer) for table in found if table.state.seat_of(viewer.player_id) is not None]
+
+
+def _agreement(agreement: Agreement) -> AgreementRecord:
+    terms = agreement.terms
+    penalties = Penalties(**terms.penalties_in(get_language()))
+    return AgreementRecord(
+        str(agreement.game_id), agreement.revision, terms.plan_id, penalties, timestamp(agreement.agreed_at)
+    )

@@ -1,0 +1,28 @@
+import json
+
+from tests.support.tables import Party
+
+
+def test_the_export_has_the_players_own_views_and_nothing_more(finished, trio, dan):
+    playing = Party.gather(trio).start()
+    Party.gather([dan])
+
+    answer = trio[2].get("/me/export")
+
+    export = answer.ok
+    assert answer.headers["Content-Disposition"] == 'attachment; filename="vatra-cleo.json"'
+    assert export["account"] == trio[2].player
+    assert export["games"] == [finished.view(2), playing.view(2)]
+    assert export["punishments"] == trio[2].everything("/players/cleo/punishments") != []
+    assert [(each["game"], each["penalties"]) for each in export["agreements"]] == [
+        (party.id, party.view()["terms"]["penalties"]) for party in (finished, playing)
+    ]
+    assert not any(f'"{card}"' in json.dumps(export["games"][1]) for card in playing.view(0)["you"]["cards"])
+
+
+def test_a_newcomers_export_is_empty_and_a_long_one_is_whole(api, dan, settings):
+    assert dan.get("/me/export").ok == {"account": dan.player, "games": [], "agreements": [], "punishments": []}
+    settings.THROTTLE = False
+    made = [dan.post("/games").ok["id"] for _ in range(201)]
+    export = dan.get("/me/export").ok
+    assert [game["id"] for game in export["games"]] == [each["game"] for each in export["agreements"]] == made

@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+
+from django.http import StreamingHttpResponse
+from django.utils import translation
+from django.utils.http import content_disposition_header
+
+
+def download(filename: str, content_type: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
+    """Each chunk may be made on another thread, so none may keep a database cursor open."""
+
+    @translation.override(translation.get_language())
+    def next_chunk() -> bytes | None:
+        return next(chunks, None)
+
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return StreamingHttpResponse(iter(next_chunk, None), content_type, headers=headers)

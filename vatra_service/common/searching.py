@@ -1,0 +1,51 @@
+"""Searches that ignore case and accents. SQLite folds only ASCII, and PostgreSQL only what its locale knows."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+
+from django.db.models import Q
+
+from vatra_service.common import text
+
+# Accents that are stored apart from their letter, and the invisible marks that chat apps add.
+_PASSED_OVER = "[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f]"
+_WITH_A_STROKE = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?")
+
+
+def containing(typed: str, *columns: str) -> Q:
+    return _any_of(columns, _pattern(typed))
+
+
+def equal_to(typed: str, *columns: str) -> Q:
+    return _any_of(columns, f"^{_pattern(typed)}$")
+
+
+def _any_of(columns: tuple[str, ...], pattern: str) -> Q:
+    return Q(*((f"{column}__regex", pattern) for column in columns), _connector=Q.OR)
+
+
+def _pattern(typed: str) -> str:
+    """In the syntax that Python and PostgreSQL share."""
+    letters = re.sub(_PASSED_OVER, "", unicodedata.normalize("NFC", text.clean(typed)))
+    return "".join(f"{_spellings().get(_plain(letter)) or re.escape(letter)}{_PASSED_OVER}*" for letter in letters)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """For each plain letter, a class of all the letters that are it in another case or with an accent."""
+    found: dict[str, str] = defaultdict(str)
+    for letter in map(chr, range(0x20000)):
+        if letter.lower() != letter.upper():
+            found[_plain(letter)] += letter
+    return {plain: f"[{letters}]" for plain, letters in found.items()}
+
+
+def _plain(letter: str) -> str:
+    if letter.lower() == letter.upper():
+        return letter
+    base = unicodedata.normalize("NFD", letter)[0]
+    small = base.casefold() if len(base.casefold()) == 1 else base.lower()
+    stroked = _WITH_A_STROKE.fullmatch(unicodedata.name(small, ""))
+    return stroked[1].lower() if stroked else small

@@ -1,0 +1,132 @@
+// What someone who is signed in can do with their account.
+
+import { change, Problem } from "../lib/api.js";
+import { h, submitting } from "../lib/dom.js";
+import { download } from "../lib/downloads.js";
+import { attempt, refusal } from "../lib/page.js";
+import { keepPlayer, session, setSession } from "../lib/session.js";
+import { go } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+import { field, form, passwordField } from "./forms.js";
+
+/** @import {PlayerView, SignInCode} from "vatra-api" */
+
+/** @type {SignInCode | undefined} */
+let shownCode;
+
+/** @param {PlayerView} player */
+export function nameForm(player) {
+  const rename = async (/** @type {object} */ fields) => {
+    keepPlayer(await change("PATCH", "/me", fields));
+    return t("Your name has been changed.");
+  };
+  const props = { name: "display_name", value: player.display_name, autocomplete: "nickname", dir: "auto" };
+  return form(t("Your name"), t("Change name"), rename, [field(t("Name at the table"), props)]);
+}
+
+/** @param {PlayerView} player */
+export function passwordForm(player) {
+  const replace = async (/** @type {object} */ fields) => {
+    await change("PATCH", "/me", fields);
+    const current = session();
+    if (current) setSession({ ...current, may_set_password: false });
+    return t("Your password has been changed, and your other devices are signed out.");
+  };
+  return form(t("Your password"), t("Change password"), replace, [
+    h("input", { hidden: true, autocomplete: "username", value: player.username }), // for password managers
+    session()?.may_set_password
+      ? h("p.notice", null, t("You signed in with a code from staff, so you can choose a password now."))
+      : passwordField(t("Present password"), "current_password", "current-password"),
+    passwordField(t("New password"), "password", "new-password"),
+  ]);
+}
+
+/** @param {PlayerView} player */
+export function leaving({ guest }) {
+  const button = h(
+    "button",
+    { onclick: () => attempt("leaving", signOut) },
+    guest ? t("Sign out for good") : t("Sign out"),
+  );
+  const warning = h("p.notice", null, t("A guest cannot sign back in. You will lose your seats and your history."));
+  const eraseForm = h(
+    "form.stack",
+    { "aria-label": t("Erase account"), onsubmit: submitting((fields) => attempt("erase", () => erase(fields))) },
+    h(
+      "p.notice",
+      null,
+      t(
+        "You leave your open games, and your name goes from all past ones. What you owe or are owed is forgiven. This cannot be undone.",
+      ),
+    ),
+    !guest && passwordField(t("Password"), "password", "current-password"),
+    h("button.bad", null, t("Erase for good")),
+    refusal("erase"),
+  );
+  return h(
+    "section.panel.stack",
+    null,
+    h("h2", null, t("Leaving")),
+    guest
+      ? h("details", { key: "leaving" }, h("summary", null, t("Sign out")), h("div.stack", null, warning, button))
+      : button,
+    refusal("leaving"),
+    h("details", null, h("summary", null, t("Erase account")), eraseForm),
+  );
+}
+
+export function otherDevice() {
+  const getCode = async () => {
+    shownCode = await change("POST", "/me/sign-in-codes");
+  };
+  return h(
+    "section.panel.stack",
+    { key: "device" },
+    h("h2", null, t("Another device")),
+    h("p.faint", null, t("Scan a code with it, and you are signed in there too. Whoever sees the code can use it.")),
+    shownCode &&
+      h(
+        "div.stack.device-code",
+        { role: "status" },
+        h("img.qr", { src: shownCode.qr, alt: t("QR code that signs in") }),
+        h("p.code", { translate: "no" }, shownCode.code),
+        h("p.faint", null, t("It works once, for 10 minutes.")),
+      ),
+    h("button", { onclick: () => attempt("device", getCode) }, shownCode ? t("Get a new code") : t("Show a code")),
+    refusal("device"),
+  );
+}
+
+/** @param {PlayerView} player */
+export function ownData({ username }) {
+  const onclick = () => attempt("export", () => download("/me/export", `vatra-${username}.json`));
+  return h(
+    "section.panel.stack",
+    { key: "data" },
+    h("h2", null, t("Your data")),
+    h("p.faint", null, t("Your account, games, agreements and punishments, in one file.")),
+    h("button", { onclick }, t("Download my data")),
+    refusal("export"),
+  );
+}
+
+export async function signOut() {
+  try {
+    await change("DELETE", "/tokens/current");
+  } catch (error) {
+    // A token that is revoked or suspended is refused even this.
+    if (!(error instanceof Problem && [401, 403].includes(error.status))) throw error;
+  }
+  forget();
+}
+
+/** @param {object} fields */
+async function erase(fields) {
+  await change("POST", "/me/erase", fields);
+  forget();
+}
+
+function forget() {
+  setSession(null);
+  go("/", { replace: true });
+}

@@ -1,0 +1,70 @@
+// Which of a player's games are wanted. The choice lives in the address, so that Back and a link keep it.
+
+import { h } from "../lib/dom.js";
+import { language, t } from "../lib/words.js";
+
+/** @import {PlayerView} from "vatra-api" */
+
+const NAMES = ["outcome", "traveling_card", "since", "until", "opponent"];
+
+/** @type {Record<string, string>} */
+export const OUTCOMES = { won: t("Won"), lost: t("Lost"), safe: t("Safe") };
+
+/** @returns {Record<string, string>} */
+export function wanted() {
+  return Object.fromEntries([...new URLSearchParams(location.search)].filter(([name]) => NAMES.includes(name)));
+}
+
+/** @param {Record<string, string>} fields */
+export function keep(fields) {
+  const query = String(new URLSearchParams(NAMES.flatMap((name) => (fields[name] ? [[name, fields[name]]] : []))));
+  if (query !== String(new URLSearchParams(wanted())))
+    history.pushState(history.state, "", query ? `?${query}` : location.pathname);
+}
+
+/**
+ * Days are the reader's own, as the list shows them.
+ * @param {Record<string, string>} others
+ */
+export function asQuery(others) {
+  return new URLSearchParams({ ...wanted(), tz: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "", ...others });
+}
+
+/** Where a comma is the decimal point, spreadsheets split at semicolons. */
+export function separator() {
+  const decimalComma = (1.5).toLocaleString(navigator.language || language).includes(",");
+  return decimalComma ? "semicolon" : "comma";
+}
+
+/** @param {PlayerView[]} opponents */
+export function fields(opponents) {
+  const chosen = wanted();
+  const choice = (/** @type {string} */ name, /** @type {[string, string][]} */ options) =>
+    h(
+      "select",
+      { name, value: chosen[name] ?? "" },
+      [["", t("Any")], ...options].map(([value, text]) => h("option", { value }, text)),
+    );
+  const date = (/** @type {string} */ name) =>
+    h("input", { name, type: "date", max: "9998-12-31", value: chosen[name] ?? "" });
+  const met = new Map(opponents.flatMap((each) => (each.username ? [[each.username, nameOf(each)]] : [])));
+  if (chosen.opponent && !met.has(chosen.opponent)) met.set(chosen.opponent, chosen.opponent);
+  const byName = [...met].sort(([, one], [, other]) => one.localeCompare(other, language));
+  return [
+    h("label", null, t("Outcome"), choice("outcome", Object.entries(OUTCOMES))),
+    h(
+      "label",
+      null,
+      t("Traveling card"),
+      choice("traveling_card", Object.entries({ true: t("With"), false: t("Without") })),
+    ),
+    h("label", null, t("From"), date("since")),
+    h("label", null, t("Until"), date("until")),
+    h("label.wide", null, t("Opponent"), choice("opponent", byName)),
+  ];
+}
+
+/** @param {PlayerView} player */
+function nameOf({ username, display_name }) {
+  return username === display_name ? display_name : `${display_name} (${username})`;
+}

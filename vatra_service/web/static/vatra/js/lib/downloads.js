@@ -1,0 +1,16 @@
+import { send, unreachable, within } from "./api.js";
+
+const DOWNLOAD_WITHIN_MS = 300_000;
+
+/**
+ * A plain link could not carry the token.
+ * @param {string} path
+ * @param {string} fileName
+ */
+export async function download(path, fileName) {
+  const response = await send(path, { signal: within(DOWNLOAD_WITHIN_MS) });
+  const file = await response.blob().catch(unreachable); // so a file that was cut short is never saved
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_WITHIN_MS);
+}
