@@ -86,6 +86,7 @@ def update(
         current = lock(player)
         if password and (current.guest != player.guest or current.password != player.password):
             raise invalid("current_password", _("The password has just been changed."))
+        tokens.require_valid(token_digest)  # the hash took a while
         Player.objects.filter(pk=player.pk).update(**changes)
         if password:
             tokens.revoke_all(player, but=token_digest)
@@ -132,6 +133,12 @@ def mark_suspended(player: Player) -> None:
     Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now(), lockouts=F("lockouts") + 1)
     player.sign_in_codes.update(ended=True)
     tokens.note_revocation(player)
+
+
+def end_recovery(player: Player) -> None:
+    """For when their powers change. Whoever made them a code might still hold it, or its token."""
+    player.sign_in_codes.update(ended=True)
+    player.tokens.update(may_set_password=False)
 
 
 def restore(player: Player) -> None:

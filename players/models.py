@@ -145,7 +145,7 @@ class AccessPolicy(Singleton):
         _("Members only"),
         default=False,
         db_default=False,
-        help_text=_("No new guests, and those who are here can only finish their games and settle."),
+        help_text=_("Overrides Guests. Those who are here can only finish their games and settle."),
     )
 
     class Meta:

@@ -24,7 +24,8 @@ class Issued(NamedTuple):
 
 def issue(player: Player, by_staff: bool = False, request_key: str | None = None) -> Issued:
     """Needs the player's lock. The code is not kept, so a repeated request draws the same one from its key."""
-    chance = Random(salted_hmac(__name__, request_key, algorithm="sha256").digest()) if request_key else None
+    seed = f"{clock.now().date()} {request_key}"  # a code's row outlasts its day, so none is ever made twice
+    chance = Random(salted_hmac(__name__, seed, algorithm="sha256").digest()) if request_key else None
     code = spelled_codes.draw(_LENGTH, chance)
     expires_at = clock.now() + (STAFF_LIFETIME if by_staff else OWN_LIFETIME)
     stored, new = player.sign_in_codes.get_or_create(

@@ -71,8 +71,8 @@ def require_valid(digest: str) -> None:
         raise problems.bad_token()
 
 
-def still_valid(digests: Collection[str]) -> set[str]:
-    tokens = Token.objects.filter(digest__in=digests, player__suspended_at=None)
+def still_valid(digests: Collection[str], **also: bool) -> set[str]:
+    tokens = Token.objects.filter(digest__in=digests, player__suspended_at=None, **also)
     return set(tokens.values_list("digest", flat=True))
 
 

@@ -57,12 +57,15 @@ class Guarded(admin.ModelAdmin[Any]):
         if row is None or not self.has_change_permission(request, row):
             return super().changeform_view(request, object_id, form_url, extra_context)
         if request.method != "POST":
-            return super().changeform_view(request, object_id, form_url, {"as_opened": self._fingerprint(request, row)})
+            context = (extra_context or {}) | {"as_opened": self._fingerprint(request, row)}
+            return super().changeform_view(request, object_id, form_url, context)
         with transaction.atomic():
             row = self.model._default_manager.select_for_update(no_key=True).filter(pk=row.pk).first() or row
             present = self._fingerprint(request, row)
             if request.POST.get("as_opened", present) == present:
-                return super().changeform_view(request, object_id, form_url, {"as_opened": present})
+                return super().changeform_view(
+                    request, object_id, form_url, (extra_context or {}) | {"as_opened": present}
+                )
         messages.error(request, _("This was changed after you opened it, so nothing was saved. Make your edit again."))
         return redirect(request.get_full_path())
 

@@ -8,7 +8,7 @@ from django.db.models import Prefetch
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.admin.read_only import name_of
+from games.admin.showing import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
 from games.models.formats import UNREADABLE
 from games.rules.cards import FULL_DECK, Suit, suit_of

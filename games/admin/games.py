@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin import disputes, game_search, unsticking
 from games.admin.base import Records
-from games.admin.read_only import name_of
+from games.admin.showing import name_of
 from games.models import Game, Seat
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin.account_forms import Line, cleaned_line
 from games.admin.base import Guarded
-from games.admin.read_only import every_penalty
+from games.admin.showing import every_penalty
 from games.models import PunishmentPlan, TermsPolicy
 from games.rules.cards import Suit
 from vatra_service.common import languages

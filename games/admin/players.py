@@ -24,10 +24,11 @@ from games.admin.account_forms import Account, NewAccount
 from games.admin.account_tasks import TASKS, Task, log_account
 from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
-from games.admin.read_only import both_names
+from games.admin.showing import both_names
 from games.admin.unsticking import AT_ONCE
 from games.models import Game
 from games.services import account_effects
+from players import accounts
 from players.models import Player
 from vatra_service.api.problems import Problem
 
@@ -121,6 +122,8 @@ class Players(Records):
         if not change:
             obj.set_password(form.cleaned_data["new_password"])
         obj.save()
+        if set(_POWERS) & set(form.changed_data):
+            accounts.end_recovery(obj)
         if change and set(_NAMES) & set(form.changed_data):
             account_effects.announce_rename(obj, "display_name" in form.changed_data)
 

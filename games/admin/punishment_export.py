@@ -9,7 +9,7 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import get_language
 
-from games.admin.read_only import name_of
+from games.admin.showing import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
 from games.selectors import tables

@@ -19,7 +19,8 @@ from games.admin.attempts import attempt
 from games.admin.exporting import Exportable
 from games.admin.filters import ChoiceFilter, DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
-from games.admin.read_only import ReadOnlyAdmin, club_time, every_penalty, game_link, player_link, seat_link
+from games.admin.read_only import ReadOnlyAdmin
+from games.admin.showing import club_time, every_penalty, game_link, player_link, seat_link
 from games.card_names import card_name
 from games.models import Agreement, Punishment
 from games.models.choices import choices

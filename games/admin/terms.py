@@ -15,7 +15,8 @@ from django.utils.translation import get_language, gettext, gettext_noop, ngette
 from django.utils.translation import gettext_lazy as _
 
 from games.admin.filters import DateRangeFilter, PlayerFilter
-from games.admin.read_only import ReadOnlyAdmin, every_penalty, game_link, label_of, player_link
+from games.admin.read_only import ReadOnlyAdmin
+from games.admin.showing import every_penalty, game_link, label_of, player_link
 from games.models import Agreement, Terms
 from games.models.terms import MAX_PENALTY
 from games.rules.cards import Suit

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from games.services import account_effects, adoption
 from games.services.lobby import TOO_MANY_GAMES
 from games.stats import exports
-from players import accounts, rates, tokens
+from players import accounts, rates
 from players.api.authentication import caller, token_digest
 from players.api.inputs import AccountChanges, password_field
 from players.api.permissions import SignedIn
@@ -20,7 +20,7 @@ from players.problems import REGISTRATION_CLOSED, SHARED_A_GAME, USERNAME_TAKEN
 from vatra_service.api.downloads import download
 from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import Body
-from vatra_service.api.problems import NOT_ALLOWED, NOT_AUTHENTICATED, Problem, invalid
+from vatra_service.api.problems import NOT_ALLOWED, InvalidFields
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common.rates import client_address
 
@@ -63,18 +63,14 @@ class Adopt(ApiView):
     )
     def post(self, request: Request) -> Response:
         """Their seats, hosting, debts, claims, bans and history become yours, and the guest is gone."""
-        player, digest = caller(request), tokens.digest_of(self.body(Adoption)["token"])
+        player, token = caller(request), self.body(Adoption)["token"]
         if player.guest:
             raise NOT_ALLOWED(_("Only a registered player can take over a guest. Sign in first."))
         try:
-            guest = tokens.bearer_of(digest).player
-        except Problem as problem:
+            charge(request, adoption.adopt(player, token))
+        except InvalidFields:
             rates.BAD_TOKENS.take(client_address(request))
-            # A 401 would tell the caller that their own token has ended.
-            raise (
-                invalid("token", _("That is no guest's token.")) if problem.kind is NOT_AUTHENTICATED else problem
-            ) from None
-        charge(request, adoption.adopt(player, guest, digest))
+            raise
         return Response(player_view(player))
 
 

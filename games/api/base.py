@@ -17,7 +17,6 @@ from games.models.formats import UnknownFormat
 from games.rules.commands import Move, Order
 from games.rules.legal import seat_for
 from games.rules.refusals import Refusal, Why
-from games.rules.state import Phase
 from games.selectors import access, codes, tables
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
@@ -62,7 +61,7 @@ class GameRoute(ApiView):
 
     def table(self) -> Table:
         table = tables.find(self.kwargs["game_id"])
-        if is_shut_out(self.request) and not (table and _is_playing(table, self.player_id)):
+        if is_shut_out(self.request) and not (table and access.is_playing(table, self.player_id)):
             raise members_only()
         if self.viewer.code and not (table and table.state.seat_of(self.viewer.player_id) is not None):
             self._count_guess(right=table is not None and access.knows_code(table, self.viewer))
@@ -140,7 +139,3 @@ class PlayRoute(GameRoute):
     """One that it takes to finish a game, or to settle."""
 
     permission_classes = (Finishing,)
-
-
-def _is_playing(table: Table, player_id: str) -> bool:
-    return table.state.phase is not Phase.LOBBY and table.state.seat_of(player_id) is not None

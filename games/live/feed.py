@@ -10,6 +10,7 @@ from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
 from games.selectors.tables import Table
 from games.selectors.views import GameView, public_view
+from vatra_service.api.problems import Problem
 from vatra_service.common import clock
 from vatra_service.server.lanes import Lane
 
@@ -26,7 +27,7 @@ class Follower:
     address: str = ""
     waiting_since: Moment = field(default_factory=clock.now_ms)
     revocations: int = 0  # their player's, when the token was last found good
-    shut_out: bool = False
+    shut_out: Problem | None = None
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
 
 

@@ -17,7 +17,6 @@ from games.selectors.access import require_sight
 from games.selectors.tables import Table
 from games.selectors.updates import Rendered
 from players import tokens
-from players.problems import sign_in_first
 from vatra_service.api.handoff import Held, Streamed
 from vatra_service.api.problems import Problem
 from vatra_service.server.lanes import Busy
@@ -85,7 +84,7 @@ async def _updates(table: Table, follower: Follower, after: int) -> AsyncGenerat
                 follower.stirred.clear()
                 await follower.stirred.wait()
             if follower.shut_out:
-                raise sign_in_first()
+                raise follower.shut_out
             require_sight(feed.table, follower.viewer)
             update = None
             if feed.seq > after:

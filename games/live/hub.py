@@ -18,8 +18,9 @@ from games.live.relay import Relay
 from games.models import Game
 from games.rules.state import Phase
 from games.selectors import tables
+from games.selectors.access import is_playing
 from games.selectors.tables import Table
-from players import tokens
+from players import problems, tokens
 from players.models import AccessPolicy
 from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
@@ -116,13 +117,16 @@ class Hub:
 
     async def review_followers(self) -> None:
         """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
-        followers = [follower for feed in self.feeds.values() for follower in feed.followers]
+        followers = [(feed, follower) for feed in self.feeds.values() for follower in feed.followers]
         try:
             if followers:
                 database.run_later(stream_limits.renew_all)
-                admitted = await database.run(_admitted, {follower.token_digest for follower in followers})
-                for follower in followers:
-                    follower.shut_out = follower.token_digest not in admitted
+                admitted, guests = await database.run(_admitted, {follower.token_digest for _, follower in followers})
+                for feed, follower in followers:
+                    if follower.token_digest not in admitted:
+                        follower.shut_out = problems.sign_in_first()
+                    elif follower.token_digest in guests and not is_playing(feed.table, follower.viewer.player_id):
+                        follower.shut_out = problems.members_only()
         finally:
             for feed in self.feeds.values():
                 feed.stir()
@@ -170,8 +174,8 @@ def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
     return read_once
 
 
-def _admitted(token_digests: set[str | None]) -> set[str | None]:
-    admitted: set[str | None] = set(tokens.still_valid([digest for digest in token_digests if digest]))
-    if None in token_digests and not AccessPolicy.current().login_required:
-        admitted.add(None)
-    return admitted
+def _admitted(token_digests: set[str | None]) -> tuple[set[str | None], set[str]]:
+    """Those who may read, and the guests among them who may only finish their own games."""
+    policy, valid = AccessPolicy.current(), tokens.still_valid([digest for digest in token_digests if digest])
+    guests = tokens.still_valid(valid, player__guest=True) if policy.members_only else set()
+    return {*valid, *([] if policy.login_required else [None])}, guests

@@ -3,6 +3,7 @@ from secrets import compare_digest
 from django.utils.translation import gettext_lazy as _
 
 from games.rules.options import Visibility
+from games.rules.state import Phase
 from games.rules.values import Value
 from games.selectors.tables import Table
 from vatra_service.api.problems import NOT_FOUND, Problem
@@ -19,6 +20,11 @@ class Viewer(Value, frozen=True):
 def knows_code(table: Table, viewer: Viewer) -> bool:
     seated = table.state.seat_of(viewer.player_id) is not None
     return seated or (viewer.code is not None and compare_digest(viewer.code, table.code))
+
+
+def is_playing(table: Table, player_id: str | None) -> bool:
+    """Or has played. That is all that a guest may see where only members may come in."""
+    return table.state.phase is not Phase.LOBBY and table.state.seat_of(player_id) is not None
 
 
 def may_see(table: Table, viewer: Viewer) -> bool:

@@ -40,9 +40,10 @@ def outdate_games(player: Player, **signal: Any) -> None:
     _hold_games(player, among("phase", UNFINISHED))
 
 
-def announce_rename(player: Player, new_display_name: bool) -> int:
+def announce_rename(player: Player, new_display_name: bool, only: list[str] | None = None) -> int:
     """Sends the new names to everyone who follows the player's open games, and returns how many games those are."""
-    game_ids = _ids(Game.objects.filter(among("phase", UNFINISHED) | _OWED, seats__player=player))
+    games = Game.objects.filter(among("phase", UNFINISHED) | _OWED, seats__player=player)
+    game_ids = _ids(games if only is None else games.filter(pk__in=only))
     engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
     return len(game_ids)
 

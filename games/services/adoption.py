@@ -1,5 +1,7 @@
 """A registered player takes over all that a guest had, as if it had been theirs from the start."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django.db.models import Exists, JSONField, OuterRef, Q, TextField, Value
 from django.db.models.functions import Cast, Replace
@@ -10,29 +12,47 @@ from games.services import account_effects, lobby
 from games.stats import merging
 from players import accounts, problems, tokens
 from players.models import Player
-from vatra_service.api.problems import invalid
+from vatra_service.api.problems import ACCOUNT_SUSPENDED, Problem, invalid
 
 _NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned", "player_excused")
 
 
 @transaction.atomic
-def adopt(player: Player, guest: Player, guests_token_digest: str) -> int:
+def adopt(player: Player, token: str) -> int:
     """Returns how many games were changed."""
-    locked = accounts.lock_all({str(player.pk), str(guest.pk)})
-    if not any(each == guest and each.guest for each in locked) or not tokens.still_valid([guests_token_digest]):
-        raise invalid("token", _("That is no guest's token."))
-    if Seat.objects.filter(player=guest, game__seats__player=player).exists():
+    guest = _locked_with(player, token)
+    if _have_met(player, guest):
         raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
-    game_ids = _games_of(guest)
-    account_effects.hold(game_ids)
+    account_effects.hold(_games_of(guest))
+    game_ids = _games_of(guest)  # again, as a rematch may have taken a ban along while we waited
     _rewrite(game_ids, str(guest.pk), str(player.pk))
     _move_rows(guest, player)
     merging.merge(guest.pk, into=player.pk)
     lobby.require_room({str(player.pk)})
-    tokens.note_revocation(guest)
     guest.delete()
-    account_effects.announce_rename(player, new_display_name=False)
+    # Their own games are not held, and to wait for one now would be out of order.
+    account_effects.announce_rename(player, player.display_name != guest.display_name, only=game_ids)
     return len(game_ids)
+
+
+def _locked_with(player: Player, token: str) -> Player:
+    """The token's guest."""
+    digest = tokens.digest_of(token)
+    if guest := Player.objects.filter(guest=True, tokens__digest=digest).first():
+        if guest.suspended_at:
+            raise ACCOUNT_SUSPENDED(_("That guest is suspended. Ask the server's staff."))
+        with suppress(Problem):  # a 401 would tell the caller that their own token has ended
+            accounts.lock_all({str(player.pk), str(guest.pk)})
+            if (guest := tokens.bearer_of(digest).player).guest:
+                return guest
+    raise invalid("token", _("That is no guest's token."))
+
+
+def _have_met(one: Player, other: Player) -> bool:
+    """A ban counts, or someone could come back as a guest and then adopt that seat."""
+    pair = (one.pk, other.pk)
+    banned = Ban.objects.filter(player_id__in=pair, game__seats__player__in=pair)
+    return Seat.objects.filter(player=one, game__seats__player=other).exists() or banned.exists()
 
 
 def _games_of(guest: Player) -> list[str]:

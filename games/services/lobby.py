@@ -90,7 +90,7 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
     with transaction.atomic():
         accounts.lock(player)
         table = newest = _locked(table.id)
-        banned = dict.fromkeys(state.banned)
+        banned = dict.fromkeys(table.state.banned)
         while newest.state.rematch:
             newest = engine.catch_up(tables.load(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
             field=models.BooleanField(
                 db_default=False,
                 default=False,
-                help_text="No new guests, and those who are here can only finish their games and settle.",
+                help_text="Overrides Guests. Those who are here can only finish their games and settle.",
                 verbose_name="Members only",
             ),
         ),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from players import accounts, passwords
 from players.models import AccessPolicy, Player
 from tests.support.api import PASSWORD, Api
 from tests.support.tables import Party
@@ -43,6 +44,23 @@ def test_a_staff_code_lasts_thirty_days_and_is_not_logged(api, trio, owner, cloc
     assert code not in log
     clock.advance(30 * 86_400_000)
     assert api.post("/tokens", {"code": code}).status == 401
+
+
+def test_a_moderators_code_gives_nothing_once_its_player_is_made_staff(api, trio, owner, moderator):
+    used = Api(token=api.post("/tokens", {"code": give_a_code(moderator, "ana")}).ok["token"])
+    unused = give_a_code(moderator, "ana")
+    page_of(owner, "ana").submit(is_staff="on", is_superuser="on")
+    assert api.post("/tokens", {"code": unused}).status == 401
+    assert used.patch("/me", {"password": "my own choice"}).invalid_fields == ["current_password"]
+
+
+def test_a_token_that_is_revoked_while_its_new_password_is_hashed_sets_none(api, trio, owner, monkeypatch):
+    ana = Api(token=api.post("/tokens", {"code": give_a_code(owner, "ana")}).ok["token"])
+    monkeypatch.setattr(
+        passwords, "hashed", lambda _: accounts.sign_out_everywhere(Player.objects.get(username="ana")) or "x"
+    )
+    assert ana.patch("/me", {"password": "my own choice"}).status == 401
+    api.post("/tokens", {"username": "ana", "password": PASSWORD}).ok
 
 
 def test_a_code_is_not_for_an_opponent_nor_from_a_moderator_for_staff(api, trio, owner, moderator):

@@ -3,8 +3,9 @@ import pytest
 from games.models import Game
 from games.rules.evolve import replay
 from games.selectors import tables
-from games.services import account_effects
+from games.services import account_effects, adoption
 from games.stats.rebuilding import rebuild
+from players import accounts
 from players.models import Player
 from tests.support.tables import Party
 
@@ -114,3 +115,30 @@ def test_adopting_is_no_way_past_the_cap_on_games(dan, guest, unchanged):
             person.post("/games").ok
     with unchanged():
         assert adopt(dan, guest).refusal == "too_many_games"
+
+
+def test_a_banned_member_cannot_adopt_their_way_back_in(trio, dan, guest):
+    party = Party.gather([trio[0], dan, guest])
+    trio[0].delete(f"{party.path}/players/{dan.player['id']}?ban=true").ok
+    assert adopt(dan, guest).refusal == "shared_a_game"
+
+
+def test_an_adopter_takes_nobodys_label_and_their_own_games_hear_nothing(api, trio, guest):
+    lark = api.register("lark", display_name="Lark")
+    wren = api.guest("Wren")
+    party, own = Party.gather([wren, guest, trio[0]]).start(), Party.gather([lark])
+    seq = own.view()["seq"]
+    adopt(lark, wren).ok
+    assert [seat["label"] for seat in party.view(1)["seats"]] == ["Lark 2", "Lark", "ana"]
+    assert own.view()["seq"] == seq
+
+
+def test_a_ban_comes_along_into_a_rematch_that_is_being_opened(trio, dan, guest, monkeypatch):
+    party = Party.gather([*trio, guest])
+    trio[0].delete(f"{party.path}/players/{guest.player['id']}?ban=true").ok
+    party.people.pop()
+    party.start().play_until("finished")
+    monkeypatch.setattr(
+        accounts, "lock", lambda player: adoption.adopt(Player.objects.get(username="dan"), guest.token)
+    )
+    assert dan.post("/games/join", {"code": party.do(0, "rematch").ok["code"]}).refusal == "not_allowed"

@@ -89,6 +89,16 @@ def test_the_review_ends_anonymous_streams_once_a_login_is_required(run, party):
     assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
 
 
+def test_the_review_leaves_a_guest_only_their_own_game_once_only_members_may_come_in(run, api, party):
+    guest = api.guest()
+    own = Party.gather([guest, *party.people]).start()
+    streams = opened(f"{party.path}/stream", guest), opened(f"{own.path}/stream", guest)
+
+    AccessPolicy(members_only=True).save()
+
+    assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
+
+
 def test_catching_up_brings_a_commit_that_was_never_announced(run, party):
     stream = opened(f"{party.path}/stream")
     seq = party.start().view()["seq"]

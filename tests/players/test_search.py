@@ -1,8 +1,10 @@
+import re
 from urllib.parse import quote
 
 import pytest
 
 from players.models import AccessPolicy
+from vatra_service.common import searching
 
 
 def found(api, text):
@@ -45,3 +47,7 @@ def test_the_search_follows_the_login_policy_and_registering_does_not(api):
     AccessPolicy.objects.update_or_create(defaults={"login_required": True})
     assert api.get("/players?search=a").status == 401
     assert found(api.register("ana"), "a") == ["ana"]
+
+
+def test_no_character_is_both_a_letter_and_passed_over_which_would_make_a_search_exponential():
+    assert not re.search(searching._PASSED_OVER, "".join(searching._spellings().values()))

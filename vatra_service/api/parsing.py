@@ -62,9 +62,7 @@ def _text(body: bytes, charset: str | None) -> str:
     except LookupError:
         raise problems.UNSUPPORTED_MEDIA_TYPE(_("That charset is not known. Send UTF-8.")) from None
     except ValueError:
-        raise problems.MALFORMED(
-            _("The body is not valid %(charset)s text."), {"charset": charset or "UTF-8"}
-        ) from None
+        raise problems.MALFORMED(_("The body is not valid text. Send UTF-8.")) from None
 
 
 def _read(text: str) -> Any:

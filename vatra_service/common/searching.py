@@ -37,7 +37,8 @@ def _spellings() -> dict[str, str]:
     """For each plain letter, a class of all the letters that are it in another case or with an accent."""
     found: dict[str, str] = defaultdict(str)
     for letter in map(chr, range(0x20000)):
-        if letter.lower() != letter.upper():
+        # One accent has a capital. In both classes, it would make a failing search take exponential time.
+        if letter.lower() != letter.upper() and not re.match(_PASSED_OVER, letter):
             found[_plain(letter)] += letter
     return {plain: f"[{letters}]" for plain, letters in found.items()}
 

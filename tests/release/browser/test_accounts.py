@@ -29,7 +29,7 @@ def member(visitors):
 
 
 def submit(page, title, **fields):
-    form = page.get_by_role("form", name=title)
+    form = page.get_by_role("form", name=title, exact=True)
     for label, value in fields.items():
         form.get_by_label(label.replace("_", " ")).fill(value)
     form.get_by_role("button").click()
@@ -49,9 +49,9 @@ def test_a_visitor_registers_changes_name_and_password_and_signs_out(visitors):
 
     submit(page, "Your name", name=name)
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
-    form = submit(page, "Your password", present_password="a wrong guess", new_password="another password")
+    form = submit(page, "Your password", current_password="a wrong guess", new_password="another password")
     expect(form.get_by_role("alert")).to_contain_text("not your present password")
-    submit(page, "Your password", present_password=PASSWORD)
+    submit(page, "Your password", current_password=PASSWORD)
     expect(form.get_by_role("status")).to_contain_text("has been changed")
     expect(form.get_by_label("New password")).to_be_empty()
     with page.expect_response("**/tokens/current") as revoked:

@@ -174,7 +174,7 @@ def test_the_filter_offers_the_opponents_and_back_keeps_it(visitors, people, rat
     page.go_back(wait_until="commit")
 
     expect(games.get_by_label("Opponent")).to_have_value("historian2")
-    expect(games.get_by_role("listitem")).to_have_count(1)
+    expect(games.get_by_role("listitem")).to_be_in_viewport()
     page.go_back()
     expect(games.get_by_label("Opponent")).to_have_value("")
     expect(games.get_by_role("listitem")).to_have_count(2)
@@ -200,6 +200,8 @@ def test_a_visitor_finds_a_player_whose_chart_ends_on_their_rating_though_their_
     best = "–" if stats["best_counted_ms"] is None else f"{stats['best_counted_ms']} ms"
     for name, figure in (("Rank", str(stats["rank"])), ("Best reaction", best)):
         expect(page.get_by_role("term").filter(has_text=name).locator("+ dd")).to_have_text(figure)
+    page.go_back(wait_until="commit")
+    expect(page.get_by_role("search").get_by_role("link", name="Čedo")).to_be_visible()
 
 
 def test_someone_who_slips_down_the_leaderboard_is_not_shown_twice(visitors, rated, sql):

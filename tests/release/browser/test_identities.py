@@ -97,7 +97,7 @@ def test_making_an_account_can_be_tried_again_when_its_answer_was_lost(visitors,
 
     fields.get_by_role("button").click()
 
-    person.page.wait_for_url("**/rules")
+    person.page.wait_for_url(f"{visitors.url}/rules")
     assert visitors.api_of(person.page).player["username"] == username
 
 
@@ -117,7 +117,7 @@ def test_a_host_whose_plan_was_withdrawn_is_asked_to_choose_again(visitors, sql)
     sql("UPDATE games_punishmentplan SET withdrawn = 1 WHERE slug = 'fitness'")
     try:
         host.press("Start the game")
-        host.sees("Choose others")
+        expect(host.page.locator(".action-bar").get_by_text("Choose others")).to_be_in_viewport()
         expect(host.button("Fitness")).to_have_count(0)
     finally:
         sql("UPDATE games_punishmentplan SET withdrawn = 0")

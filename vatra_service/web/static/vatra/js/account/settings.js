@@ -36,7 +36,7 @@ export function passwordForm(player) {
     h("input", { hidden: true, autocomplete: "username", value: player.username }), // for password managers
     session()?.may_set_password
       ? h("p.notice", null, t("You signed in with a code from staff, so you can choose a password now."))
-      : passwordField(t("Present password"), "current_password", "current-password"),
+      : passwordField(t("Current password"), "current_password", "current-password"),
     passwordField(t("New password"), "password", "new-password"),
   ]);
 }

@@ -8,7 +8,7 @@ import { whatChanged } from "./changes.js";
 import { invitePanel } from "./invitation.js";
 import { arrange, leave, move } from "./moves.js";
 import { optionsPanel } from "./options.js";
-import { forgetOffer, termsChooser } from "./plans.js";
+import { renewOffer, termsChooser } from "./plans.js";
 import { can, faceOf, game, isYou, who } from "./state.js";
 import { takeOverBar } from "./take_over.js";
 
@@ -48,12 +48,12 @@ export function readiness() {
 function startBar() {
   const start = {
     "aria-disabled": !can("start"),
-    onclick: () => can("start") && move("start", "start").then(forgetOffer),
+    onclick: () => can("start") && move("start", "start").then(renewOffer),
   };
   return h(
     "div.action-bar",
     null,
-    h("p.grow", { role: "status" }, readiness()),
+    h("p.grow.readiness", { role: "status" }, readiness()),
     refusal("start"),
     h("button.large", { ...start, class: can("start") && "primary" }, t("Start the game")),
   );

@@ -3,7 +3,7 @@
 import { get } from "../lib/api.js";
 import { SUITS, suitName } from "../lib/cards.js";
 import { h, submitting, theirs } from "../lib/dom.js";
-import { attempt, redraw, refusal } from "../lib/page.js";
+import { attempt, explain, redraw, refusal } from "../lib/page.js";
 import { fill, t } from "../lib/words.js";
 import { arrange } from "./moves.js";
 import { game } from "./state.js";
@@ -44,8 +44,8 @@ export function termsChooser() {
 }
 
 /** After a start was refused, as the club may have changed what it allows. */
-export function forgetOffer() {
-  offer.asked = false;
+export function renewOffer() {
+  if (game.phase === "lobby") loadOffer().then(redraw, explain);
 }
 
 async function loadOffer() {

@@ -43,7 +43,9 @@ export function fields(opponents) {
     h(
       "select",
       { name, value: chosen[name] ?? "" },
-      [["", t("Any")], ...options].map(([value, text]) => h("option", { value }, text)),
+      [["", t("Any")], ...options].map(([value, text]) =>
+        h("option", { value, translate: name === "opponent" && value ? "no" : null }, text),
+      ),
     );
   const date = (/** @type {string} */ name) =>
     h("input", { name, type: "date", max: "9998-12-31", value: chosen[name] ?? "" });
@@ -66,5 +68,5 @@ export function fields(opponents) {
 
 /** @param {PlayerView} player */
 function nameOf({ username, display_name }) {
-  return username === display_name ? display_name : `${display_name} (${username})`;
+  return username?.toLowerCase() === display_name.toLowerCase() ? display_name : `${display_name} (${username})`;
 }

@@ -5,9 +5,12 @@ import { byId, h, render } from "./dom.js";
 import { mindingFingers } from "./fingers.js";
 import { inWords } from "./refusals.js";
 import { keepPlayer, session, setSession } from "./session.js";
+import { recall, rememberHere } from "./storage.js";
 import { t } from "./words.js";
 
 /** @import {Child, Children} from "./dom.js" */
+
+const PLACE = "vatra.place";
 
 /** @type {() => Children} */
 let view = () => [];
@@ -45,8 +48,15 @@ export function entitle(title) {
  * @param {() => Promise<unknown>} load
  */
 export function start(load) {
-  revalidate().then(load).catch(explain);
+  revalidate().then(load).then(returnToPlace).catch(explain);
   document.addEventListener("visibilitychange", () => document.hidden || revalidate().then(redraw, explain));
+}
+
+/** The browser cannot bring back the reader's place on a page that is empty until it has loaded. */
+function returnToPlace() {
+  const place = recall(PLACE);
+  if (place?.href === location.href) scrollTo(0, place.top);
+  addEventListener("click", () => rememberHere(PLACE, { href: location.href, top: scrollY }), { capture: true });
 }
 
 export async function revalidate() {
@@ -96,7 +106,7 @@ export async function attempt(place, work, { occasion = 0, words = inWords } = {
     await working;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    if (error.code === "session_ended") sessionEnded();
+    if (error.code === "session_ended" || (error.code === "members_only" && !error.params.case)) explain(error);
     else refused = { place, words: () => words(error) };
   } finally {
     busy.delete(job);

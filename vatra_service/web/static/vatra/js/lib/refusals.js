@@ -73,7 +73,7 @@ const CODES = {
 const FIELDS = {
   username: t("Username"),
   password: t("Password"),
-  current_password: t("Present password"),
+  current_password: t("Current password"),
   display_name: t("Your name"),
   "penalties.spades": suitName("spades"),
   "penalties.hearts": suitName("hearts"),

@@ -11,10 +11,9 @@ import { t } from "../lib/words.js";
 const standings = new PagedList("players", t("More players"), { identity: ({ player }) => player.id });
 /** @type {PagedList<PlayerView>} */
 const found = new PagedList("found", t("More matches"));
-let searched = false;
 
 start(async () => {
-  await standings.open("/leaderboard");
+  await Promise.all([standings.open("/leaderboard"), find(searched())]);
   show(t("Leaderboard"), () => [
     h(
       "section.panel.stack.leaderboard",
@@ -28,13 +27,19 @@ start(async () => {
   ]);
 });
 
+function searched() {
+  return new URLSearchParams(location.search).get("search") ?? "";
+}
+
+/** @param {string} search Kept in the address, for Back. */
+async function find(search) {
+  const query = new URLSearchParams({ search });
+  if (search) await found.open(`/players?${query}&limit=10`);
+  history.replaceState(history.state, "", search ? `?${query}` : location.pathname);
+}
+
 function finder() {
-  const onsubmit = submitting(({ search }) =>
-    attempt("search", async () => {
-      if (search.trim()) await found.open(`/players?${new URLSearchParams({ search, limit: "10" })}`);
-      searched = Boolean(search.trim());
-    }),
-  );
+  const onsubmit = submitting(({ search }) => attempt("search", () => find(search.trim())));
   const match = (/** @type {PlayerView} */ player) =>
     h(
       "li",
@@ -45,6 +50,7 @@ function finder() {
   const box = h("input.grow", {
     name: "search",
     type: "search",
+    value: searched(),
     dir: "auto",
     "aria-label": t("Find a player"),
     placeholder: t("Find a player"),
@@ -57,12 +63,12 @@ function finder() {
     h(
       "div",
       { role: "status" },
-      searched &&
+      searched() &&
         (found.items.length
           ? h("ul.list", null, found.items.map(match))
           : h("p.faint", null, t("Nobody has such a name."))),
     ),
-    searched && found.footer(),
+    searched() && found.footer(),
   );
 }
 

@@ -1,0 +1,54 @@
+"""How the admin writes times, names, links and penalties."""
+
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
+
+from games.card_names import suit_name
+from games.models import Seat
+from games.models.terms import PenaltyTexts, Wording
+from games.selectors.labels import bot_name
+from players.models import Player
+
+
+def club_time(moment: datetime, seconds: bool = False) -> str:
+    return timezone.localtime(moment).strftime("%Y-%m-%d %H:%M:%S" if seconds else "%Y-%m-%d %H:%M")
+
+
+def game_link(game_id: object) -> str:
+    return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), str(game_id)[:8])
+
+
+def player_link(player: Player) -> str:
+    return format_html(
+        '<a href="{}">{}</a>', reverse("admin:players_player_change", args=[player.pk]), both_names(player)
+    )
+
+
+def both_names(player: Player) -> str:
+    """A display name may be anyone's, and a guest's username means nothing."""
+    if player.username is None or player.username.lower() == player.display_name.lower():
+        return str(player)
+    return f"\N{FIRST STRONG ISOLATE}{player.display_name}\N{POP DIRECTIONAL ISOLATE} ({player.username})"
+
+
+def name_of(seat: Seat) -> str:
+    return both_names(seat.player) if seat.player else bot_name(seat.number)
+
+
+def seat_link(seat: Seat) -> str:
+    return player_link(seat.player) if seat.player else name_of(seat)
+
+
+def label_of(wording: Wording) -> str:
+    suit = capfirst(suit_name(wording.suit))
+    return f"{suit} ({wording.language})" if wording.language else suit
+
+
+def every_penalty(texts: PenaltyTexts) -> str:
+    """In all languages, as each player agreed to the text in their own."""
+    lines = ((label_of(each), each.text) for each in texts.every_penalty())
+    return format_html_join("", "<div>{}: <bdi>{}</bdi></div>", lines)
