@@ -3,7 +3,7 @@
 import { change, Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { forgetTypedName, nameField, needsAName, typedName } from "../lib/guests.js";
-import { attempt, revalidate } from "../lib/page.js";
+import { attempt, redraw, revalidate } from "../lib/page.js";
 import { inWords } from "../lib/refusals.js";
 import { keepPlayer, session, setSession } from "../lib/session.js";
 import { go } from "../lib/storage.js";
@@ -99,6 +99,7 @@ export function withoutTheGames() {
 function adoption() {
   const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     bringGames = target.checked;
+    redraw(); // both forms have the box
   };
   return h(
     "label.check",
