@@ -84,6 +84,7 @@ def test_a_damaged_database_file_gets_one_line(stack):
         ("REDIS_URL", "redis://127.0.0.1:port", "REDIS_URL must be a URL"),
         ("VATRA_PUBLIC_URL", "vatra.example", "VATRA_PUBLIC_URL must be a URL"),
         ("VATRA_PUBLIC_URL", "https:vatra.example", "VATRA_PUBLIC_URL must be a URL"),
+        ("VATRA_TIME_ZONE", "Zagreb", "VATRA_TIME_ZONE must be a time zone"),
         ("VATRA_DATA_DIR", f"{__file__}/data", "VATRA_DATA_DIR: cannot write"),
     ],
     ids=lambda value: value.rpartition("/")[2],
