@@ -8,6 +8,8 @@ COPY manage.py .
 COPY vatra_service vatra_service
 COPY players players
 COPY games games
+# The checkout may have been made under a strict umask.
+RUN chmod -R a+rX .
 
 USER vatra
 EXPOSE 8000

@@ -2,7 +2,7 @@ import argparse
 import resource
 import signal
 
-from benchmarks import beside_the_peer, crowds, fairness, growth, long_hand, overload, whole_games, windows
+from benchmarks import beside_the_peer, crowds, fairness, growth, long_hand, memory, overload, whole_games, windows
 
 BENCHMARKS = {
     "peer": beside_the_peer.run,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "windows": windows.run,
     "overload": overload.run,
     "fairness": fairness.run,
+    "memory": memory.run,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Run these on an otherwise idle machine.")

@@ -32,6 +32,11 @@ def memory_mb(stack: Stack, name: str = "web") -> float:
     return float(sum(process.memory_info().rss for process in _family(stack, [name]))) / 2**20
 
 
+def own_memory_mb(stack: Stack, name: str) -> float:
+    """With shared pages divided among their processes, so that the parts add up."""
+    return float(sum(process.memory_full_info().pss for process in _family(stack, [name]))) / 2**20
+
+
 def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(int(len(values) * share), len(values) - 1)]
 

@@ -11,6 +11,7 @@ from games.timers import heartbeats, looking
 from vatra_service.common import clock, database
 from vatra_service.common.batching import Batched
 from vatra_service.common.chores import chore
+from vatra_service.common.pools import Pool
 from vatra_service.server.lanes import BatchLane
 from vatra_service.server.queues import Priority
 
@@ -18,6 +19,7 @@ _SILENT_CONNECTION_SECONDS = 10
 
 # Celery's own threads go by order of arrival, and would keep a window waiting behind bots.
 _looks = BatchLane("looks", start_within=4, finish_within=4, room=1000)
+_for_sweeps, _for_cleaning = Pool(1), Pool(1)  # or each of those threads would keep a connection
 
 
 @shared_task(name=wakeups.LOOK_TASK)
@@ -50,7 +52,7 @@ def look_now(game_id: str, due_at: int) -> None:
 @shared_task(name="games.sweep")
 def sweep() -> None:
     """Prompts for the coming deadlines, and finds whatever lost its prompt."""
-    with chore("sweep"), database.cut_off_after(_SILENT_CONNECTION_SECONDS):
+    with _for_sweeps.lending(), chore("sweep"), database.cut_off_after(_SILENT_CONNECTION_SECONDS):
         heartbeats.beat_for_celery()
         installation.look_up()
         if heartbeats.web_is_alive():
@@ -60,7 +62,7 @@ def sweep() -> None:
 
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
-    with chore("clean_up"):
+    with _for_cleaning.lending(), chore("clean_up"):
         cleanup.clean_up()
 
 

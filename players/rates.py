@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext_noop as _
 
+from vatra_service.common.database import UNREACHABLE
 from vatra_service.common.rates import Rate
 
 CALLS_BY_PLAYER = Rate(_("Too many requests. Try again in %(seconds)s s."), 1200, seconds=60)
@@ -30,7 +30,7 @@ def signing_in(username: str, address: str) -> Iterator[None]:
     WRONG_PASSWORDS_FROM_ANYWHERE.take(account)
     try:
         yield
-    except (OperationalError, InterfaceError):
+    except UNREACHABLE:
         _give_back(account, address)  # no password was judged
         raise
     _give_back(account, address)

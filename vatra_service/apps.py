@@ -4,6 +4,7 @@ import django_stubs_ext
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
+from vatra_service.common import postgresql
 from vatra_service.common.database import take_turns_to_write
 
 
@@ -14,3 +15,4 @@ class VatraServiceConfig(AppConfig):
         django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
         import_module("vatra_service.celery")  # services send tasks by name, through the default Celery app
         connection_created.connect(take_turns_to_write)
+        connection_created.connect(postgresql.set_up)

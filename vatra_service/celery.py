@@ -5,6 +5,7 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport.redis import QoS
 
+from vatra_service.common import redis
 from vatra_service.server import garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
@@ -12,10 +13,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
 # A worker that puts its countdowns back while Redis is away crashes. The sweep finds those games anyway.
 QoS.restore_at_shutdown = False
 
+QUEUE = "vatra"
+MOST_QUEUED = 1000
+
 app = Celery("vatra")
 app.set_default()
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://",
+    task_default_queue=QUEUE,
     imports=["games.tasks"],
     beat_schedule={
         "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
@@ -27,6 +32,8 @@ app.conf.update(
     task_publish_retry=False,
     broker_transport_options={
         "max_retries": 0,
+        # Or the worker would put back what another application's has taken.
+        **{name: f"vatra:{name}" for name in ("unacked_key", "unacked_index_key", "unacked_mutex_key")},
         "socket_timeout": settings.REDIS_TIMEOUT_SECONDS,
         "socket_connect_timeout": settings.REDIS_TIMEOUT_SECONDS,
     },
@@ -45,6 +52,12 @@ app.conf.update(
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:
     """A receiver of this signal stops Celery from setting up its own."""
+
+
+@signals.after_task_publish.connect(sender="games.sweep")
+def drop_the_oldest_tasks(**_: Any) -> None:
+    """Beat goes on sending while no worker takes anything. A later sweep finds whatever they were about."""
+    redis.attempt(lambda client: client.ltrim(QUEUE, 0, MOST_QUEUED - 1))
 
 
 @signals.worker_ready.connect

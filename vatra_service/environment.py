@@ -8,15 +8,28 @@ import tempfile
 import warnings
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from vatra_service.common import zones
 
-_CHECKOUT = Path(__file__).resolve().parent.parent
+CHECKOUT = Path(__file__).resolve().parent.parent
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+
+
+def read_file(name: str) -> None:
+    """Of the file that this setting names. What the environment has already stands."""
+    if not (path := text(name)):
+        return
+    try:
+        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+            environ.Env.read_env(file)
+    except (OSError, UnicodeError) as error:
+        raise ImproperlyConfigured(
+            f"{name}: cannot read {path} ({getattr(error, 'strerror', 'not UTF-8')})."
+        ) from error
 
 
 def text(name: str) -> str:
@@ -34,10 +47,10 @@ def switch(name: str, default: bool) -> bool:
     return _SWITCH.get(value, default)
 
 
-def number(name: str, default: int, most: int) -> int:
+def number(name: str, default: int, most: int, least: int = 0) -> int:
     value = text(name) or str(default)
-    if value not in map(str, range(most + 1)):
-        raise ImproperlyConfigured(f"{name} must be a whole number from 0 to {most}, not {value!r}.")
+    if value not in map(str, range(least, most + 1)):
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
     return int(value)
 
 
@@ -72,9 +85,24 @@ def url(name: str, *schemes: str) -> str:
     return value
 
 
+def redis_url() -> str:
+    """With its checks spelled out as both redis-py and Celery read them. Left to itself, Celery would make none."""
+    address = url("REDIS_URL", "redis", "rediss")
+    parts = urlsplit(address)
+    if parts.scheme != "rediss":
+        return address
+    query = dict(parse_qsl(parts.query))
+    checks = query["ssl_cert_reqs"] = query.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if checks not in ("required", "optional", "none"):
+        raise ImproperlyConfigured("REDIS_URL's ssl_cert_reqs must be required, optional or none.")
+    names_too = _SWITCH.get(query.get("ssl_check_hostname", "").lower(), checks != "none")
+    query["ssl_check_hostname"] = str(names_too).lower()
+    return parts._replace(query=urlencode(query)).geturl()
+
+
 def data_dir() -> Path:
-    in_checkout = (_CHECKOUT / "manage.py").exists()
-    default = _CHECKOUT / "data" if in_checkout else Path.home() / ".local/share/vatra"
+    in_checkout = (CHECKOUT / "manage.py").exists()
+    default = CHECKOUT / "data" if in_checkout else Path.home() / ".local/share/vatra"
     folder = Path(text("VATRA_DATA_DIR") or default).expanduser()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -92,7 +120,8 @@ def database() -> dict[str, Any]:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / "vatra.sqlite3"}
     if "sqlite" in config["ENGINE"]:
         options = {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without the last, macOS leaves a commit in the disk's own cache.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 5,
         }
@@ -101,17 +130,25 @@ def database() -> dict[str, Any]:
     else:
         options = {
             "server_side_binding": True,
-            "prepare_threshold": 2,
             "connect_timeout": 2,
             # A server that vanishes without a word is noticed in seconds, not in TCP's own quarter of an hour.
             "tcp_user_timeout": 5000,
             "keepalives_idle": 5,
             "keepalives_interval": 1,
             "keepalives_count": 3,
-            "options": "-c lock_timeout=3s",
         }
-    # Threads are few and live long, so each keeps its connection.
-    return config | {"CONN_MAX_AGE": None, "OPTIONS": options | config.get("OPTIONS", {})}
+        _read_prepare_threshold(config.get("OPTIONS", {}))
+    # Connections are few, and kept. A cursor that outlives its transaction would be lost behind a pooler.
+    kept = {"CONN_MAX_AGE": None, "DISABLE_SERVER_SIDE_CURSORS": True}
+    return config | kept | {"OPTIONS": options | config.get("OPTIONS", {})}
+
+
+def _read_prepare_threshold(options: dict[str, Any]) -> None:
+    threshold = options.get("prepare_threshold", 0)
+    if str(threshold).lower() in ("none", "null", "off"):
+        options["prepare_threshold"] = None
+    elif not isinstance(threshold, int):
+        raise ImproperlyConfigured("DATABASE_URL's prepare_threshold must be a whole number, or None.")
 
 
 def secret_key(database_engine: str) -> str:

@@ -9,10 +9,12 @@ from vatra_service.common import languages
 
 # What operators set. docs/configuration.md describes each.
 
+environment.read_file("VATRA_ENV_FILE")
 DEBUG = environment.switch("DEBUG", default=False)
 DATABASES = {"default": environment.database()}
+DATABASE_CONNECTIONS = environment.number("VATRA_DATABASE_CONNECTIONS", default=6, least=4, most=10)
 SECRET_KEY = environment.secret_key(DATABASES["default"]["ENGINE"])
-REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
+REDIS_URL = environment.redis_url()
 PUBLIC_URL = environment.url("VATRA_PUBLIC_URL", "https", "http").rstrip("/")
 THROTTLE = environment.switch("VATRA_THROTTLE", default=True)
 METRICS_TOKEN = environment.text("VATRA_METRICS_TOKEN")

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from secrets import compare_digest
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from rest_framework.request import Request
 
 from games.engine import announcing
 from games.models import Game
+from games.rules.state import UNFINISHED
 from games.selectors import updates
 from games.timers import heartbeats
 from vatra_service.api import observing
@@ -35,7 +37,7 @@ class Everything(Collector):
     def collect(self) -> Iterator[Metric]:
         totals = metrics.totals()
         if totals is not None:
-            yield from (metric.family(totals) for metric in _COUNTED)
+            yield from (metric.family(_zeros() | totals) for metric in _COUNTED)
         if settings.REDIS_URL:
             yield GaugeMetricFamily("vatra_redis_up", "Whether Redis answers.", totals is not None)
         stored: list[Metric] = []
@@ -43,6 +45,15 @@ class Everything(Collector):
             stored = list(_from_the_database())
         yield GaugeMetricFamily("vatra_database_up", "Whether the database answers.", bool(stored))
         yield from stored
+
+
+@cache
+def _zeros() -> dict[metrics.Sample, float]:
+    """A series that first appears at 1 has no rate, so what is alerted on is there from the start."""
+    failures = [(observing.REQUESTS.name, *route, status) for route in observing.routes() for status in ("500", "503")]
+    shed = [(observing.SHED.name, lane) for lane in ("moves", "tables", "reads", "slow", "pages", "streams")]
+    timers = [(announcing.TIMER_LATENESS.name, str(timer), metrics.SUM) for timer in (*UNFINISHED, "bot")]
+    return dict.fromkeys([*failures, *shed, *timers], 0)
 
 
 def _from_the_database() -> Iterator[Metric]:

@@ -12,12 +12,13 @@ from games.selectors.tables import Table
 from games.selectors.views import GameView, public_view
 from vatra_service.api.problems import Problem
 from vatra_service.common import clock
+from vatra_service.server import routing
 from vatra_service.server.lanes import Lane
 
 _KEPT_ENTRIES = 64
 _KEEP_RENDERED_SECONDS = 0.25  # an update states the server's time
 
-database = Lane("followers", threads=1, start_within=3, finish_within=5)
+database = Lane("followers", threads=1, start_within=3, finish_within=5, pool=routing.connections)
 
 
 @dataclass(eq=False)

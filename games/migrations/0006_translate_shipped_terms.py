@@ -11,6 +11,13 @@ SUITS = ("spades", "hearts", "diamonds", "clubs")
 
 def translate_unedited(apps: Any, schema_editor: Any) -> None:
     """Plans need nothing stored: the catalogues translate their unedited texts as they are read."""
+    database = schema_editor and schema_editor.connection
+    if (
+        database
+        and database.vendor == "postgresql"
+        and database.connection.info.parameter_status("server_encoding") != "UTF8"
+    ):
+        return  # it could not hold them
     for plan in PLANS:
         copies = apps.get_model("games", "Terms").objects.filter(plan_id=plan["slug"])
         for texts in list(copies.values(*SUITS).distinct()):

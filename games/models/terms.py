@@ -11,7 +11,7 @@ from games.models import shipped_plans
 from games.models.game import Game
 from games.models.shipped_plans import Translations
 from games.rules.cards import Suit
-from vatra_service.common import clock
+from vatra_service.common import clock, postgresql
 from vatra_service.common.singleton import Singleton, only_one_row
 
 MAX_PENALTY = 200
@@ -104,9 +104,10 @@ class PunishmentPlan(PenaltyTexts):
     def as_terms(self) -> "Terms":
         """A table's own copy, not yet stored."""
         terms = Terms(plan_id=self.slug, **self.penalties)
-        terms.translated = {
-            each: {suit: own.get(suit, "") for suit in self.penalties} for each, own in self.translated.items()
-        }
+        if postgresql.holds_any_text():
+            terms.translated = {
+                each: {suit: own.get(suit, "") for suit in self.penalties} for each, own in self.translated.items()
+            }
         return terms
 
     def _from_the_catalogues(self) -> Translations:

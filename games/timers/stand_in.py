@@ -21,7 +21,7 @@ _SWEEP_SECONDS = 1
 
 log = structlog.get_logger(__name__)
 
-_sweeping = Lane("sweep", threads=1, start_within=30, finish_within=30)
+_sweeping = Lane("sweep", threads=1, start_within=30, finish_within=30, pool=routing.connections)
 
 
 @asynccontextmanager

@@ -55,3 +55,10 @@ def test_a_compiled_query_gives_what_the_orm_gives(trio):
     assert seats([], "ben") == []
     (ana,) = CompiledQuery(lambda: Player.objects.filter(username=Parameter(CharField()))).instances("ana")
     assert sql.row_of(ana) == sql.row_of(Game.objects.get(pk=games[0]).seats.get(number=0).player)
+
+
+def test_sqlite_flushes_the_disks_own_cache_and_postgresql_limits_lock_waits(db):
+    if connection.vendor == "sqlite":
+        assert connection.cursor().execute("PRAGMA fullfsync").fetchone() == (1,)
+    else:
+        assert connection.cursor().execute("SHOW lock_timeout").fetchone() == ("3s",)

@@ -14,7 +14,7 @@ from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, UNHURRIED, play_
 from tests.support.stack import PROJECT, Stack, program
 from tests.support.tables import Party
 
-pytestmark = pytest.mark.needs("sqlite3", "postgres")
+pytestmark = pytest.mark.needs("postgres")
 
 
 class Club:
@@ -75,15 +75,20 @@ def follow(stack, heading, home, cwd=None):
     run("bash", "-e", "-c", printed("backups.md", heading), cwd=cwd or stack.folder, env=environment)
 
 
+def backups_in(home):
+    return sorted((home / "vatra-backups").iterdir())
+
+
 def test_an_sqlite_backup_made_while_serving_is_restored_over_a_crashed_server(stack, tmp_path):
     club = Club(stack.web())
 
-    follow(stack, "Back up SQLite", tmp_path)
+    for _night in range(2):
+        follow(stack, "Back up", tmp_path, cwd=PROJECT)
     club.play_past_the_backup()
     stack.stop("web")
     follow(stack, "Restore SQLite", tmp_path)
 
-    assert (tmp_path / "vatra.sqlite3").stat().st_mode & 0o777 == 0o600
+    assert [backup.stat().st_mode & 0o777 for backup in backups_in(tmp_path)] == [0o600] * 2
     club.assert_carries_on_at(stack.web())
 
 
@@ -93,15 +98,15 @@ def test_a_club_moves_to_postgresql_and_is_then_backed_up_and_restored(stack, tm
     stack.manage(*MAKE_ADMIN, check=True)
     stack.stop("web", signal.SIGTERM)
 
-    follow(stack, "Back up SQLite", tmp_path)
+    follow(stack, "Back up", tmp_path, cwd=PROJECT)
     stack.postgres()
     follow(stack, "Move from SQLite to PostgreSQL", tmp_path, cwd=PROJECT)
     stack.web()
-    follow(stack, "Back up PostgreSQL", tmp_path)
+    follow(stack, "Back up", tmp_path, cwd=PROJECT)
     club.assert_carries_on_at(stack.url())
     with httpx.Client(base_url=stack.url(), trust_env=False, timeout=30) as browser:
         sign_in_to_admin(browser)
-    assert "already has players" in stack.manage("load_sqlite", tmp_path / "vatra.sqlite3").stderr
+    assert "already has players" in stack.manage("load_sqlite", backups_in(tmp_path)[0]).stderr
 
     stack.stop("web", signal.SIGTERM)
     run(program("psql"), stack.env["DATABASE_URL"], "--command", "CREATE DATABASE restored")
@@ -115,7 +120,7 @@ def test_a_club_moves_to_compose_and_is_then_backed_up_and_restored():
     with Stack() as old, LocalCompose() as compose:
         club = Club(old.web())
         old.stop("web", signal.SIGTERM)
-        follow(old, "Back up SQLite", compose.folder)
+        follow(old, "Back up", compose.folder, cwd=PROJECT)
         compose.up()
 
         compose.follow(printed("backups.md", "Move from SQLite to Compose"))
@@ -136,3 +141,30 @@ def test_a_move_from_the_wrong_file_gets_one_line(stack, tmp_path):
         (line,) = refused.stderr.splitlines()
         assert refused.returncode == 1
         assert cause in line
+
+
+def test_only_the_oldest_of_its_own_backups_are_removed_and_only_after_a_good_one(stack, tmp_path):
+    folder = tmp_path / "vatra-backups"
+    assert "database is empty" in stack.manage("backup", folder).stderr
+    stack.postgres()
+    stack.manage("migrate", check=True)
+    stack.env["PATH"] = os.pathsep.join([str(tmp_path), str(Path(program("postgres")).parent), stack.env["PATH"]])
+    made = [Path(stack.manage("backup", folder, check=True).stdout.strip()) for _ in range(2)]
+    (own := folder / "vatra-before-the-party.dump").touch()
+    made.append(Path(stack.manage("backup", folder, "--keep", 2, check=True).stdout.strip()))
+    assert backups_in(tmp_path) == [*made[1:], own]
+
+    (tmp_path / "pg_dump").write_text(
+        f'#!/bin/sh\n{program("pg_dump")} "$@" && truncate --size=-200 "${{3#--file=}}"\n'
+    )
+    (tmp_path / "pg_dump").chmod(0o755)
+    cut_short = stack.manage("backup", folder, "--keep", 1)
+
+    assert (cut_short.returncode, "No backup was made" in cut_short.stderr) == (1, True)
+    assert backups_in(tmp_path) == [*made[1:], own]
+
+
+def test_the_manual_changes_no_umask_for_good():
+    lines = [line for line in (PROJECT / "docs/backups.md").read_text().splitlines() if "umask" in line]
+    assert lines
+    assert all(line.startswith("(umask") and line.endswith(")") for line in lines)

@@ -14,9 +14,10 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 
 PROJECT = Path(__file__).resolve().parents[2]
-_SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ALLOWED_HOSTS", "DEBUG", "DJANGO_SETTINGS_MODULE")
+_SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ALLOWED_HOSTS", "DEBUG", "PORT", "DJANGO_SETTINGS_MODULE")
 
 
 def settings_in(environment):
@@ -75,8 +76,10 @@ class Stack:
         self.folder.chmod(0o755)  # PostgreSQL runs as another user when the tests run as root
         inherited = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
         inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process may compile Django afresh, for seconds
-        self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "off"} | settings
+        self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "off"}
+        self.env |= {"VATRA_ENV_FILE": ""} | settings  # which also silences the note on a developer's own .env
         self.processes = {}
+        self.python, self.program = sys.executable, program
         self._ports = {}
 
     def __enter__(self):
@@ -101,14 +104,25 @@ class Stack:
             data.mkdir()
             if as_owner["user"]:
                 shutil.chown(data, as_owner["user"])
-            create = [program("initdb"), "--no-sync", "--auth=trust", "--username=vatra", "--encoding=UTF8", data]
+            create = [self.program("initdb"), "--no-sync", "--auth=trust", "--username=vatra", "--encoding=UTF8", data]
             subprocess.run(create, check=True, capture_output=True, **as_owner)
         configuration |= {"port": port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
-        command = [program("postgres"), "-D", data, *(f"--{name}={value}" for name, value in configuration.items())]
+        command = [
+            self.program("postgres"),
+            "-D",
+            data,
+            *(f"--{name}={value}" for name, value in configuration.items()),
+        ]
         probe = [program("pg_isready"), "--quiet", "--host=127.0.0.1", f"--port={port}"]
         self.start("postgres", command, lambda: subprocess.call(probe) == 0, **as_owner)
         self.env["DATABASE_URL"] = f"postgresql://vatra@127.0.0.1:{port}/postgres"
         self.env.setdefault("SECRET_KEY", secrets.token_urlsafe(50))
+
+    def sql(self, statement, *values):
+        """Straight on the server's first database, whatever DATABASE_URL has become."""
+        with psycopg.connect(f"postgresql://vatra@127.0.0.1:{self.port('postgres')}/postgres", autocommit=True) as db:
+            cursor = db.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else None
 
     def redis(self):
         port = self.port("redis")
@@ -117,15 +131,15 @@ class Stack:
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
 
     def web(self, name="web", workers=1):
-        command = [sys.executable, "manage.py", "serve", "--port", self.port(name), "--workers", workers]
+        command = [self.python, "manage.py", "serve", "--port", self.port(name), "--workers", workers]
         self.start(name, command, lambda: is_ready(self.url(name)))
         return self.url(name)
 
     def celery(self, role):
-        self.start(role, [sys.executable, "-m", "celery", "-A", "vatra_service", role])
+        self.start(role, [self.python, "-m", "celery", "-A", "vatra_service", role])
 
     def manage(self, *arguments, **options):
-        command = [sys.executable, "manage.py", *map(str, arguments)]
+        command = [self.python, "manage.py", *map(str, arguments)]
         return subprocess.run(command, cwd=self.project, env=self.env, capture_output=True, text=True, **options)
 
     def start(self, name, command, ready=lambda: True, cwd=None, **options):

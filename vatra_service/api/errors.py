@@ -4,7 +4,6 @@ from http import HTTPStatus
 
 import structlog
 from django.core.exceptions import DisallowedHost, PermissionDenied, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
 from django.utils.functional import lazystr
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +11,7 @@ from rest_framework.exceptions import APIException, NotFound
 
 from vatra_service.api import problems
 from vatra_service.api.problems import Problem, ProblemType
+from vatra_service.common import database
 from vatra_service.common.rates import RateExceeded
 
 _BY_STATUS = {
@@ -45,7 +45,9 @@ def _as_problem(error: Exception) -> Problem:
             return problems.invalid("Host", _("This server does not answer to that name. Add it to ALLOWED_HOSTS."))
         case SuspiciousOperation():
             return problems.MALFORMED(_("The request has too many parameters, or cannot be read."))
-        case OperationalError() | InterfaceError():
+        case _ if database.could_not_hold_the_text(error):
+            return problems.invalid("body", _("This server's database cannot store those letters. Use plain ones."))
+        case _ if isinstance(error, database.UNREACHABLE):
             log.warning("database_unavailable", cause=str(error).partition("\n")[0])
             return problems.UNAVAILABLE(_("The database cannot be reached. Try again, with the same Idempotency-Key."))
         case _:

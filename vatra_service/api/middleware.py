@@ -2,13 +2,13 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import structlog
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
 
 from vatra_service.api.errors import answer_with_problem
+from vatra_service.common import database
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -34,4 +34,5 @@ def api_shortcut(get_response: Handler) -> Handler:
 
 class PagesWithoutDatabase(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
-        return answer_with_problem(exception) if isinstance(exception, OperationalError | InterfaceError) else None
+        ours = isinstance(exception, database.UNREACHABLE) or database.could_not_hold_the_text(exception)
+        return answer_with_problem(exception) if ours else None

@@ -3,11 +3,13 @@
 import os
 import re
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import structlog
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.urls import URLResolver, get_resolver
 
 from vatra_service.api.middleware import Handler
 from vatra_service.common.metrics import Count, Durations
@@ -43,6 +45,17 @@ def observe(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def routes(resolver: URLResolver | None = None, prefix: str = "/") -> Iterator[tuple[str, str]]:
+    """Each method and route that requests are counted under."""
+    for each in (resolver or get_resolver()).url_patterns:
+        route = prefix + (str(each.pattern) if prefix == "/" else str(each.pattern).removeprefix("^"))
+        if isinstance(each, URLResolver):
+            yield from routes(each, route)
+        else:
+            view = getattr(each.callback, "cls", None)
+            yield from ((method, route) for method in (view and view().allowed_methods) or ("GET", "POST"))
 
 
 def _record(request: HttpRequest, began: float, response: HttpResponseBase) -> None:

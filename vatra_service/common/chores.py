@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import structlog
-from django.db import InterfaceError, OperationalError
 
-from vatra_service.common.database import drop_broken_connection
+from vatra_service.common.database import UNREACHABLE, drop_broken_connection
 
 log = structlog.get_logger(__name__)
 
@@ -15,7 +14,7 @@ def chore(name: str) -> Iterator[None]:
     try:
         drop_broken_connection()
         yield
-    except (OperationalError, InterfaceError) as error:
+    except UNREACHABLE as error:
         log.warning("database_unavailable", chore=name, cause=str(error).partition("\n")[0])
     except Exception:
         log.exception("chore_failed", chore=name)

@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 import psycopg
-from django.db import Error, InterfaceError, OperationalError, connections
+from django.db import DataError, Error, InterfaceError, InternalError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
-UNREACHABLE = (OperationalError, InterfaceError)
+UNREACHABLE = (OperationalError, InterfaceError, InternalError)  # the last for a server that is read-only
 _WATCH_SECONDS = 0.5
 
 _cut_at: dict[BaseDatabaseWrapper, float] = {}
@@ -34,13 +34,13 @@ def execute(connection: BaseDatabaseWrapper, statement: str, parameters: Sequenc
 
 
 def drop_broken_connection() -> None:
-    """Forgets this thread's connection if the server has hung up on it, without the cost of a query."""
+    """Forgets this thread's connection if the server has hung up on it or is read-only, without the cost of a query."""
     connection = connections["default"]
     raw = connection.connection
     if raw is None or connection.vendor != "postgresql" or connection.in_atomic_block:
         return
     # An idle connection has nothing to read, unless it is the server's goodbye.
-    if not raw.closed:
+    if not raw.closed and not (connection.errors_occurred and _is_read_only(raw)):
         watch = select.poll()
         watch.register(raw.fileno(), select.POLLIN)
         if not watch.poll(0):
@@ -71,6 +71,17 @@ def wait_briefly_for_locks() -> None:
                 "SELECT set_config('lock_timeout', '20ms', true),"
                 " set_config('idle_in_transaction_session_timeout', '3s', true)"
             )
+
+
+def could_not_hold_the_text(error: Exception) -> bool:
+    """A database that is not in UTF-8 lacks some letters, or counts their bytes."""
+    causes = (psycopg.errors.UntranslatableCharacter, psycopg.errors.StringDataRightTruncation)
+    return isinstance(error, DataError) and isinstance(error.__cause__, causes)
+
+
+def _is_read_only(raw: psycopg.Connection[Any]) -> bool:
+    """After a failover, a new connection may find the new primary."""
+    return "on" in map(raw.info.parameter_status, ("in_hot_standby", "default_transaction_read_only"))
 
 
 def met_a_lock(error: Exception) -> bool:

@@ -17,7 +17,7 @@ from vatra_service.common import redis
 
 _KEY = "vatra:metrics"
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
-_SUM = "sum"
+SUM = "sum"
 
 Sample = tuple[str, ...]  # a metric's name, then its label values
 
@@ -47,18 +47,18 @@ class Durations(NamedTuple):
     label: str
 
     def add(self, label: str, seconds: float) -> None:
-        _add({(self.name, label, str(bisect_left(_BUCKETS, seconds))): 1, (self.name, label, _SUM): seconds})
+        _add({(self.name, label, str(bisect_left(_BUCKETS, seconds))): 1, (self.name, label, SUM): seconds})
 
     def family(self, totals: Mapping[Sample, float]) -> Metric:
         family = HistogramMetricFamily(self.name, self.help, labels=[self.label])
         bounds = [*map(str, _BUCKETS), "+Inf"]
         for label in sorted({labels[0] for labels, _ in _samples(self.name, totals)}):
             counts = accumulate(totals.get((self.name, label, str(index)), 0) for index in range(len(bounds)))
-            family.add_metric([label], list(zip(bounds, counts, strict=True)), totals[self.name, label, _SUM])
+            family.add_metric([label], list(zip(bounds, counts, strict=True)), totals[self.name, label, SUM])
         return family
 
 
-def totals() -> Mapping[Sample, float] | None:
+def totals() -> dict[Sample, float] | None:
     """Of all processes. None while Redis is away: a part of them would look like a reset."""
     if not settings.REDIS_URL:
         with _lock:

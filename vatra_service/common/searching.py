@@ -7,7 +7,7 @@ from functools import cache
 
 from django.db.models import Q
 
-from vatra_service.common import text
+from vatra_service.common import postgresql, text
 
 # Accents that are stored apart from their letter, and the invisible marks that chat apps add.
 _PASSED_OVER = "[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f]"
@@ -29,6 +29,8 @@ def _any_of(columns: tuple[str, ...], pattern: str) -> Q:
 def _pattern(typed: str) -> str:
     """In the syntax that Python and PostgreSQL share."""
     letters = re.sub(_PASSED_OVER, "", unicodedata.normalize("NFC", text.clean(typed)))
+    if not postgresql.holds_any_text():  # and so could not read those classes
+        return "".join(f"(?:{re.escape(letter.lower())}|{re.escape(letter.upper())})" for letter in letters)
     return "".join(f"{_spellings().get(_plain(letter)) or re.escape(letter)}{_PASSED_OVER}*" for letter in letters)
 
 

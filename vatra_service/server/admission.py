@@ -17,7 +17,7 @@ from vatra_service.api.handoff import ARRIVED_AT, CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.common import languages
 from vatra_service.common.rates import address_in
-from vatra_service.server import routing
+from vatra_service.server import open_files, routing
 from vatra_service.server.availability import availability
 from vatra_service.server.lanes import Busy, Overdue
 from vatra_service.server.queues import Priority
@@ -28,6 +28,7 @@ Environ = dict[str, Any]
 
 _BUSY = _("The server is too busy. Nothing was changed; try again.")
 _OVERDUE = _("The database is not answering. Try again, with the same Idempotency-Key.")
+_FULL = _("This server has no room for another stream or waiting poll. Try again in a moment.")
 _MOST_KNOWN_TOKENS = 50_000
 _MOST_KEPT_SLAMS = 2000
 _ATTEMPTS_AT_A_SLAM = 20
@@ -67,6 +68,9 @@ class Admission:
     async def _attempt(self, environ: Environ, placement: Placement) -> Answer:
         lane, priority, caller = placement.lane, placement.priority, self.caller_of(environ)
         response = await lane.run(self._django, environ, placement, priority=priority, caller=caller, unclaimed=_end)
+        if isinstance(response, Waiting) and not open_files.has_room_for_a_stream():
+            lane.run_later(response.on_end)
+            return _no_room(environ, placement)
         if response.status_code >= 500:
             _note_refusal(environ, placement, by_fault=True)
         elif header := environ.get("HTTP_AUTHORIZATION"):
@@ -113,6 +117,15 @@ def _note_refusal(environ: Environ, placement: Placement, by_fault: bool) -> Non
             availability.turn_away(subject, arrived_at, by_fault)
     elif subject and placement.lane is routing.reads and environ[QUEUED_ALONE] and "HTTP_AUTHORIZATION" in environ:
         availability.turn_away(subject, arrived_at, by_fault=True)
+
+
+def _no_room(environ: Environ, placement: Placement) -> HttpResponse:
+    observing.SHED.add("streams")
+    log.warning("too_many_open_files", limit=open_files.raise_the_limit())
+    _note_refusal(environ, placement, by_fault=False)
+    response = _own_answer(environ, problems.UNAVAILABLE(_FULL, retry_after=5))
+    response["Connection"] = "close"
+    return response
 
 
 def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from vatra_service.common import batching, database
+from vatra_service.common.pools import Pool, Share
 from vatra_service.server.queues import FairQueue, Priority
 
 Result = TypeVar("Result")
@@ -45,13 +46,15 @@ class Lane:
         finish_within: float,
         room: int = 1000,
         cuts_off: bool = True,
+        pool: Pool | Share | None = None,
     ) -> None:
         """Both limits are seconds from a job's arrival, and `room` is how many jobs of one priority may wait.
 
         `cuts_off` breaks the database connection of a thread that has been at one job for `finish_within`.
+        `pool` lends each job its connection.
         """
         self.name, self.start_within, self.finish_within = name, start_within, finish_within
-        self._room, self._cuts_off = room, cuts_off
+        self._room, self._cuts_off, self._pool = room, cuts_off, pool
         self._jobs: FairQueue[_Job] = FairQueue()
         self._changed = threading.Condition(threading.Lock())
         self._gathering = False
@@ -124,7 +127,7 @@ class Lane:
             with self._changed:
                 self._changed.wait_for(self._jobs.__len__)
                 (job,) = self._jobs.take_one()
-            with self._tending_the_connection():
+            with self._pool.lending() if self._pool else nullcontext(), self._tending_the_connection():
                 done = [(job, _attempt(job.work))]
             self._report(done)
             del job

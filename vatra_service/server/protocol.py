@@ -44,7 +44,7 @@ def wsgi_environ(scope: Scope) -> dict[str, Any]:
 async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bool:
     """Puts the body in `environ`, and says whether it fitted. Past the limit only its length is passed on."""
     body = b""
-    length = int(environ.get("CONTENT_LENGTH", "").lstrip("0") or 0)  # `int` refuses thousands of zeros
+    length = declared = int(environ.get("CONTENT_LENGTH", "").lstrip("0") or 0)  # `int` refuses thousands of zeros
     more = bool(length) or "HTTP_TRANSFER_ENCODING" in environ
     while more and length <= limit:
         message = await receive()
@@ -52,6 +52,8 @@ async def read_body(environ: dict[str, Any], receive: Receive, limit: int) -> bo
             raise Disconnected
         body += message.get("body", b"")
         length, more = len(body), message.get("more_body", False)
+    if length < declared:
+        raise Disconnected
     environ["CONTENT_LENGTH"] = str(length)
     environ["wsgi.input"] = BytesIO(body if length <= limit else b"")
     return length <= limit

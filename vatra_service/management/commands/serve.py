@@ -8,10 +8,11 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from uvicorn.supervisors import Multiprocess
 
-from vatra_service import home_network
+from vatra_service import environment, home_network
 from vatra_service.management.migrating import migrate
 from vatra_service.server.connections import Connection
 
@@ -22,10 +23,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
         parser.add_argument("--lan", action="store_true", help="let phones on the home network join, over plain HTTP")
-        parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
+        parser.add_argument("--port", type=int, help="port to listen on (default: PORT, or else 8000)")
         parser.add_argument("--workers", type=int, default=1, help="web processes; more than 1 needs REDIS_URL")
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, lan: bool, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int | None, workers: int, lan: bool, **options: Any) -> None:
+        port = _port_from_the_environment() if port is None else port
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
@@ -48,6 +50,13 @@ class Command(BaseCommand):
             f"  Make an admin  {_own_command()} createsuperuser"
         )
         self.stdout.flush()
+
+
+def _port_from_the_environment() -> int:
+    try:
+        return environment.number("PORT", default=8000, most=65_535)
+    except ImproperlyConfigured as error:
+        raise CommandError(error) from error
 
 
 def _bind(host: str, port: int) -> socket.socket:

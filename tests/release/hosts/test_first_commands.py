@@ -1,0 +1,90 @@
+"""What an operator types first on a new server."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.api import Api, over_http
+from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, sign_in_to_admin
+from tests.support.stack import PROJECT, is_ready
+
+SHOW_ZONE = ("shell", "--no-imports", "-c", "from django.conf import settings; print(settings.TIME_ZONE)")
+
+
+def test_serve_listens_on_the_platforms_port(stack):
+    stack.env["PORT"] = str(stack.port("web"))
+    stack.start("web", [stack.python, "manage.py", "serve"], lambda: is_ready(stack.url()))
+    stack.env["PORT"] = "http"
+    assert stack.manage("serve").stderr == "CommandError: PORT must be a whole number from 0 to 65535, not 'http'.\n"
+
+
+def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what_is_missing(stack):
+    stack.env |= ADMIN_PASSWORD
+    for command in (["rebuild_stats"], ["check_timers"], ["changepassword", "owner"]):
+        assert stack.manage(*command).stderr.splitlines()[-1].endswith("that `serve` has run once.")
+
+    stack.manage(*MAKE_ADMIN, check=True)
+
+    with httpx.Client(base_url=stack.web(), trust_env=False, timeout=30) as browser:
+        sign_in_to_admin(browser)
+
+
+def test_a_file_of_settings_is_read_only_when_asked_for_and_the_environment_wins(stack):
+    stack.project = stack.folder / "checkout"
+    for name in ("vatra_service", "games", "players"):
+        shutil.copytree(PROJECT / name, stack.project / name)
+    shutil.copy(PROJECT / "manage.py", stack.project)
+    (stack.project / ".env").write_text('\ufeff# The club\r\nexport VATRA_TIME_ZONE="Europe/Zagreb"\r\n')
+    del stack.env["VATRA_ENV_FILE"]
+
+    unasked, asked = stack.manage(*SHOW_ZONE), stack.manage(*SHOW_ZONE, "--env-file", ".env")
+
+    assert (unasked.stdout, "add --env-file .env" in unasked.stderr) == ("UTC\n", True)
+    assert (asked.stdout, asked.stderr) == ("Europe/Zagreb\n", "")
+    assert "cannot read absent" in stack.manage("--env-file=absent", "check").stderr
+    stack.env |= {"VATRA_ENV_FILE": ".env", "VATRA_TIME_ZONE": "Asia/Tokyo"}
+    assert stack.manage(*SHOW_ZONE).stdout == "Asia/Tokyo\n"
+
+
+def test_every_series_that_is_alerted_on_is_there_before_its_first_error(stack):
+    stack.env["VATRA_METRICS_TOKEN"] = "scraper"
+    url = stack.web()
+
+    def scrape():
+        text = httpx.get(f"{url}/metrics", headers={"Authorization": "Bearer scraper"}, trust_env=False).text
+        samples = (each for family in text_string_to_metric_families(text) for each in family.samples)
+        return {(sample.name, *sample.labels.values()): sample.value for sample in samples}
+
+    at_first = scrape()
+    Api(over_http(url)).guest().post("/games").ok
+    for path in ("/", "/rules", "/admin/games/game/", "/api/v1/players/ana/stats", "/api/nothing"):
+        httpx.get(url + path, trust_env=False)
+
+    served = [key[:3] for key in scrape() if key[0] == "vatra_requests_total" and key not in at_first]
+    assert len(served) > 7
+    assert {at_first[*key, status] for key in served for status in ("500", "503")} == {0}
+    assert (
+        at_first["vatra_requests_shed_total", "moves"]
+        == at_first["vatra_timer_lateness_seconds_count", "reacting"]
+        == 0
+    )
+
+
+@pytest.mark.needs("systemd-analyze")
+def test_systemd_accepts_the_units(tmp_path):
+    def verify(change=str):
+        for unit in (PROJECT / "deploy/systemd").iterdir():
+            (tmp_path / unit.name).write_text(change(unit.read_text().replace("/opt/vatra/bin", str(tmp_path))))
+        units = sorted(tmp_path.glob("vatra*.*"))
+        done = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
+        return len(units), done.returncode, [line for line in done.stderr.splitlines() if "vatra" in line]
+
+    for name in ("vatra", "celery"):
+        shutil.copy(Path("/bin/true"), tmp_path / name)
+
+    assert verify() == (5, 0, [])
+    assert verify(lambda text: text.replace("Restart=", "Restrat="))[2]

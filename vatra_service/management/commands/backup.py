@@ -1,0 +1,101 @@
+import os
+import re
+import sqlite3
+import subprocess
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import Conninfo
+
+from vatra_service.common import clock
+from vatra_service.management.migrating import is_set_up
+
+
+class Command(BaseCommand):
+    help = "Writes a checked copy of the database into a folder. People may be playing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path)
+        parser.add_argument(
+            "--keep", type=int, metavar="N", help="then remove all but the newest N (default: keep all)"
+        )
+
+    def handle(self, *args: Any, folder: Path, keep: int | None, **options: Any) -> None:
+        if keep is not None and keep < 1:
+            raise CommandError("--keep must be 1 or more.")
+        if not is_set_up():
+            raise CommandError("The database is empty. Check DATABASE_URL or VATRA_DATA_DIR.")
+        write, suffix = (_copy_sqlite, ".sqlite3") if connection.vendor == "sqlite" else (_dump_postgresql, ".dump")
+        backup = folder / f"vatra-{clock.now():%Y%m%d-%H%M%S-%f}{suffix}"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".unfinished-", dir=folder) as private:
+                write(draft := Path(private, backup.name))
+                draft.chmod(0o600)
+                _flush(draft)
+                draft.rename(backup)
+            _flush(folder)
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(f"No backup was made ({error}).") from error
+        if keep:
+            _remove_older(backup, keep)
+        self.stdout.write(str(backup))
+
+
+def _copy_sqlite(path: Path) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(path)])
+    with closing(sqlite3.connect(path)) as copy:
+        (verdict,) = copy.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise CommandError(f"No backup was made, as the copy is damaged ({verdict}).")
+
+
+def _dump_postgresql(path: Path) -> None:
+    known = {option.keyword.decode() for option in Conninfo.get_defaults()}
+    address = {name: value for name, value in connection.get_connection_params().items() if name in known}
+    password = address.pop("password", None)  # which any user could read in a command line
+    connection.close()
+    secret = {"PGPASSWORD": password} if password else {}
+    _run(
+        "pg_dump",
+        "--format=custom",
+        "--no-password",
+        f"--file={path}",
+        f"--dbname={make_conninfo(**address)}",
+        **secret,
+    )
+    _run("pg_restore", f"--file={os.devnull}", str(path))  # which reads all of it
+
+
+def _run(*command: str, **environment: str) -> None:
+    try:
+        done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise CommandError(f"Install {command[0]}, of your PostgreSQL server's version or later.") from None
+    if done.returncode:
+        raise CommandError(f"No backup was made ({' '.join(done.stderr.split())}).")
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _remove_older(newest: Path, keep: int) -> None:
+    """Only what this command has written. The new one stays, whatever dates the others have."""
+    ours = re.compile(rf"vatra-\d{{8}}-\d{{6}}-\d{{6}}{re.escape(newest.suffix)}")
+    others = sorted(
+        (each for each in newest.parent.iterdir() if ours.fullmatch(each.name) and each != newest), reverse=True
+    )
+    for each in others[keep - 1 :]:
+        each.unlink(missing_ok=True)
