@@ -19,8 +19,9 @@ KEEP_ALIVE = b": keep-alive\n\n"
 
 
 @pytest.fixture
-def run(db):
+def run(db, monkeypatch):
     """Runs the event loop until something is done. The followers' thread shares the test's transaction."""
+    monkeypatch.setattr(database, "_pool", None)
     shared = connections["default"]
     shared.inc_thread_sharing()
     with asyncio.Runner() as runner:
