@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
 
 from vatra_service.common import zones
 
@@ -25,11 +26,17 @@ def read_file(name: str) -> None:
         return
     try:
         with Path(path).expanduser().open(encoding="utf-8-sig") as file:
-            environ.Env.read_env(file)
+            lines = list(parse_stream(file))
     except (OSError, UnicodeError) as error:
         raise ImproperlyConfigured(
             f"{name}: cannot read {path} ({getattr(error, 'strerror', 'not UTF-8')})."
         ) from error
+    for line in lines:
+        if line.error or (line.key and line.value is None):
+            # The line is not repeated: it may hold a password.
+            raise ImproperlyConfigured(f"Line {line.original.line} of {path} must read NAME=value.")
+        if line.key:
+            os.environ.setdefault(line.key, line.value or "")
 
 
 def text(name: str) -> str:

@@ -12,7 +12,7 @@ from vatra_service.common import languages
 environment.read_file("VATRA_ENV_FILE")
 DEBUG = environment.switch("DEBUG", default=False)
 DATABASES = {"default": environment.database()}
-DATABASE_CONNECTIONS = environment.number("VATRA_DATABASE_CONNECTIONS", default=6, least=4, most=10)
+DATABASE_CONNECTIONS = environment.number("VATRA_DATABASE_CONNECTIONS", default=6, least=5, most=10)
 SECRET_KEY = environment.secret_key(DATABASES["default"]["ENGINE"])
 REDIS_URL = environment.redis_url()
 PUBLIC_URL = environment.url("VATRA_PUBLIC_URL", "https", "http").rstrip("/")

@@ -21,6 +21,7 @@ from vatra_service.api import observing
 from vatra_service.api.handoff import Work
 from vatra_service.api.problems import NOT_AUTHENTICATED, NOT_FOUND
 from vatra_service.common import metrics
+from vatra_service.server import routing
 from vatra_service.server.health import ForMachines
 
 _COUNTED = (
@@ -51,7 +52,7 @@ class Everything(Collector):
 def _zeros() -> dict[metrics.Sample, float]:
     """A series that first appears at 1 has no rate, so what is alerted on is there from the start."""
     failures = [(observing.REQUESTS.name, *route, status) for route in observing.routes() for status in ("500", "503")]
-    shed = [(observing.SHED.name, lane) for lane in ("moves", "tables", "reads", "slow", "pages", "streams")]
+    shed = [(observing.SHED.name, lane) for lane in (*(each.name for each in routing.ALL), "streams")]
     timers = [(announcing.TIMER_LATENESS.name, str(timer), metrics.SUM) for timer in (*UNFINISHED, "bot")]
     return dict.fromkeys([*failures, *shed, *timers], 0)
 

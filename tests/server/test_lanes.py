@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from vatra_service.common.batching import Batched, pause
+from vatra_service.common.pools import Pool
 from vatra_service.server.lanes import BatchLane, Busy, Lane
 from vatra_service.server.queues import FairQueue, Priority
 
@@ -116,3 +117,21 @@ def test_a_job_that_waits_holds_up_no_later_one(wait):
         return await first
 
     assert asyncio.run(both())
+
+
+def test_a_job_that_waited_too_long_for_a_connection_is_never_started():
+    pool, done = Pool(1), []
+    lane = Lane("short of connections", threads=1, start_within=0.01, finish_within=20, pool=pool)
+
+    async def ask():
+        taken = pool._idle.get()
+        asking = asyncio.ensure_future(lane.run(done.append, "late"))
+        await asyncio.sleep(0.05)
+        pool._idle.put(taken)
+        with pytest.raises(Busy):
+            await asking
+        lane.start_within = 10
+        await lane.run(done.append, "in time")
+
+    asyncio.run(ask())
+    assert done == ["in time"]

@@ -39,7 +39,7 @@ class Pool:
 class Share:
     """A part of a pool, for work that may take long and must leave some for the rest."""
 
-    def __init__(self, pool: Pool, size: int) -> None:
+    def __init__(self, pool: "Pool | Share", size: int) -> None:
         self._pool, self._room = pool, threading.Semaphore(size)
 
     @contextmanager

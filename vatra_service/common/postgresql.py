@@ -15,13 +15,18 @@ def set_up(connection: BaseDatabaseWrapper, **signal: Any) -> None:
     if connection.vendor != "postgresql":
         return
     raw = connection.connection
-    # A pooler answers a new client with a process id that it has made up.
-    if raw.execute("SELECT pg_backend_pid()", prepare=False).fetchone() == (raw.info.backend_pid,):
+    if not is_behind_a_pooler(connection):
         raw.execute(_LIMIT_LOCK_WAITS.format(local="false"), prepare=False)
         if "prepare_threshold" not in connection.settings_dict["OPTIONS"]:
             raw.prepare_threshold = 2
     elif _limit_each_transaction not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _limit_each_transaction)
+
+
+def is_behind_a_pooler(connection: BaseDatabaseWrapper) -> bool:
+    """One answers a new client with a process id that it has made up."""
+    raw = connection.connection
+    return bool(raw.execute("SELECT pg_backend_pid()", prepare=False).fetchone() != (raw.info.backend_pid,))
 
 
 def encoding() -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -15,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from vatra_service.api import observing, problems, speaking
 from vatra_service.api.handoff import ARRIVED_AT, CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
-from vatra_service.common import languages
+from vatra_service.common import clock, languages
 from vatra_service.common.rates import address_in
 from vatra_service.server import open_files, routing
 from vatra_service.server.availability import availability
@@ -121,11 +122,16 @@ def _note_refusal(environ: Environ, placement: Placement, by_fault: bool) -> Non
 
 def _no_room(environ: Environ, placement: Placement) -> HttpResponse:
     observing.SHED.add("streams")
-    log.warning("too_many_open_files", limit=open_files.raise_the_limit())
+    _warn_of_open_files(minute=clock.now_ms() // 60_000)
     _note_refusal(environ, placement, by_fault=False)
     response = _own_answer(environ, problems.UNAVAILABLE(_FULL, retry_after=5))
     response["Connection"] = "close"
     return response
+
+
+@lru_cache(maxsize=1)
+def _warn_of_open_files(minute: int) -> None:
+    log.warning("too_many_open_files", limit=open_files.raise_the_limit())
 
 
 def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:

@@ -22,7 +22,7 @@ _GATHER_SECONDS = 0.008
 
 
 class Busy(Exception):
-    """The job found no free thread in time, and was never started."""
+    """The job found no free thread or connection in time, and was never started."""
 
 
 class Overdue(Busy):
@@ -33,6 +33,7 @@ class _Job:
     def __init__(self, work: Callable[[], Any], report: Callable[[Any], None] | None = None) -> None:
         self.work = work
         self.report = report  # with the result or the error, on the event loop
+        self.start_by = float("inf")
 
 
 class Lane:
@@ -99,6 +100,8 @@ class Lane:
 
         job = _Job(partial(function, *args), report)
         timer = loop.call_later(self.start_within, give_up) if limited else None
+        if limited:
+            job.start_by = time.monotonic() + self.start_within
         self._queue(job, priority, caller)
         try:
             return await outcome
@@ -128,7 +131,8 @@ class Lane:
                 self._changed.wait_for(self._jobs.__len__)
                 (job,) = self._jobs.take_one()
             with self._pool.lending() if self._pool else nullcontext(), self._tending_the_connection():
-                done = [(job, _attempt(job.work))]
+                waited_too_long = self._pool and time.monotonic() > job.start_by
+                done = [(job, Busy() if waited_too_long else _attempt(job.work))]
             self._report(done)
             del job
 

@@ -14,14 +14,16 @@ from vatra_service.server.lanes import BatchLane, Lane
 from vatra_service.server.queues import Priority
 
 _KEPT_FOR_MOVES = 2  # by that lane's thread and its spare
-connections = Pool(settings.DATABASE_CONNECTIONS - _KEPT_FOR_MOVES)
-_lingering = Share(connections, settings.DATABASE_CONNECTIONS - _KEPT_FOR_MOVES - 1)
+_POOLED = settings.DATABASE_CONNECTIONS - _KEPT_FOR_MOVES
+connections = Pool(_POOLED)
+_lingering = Share(connections, _POOLED - 1)
 
 moves = BatchLane("moves", start_within=1, finish_within=4, room=200)
 tables = Lane("tables", threads=2, start_within=2, finish_within=4, pool=_lingering)
 reads = Lane("reads", threads=2, start_within=2, finish_within=4, pool=connections)
-slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False, pool=_lingering)
+slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False, pool=Share(_lingering, _POOLED - 2))
 pages = Lane("pages", threads=1, start_within=10, finish_within=20)  # these need no database, and outlive it
+ALL = (moves, tables, reads, slow, pages)
 
 # How many of one caller's requests may wait in a process.
 MOST_WAITING_MOVES = 64

@@ -99,6 +99,7 @@ def test_everything_works_behind_pgbouncer_in_transaction_mode_and_starts_again(
         sign_in_to_admin(browser)
         assert "Gentle" in browser.get("/admin/games/termspolicy/1/change/").text
 
+    assert "cannot go through a pooler" in stack.manage("backup", stack.folder / "backups").stderr
     assert stack.sql("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == [(0,)]
     assert settings_in_a_transaction(stack) == "('3s', '4MB')"
     with psycopg.connect(stack.env["DATABASE_URL"].partition("?")[0], autocommit=True) as neighbour:

@@ -9,11 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
-from psycopg.conninfo import make_conninfo
+from django.db import connection, connections
 from psycopg.pq import Conninfo
 
-from vatra_service.common import clock
+from vatra_service.common import clock, postgresql
 from vatra_service.management.migrating import is_set_up
 
 
@@ -58,19 +57,17 @@ def _copy_sqlite(path: Path) -> None:
 
 
 def _dump_postgresql(path: Path) -> None:
+    if postgresql.is_behind_a_pooler(connections["default"]):
+        # The settings that pg_dump makes for its session would stay on the server's pooled connections.
+        raise CommandError("A backup cannot go through a pooler. Set DATABASE_URL to PostgreSQL's own address for it.")
     known = {option.keyword.decode() for option in Conninfo.get_defaults()}
     address = {name: value for name, value in connection.get_connection_params().items() if name in known}
-    password = address.pop("password", None)  # which any user could read in a command line
     connection.close()
-    secret = {"PGPASSWORD": password} if password else {}
-    _run(
-        "pg_dump",
-        "--format=custom",
-        "--no-password",
-        f"--file={path}",
-        f"--dbname={make_conninfo(**address)}",
-        **secret,
-    )
+    # In a file, as any user can read a command line.
+    service = path.with_name("service")
+    service.write_text("".join(["[vatra]\n", *(f"{name}={value}\n" for name, value in address.items())]))
+    dump = ["pg_dump", "--format=custom", "--no-password", f"--file={path}", "--dbname=service=vatra"]
+    _run(*dump, PGSERVICEFILE=str(service))
     _run("pg_restore", f"--file={os.devnull}", str(path))  # which reads all of it
 
 

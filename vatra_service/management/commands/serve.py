@@ -1,4 +1,5 @@
 import os
+import shlex
 import socket
 import sys
 from argparse import ArgumentParser
@@ -18,7 +19,7 @@ from vatra_service.server.connections import Connection
 
 
 class Command(BaseCommand):
-    help = "Migrates the database, then serves the API, the admin and the pages."
+    help = "Migrates the database, then serves the API, the admin and the pages. Any command takes --env-file FILE."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
@@ -42,12 +43,14 @@ class Command(BaseCommand):
     def _greet(self, host: str, port: int) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
+        env_file = environment.text("VATRA_ENV_FILE")
+        same_settings = f" --env-file {shlex.quote(env_file)}" if env_file else ""
         self.stdout.write(
             f"Vatra is running. Ctrl-C stops it.\n"
             f"  Play           {url}/\n"
             f"  API reference  {url}/api/docs\n"
             f"  Admin          {url}/admin/\n"
-            f"  Make an admin  {_own_command()} createsuperuser"
+            f"  Make an admin  {_own_command()}{same_settings} createsuperuser"
         )
         self.stdout.flush()
 
