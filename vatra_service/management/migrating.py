@@ -22,8 +22,6 @@ def migrate() -> None:
             call_command("migrate", interactive=False, verbosity=0)
     except (DatabaseError, sqlite3.DatabaseError) as error:
         raise CommandError(f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL.") from error
-    finally:
-        connection.close()
 
 
 def is_set_up() -> bool:

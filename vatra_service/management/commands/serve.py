@@ -11,6 +11,7 @@ import uvicorn
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from vatra_service import environment, home_network
@@ -37,6 +38,7 @@ class Command(BaseCommand):
             if lan and not settings.PUBLIC_URL:
                 _publish_on_home_network(listener.getsockname()[1])
             migrate()
+            connection.close()  # this thread needs it no more
             self._greet(host, listener.getsockname()[1])
             _run(listener, workers)
 
