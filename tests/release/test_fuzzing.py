@@ -75,11 +75,13 @@ class Scene:
         case.path_parameters = {name: real[name] for name in case.path_parameters or {}}
         if plausibly:
             case.headers.pop("Idempotency-Key", None)
-            unguessable = ("cursor", "phase", "since", "until", "opponent")
+            unguessable = ("cursor", "phase", "since", "until", "opponent", "tz")
             case.query = {name: value for name, value in (case.query or {}).items() if name not in unguessable}
             if isinstance(case.body, dict) and case.path != "/players":
-                real |= {"password": PASSWORD} if case.path == "/tokens" else {}
+                real |= {"token": self.person.guest().token} if case.path == "/me/adopt" else {}
                 case.body = {name: real.get(name, value) for name, value in case.body.items()}
+            if case.path == "/tokens":  # its fields are optional, but not in any mixture
+                case.body = {"username": "ana", "password": PASSWORD}
 
 
 def shorten_the_wait(case):
