@@ -155,7 +155,7 @@ def test_the_task_that_beat_schedules_cleans_up_in_the_worker(cluster, people):
     sql(cluster, "UPDATE players_token SET last_used_at = now() - interval '2 years'")
 
     with Celery(broker=cluster.env["REDIS_URL"], set_as_current=False, fixups=[]) as beat:
-        beat.send_task(app.conf.beat_schedule["clean_up"]["task"])
+        beat.send_task(app.conf.beat_schedule["clean_up"]["task"], queue=app.conf.task_default_queue)
 
     wait_until(lambda: any(line["event"] == "cleaned_up" for line in logged(cluster, "worker")), "the clean-up")
     assert sql(cluster, "SELECT count(*) FROM players_token") == [(0,)]

@@ -13,6 +13,7 @@ import yaml
 from tests.support.operating import run
 from tests.support.stack import PROJECT, Stack, program, wait_until
 
+_IN_A_CONTAINER = r"docker compose (?:exec|run --rm) -T (\w+) "
 PROGRAMS = ("make", "docker-compose", "postgres", "redis-server")
 
 
@@ -68,9 +69,9 @@ class LocalCompose(Stack):
             elif line.startswith("docker compose stop "):
                 for name in line.split()[3:]:
                     self.stop(name, signal.SIGTERM)
-            elif line != "umask 077":
-                name, command = re.fullmatch(r"docker compose (?:exec|run --rm) -T (\w+) (.+)", line).groups()
-                run("bash", "-c", command, cwd=self.app, env=self._environment(name))
+            else:
+                name = re.search(_IN_A_CONTAINER, line)[1]
+                run("bash", "-c", re.sub(_IN_A_CONTAINER, "", line), cwd=self.app, env=self._environment(name))
 
     def _start_after_its_dependencies(self, name):
         if name in self.processes:

@@ -96,7 +96,8 @@ def test_the_sweep_times_a_turn_out(cluster, people):
 def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_countdown_in_hand(cluster, people):
     Party.gather(people, reaction_seconds=30).start().play_until("reacting")
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
-        wait_until(lambda: any(b"games.look" in task for task in redis.hvals("unacked")), "a countdown to be held")
+        taken = "vatra:unacked_key"
+        wait_until(lambda: any(b"games.look" in task for task in redis.hvals(taken)), "a countdown to be held")
 
     cluster.stop("redis", signal.SIGTERM)
     party, _ = miss_a_window(people)
