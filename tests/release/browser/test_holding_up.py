@@ -187,7 +187,7 @@ def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats
 
     party = gather(visitors, names[:3], setup={"penalties": LONG_PENALTIES}).start()
     party.play_until("finished")
-    person = sit(visitors, party, 0)
+    person = sit(visitors, party, party.view()["punishment"]["loser"])  # the winner's own page says "You" for them
     person.text("How was this decided?").click()
     shows_whole([*names[:3], *LONG_PENALTIES.values()])
 
