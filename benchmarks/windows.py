@@ -37,22 +37,25 @@ def run() -> None:
 
 async def _compare(stack: Stack, rate: float) -> None:
     client = Client(stack.port("web"))
-    load = await Load.seat(client, _LOAD_TABLES)
     print("without the guest:")
-    without = await _measure(stack, client, load, rate)
+    without = await _measure(stack, client, rate)
     print(f"beside a guest with {_BOT_TABLES} tables of bots:")
     guest = BotHost(client, _BOT_TABLES, bot_delay_ms=0)
     async with guest.playing():
-        beside = await _measure(stack, client, load, rate)
+        beside = await _measure(stack, client, rate)
     print(f"  the guest's bots made {guest.bot_moves_a_second():.0f} moves a second")
     print(f"the guest moves the p99 by {beside.p99_ms - without.p99_ms:+.0f} ms")
     print(f"and leaves another host's bots {without.bot_pass_ms / beside.bot_pass_ms:.0%} of their pace")
 
 
-async def _measure(stack: Stack, client: Client, load: Load, rate: float) -> _Figures:
+async def _measure(stack: Stack, client: Client, rate: float) -> _Figures:
+    # Fresh for each side. Kept tables would all reach their stalemate, and be seated anew, during the second alone.
+    load = await Load.seat(client, _LOAD_TABLES)
     other_host = BotHost(client, 1, _OTHERS_BOT_DELAY_MS)
     async with load.running(rate), other_host.playing():
         late_ms, games = await _miss_windows(client)
+    for table in load.tables:
+        table.close()
     closings = (line for line in stack.log("worker").splitlines() if '"phase": "reacting"' in line)
     by_worker = sum(any(game in line for game in games) for line in closings)
     print(f"  {len(late_ms)} windows beside {load.rate(200):.0f} passes/s; the Celery worker closed {by_worker}")

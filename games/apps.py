@@ -19,11 +19,13 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
+        from games.live.publishing import publish_revocation
         from games.services.account_effects import outdate_games
         from players import tokens
 
         post_migrate.connect(make_moderators, sender=self)
         tokens.revoked.connect(outdate_games)
+        tokens.revoked.connect(publish_revocation)
 
 
 def make_moderators(using: str, **signal: Any) -> None:

@@ -22,6 +22,7 @@ SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
     Why.NOT_ALLOWED: {
         Case.BANNED: _("The host has banned you from this table."),
         Case.REMOVING_YOURSELF: _("You cannot remove yourself. Leave the game instead."),
+        Case.NO_TAKING_OVER: _("Nobody can take over an organiser's table, or a quick one."),
         Case.NOT_THE_SETTLER: _("Only the winner settles a punishment, or the loser when a bot won."),
         Case.JOKER: _("Name one of the 52 cards. The punishment deck has no joker."),
         Case.NO_SETTLEMENT: _("A punishment is settled as served or as forgiven."),
@@ -62,7 +63,10 @@ SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
     },
     Why.TABLE_FULL: {None: _("All %(taken)s seats are taken.")},
     Why.TABLE_TOO_SMALL: {None: _("%(taken)s seats are taken. Free some before lowering the limit.")},
-    Why.TOO_FEW_PLAYERS: {None: _("A game needs %(least)s players. Invite someone or add a bot.")},
+    Why.TOO_FEW_PLAYERS: {
+        None: _("A game needs %(least)s players. Invite someone or add a bot."),
+        Case.ONLY_BOTS: _("Bots do not play by themselves. Invite someone."),
+    },
     Why.TERMS_NOT_AGREED: {None: _("Everyone must agree to the terms. Waiting for seat %(seats)s.")},
     Why.TERMS_CHANGED: {None: _("The terms are at revision %(revision)s. Read them and agree to those.")},
     Why.HOST_IS_HERE: {None: _("The host has been here in the last five minutes. Wait for them.")},

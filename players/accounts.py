@@ -15,9 +15,12 @@ from vatra_service.common.compiled import Among, CompiledQuery
 _locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(Among("pk")).order_by("pk"))
 
 
-def register(username: str, password: str, display_name: str | None = None) -> tuple[Player, str]:
+def register(
+    username: str, password: str, display_name: str | None = None, automated: bool = False
+) -> tuple[Player, str]:
     _require_open_registration()
-    player = Player(username=username, display_name=display_name or username, password=passwords.hashed(password))
+    player = Player(username=username, display_name=display_name or username, automated=automated)
+    player.set_password(password)
     with _claiming_username():
         player.save(force_insert=True)
         return player, tokens.issue(player)

@@ -19,6 +19,7 @@ from vatra_service.common.singleton import Singleton, only_one_row
 USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
 USERNAME_RULE = _("Use 2 to 30 of A-Z, a-z, 0-9, _ and -.")
 MAX_DISPLAY_NAME = 40
+MAX_TOKEN_NAME = 60
 _LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 ERASED_NAME = gettext_noop("Former player")
 
@@ -55,6 +56,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
     )
     display_name = models.CharField(_("Display name"), max_length=MAX_DISPLAY_NAME)
     guest = models.BooleanField(default=False)
+    automated = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="A program's account, from the start and for good."
+    )
     is_staff = models.BooleanField(_("Staff"), default=False, help_text=_("May sign in to the admin."))
     joined_at = models.DateTimeField(_("Joined at"), default=clock.now, db_index=True)
     suspended_at = models.DateTimeField(null=True, blank=True)
@@ -111,6 +115,12 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.suspended_at is None and self.erased_at is None
 
 
+class Scope(models.TextChoices):
+    READ = "read"
+    PLAY = "play"
+    FEED = "feed"
+
+
 class Token(models.Model):
     digest = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the token, which is not kept.")
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
@@ -119,9 +129,23 @@ class Token(models.Model):
     may_set_password = models.BooleanField(
         default=False, db_default=False, help_text="Without the old one, as it came from a code that staff made."
     )
+    name = models.CharField(max_length=MAX_TOKEN_NAME, blank=True, default="", db_default="")
+    scope = models.CharField(
+        max_length=4,
+        choices=Scope,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Empty if it came from signing in.",
+    )
 
     def __str__(self) -> str:
         return f"Token made {self.created_at:%Y-%m-%d}"
+
+    @property
+    def id(self) -> uuid.UUID:
+        """Half of the digest, which tells as little of the token as the whole would."""
+        return uuid.UUID(self.digest[:32])
 
 
 class SignInCode(models.Model):

@@ -6,6 +6,7 @@ from vatra_service.api.problems import Problem, ProblemType
 BAD_CREDENTIALS = ProblemType(401, "bad_credentials", "Wrong username or password")
 REGISTRATION_CLOSED = ProblemType(403, "registration_closed", "Registration is closed")
 SHARED_A_GAME = ProblemType(409, "shared_a_game", "Shared a game")
+TOO_MANY_TOKENS = ProblemType(409, "too_many_tokens", "Too many tokens")
 USERNAME_TAKEN = ProblemType(409, "username_taken", "Username taken")
 
 

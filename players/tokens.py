@@ -1,4 +1,5 @@
 import secrets
+from base64 import urlsafe_b64encode
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from hashlib import sha256
@@ -7,16 +8,18 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Exists, F
 from django.dispatch import Signal
+from django.utils.translation import gettext_lazy as _
 
 from players import problems
-from players.models import AccessPolicy, Player, Token
+from players.models import AccessPolicy, Player, Scope, Token
+from vatra_service.api.problems import OUT_OF_SCOPE
 from vatra_service.common import clock
 from vatra_service.common.batching import Batched
 from vatra_service.common.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
-_PLAYER_FIELDS = ("id", "username", "display_name", "guest", "joined_at", "suspended_at", "revocations")
+_PLAYER_FIELDS = ("id", "username", "display_name", "guest", "automated", "joined_at", "suspended_at", "revocations")
 
 revoked = Signal()  # with the `player`, in the transaction
 
@@ -24,6 +27,7 @@ _find = CompiledQuery(
     lambda: Token.objects.filter(Among("digest")).values_list(
         "digest",
         "last_used_at",
+        "scope",
         Exists(AccessPolicy.objects.filter(members_only=True)),
         *(f"player__{name}" for name in _PLAYER_FIELDS),
     )
@@ -34,6 +38,16 @@ class Bearer(NamedTuple):
     player: Player
     digest: str
     shut_out: bool  # a guest, where only members may come in
+    scope: str  # empty for a token from signing in, which can do everything
+
+    @property
+    def sees_cards(self) -> bool:
+        return self.scope in ("", Scope.PLAY)
+
+    def require_scope(self, *allowed: Scope) -> None:
+        if self.scope and self.scope not in allowed:
+            sentence = _("A token with the scope %(scope)s cannot do that. Use another.")
+            raise OUT_OF_SCOPE(sentence, {"scope": self.scope})
 
 
 def digest_of(token: str) -> str:
@@ -41,8 +55,12 @@ def digest_of(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
+def spelled(secret: bytes) -> str:
+    return f"vatra_{urlsafe_b64encode(secret).decode().rstrip('=')}"
+
+
 def issue(player: Player, may_set_password: bool = False) -> str:
-    token = f"vatra_{secrets.token_urlsafe(32)}"
+    token = spelled(secrets.token_bytes(32))
     Token.objects.create(digest=digest_of(token), player=player, may_set_password=may_set_password)
     return token
 
@@ -57,13 +75,13 @@ def bearer_of(digest: str) -> Bearer:
     row, now = _look_up(digest), clock.now()
     if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
-    last_used_at, members_only, *fields = row
+    last_used_at, scope, members_only, *fields = row
     player = Player.from_db("default", _PLAYER_FIELDS, fields)
     if player.suspended_at:
         raise problems.suspended()
     if now - last_used_at > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
-    return Bearer(player, digest, shut_out=player.guest and members_only)
+    return Bearer(player, digest, shut_out=player.guest and members_only, scope=scope)
 
 
 def require_valid(digest: str) -> None:

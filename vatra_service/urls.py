@@ -1,11 +1,14 @@
 from django.contrib import admin
-from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from games.api.metrics import Metrics
 from players import admin_login
 from vatra_service.api import reference
+from vatra_service.api.converters import AnyCaseUuid
 from vatra_service.api.views import UnknownRoute
 from vatra_service.server import health
+
+register_converter(AnyCaseUuid, "id")
 
 api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),

@@ -64,6 +64,20 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text=_("For a table whose host chooses none."),
     )
 
+    quick_plan = forms.ModelChoiceField(
+        PunishmentPlan.objects.filter(withdrawn=False, contact=False).order_by("name"),
+        to_field_name="slug",
+        empty_label=None,
+        required=False,
+        label=_("Plan for strangers"),
+        help_text=_("For the tables of “Play with strangers”. Only plans without contact are offered."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        in_use = self.instance.plan_for_quick_tables()
+        self.initial["quick_plan"] = in_use and in_use.slug
+
     def clean_default_plan(self) -> PunishmentPlan:
         plan = hold(self.cleaned_data["default_plan"])
         if plan.withdrawn:
@@ -85,7 +99,7 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(TermsPolicy)
 class PolicyOnTerms(Policy):
     form = TermsPolicyForm
-    fields = ("no_contact", "default_plan", "custom_penalties")
+    fields = ("no_contact", "default_plan", "quick_plan", "custom_penalties")
 
     def save_model(self, request: HttpRequest, obj: TermsPolicy, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

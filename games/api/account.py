@@ -66,6 +66,8 @@ class Adopt(ApiView):
         player, token = caller(request), self.body(Adoption)["token"]
         if player.guest:
             raise NOT_ALLOWED(_("Only a registered player can take over a guest. Sign in first."))
+        if player.automated:
+            raise NOT_ALLOWED(_("A program's account cannot take over a guest."))
         try:
             charge(request, adoption.adopt(player, token))
         except InvalidFields:
@@ -77,6 +79,7 @@ class Adopt(ApiView):
 class Export(ApiView):
     permission_classes = (SignedIn,)
     reading = Work.SLOW
+    reading_scopes = ()
 
     @documented("export_me", "Download your data", answer=exports.Export)
     def get(self, request: Request) -> StreamingHttpResponse:

@@ -9,41 +9,34 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import inputs, reference
-from games.api.base import PlayRoute
-from games.live import following
-from games.live.feed import Follower
+from games.api.base import GameRoute, PlayRoute
+from games.live import following, own_games, subscriptions
 from games.selectors.hands import OpenHand, ended_hands, open_hands
-from games.selectors.updates import Update
-from players.api.authentication import optional_caller, token_digest
+from games.selectors.updates import ShownEvent, Update
+from players.api.permissions import SignedIn
 from players.api.throttles import charge
-from vatra_service.api.handoff import Work, kept_waiting_since
+from vatra_service.api import schema
+from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
-from vatra_service.common.rates import client_address
 
 PASSES_TO_A_CALL = 200
 
+schema.name_union("Event", ShownEvent)
 documented = partial(reference.documented, tag="Following")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`.")
 
 
-class FollowingRoute(PlayRoute):
-    def follower(self) -> Follower:
-        request, player = self.request, optional_caller(self.request)
-        digest, revocations = (token_digest(request), player.revocations) if player else (None, 0)
-        return Follower(self.viewer, digest, client_address(request), kept_waiting_since(request), revocations)
-
-
-class Events(FollowingRoute):
+class Events(PlayRoute):
     @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
-        table, query = self.table_to_read(), self.query(inputs.PollQuery)
+        table, query = self.visit.table_to_read(), self.query(inputs.PollQuery)
         wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
-        return following.long_poll(table, self.follower(), query.get("after", 0), wait_seconds)
+        return following.long_poll(table, self.visit.follower(), query.get("after", 0), wait_seconds)
 
 
-class Stream(FollowingRoute):
+class Stream(PlayRoute):
     @documented(
         "stream_events",
         "Follow by Server-Sent Events",
@@ -53,13 +46,27 @@ class Stream(FollowingRoute):
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
-        table, after = self.table_to_read(), self.query(inputs.StreamQuery).get("after")
+        table, after = self.visit.table_to_read(), self.query(inputs.StreamQuery).get("after")
         if last_event_id := request.headers.get("Last-Event-ID"):
             resumption = inputs.StreamQuery(data={"after": last_event_id})
             if not resumption.is_valid():
                 raise invalid("Last-Event-ID", _("Send the `id` of the last update that you got."))
             after = resumption.validated_data["after"]
-        return following.stream(table, self.follower(), after)
+        follower = self.visit.follower()
+        return following.stream(subscriptions.to_a_game(table, follower, after), follower)
+
+
+class OwnStream(GameRoute):
+    permission_classes = (SignedIn,)
+
+    @documented("stream_own_games", "Follow all your games", answer=Update, media_type="text/event-stream")
+    def get(self, request: Request) -> HttpResponse:
+        """The updates of every game that you sit in or organise, until ten minutes after its end.
+
+        It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
+        """
+        follower = self.visit.follower()
+        return following.stream(own_games.subscribe(follower), follower, resumable=False)
 
 
 class Hands(PlayRoute):
@@ -68,6 +75,6 @@ class Hands(PlayRoute):
     @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])
     def get(self, request: Request, game_id: str) -> Response:
         """Oldest first, with every card open."""
-        found = page(self, ended_hands(self.table().id), ("number",), open_hands)
+        found = page(self, ended_hands(self.visit.table().id), ("number",), open_hands)
         charge(request, sum(len(hand.passes) for hand in found["results"]) // PASSES_TO_A_CALL)
         return Response(found)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from games.card_names import typed_card
+from games.models.game import MAX_NAME, MAX_REFERENCE
 from games.models.punishment import SETTLED
 from games.models.terms import MAX_PENALTY
 from games.rules import options
@@ -12,7 +13,7 @@ from games.rules.cards import JOKER
 from games.rules.state import Phase
 from vatra_service.api.inputs import Body, BooleanField, Choice, Clamped, Query, Text
 
-_LARGEST_SEQ = 2**31 - 1
+LARGEST_SEQ = 2**31 - 1
 MAX_WAIT_SECONDS = 30
 
 
@@ -55,6 +56,7 @@ class NewOptions(Body):
     lag_allowance_ms = _option("lag_allowance_ms")
     pause_seconds = _option("pause_seconds")
     bot_delay_ms = _option("bot_delay_ms")
+    rated = BooleanField(required=False, help_text="True by default. False keeps the game out of the ratings.")
 
 
 class NewPenalties(Body):
@@ -65,10 +67,22 @@ class NewPenalties(Body):
 
 
 class TableSetup(Body):
+    # One body for opening and for changing, as generated clients have sent this one class to both routes.
+    ON_OPENING = ("seat", "name", "reference")
+
     visibility = Choice(list(options.Visibility), required=False, help_text="`private` by default.")
     options = NewOptions(required=False)
     plan = serializers.SlugField(max_length=50, required=False, help_text="The server's default plan, if left out.")
     penalties = NewPenalties(required=False)
+    seat = BooleanField(required=False, help_text="Only on opening. False makes you the organiser, without a seat.")
+    name = Text(max_length=MAX_NAME, required=False, allow_blank=True, help_text="Only on opening.")
+    reference = serializers.CharField(
+        max_length=MAX_REFERENCE,
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="Only on opening. For your own use, and shown to nobody else.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "plan" in attrs and "penalties" in attrs:
@@ -76,12 +90,16 @@ class TableSetup(Body):
         return attrs
 
 
+class QuickMatch(Body):
+    traveling_card = BooleanField(default=False)
+
+
 class Invitation(Body):
     code = serializers.CharField(help_text="The code or the whole join link. Case, spaces and hyphens are ignored.")
 
 
 class Consent(Body):
-    revision = serializers.IntegerField(min_value=0, max_value=_LARGEST_SEQ, help_text="`terms.revision`, as read.")
+    revision = serializers.IntegerField(min_value=0, max_value=LARGEST_SEQ, help_text="`terms.revision`, as read.")
 
 
 class NewBot(Body):
@@ -118,11 +136,12 @@ class Removal(Query):
 
 class GameFilter(Query):
     mine = BooleanField(default=False, help_text="Your own games, instead of the public ones.")
+    organising = BooleanField(default=False, help_text="Those that you organise. With `mine`, both.")
     phase = Phases(required=False, help_text=f"One or more of these, with commas between: {', '.join(Phase)}.")
 
 
 class StreamQuery(Query):
-    after = Clamped(_LARGEST_SEQ, min_value=0, required=False, help_text="The `seq` of the last event seen.")
+    after = Clamped(LARGEST_SEQ, min_value=0, required=False, help_text="The `seq` of the last event seen.")
 
 
 class PollQuery(StreamQuery):

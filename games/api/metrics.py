@@ -12,6 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
+from games.api.socket import requests as socket_requests
 from games.engine import announcing
 from games.models import Game
 from games.rules.state import UNFINISHED
@@ -51,7 +52,8 @@ class Everything(Collector):
 @cache
 def _zeros() -> dict[metrics.Sample, float]:
     """A series that first appears at 1 has no rate, so what is alerted on is there from the start."""
-    failures = [(observing.REQUESTS.name, *route, status) for route in observing.routes() for status in ("500", "503")]
+    routes = [*observing.routes(), *socket_requests.ROUTES]
+    failures = [(observing.REQUESTS.name, *route, status) for route in routes for status in ("500", "503")]
     shed = [(observing.SHED.name, lane) for lane in (*(each.name for each in routing.ALL), "streams")]
     timers = [(announcing.TIMER_LATENESS.name, str(timer), metrics.SUM) for timer in (*UNFINISHED, "bot")]
     return dict.fromkeys([*failures, *shed, *timers], 0)

@@ -15,6 +15,10 @@ from vatra_service.api.problems import Problem
 from vatra_service.common.rates import RateExceeded
 
 
+def is_the_racers_fault(error: Exception) -> bool:
+    return isinstance(error, Refusal) or (isinstance(error, Problem) and error.kind.status in (400, 404))
+
+
 class RaceRoute(PlayRoute):
     """Only refusals are counted, so that a first slam is never throttled."""
 
@@ -24,7 +28,7 @@ class RaceRoute(PlayRoute):
         pass
 
     def handle_exception(self, exc: Exception) -> Any:
-        if isinstance(exc, Refusal) or (isinstance(exc, Problem) and exc.kind.status in (400, 404)):
+        if is_the_racers_fault(exc):
             try:
                 super().check_throttles(self.request)
             except RateExceeded as throttled:

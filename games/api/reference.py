@@ -7,11 +7,10 @@ from typing import Any
 from drf_spectacular.utils import OpenApiParameter
 
 from games.api.problems import type_of
-from games.engine.idempotency import KEY_REUSED
 from games.rules.refusals import Why
 from games.selectors.views import GameView
 from vatra_service.api import schema
-from vatra_service.api.problems import NOT_FOUND, ProblemType
+from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType
 from vatra_service.api.schema import Handler
 
 ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)

@@ -117,7 +117,7 @@ class Opponents(ApiView):
 class Leaderboard(ApiView):
     @documented("get_leaderboard", "List the rated players", answer=page_of(Standing), parameters=[PageQuery])
     def get(self, request: Request) -> Response:
-        """Best first. A game is rated if it had no bots and no guests."""
+        """Best first. A game is rated if it had no bots, programs or guests, and its host left it so."""
         return Response(page(self, histories.ranked(), ("-value", "-player_id"), _standings))
 
 

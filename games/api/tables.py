@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,19 +11,20 @@ from rest_framework.response import Response
 from games.api import inputs, reference
 from games.api.base import GameRoute, PlayRoute
 from games.engine.idempotency import Key
-from games.models import Game
+from games.models import Game, Seat
 from games.rules import commands as c
 from games.rules.options import Visibility
 from games.rules.refusals import Why
 from games.selectors import access, tables
 from games.selectors.tables import Table
 from games.selectors.views import GameView, game_view
-from games.services import lobby
+from games.services import lobby, quick_match
 from games.services.lobby import TOO_MANY_GAMES, SetupChanges
 from games.services.terms import PLAN_NOT_ALLOWED
 from players.api.authentication import caller
 from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.problems import invalid
 
 documented = partial(reference.documented, tag="Tables")
 _HOSTING = (*reference.ANY_MOVE, Why.NOT_HOST)
@@ -32,28 +34,51 @@ _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO
 class Games(GameRoute):
     @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
     def get(self, request: Request) -> HttpResponse:
-        """Public games, or with `mine` your own, newest first."""
+        """Public games, or with `mine` or `organising` your own, newest first."""
         wanted = self.query(inputs.GameFilter)
         games = Game.objects.only("created_at")
-        games = (
-            games.filter(seats__player=caller(request))
-            if wanted["mine"]
-            else games.filter(visibility=Visibility.PUBLIC)
-        )
+        if wanted["mine"] and wanted["organising"]:
+            seated = Seat.objects.filter(player=caller(request)).values("game")
+            games = games.filter(pk__in=seated.union(Game.objects.filter(organiser=caller(request)).values("id")))
+        elif wanted["mine"]:
+            games = games.filter(seats__player=caller(request))
+        elif wanted["organising"]:
+            games = games.filter(organiser=caller(request))
+        else:
+            games = games.filter(visibility=Visibility.PUBLIC)
         if "phase" in wanted:
             games = games.filter(phase__in=wanted["phase"])
         return Response(page(self, games, ("-created_at", "-id"), self._views))
 
     def _views(self, games: list[Game]) -> list[GameView]:
         found = tables.load_many([game.pk for game in games])
-        return [game_view(table, self.viewer) for table in found if access.may_see(table, self.viewer)]
+        return [game_view(table, self.visit.viewer) for table in found if access.may_see(table, self.visit.viewer)]
 
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
     def post(self, request: Request) -> HttpResponse:
-        """You take seat 0 as its host, and agree to the terms by setting them."""
-        return self.once(
-            lambda key: lobby.create(caller(request), SetupChanges(**self.body(inputs.TableSetup)), key), 201
-        )
+        """You take seat 0 as its host, and agree to the terms by setting them.
+
+        With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
+        """
+
+        def perform(key: Key | None) -> Table:
+            wanted = self.body(inputs.TableSetup)
+            heading = {name: wanted.pop(name) for name in inputs.TableSetup.ON_OPENING if name in wanted}
+            return lobby.create(caller(request), SetupChanges(**wanted), key, **heading)
+
+        return self.once(perform, 201)
+
+
+class QuickMatch(GameRoute):
+    writing = Work.LOCKING
+
+    @documented("quick_match", "Play with strangers", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.QuickMatch)
+    def post(self, request: Request) -> HttpResponse:
+        """Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
+
+        Agree within 30 s. It starts when six have, or 15 s after the first, with bots if there are fewer than three.
+        """
+        return self.once(lambda key: quick_match.seat(caller(request), **self.body(inputs.QuickMatch), key=key))
 
 
 class GameDetail(PlayRoute):
@@ -61,13 +86,21 @@ class GameDetail(PlayRoute):
 
     @documented("get_game", "Read a game")
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        return self.show(self.table_to_read())
+        return self.show(self.visit.table_to_read())
 
     @documented("update_game", "Change the terms or options", *_HOSTING, PLAN_NOT_ALLOWED, body=inputs.TableSetup)
     def patch(self, request: Request, game_id: str) -> HttpResponse:
         """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
-        table = self.table_for(c.ChangeSetup)
-        return self.show(lobby.rearrange(table, caller(request), SetupChanges(**self.body(inputs.TableSetup))))
+        table, wanted = self.visit.table_for(c.ChangeSetup), self.body(inputs.TableSetup)
+        if fixed := next((name for name in inputs.TableSetup.ON_OPENING if name in wanted), None):
+            raise invalid(fixed, _("This is set when a table is opened, and cannot be changed."))
+        return self.show(lobby.rearrange(table, caller(request), SetupChanges(**wanted)))
+
+    @documented("call_off", "Call a lobby off", *_HOSTING)
+    def delete(self, request: Request, game_id: str) -> HttpResponse:
+        """The game is aborted, as `abandoned`."""
+        self.visit.table()
+        return self.show(self.visit.play(c.CallOff()))
 
 
 class Invitation(GameRoute):
@@ -75,7 +108,7 @@ class Invitation(GameRoute):
     def get(self, request: Request, code: str) -> HttpResponse:
         """A code leads on to the newest rematch."""
         table = tables.load(self.game_behind(code))
-        return Response(game_view(table, replace(self.viewer, code=table.code)))
+        return Response(game_view(table, replace(self.visit.viewer, code=table.code)))
 
 
 class JoinByCode(GameRoute):
@@ -95,9 +128,9 @@ class Join(GameRoute):
         """Joining a game that you sit in changes nothing."""
 
         def perform(key: Key | None) -> Table:
-            table = self.table()
+            table = self.visit.table()
             self.body()
-            return lobby.join(table.id, caller(request), key, invited=access.knows_code(table, self.viewer))
+            return lobby.join(table.id, caller(request), key, invited=access.knows_code(table, self.visit.viewer))
 
         return self.once(perform)
 
@@ -118,15 +151,15 @@ class Bots(GameRoute):
 class Bot(GameRoute):
     @documented("remove_bot", "Remove a bot", *_HOSTING)
     def delete(self, request: Request, game_id: str, seat: int) -> HttpResponse:
-        self.table()
-        return self.show(self.play(c.RemoveBot(seat)))
+        self.visit.table()
+        return self.show(self.visit.play(c.RemoveBot(seat)))
 
 
 class SeatedPlayer(GameRoute):
     @documented("remove_player", "Remove a player", *_HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
     def delete(self, request: Request, game_id: str, player_id: str) -> HttpResponse:
-        self.table_for(c.RemovePlayer)
-        return self.show(self.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
+        self.visit.table_for(c.RemovePlayer)
+        return self.show(self.visit.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
 
 
 class Leave(PlayRoute):
@@ -137,14 +170,14 @@ class Leave(PlayRoute):
 
 
 class TakeOver(GameRoute):
-    @documented("take_over", "Become the host of a lobby", *reference.ANY_MOVE, Why.HOST_IS_HERE)
+    @documented("take_over", "Become the host of a lobby", *reference.ANY_MOVE, Why.HOST_IS_HERE, Why.NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """For a seated player, once the host has not acted on it, read it or followed it for five minutes."""
 
         def perform(key: Key | None) -> Table:
-            self.table_for(c.Agree)
+            self.visit.table_for(c.Agree)
             self.body()
-            return self.play(c.TakeOver(self.player_id), key)
+            return self.visit.play(c.TakeOver(self.visit.player_id), key)
 
         return self.once(perform)
 
@@ -170,7 +203,7 @@ class Rematch(GameRoute):
         """
 
         def perform(key: Key | None) -> Table:
-            table = self.table_for(c.LinkRematch)
+            table = self.visit.table_for(c.LinkRematch)
             self.body()
             return lobby.rematch(table, caller(request), key)
 

@@ -1,9 +1,7 @@
-from django.urls import include, path, register_converter
+from django.urls import include, path
 
 from games.api import account, following, histories, punishment, qr_codes, race, server, standings, tables, turns
-from vatra_service.api.converters import AnyCaseUuid
-
-register_converter(AnyCaseUuid, "id")
+from games.api.socket import handshake
 
 # Routes are tried in order, so the busiest come first.
 one_game = [
@@ -36,6 +34,7 @@ urlpatterns = [
     path("games/<id:game_id>", tables.GameDetail.as_view()),
     path("games", tables.Games.as_view()),
     path("games/join", tables.JoinByCode.as_view()),
+    path("quick-match", tables.QuickMatch.as_view()),
     path("invitations/<str:code>", tables.Invitation.as_view()),
     path("punishment-plans", server.Plans.as_view()),
     path("server", server.Server.as_view()),
@@ -46,6 +45,8 @@ urlpatterns = [
     path("players/<str:username>/punishments", histories.Punishments.as_view()),
     path("players/<str:username>/ratings", histories.Ratings.as_view()),
     path("me", account.Me.as_view()),
+    path("me/stream", following.OwnStream.as_view()),
+    path("socket", handshake.Handshake.as_view()),
     path("me/adopt", account.Adopt.as_view()),
     path("me/export", account.Export.as_view()),
     path("me/erase", account.Erase.as_view()),

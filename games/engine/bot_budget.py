@@ -20,7 +20,7 @@ def spread(state: State, planned: Wakes, pending: Wakes, now: Moment) -> dict[in
     """Puts the new wakes off until the host has paid for them. A slam's time stays as it was drawn."""
     if not planned or state.phase is Phase.REACTING:
         return dict(planned)
-    host = None if state.host is None else state.seat(state.host).player_id
+    host = state.organiser or state.seat(state.host or 0).player_id  # at a quick table, whoever sits first
     return {
         seat: at if pending.get(seat) == at else max(at, min(_reserve(host, now), latest_wake(state, now)))
         for seat, at in planned.items()

@@ -3,8 +3,10 @@ from msgspec import field
 from games.engine.idempotency import Key
 from games.models import Terms
 from games.rules.commands import Move, Order
-from games.rules.options import BotLevel, Setup
+from games.rules.events import TableOpened
+from games.rules.options import BotLevel
 from games.rules.values import Moment, Value
+from games.selectors.tables import Reference
 from vatra_service.common import clock
 
 
@@ -15,13 +17,12 @@ class Look(Value, frozen=True):
 
 
 class Opening(Value, frozen=True):
-    """Makes the game, with the command's player as its host."""
-
-    setup: Setup
+    event: TableOpened
+    people: tuple[str, ...] = ()  # who are seated at once, and have yet to agree
     bots: tuple[BotLevel, ...] = ()
-    banned: tuple[str, ...] = ()
     new_terms: Terms | None = None  # to be stored with it
-    agreed: bool = True
+    name: str = ""
+    reference: Reference | None = None
 
 
 class Command(Value, frozen=True):

@@ -16,14 +16,14 @@ from games.engine.uptime import Uptime
 from games.models import Terms
 from games.rules import commands as c
 from games.rules import lobby
-from games.rules.decide import decide_move, decide_order, open_table
+from games.rules.decide import decide_for_organiser, decide_move, decide_order, open_table
 from games.rules.decision import Decision, Occasion
 from games.rules.events import Entry
-from games.rules.legal import seat_for
-from games.rules.state import Phase, State
+from games.rules.legal import as_organiser, seat_for
+from games.rules.state import OVER, Phase, State
 from games.rules.trouble import NOT_YET_KNOWN, Trouble
 from games.rules.values import Moment
-from games.selectors import codes
+from games.selectors import codes, policy
 from games.selectors.tables import Penalties, Table
 from vatra_service.common import clock
 
@@ -56,13 +56,14 @@ class Draft:
     def opening(cls, command: Command, opening: Opening) -> Self:
         now = clock.now_ms()
         occasion = Occasion(now, command.arrived_at, chance.source())
-        decision = open_table(str(command.player_id), opening.setup, occasion, opening.banned, opening.agreed)
+        decision = open_table(opening.event, occasion)
+        for player_id in opening.people:
+            lobby.join(decision, player_id, agrees_to=None, invited=True)
         for level in opening.bots:
             lobby.add_bot(decision, level)
         blank = Penalties("", "", "", "")  # storing the game reads its names and terms
-        draft = cls(
-            Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now)
-        )
+        table = Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now)
+        draft = cls(replace(table, name=opening.name, reference=opening.reference, created_at=now))
         draft.new_terms = opening.new_terms
         draft._keep(decision, {}, command.key)
         return draft
@@ -78,10 +79,14 @@ class Draft:
             if not self._catch_up(at, uptime) and what.insists:
                 raise NotYet
             return
-        if isinstance(what, c.Move):
-            seat = seat_for(self.table.state, command.player_id, type(what))  # an outsider gets no further
+        if isinstance(what, c.Move) and as_organiser(self.table.state, command.player_id, type(what)):
+            self._catch_up(at, uptime)
+            decision = decide_for_organiser(self.table.state, what, self._at(at))
+        elif isinstance(what, c.Move):
+            seat_for(self.table.state, command.player_id, type(what))  # an outsider gets no further
             if not self._catch_up(at, uptime) and _depends_on_the_deadline(self.table.state, what):
                 raise NotYet
+            seat = seat_for(self.table.state, command.player_id, type(what))  # a quick table may have freed it
             trouble = deadlines.trouble_for_move(self.table, at, uptime)
             decision = decide_move(self.table.state, seat, what, self._at(at, trouble))
         else:
@@ -122,7 +127,11 @@ class Draft:
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
-        return Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at)
+        state = self.table.state
+        may_start = not (state.quick and state.phase is Phase.LOBBY) or policy.may_start(self.table.id)
+        return Occasion(
+            clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at, may_start
+        )
 
     def _keep(self, decision: Decision, pending: Wakes, key: Key | None = None) -> None:
         state, occasion = decision.state, decision.occasion
@@ -130,6 +139,8 @@ class Draft:
         wakes = bot_budget.spread(state, planned, pending, occasion.now)
         version, stamp = self.before.version + 1, secrets.randbits(63)
         self.table = replace(self.table, version=version, stamp=stamp, state=state, wakes=wakes)
+        if state.phase in OVER and self.table.finished_at is None:
+            self.table = replace(self.table, finished_at=occasion.now)
         self.decisions.append(decision)
         self.entries += decision.entries
         self.due = next_due(state, wakes)
@@ -139,8 +150,10 @@ class Draft:
 
 def _shows_the_host(before: State, decision: Decision, what: c.Move | c.Order) -> bool:
     host = decision.state.host
-    return decision.state.phase is Phase.LOBBY and (
-        isinstance(what, c.NoteHost) or decision.moved == host or before.host != host
+    return (
+        decision.state.phase is Phase.LOBBY
+        and host is not None
+        and (isinstance(what, c.NoteHost) or decision.moved == host or before.host != host)
     )
 
 

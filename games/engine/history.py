@@ -26,10 +26,8 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
             row = {"hand_id": Hand.id_of(game_id, state.current_hand.number), "seq": entry.seq, "at": at}
             row |= {"giver": event.giver, "receiver": event.receiver, "card": event.card, "auto": event.auto}
             yield Pass, row | {"refused": isinstance(event, e.Refused)}
-        case e.TableOpened(agreed=True) | e.SetupChanged() | e.TermsAgreed():
-            seat = event.seat if isinstance(event, e.TermsAgreed) else state.host
-            assert seat is not None
-            row = {"game_id": game_id, "player_id": state.seat(seat).player_id, "terms_id": state.setup.terms_id}
+        case e.TableOpened() | e.SetupChanged() | e.TermsAgreed() if player_id := _who_agreed(entry, state):
+            row = {"game_id": game_id, "player_id": player_id, "terms_id": state.setup.terms_id}
             yield Agreement, row | {"revision": state.revision, "agreed_at": at}
         case e.Dealt():
             row = {"id": Hand.id_of(game_id, event.hand), "game_id": game_id, "number": event.hand}
@@ -43,24 +41,33 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
                 yield Reaction, row | {"server_delay_ms": each.server_delay_ms, "by_fire": each.seat in second_callers}
 
 
+def _who_agreed(entry: e.Entry, state: State) -> str | None:
+    """A host agrees by setting the terms. An organiser does not, as they need not be playing."""
+    event = entry.event
+    if isinstance(event, e.TableOpened):
+        return event.player_id if event.agreed else None
+    seat = event.seat if isinstance(event, e.TermsAgreed) else None if entry.by_organiser else state.host
+    return None if seat is None else state.seat(seat).player_id
+
+
 @follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.PlayerExcused, e.GameStarted)
 def keep_seats(happenings: list[Happening]) -> None:
     for arriving, run in groupby(happenings, lambda each: isinstance(each.event, e.TableOpened | e.PlayerJoined)):
         if arriving:
-            sql.insert(Seat, [_new_seat(each.game_id, each.event) for each in run])
+            sql.insert(Seat, [row for each in run for row in _new_seat(each.game_id, each.event)])
         else:
             _free_and_close_up(list(run))
 
 
-def _new_seat(game_id: str, event: e.AnyEvent) -> sql.Row:
-    joined = event_view(event, seat=None)  # a table's opening shows as its host's arrival
-    assert isinstance(joined, e.PlayerJoined)
-    return {"game_id": game_id, "number": joined.seat, "player_id": joined.player_id, "bot": joined.bot or ""}
+def _new_seat(game_id: str, event: e.AnyEvent) -> Iterator[sql.Row]:
+    joined = event_view(event, seat=None)  # a table's opening shows as its host's arrival, if it has one
+    if isinstance(joined, e.PlayerJoined):
+        yield {"game_id": game_id, "number": joined.seat, "player_id": joined.player_id, "bot": joined.bot or ""}
 
 
 def _free_and_close_up(happenings: list[Happening]) -> None:
     for game_id, event, state, _ in happenings:
-        if isinstance(event, e.PlayerLeft | e.PlayerExcused) and state.hand:
+        if isinstance(event, e.PlayerLeft | e.PlayerExcused) and _is_still_theirs(state, event):
             sql.update(Seat, {"game_id": game_id, "number": event.seat}, {"left": True})
         elif isinstance(event, e.PlayerLeft | e.PlayerBanned):
             Seat.objects.filter(game__pk=game_id, number=event.seat).delete()
@@ -68,6 +75,11 @@ def _free_and_close_up(happenings: list[Happening]) -> None:
             for number, (_game, old_number, seat_id) in enumerate(sorted(_seats([game_id]))):
                 if old_number != number:
                     sql.update(Seat, {"id": seat_id}, {"number": number})
+
+
+def _is_still_theirs(state: State, left: e.PlayerLeft | e.PlayerExcused) -> bool:
+    """After the start a seat stays. The state's phase does not tell, as freeing seats can be a part of starting."""
+    return state.seat_of(left.player_id) is not None
 
 
 @follows(e.TableOpened, e.PlayerBanned)

@@ -3,18 +3,16 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import IntegrityError
-from django.utils.translation import gettext_lazy as _
 
 from games.models import Receipt
 from games.rules.refusals import Refusal
 from games.selectors import tables
 from games.selectors.tables import Table
-from vatra_service.api.problems import Problem, ProblemType
+from vatra_service.api.problems import Problem, key_reused
 from vatra_service.common import clock
 from vatra_service.common.rates import RateExceeded
 
 KEY_LIFETIME = timedelta(hours=24)
-KEY_REUSED = ProblemType(422, "idempotency_key_reused", "Idempotency key reused")
 
 
 class Key(NamedTuple):
@@ -50,5 +48,5 @@ def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
 
 def _replay(receipt: Receipt, key: Key) -> Answer:
     if receipt.fingerprint != key.fingerprint:
-        raise KEY_REUSED(_("That Idempotency-Key was used for another request. Make a new key for each request."))
+        raise key_reused()
     return Answer(tables.load(str(receipt.game_id)), replayed=True)

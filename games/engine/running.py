@@ -69,8 +69,8 @@ def await_verdict(table: Table) -> Table:
     return table
 
 
-def open_table(host_id: str, opening: Opening, key: Key | None = None) -> Table:
-    return run(Command(str(uuid.uuid4()), opening, host_id, key=key))
+def open_table(opening: Opening, key: Key | None = None) -> Table:
+    return run(Command(str(uuid.uuid4()), opening, key=key))
 
 
 def run(command: Command, patience_seconds: float | None = None) -> Table:

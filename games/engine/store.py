@@ -46,12 +46,24 @@ def save(drafts: Sequence[Draft]) -> set[str]:
 def _make_room_for(drafts: Sequence[Draft]) -> None:
     """Gives each new game a row, so that it can be written like any other."""
     sql.insert(Terms, [sql.row_of(draft.new_terms) for draft in drafts if draft.new_terms])
-    rows = [
-        {"id": draft.table.id, "code": draft.table.code, "created_at": clock.now()} | _game_row(draft.before, draft.due)
-        for draft in drafts
-        if draft.before.version == 0
-    ]
-    sql.insert(Game, rows)
+    sql.insert(
+        Game, [_heading(each.table) | _game_row(each.before, each.due) for each in drafts if not each.before.version]
+    )
+
+
+def _heading(table: Table) -> sql.Row:
+    """What a game is opened with, and keeps."""
+    reference = table.reference
+    return {
+        "id": table.id,
+        "code": table.code,
+        "created_at": to_datetime(table.created_at),
+        "name": table.name,
+        "quick": table.state.quick,
+        "organiser_id": table.state.organiser,
+        "reference": reference.text if reference else "",
+        "reference_owner_id": reference and reference.owner_id,
+    }
 
 
 def _needs_a_transaction(draft: Draft) -> bool:
@@ -101,6 +113,7 @@ def _game_row(table: Table, due: Due | None) -> sql.Row:
         "terms_id": state.setup.terms_id,
         "rematch_id": state.rematch,
         "deadline": None if ends_at is None else to_datetime(ends_at),
+        "finished_at": None if table.finished_at is None else to_datetime(table.finished_at),
         "host_seen_at": table.host_seen_at,
         "due_at": None if due is None else to_datetime(due.look_at),
         "format": formats.FORMAT,

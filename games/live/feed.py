@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
 from games.live import handovers
@@ -9,7 +10,7 @@ from games.rules.values import Moment
 from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
 from games.selectors.tables import Table
-from games.selectors.views import GameView, public_view
+from games.selectors.views import GameView, public_view, reference_for
 from vatra_service.api.problems import Problem
 from vatra_service.common import clock
 from vatra_service.server import routing
@@ -30,6 +31,15 @@ class Follower:
     revocations: int = 0  # their player's, when the token was last found good
     shut_out: Problem | None = None
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(eq=False)
+class Watcher:
+    """A follower of no one game: a socket, or someone who has `games` already and would `take_in` their next."""
+
+    follower: Follower
+    games: Container[str] = ()
+    take_in: Callable[[Table], None] | None = None
 
 
 class Feed:
@@ -64,7 +74,7 @@ class Feed:
         state = self.table.state
         awaited = awaited_seat(state)
         seat_of = {seat.player_id: seat.number for seat in state.people}
-        seated = [follower for follower in self.followers if follower.viewer.player_id in seat_of]
+        seated = [follower for follower in self.followers if follower.viewer.present_id in seat_of]
         for follower in sorted(seated, key=lambda follower: seat_of[follower.viewer.player_id] != awaited):
             follower.stirred.set()
         if new_fire and seated:
@@ -93,7 +103,8 @@ class Feed:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
         seat = table.state.seat_of(viewer.player_id)
         link = (seat is not None or knows_code(table, viewer)) and viewer.base_url
-        key = (table.version, after, seat, link, viewer.language, viewer.player_id in table.state.banned)
+        own = (viewer.player_id in table.state.banned, table.state.is_organiser(viewer.player_id), viewer.sees_cards)
+        key = (table.version, after, seat, link, viewer.language, own, reference_for(table, viewer))
         if key not in self._rendered:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]

@@ -3,7 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,12 +13,13 @@ from django.db import Error
 from redis import RedisError
 
 from games.live import news, remembered, stream_limits
-from games.live.feed import Feed, Follower, database
+from games.live.feed import Feed, Follower, Watcher, database
 from games.live.relay import Relay
 from games.models import Game
 from games.rules.state import Phase
 from games.selectors import tables
 from games.selectors.access import is_playing
+from games.selectors.involvement import unfinished_games_of
 from games.selectors.tables import Table
 from players import problems, tokens
 from players.models import AccessPolicy
@@ -47,6 +48,8 @@ class Hub:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.relay: Relay | None = None
         self.feeds: dict[str, Feed] = {}
+        self.watchers: dict[str | None, set[Watcher]] = {}  # by player
+        self._reviews: set[asyncio.Task[None]] = set()
         self._heard: OrderedDict[str, _Heard] = OrderedDict()  # of followed games and others, longest ago first
 
     @asynccontextmanager
@@ -71,23 +74,40 @@ class Hub:
             if not feed.followers:
                 del self.feeds[table.id]
 
-    def tell_from_thread(self, told: news.News) -> bool:
+    @contextmanager
+    def watching(self, watcher: Watcher) -> Iterator[None]:
+        player_id = watcher.follower.viewer.player_id
+        self.watchers.setdefault(player_id, set()).add(watcher)
+        try:
+            yield
+        finally:
+            self.watchers[player_id].remove(watcher)
+            if not self.watchers[player_id]:
+                del self.watchers[player_id]
+
+    def tell_from_thread(self, told: news.News | news.Revocation) -> bool:
         """Hands a commit to this process's followers and to the relay, if this is a web process."""
         if loop := self.loop:
             loop.call_soon_threadsafe(self._tell, told)
         return loop is not None
 
-    def _tell(self, told: news.News) -> None:
+    def _tell(self, told: news.News | news.Revocation) -> None:
         if self.relay:
             self.relay.send(told)
-        self._hear(told.table.id, told.table.state.seq, lambda: told)
+        if isinstance(told, news.Revocation):
+            self._review_at_once(told.player_id)
+        else:
+            self._hear(told.table.id, told.table.state.seq, told.newcomers, lambda: told)
 
-    def hear_from_relay(self, envelope: news.Envelope) -> None:
+    def hear_from_relay(self, envelope: news.Envelope | news.Revocation) -> None:
+        if isinstance(envelope, news.Revocation):
+            self._review_at_once(envelope.player_id)
+            return
         read = _once(envelope.news)
         remembered.keep_unread(envelope.game_id, envelope.seq, lambda: read().table)
-        self._hear(envelope.game_id, envelope.seq, read)
+        self._hear(envelope.game_id, envelope.seq, envelope.newcomers, read)
 
-    def _hear(self, game_id: str, seq: int, read: Callable[[], news.News]) -> None:
+    def _hear(self, game_id: str, seq: int, newcomers: list[str], read: Callable[[], news.News]) -> None:
         if game_id not in self._heard or self._heard[game_id].seq < seq:
             self._heard[game_id] = _Heard(seq, read)
             self._heard.move_to_end(game_id)
@@ -96,6 +116,12 @@ class Hub:
         if feed := self.feeds.get(game_id):
             heard = read()
             feed.hear(heard.table, heard.entries)
+        for player_id in newcomers:
+            for take_in in self._takers(player_id, game_id):
+                take_in(read().table)
+
+    def _takers(self, player_id: str, game_id: str) -> list[Callable[[Table], None]]:
+        return [each.take_in for each in self.watchers.get(player_id, ()) if each.take_in and game_id not in each.games]
 
     def hear_from_the_database(self, ahead: list[Table]) -> None:
         for table in ahead:
@@ -105,6 +131,17 @@ class Hub:
     async def catch_up(self) -> None:
         if game_ids := list(self.feeds):
             self.hear_from_the_database(await database.run(lambda: self._ahead(_seqs(game_ids))))
+
+    async def find_new_games(self) -> None:
+        """For when the news of them was lost."""
+        seeking = [player_id for player_id, own in self.watchers.items() if player_id and any(w.take_in for w in own)]
+        pairs = await database.run(unfinished_games_of, seeking) if seeking else ()
+        if missed := [pair for pair in pairs if self._takers(*pair)]:
+            found = await database.run(tables.load_each, {game_id for _, game_id in missed})
+            for player_id, game_id in missed:
+                for take_in in self._takers(player_id, game_id):
+                    if isinstance(table := found.get(game_id), Table):
+                        take_in(table)
 
     def find_races(self) -> tuple[bool, list[Table]]:
         """Whether any race is open, and the followed ones that this process is behind on. For a thread."""
@@ -118,18 +155,30 @@ class Hub:
     async def review_followers(self) -> None:
         """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
         followers = [(feed, follower) for feed in self.feeds.values() for follower in feed.followers]
+        watchers = [watcher.follower for own in self.watchers.values() for watcher in own]
         try:
-            if followers:
+            if followers or watchers:
                 database.run_later(stream_limits.renew_all)
-                admitted, guests = await database.run(_admitted, {follower.token_digest for _, follower in followers})
+                guests = await _shut_out([*watchers, *(follower for _, follower in followers)])
                 for feed, follower in followers:
-                    if follower.token_digest not in admitted:
-                        follower.shut_out = problems.sign_in_first()
-                    elif follower.token_digest in guests and not is_playing(feed.table, follower.viewer.player_id):
+                    if follower.token_digest in guests and not is_playing(feed.table, follower.viewer.player_id):
                         follower.shut_out = problems.members_only()
         finally:
             for feed in self.feeds.values():
                 feed.stir()
+            for follower in watchers:
+                follower.stirred.set()
+
+    def _review_at_once(self, player_id: str) -> None:
+        async def review(followers: list[Follower]) -> None:
+            with suppress(Error, Busy):
+                await _shut_out(followers)
+            for follower in followers:
+                follower.stirred.set()
+
+        if watchers := self.watchers.get(player_id):
+            self._reviews.add(task := asyncio.create_task(review([watcher.follower for watcher in watchers])))
+            task.add_done_callback(self._reviews.discard)
 
 
 hub = Hub()
@@ -137,7 +186,11 @@ hub = Hub()
 
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
-    chores = [(hub.catch_up, CATCH_UP_SECONDS), (hub.review_followers, KEEP_ALIVE_SECONDS)]
+    chores = [
+        (hub.catch_up, CATCH_UP_SECONDS),
+        (hub.find_new_games, CATCH_UP_SECONDS),
+        (hub.review_followers, KEEP_ALIVE_SECONDS),
+    ]
     if settings.REDIS_URL:
         hub.relay = Relay(hub.hear_from_relay)
         chores += [(hub.relay.speak, REST_SECONDS), (hub.relay.listen, REST_SECONDS)]
@@ -174,8 +227,16 @@ def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
     return read_once
 
 
+async def _shut_out(followers: list[Follower]) -> set[str]:
+    """Those who may read no more. Returns the tokens of the guests who may only finish their own games."""
+    admitted, guests = await database.run(_admitted, {follower.token_digest for follower in followers})
+    for follower in followers:
+        if follower.token_digest not in admitted:
+            follower.shut_out = problems.sign_in_first()
+    return guests
+
+
 def _admitted(token_digests: set[str | None]) -> tuple[set[str | None], set[str]]:
-    """Those who may read, and the guests among them who may only finish their own games."""
     policy, valid = AccessPolicy.current(), tokens.still_valid([digest for digest in token_digests if digest])
     guests = tokens.still_valid(valid, player__guest=True) if policy.members_only else set()
     return {*valid, *([] if policy.login_required else [None])}, guests

@@ -8,17 +8,35 @@ import msgspec
 
 from games.live import installation
 from games.models.formats import FORMAT
-from games.rules.events import Entry
+from games.rules.events import Entry, PlayerJoined, TableOpened
 from games.rules.values import Value
 from games.selectors.tables import Table
 
 CHANNEL = f"vatra:games:{FORMAT}"
 _THIS_PROCESS = uuid.uuid4().hex.encode()
+_REVOKED = b"revoked "
 
 
 class News(Value, frozen=True):
     table: Table
     entries: list[Entry]
+
+    @property
+    def newcomers(self) -> list[str]:
+        """Those whose game it has just become."""
+        found: list[str | None] = []
+        for entry in self.entries:
+            if isinstance(event := entry.event, PlayerJoined):
+                found.append(event.player_id)
+            elif isinstance(event, TableOpened):
+                found += [event.player_id, event.organiser]
+        return [player_id for player_id in found if player_id]
+
+
+class Revocation(NamedTuple):
+    """Some token of this player's has stopped working."""
+
+    player_id: str
 
 
 class Envelope(NamedTuple):
@@ -26,6 +44,7 @@ class Envelope(NamedTuple):
 
     game_id: str
     seq: int
+    newcomers: list[str]
     payload: bytes
 
     def news(self) -> News:
@@ -35,16 +54,26 @@ class Envelope(NamedTuple):
 _decoder = msgspec.json.Decoder(News)
 
 
-def pack(*batch: News) -> bytes:
+def pack(*batch: News | Revocation) -> bytes:
     """A line for the sender, and one for each piece of news. JSON never holds a raw line break."""
-    lines = (f"{news.table.id} {news.table.state.seq} ".encode() + msgspec.json.encode(news) for news in batch)
-    return b"\n".join([_THIS_PROCESS + installation.name, *lines])
+    return b"\n".join([_THIS_PROCESS + installation.name, *map(_line, batch)])
 
 
-def from_others(message: bytes) -> Iterator[Envelope]:
+def _line(news: News | Revocation) -> bytes:
+    if isinstance(news, Revocation):
+        return _REVOKED + news.player_id.encode()
+    return f"{news.table.id} {news.table.state.seq} {','.join(news.newcomers)} ".encode() + msgspec.json.encode(news)
+
+
+def from_others(message: bytes) -> Iterator[Envelope | Revocation]:
     sender, *lines = message.split(b"\n")
     process, home = sender[: len(_THIS_PROCESS)], sender[len(_THIS_PROCESS) :]
     if home and home == installation.name and process != _THIS_PROCESS:
-        for line in lines:
-            game_id, seq, payload = line.split(b" ", 2)
-            yield Envelope(game_id.decode(), int(seq), payload)
+        yield from map(_read, lines)
+
+
+def _read(line: bytes) -> Envelope | Revocation:
+    if line.startswith(_REVOKED):
+        return Revocation(line.removeprefix(_REVOKED).decode())
+    game_id, seq, newcomers, payload = line.split(b" ", 3)
+    return Envelope(game_id.decode(), int(seq), newcomers.decode().split(",") if newcomers else [], payload)

@@ -19,12 +19,12 @@ _MOST_UNSENT = 256  # while Redis is away; followers then catch up from the data
 
 
 class Relay:
-    def __init__(self, hear: Callable[[news.Envelope], None]) -> None:
+    def __init__(self, hear: Callable[[news.Envelope | news.Revocation], None]) -> None:
         self._hear = hear
-        self._unsent: deque[news.News] = deque(maxlen=_MOST_UNSENT)
+        self._unsent: deque[news.News | news.Revocation] = deque(maxlen=_MOST_UNSENT)
         self._waiting = asyncio.Event()
 
-    def send(self, told: news.News) -> None:
+    def send(self, told: news.News | news.Revocation) -> None:
         self._unsent.append(told)
         self._waiting.set()
 

@@ -13,6 +13,8 @@ from games.rules.state import OVER, UNFINISHED, Phase
 from vatra_service.common import clock
 
 OVERDUE_AFTER = timedelta(seconds=5)
+MAX_NAME = 60
+MAX_REFERENCE = 200
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -37,6 +39,16 @@ class Game(models.Model):
     terms = models.ForeignKey("games.Terms", models.PROTECT, related_name="games")
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(_("Created at"))
+    finished_at = models.DateTimeField(null=True, blank=True, help_text="Or aborted.")
+    name = models.CharField(_("Name"), max_length=MAX_NAME, blank=True, default="", db_default="")
+    quick = models.BooleanField(default=False, db_default=False)
+    organiser = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    reference = models.CharField(max_length=MAX_REFERENCE, blank=True, default="", db_default="")
+    reference_owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
+    )
 
     seq = models.PositiveIntegerField(help_text="The latest event.")
     version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
@@ -58,6 +70,12 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["phase", "created_at", "id"], name="game_by_phase"),
             models.Index(fields=["created_at", "id"], name="game_by_age"),
+            models.Index(
+                fields=["organiser", "created_at", "id"], condition=Q(organiser__isnull=False), name="game_by_organiser"
+            ),
+            models.Index(
+                fields=["reference_owner"], condition=Q(reference_owner__isnull=False), name="game_by_reference_owner"
+            ),
         ]
         constraints = [
             known("visibility", Visibility),

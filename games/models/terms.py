@@ -157,6 +157,9 @@ class TermsPolicy(Singleton):
         related_name="+",
         verbose_name=_("Default plan"),
     )
+    quick_plan = models.ForeignKey(
+        PunishmentPlan, models.PROTECT, to_field="slug", null=True, blank=True, related_name="+"
+    )
     custom_penalties = models.BooleanField(
         _("Custom penalties"), default=True, help_text=_("A host may write a table's penalties.")
     )
@@ -182,3 +185,8 @@ class TermsPolicy(Singleton):
     def allowed_plans(self) -> models.QuerySet[PunishmentPlan]:
         offered = PunishmentPlan.objects.filter(withdrawn=False)
         return offered.filter(contact=False) if self.no_contact else offered
+
+    def plan_for_quick_tables(self) -> PunishmentPlan | None:
+        """Strangers never play for contact. So the chosen plan gives way if it has gained some, or is withdrawn."""
+        harmless = {plan.slug: plan for plan in self.allowed_plans().filter(contact=False).order_by("pk")}
+        return harmless.get(self.quick_plan_id or "") or harmless.get("gentle") or next(iter(harmless.values()), None)

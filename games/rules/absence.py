@@ -1,7 +1,7 @@
 """What happens when people are slow, or gone."""
 
 from games.rules import events as e
-from games.rules import hands, passing, punishment, race
+from games.rules import hands, lobby, passing, punishment, quick, race
 from games.rules.cards import FULL_DECK
 from games.rules.clocks import awaited_seat
 from games.rules.decision import Decision
@@ -13,6 +13,8 @@ AUTOPILOT_AFTER_TIMEOUTS = 3
 
 def expire(decision: Decision) -> None:
     match decision.state.phase:
+        case Phase.LOBBY if decision.state.quick:
+            quick.expire(decision)
         case Phase.LOBBY:
             decision.record(e.GameAborted(AbortReason.IDLE))
         case Phase.REACTING:
@@ -59,10 +61,9 @@ def leave(decision: Decision, number: int, excused: bool = False) -> None:
     decision.record(e.PlayerExcused(number, str(seat.player_id)) if excused else e.PlayerLeft(number, seat.player_id))
     if before.phase is not Phase.LOBBY and not seat.autopilot:
         decision.record(e.AutopilotChanged(number, on=True))
-    people = decision.state.people
-    if people and number == before.host:
-        decision.record(e.HostChanged(min(people, key=lambda person: person.joined_seq).number))
-    elif not people and before.phase is Phase.LOBBY:
+    if number == before.host:
+        lobby.hand_the_table_on(decision)
+    if not decision.state.people and before.phase is Phase.LOBBY and before.organiser is None:
         decision.record(e.GameAborted(AbortReason.ABANDONED))
 
 

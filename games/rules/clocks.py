@@ -6,11 +6,15 @@ from games.rules.values import Moment
 
 IDLE_LOBBY_MS = 3_600_000
 HOST_GONE_AFTER_MS = 300_000
+QUICK_AGREE_MS = 30_000
+QUICK_START_MS = 15_000
 
 
 def deadline(state: State) -> Moment | None:
     options = state.options
     match state.phase:
+        case Phase.LOBBY if state.quick and state.seats:
+            return min(state.starts_at if seat.agreed else seat.agree_by for seat in state.seats)
         case Phase.LOBBY:
             wait = IDLE_LOBBY_MS
         case Phase.PASSING | Phase.NAMING | Phase.REVEALING:

@@ -26,7 +26,7 @@ class Action(StrEnum):
 
 
 class Move(Value, frozen=True):
-    action: ClassVar[Action | None] = None  # None: the host arranging the lobby
+    action: ClassVar[Action | None] = None  # None: the host or the organiser arranging the lobby
 
 
 class ChangeSetup(Move, frozen=True):
@@ -44,6 +44,10 @@ class RemoveBot(Move, frozen=True):
 class RemovePlayer(Move, frozen=True):
     player_id: str
     ban: bool = False
+
+
+class CallOff(Move, frozen=True):
+    pass
 
 
 class Agree(Move, frozen=True):

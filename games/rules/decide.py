@@ -1,20 +1,17 @@
 """The way into the rules: a state and a command give a `Decision`, or raise a `Refusal`."""
 
-from games.rules import absence, hands, lobby, passing, punishment, race
+from games.rules import absence, lobby, passing, punishment, quick, race
 from games.rules import commands as c
 from games.rules import events as e
 from games.rules.clocks import overtime_ms
 from games.rules.decision import Decision, Occasion
 from games.rules.evolve import replay
-from games.rules.legal import objection, phase_objection
-from games.rules.options import Setup
+from games.rules.legal import objection, organiser_objection, phase_objection
 from games.rules.state import UNFINISHED, AbortReason, Phase, State
 
 
-def open_table(
-    host_id: str, setup: Setup, occasion: Occasion, banned: tuple[str, ...] = (), agreed: bool = True
-) -> Decision:
-    first = e.Entry(1, occasion.now, e.TableOpened(host_id, setup, banned, agreed))
+def open_table(opened: e.TableOpened, occasion: Occasion) -> Decision:
+    first = e.Entry(1, occasion.now, opened)
     decision = Decision(replay([first]), occasion)
     decision.entries.append(first)
     return decision
@@ -28,6 +25,14 @@ def decide_move(state: State, seat: int, move: c.Move, occasion: Occasion) -> De
         absence.take_seat_back(decision, seat)
     _make(decision, seat, move)
     absence.stop_if_abandoned(decision)
+    return decision
+
+
+def decide_for_organiser(state: State, move: c.Move, occasion: Occasion) -> Decision:
+    if refusal := organiser_objection(state, move.action):
+        raise refusal
+    decision = Decision(state, occasion, by_organiser=True)
+    _arrange(decision, move)
     return decision
 
 
@@ -56,6 +61,21 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
             punishment.reveal(decision, move.all)
         case c.Settle():
             punishment.settle(decision, move.status)
+        case c.Agree():
+            lobby.agree(decision, seat, move.revision)
+            quick.start_if_full(decision)
+        case c.Leave():
+            absence.leave(decision, seat)
+        case c.LinkRematch():
+            decision.record(e.RematchCreated(move.game_id))
+        case c.Resume():
+            pass  # any accepted move has taken the seat back
+        case _:
+            _arrange(decision, move)
+
+
+def _arrange(decision: Decision, move: c.Move) -> None:
+    match move:
         case c.ChangeSetup():
             lobby.change_setup(decision, move.setup)
         case c.AddBot():
@@ -64,17 +84,10 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
             lobby.remove_bot(decision, move.seat)
         case c.RemovePlayer():
             lobby.remove_player(decision, move.player_id, move.ban)
-        case c.Agree():
-            lobby.agree(decision, seat, move.revision)
         case c.Start():
-            decision.record(e.GameStarted())
-            hands.deal(decision)
-        case c.Leave():
-            absence.leave(decision, seat)
-        case c.LinkRematch():
-            decision.record(e.RematchCreated(move.game_id))
-        case c.Resume():
-            pass  # any accepted move has taken the seat back
+            lobby.start(decision)
+        case c.CallOff():
+            decision.record(e.GameAborted(AbortReason.ABANDONED))
         case _:
             raise TypeError(move)
 

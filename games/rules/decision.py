@@ -16,20 +16,21 @@ class Occasion(Value, frozen=True):
     erased: frozenset[str] = frozenset()  # players at this table whose accounts are gone
     trouble: Trouble = NO_TROUBLE
     host_seen_at: Moment = 0
+    may_start: bool = True  # by the club's policy. Known only at a table that starts by itself
 
 
 class Decision:
     """The events that one command leads to, and the state after them."""
 
-    def __init__(self, state: State, occasion: Occasion, moved: int | None = None) -> None:
+    def __init__(self, state: State, occasion: Occasion, moved: int | None = None, by_organiser: bool = False) -> None:
         self.state = state
         self.occasion = occasion
         self.entries: list[Entry] = []
-        self.moved = moved
+        self.moved, self.by_organiser = moved, by_organiser
         self.timed_out: int | None = None
 
     def record(self, event: AnyEvent) -> None:
-        cause = (None, None) if self.entries else (self.moved, self.timed_out)
+        cause = (None, None, False) if self.entries else (self.moved, self.timed_out, self.by_organiser)
         entry = Entry(self.state.seq + 1, self.occasion.now, event, *cause)
         self.entries.append(entry)
         self.state = evolve(self.state, entry)

@@ -21,14 +21,16 @@ class Public(Event, frozen=True):
 
 
 class TableOpened(Event, frozen=True):
-    player_id: str
+    player_id: str | None  # the host, if it has one
     setup: Setup
-    banned: tuple[str, ...]
+    banned: tuple[str, ...] = ()
     agreed: bool = True  # not to a rematch's terms, if they are no longer the last game's
+    organiser: str | None = None
+    quick: bool = False
 
 
 class PlayerJoined(Public, frozen=True):
-    """A person or a bot took a seat. A game's first event is its host's arrival."""
+    """A person or a bot took a seat. A game's first event is its host's arrival, if it has a host."""
 
     seat: int
     player_id: Uuid | None
@@ -164,7 +166,7 @@ class CardRevealed(Public, frozen=True):
 
 
 class GameFinished(Public, frozen=True):
-    """The named card has shown, and the punishment is owed."""
+    """Is shown with the winner and the loser, whom the state names."""
 
 
 class PunishmentSettled(Public, frozen=True):
@@ -241,6 +243,7 @@ class Entry(Value, frozen=True, omit_defaults=True):
     event: AnyEvent
     moved: int | None = None  # the seat whose own move this was
     timed_out: int | None = None  # the seat whose clock ran out
+    by_organiser: bool = False
 
 
 def type_of(event: Event) -> str:

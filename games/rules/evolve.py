@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.rules import events as e
 from games.rules.cards import in_order
+from games.rules.clocks import QUICK_AGREE_MS, QUICK_START_MS
 from games.rules.state import Fire, Hand, Offer, Phase, Punishment, PunishmentStatus, Result, Seat, State, VoidReason
 
 _STARTS_A_WAIT = (
@@ -29,8 +30,9 @@ def replay(entries: Sequence[e.Entry]) -> State:
     first, *rest = entries
     opened = first.event
     assert isinstance(opened, e.TableOpened)
-    host = Seat(0, opened.player_id, bot=None, joined_seq=first.seq, agreed=opened.agreed)
-    lobby = State(first.seq, Phase.LOBBY, opened.setup, 1, host.number, (host,), first.at, opened.banned)
+    hosts = (Seat(0, opened.player_id, None, first.seq, opened.agreed),) if opened.player_id else ()
+    lobby = State(first.seq, Phase.LOBBY, opened.setup, 1, 0 if hosts else None, hosts, first.at, opened.banned)
+    lobby = replace(lobby, organiser=opened.organiser, quick=opened.quick)
     return reduce(evolve, rest, lobby)
 
 
@@ -40,12 +42,24 @@ def evolve(state: State, entry: e.Entry) -> State:
     elif entry.moved is not None and state.seat(entry.moved).timeouts_in_a_row:
         state = _seat(state, entry.moved, timeouts_in_a_row=0)
     restarts = isinstance(entry.event, _STARTS_A_WAIT) or (state.phase is Phase.LOBBY and _by_the_host(state, entry))
-    return replace(_apply(state, entry), seq=entry.seq, waiting_since=entry.at if restarts else state.waiting_since)
+    state = replace(_apply(state, entry), seq=entry.seq, waiting_since=entry.at if restarts else state.waiting_since)
+    return _with_quick_clocks(state, entry) if state.quick and state.phase is Phase.LOBBY else state
 
 
 def _by_the_host(state: State, entry: e.Entry) -> bool:
     """Nobody else keeps a lobby open."""
-    return isinstance(entry.event, e.HostChanged) or (entry.moved is not None and entry.moved == state.host)
+    hosting = entry.by_organiser or (entry.moved is not None and entry.moved == state.host)
+    return hosting or isinstance(entry.event, e.HostChanged)
+
+
+def _with_quick_clocks(state: State, entry: e.Entry) -> State:
+    anew = isinstance(entry.event, e.ClockRestarted)
+    seats = tuple(
+        seat if seat.agree_by and not anew else replace(seat, agree_by=entry.at + QUICK_AGREE_MS)
+        for seat in state.seats
+    )
+    starts_at = state.starts_at if state.starts_at and not anew else entry.at + QUICK_START_MS
+    return replace(state, seats=seats, starts_at=starts_at if any(seat.agreed for seat in seats) else 0)
 
 
 def _apply(state: State, entry: e.Entry) -> State:
@@ -84,7 +98,8 @@ def _apply(state: State, entry: e.Entry) -> State:
         case e.HostChanged():
             return replace(state, host=event.seat)
         case e.SetupChanged():
-            seats = tuple(replace(seat, agreed=bool(seat.bot) or seat.number == state.host) for seat in state.seats)
+            author = None if entry.by_organiser else state.host
+            seats = tuple(replace(seat, agreed=bool(seat.bot) or seat.number == author) for seat in state.seats)
             return replace(state, setup=event.setup, revision=event.revision, seats=seats)
         case e.TermsAgreed():
             return _seat(state, event.seat, agreed=True)
@@ -131,9 +146,8 @@ def _free(state: State, number: int) -> State:
 
 def _close_gaps(state: State) -> State:
     numbers = [seat.number for seat in state.seats]
-    assert state.host is not None
     seats = tuple(replace(seat, number=number) for number, seat in enumerate(state.seats))
-    return replace(state, seats=seats, host=numbers.index(state.host))
+    return replace(state, seats=seats, host=None if state.host is None else numbers.index(state.host))
 
 
 def _seat(state: State, number: int, **changes: Any) -> State:

@@ -11,11 +11,13 @@ from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import IN_PLAY, OVER, UNFINISHED, Phase, PunishmentStatus, State
 from games.rules.values import Moment
 
+_HOSTING = (None, Action.START)
+
 
 def actions(state: State, seat: int, at: Moment) -> tuple[Action, ...]:
     """Every action that would succeed and do something. Agreeing twice is harmless, but not worth offering."""
     own = state.seat(seat)
-    roles = (own.left, seat == state.host, seat == awaited_seat(state), own.autopilot, own.agreed)
+    roles = (own.left, state.may_host(seat), seat == awaited_seat(state), own.autopilot, own.agreed)
     return tuple([each for each in _open_to(state.phase, *roles) if _particular(state, seat, each, at) is None])
 
 
@@ -38,7 +40,25 @@ def passable(state: State, seat: int) -> Cards:
 
 
 def may_take_over(state: State, seat: int, host_away_ms: int) -> bool:
-    return state.phase is Phase.LOBBY and seat != state.host and host_away_ms >= HOST_GONE_AFTER_MS
+    gone = host_away_ms >= HOST_GONE_AFTER_MS
+    return state.phase is Phase.LOBBY and seat != state.host and gone and is_the_hosts_own(state)
+
+
+def is_the_hosts_own(state: State) -> bool:
+    return state.organiser is None and not state.quick
+
+
+def as_organiser(state: State, player_id: str | None, move: type[Move]) -> bool:
+    """Whether the player makes this move as the table's organiser, and so needs no seat for it."""
+    return move.action in _HOSTING and state.is_organiser(player_id) and not _hosts(state, player_id)
+
+
+def _hosts(state: State, player_id: str | None) -> bool:
+    return state.host is not None and state.seat_of(player_id) == state.host
+
+
+def organiser_objection(state: State, action: Action | None) -> Refusal | None:
+    return phase_objection(state, {Phase.LOBBY}) or (_start(state) if action is Action.START else None)
 
 
 def objection(state: State, seat: int, action: Action | None, at: Moment) -> Refusal | None:
@@ -66,13 +86,13 @@ def seat_for(state: State, player_id: str | None, move: type[Move]) -> int:
 def role_objection(state: State, seat: int | None, action: Action | None) -> Refusal | None:
     if seat is None:
         return Refusal(Why.NOT_SEATED)
-    return _against_the_role(state.seat(seat).left, seat == state.host, action)
+    return _against_the_role(state.seat(seat).left, state.may_host(seat), action)
 
 
 def _against_the_role(left: bool, host: bool, action: Action | None) -> Refusal | None:
     if left and action not in (Action.SETTLE, Action.REMATCH):
         return Refusal(Why.NOT_SEATED, case=Case.LEFT)
-    if action in (None, Action.START) and not host:
+    if action in _HOSTING and not host:
         return Refusal(Why.NOT_HOST)
     return None
 
@@ -90,9 +110,11 @@ def settled_objection(state: State) -> Refusal | None:
     return Refusal(Why.ALREADY_SETTLED, status=status)
 
 
-def _start(state: State, seat: int) -> Refusal | None:
+def _start(state: State, seat: int | None = None) -> Refusal | None:
     if len(state.seats) < MIN_PLAYERS:
         return Refusal(Why.TOO_FEW_PLAYERS, least=MIN_PLAYERS)
+    if not state.people:
+        return Refusal(Why.TOO_FEW_PLAYERS, case=Case.ONLY_BOTS)
     if waiting := [other.number for other in state.seats if not other.agreed]:
         return Refusal(Why.TERMS_NOT_AGREED, seats=waiting)
     return None

@@ -1,8 +1,9 @@
 from itertools import count
 
 from games.rules import events as e
+from games.rules import hands
 from games.rules.decision import Decision
-from games.rules.legal import may_take_over, phase_objection
+from games.rules.legal import is_the_hosts_own, may_take_over, phase_objection
 from games.rules.options import BotLevel, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import OVER, Phase, State
@@ -33,6 +34,8 @@ def take_over(decision: Decision, player_id: str) -> None:
         raise refusal
     if may_take_over(state, seat, occasion.arrived_at - occasion.host_seen_at):
         decision.record(e.HostChanged(seat))
+    elif seat != state.host and not is_the_hosts_own(state):
+        raise Refusal(Why.NOT_ALLOWED, case=Case.NO_TAKING_OVER)
     elif seat != state.host:
         raise Refusal(Why.HOST_IS_HERE)
 
@@ -51,9 +54,22 @@ def remove_player(decision: Decision, player_id: str, ban: bool) -> None:
     seat = decision.state.seat_of(player_id)
     if seat is None:
         raise Refusal(Why.NOT_FOUND, case=Case.NO_SUCH_PLAYER)
-    if seat == decision.state.host:
+    if seat == decision.moved or (decision.by_organiser and decision.state.is_organiser(player_id)):
         raise Refusal(Why.NOT_ALLOWED, case=Case.REMOVING_YOURSELF)
+    hosted = seat == decision.state.host
     decision.record(e.PlayerBanned(seat, player_id) if ban else e.PlayerLeft(seat, player_id))
+    if hosted:
+        hand_the_table_on(decision)
+
+
+def hand_the_table_on(decision: Decision) -> None:
+    if people := decision.state.people:
+        decision.record(e.HostChanged(min(people, key=lambda person: person.joined_seq).number))
+
+
+def start(decision: Decision) -> None:
+    decision.record(e.GameStarted())
+    hands.deal(decision)
 
 
 def change_setup(decision: Decision, setup: Setup) -> None:

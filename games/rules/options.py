@@ -26,6 +26,7 @@ class Options(Value, frozen=True):
     lag_allowance_ms: int = 300
     pause_seconds: int = 4
     bot_delay_ms: int = 700
+    rated: bool = True
 
 
 OPTION_RANGES = {

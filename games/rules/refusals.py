@@ -45,6 +45,8 @@ class Case(StrEnum):
     OVER = "over"
     STILL_OWED = "still_owed"
     TO_PASS = "to_pass"
+    ONLY_BOTS = "only_bots"
+    NO_TAKING_OVER = "no_taking_over"
 
 
 class Refusal(Exception):

@@ -19,7 +19,10 @@ class OfferStatus(StrEnum):
 
 
 class SeatView(Value, frozen=True):
-    """Show `label`: it is the display name, with a number added where it could be mistaken for another seat's."""
+    """Show `label`: it is the display name, with a number added where it could be mistaken for another seat's.
+
+    `automated`: the player is a program. The server's own have a `bot` level instead.
+    """
 
     seat: int
     player_id: Uuid | None
@@ -32,6 +35,7 @@ class SeatView(Value, frozen=True):
     left: bool
     card_count: int
     losses: int
+    automated: bool
 
 
 class OfferView(Value, frozen=True):
@@ -99,7 +103,10 @@ class YourView(Value, frozen=True):
 
 
 class TermsChanged(e.Public, frozen=True):
-    """The host changed the penalties, options or visibility. Everyone else must agree again."""
+    """The penalties, options or visibility changed, and everyone else must agree again.
+
+    A table without a host begins with this event.
+    """
 
     revision: int
 
@@ -147,8 +154,15 @@ class PunishmentStarted(e.Public, frozen=True):
     commitment: str
 
 
+class GameFinished(e.Public, frozen=True):
+    """The named card has shown, and the punishment is owed. `winner` and `loser` are seats."""
+
+    winner: int
+    loser: int
+
+
 EVENT_TYPES: tuple[type[e.Public], ...] = (
-    *(kind for kind in get_args(e.AnyEvent) if issubclass(kind, e.Public)),
+    *(kind for kind in get_args(e.AnyEvent) if issubclass(kind, e.Public) and kind is not e.GameFinished),
     TermsChanged,
     HandDealt,
     CardOffered,
@@ -156,4 +170,5 @@ EVENT_TYPES: tuple[type[e.Public], ...] = (
     CardPassed,
     Slammed,
     PunishmentStarted,
+    GameFinished,
 )

@@ -61,6 +61,7 @@ class Seat(Value, frozen=True):
     losses: int = 0
     renamed_seq: int = 0
     excused: bool = False  # staff took them out of the game, so they owe nothing for losing it
+    agree_by: Moment = 0  # at a quick table
 
 
 class TravelingCard(Value, frozen=True):
@@ -168,6 +169,9 @@ class State(Value, frozen=True):
     punishment: Punishment | None = None
     rematch: str | None = None
     abort_reason: AbortReason | None = None
+    organiser: str | None = None  # has a host's rights, and needs no seat
+    quick: bool = False  # has no host, and starts by itself
+    starts_at: Moment = 0  # a quick table, once someone has agreed
 
     @property
     def options(self) -> Options:
@@ -206,6 +210,15 @@ class State(Value, frozen=True):
                 if seat.player_id == player_id:
                     return seat.number
         return None
+
+    def is_organiser(self, player_id: str | None) -> bool:
+        return player_id is not None and player_id == self.organiser
+
+    def involves(self, player_id: str | None) -> bool:
+        return self.seat_of(player_id) is not None or self.is_organiser(player_id)
+
+    def may_host(self, seat: int) -> bool:
+        return seat == self.host or (self.organiser is not None and self.seat(seat).player_id == self.organiser)
 
     def left_of(self, number: int) -> int:
         return (number + 1) % len(self.seats)

@@ -2,6 +2,8 @@
 
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from games.rules import events as e
 from games.rules import legal, shown
 from games.rules.commands import Action
@@ -10,7 +12,9 @@ from games.rules.state import PunishmentStatus, Seat, State
 from games.rules.values import Moment, timestamp
 
 
-def seat_view(state: State, seat: Seat, username: str | None, display_name: str, label: str) -> shown.SeatView:
+def seat_view(
+    state: State, seat: Seat, username: str | None, display_name: str, label: str, automated: bool = False
+) -> shown.SeatView:
     return shown.SeatView(
         seat=seat.number,
         player_id=seat.player_id,
@@ -23,6 +27,7 @@ def seat_view(state: State, seat: Seat, username: str | None, display_name: str,
         left=seat.left,
         card_count=len(state.hand.cards[seat.number]) if state.hand else 0,
         losses=seat.losses,
+        automated=automated,
     )
 
 
@@ -70,6 +75,16 @@ def your_view(state: State, seat: int, now: Moment, host_away_ms: int = 0) -> sh
     )
 
 
+def without_cards(you: shown.YourView) -> shown.YourView:
+    """For a program that may tell a player that it is their turn, and nothing of their hand."""
+    actions = tuple(action for action in you.actions if action is not Action.FIRE)
+    return replace(you, cards=(), actions=actions, passable=(), offered=None)
+
+
+def finish_view(state: State) -> shown.GameFinished:
+    return shown.GameFinished(state.current_punishment.winner, state.current_punishment.loser)
+
+
 def event_view(event: e.AnyEvent, seat: int | None) -> e.Public:
     match event:
         case e.Passed():
@@ -88,7 +103,7 @@ def event_view(event: e.AnyEvent, seat: int | None) -> e.Public:
         case e.DeckShuffled():
             return shown.PunishmentStarted(event.commitment)
         case e.TableOpened():
-            return e.PlayerJoined(0, event.player_id, bot=None)
+            return e.PlayerJoined(0, event.player_id, bot=None) if event.player_id else shown.TermsChanged(revision=1)
         case e.PlayerBanned() | e.PlayerExcused():
             return e.PlayerLeft(event.seat, event.player_id)
         case e.SetupChanged():

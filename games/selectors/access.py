@@ -15,11 +15,16 @@ class Viewer(Value, frozen=True):
     base_url: str
     code: str | None = None
     language: str = ENGLISH
+    sees_cards: bool = True  # their own. A `read` token does not, and is no sign that they are there
+
+    @property
+    def present_id(self) -> str | None:
+        return self.player_id if self.sees_cards else None
 
 
 def knows_code(table: Table, viewer: Viewer) -> bool:
-    seated = table.state.seat_of(viewer.player_id) is not None
-    return seated or (viewer.code is not None and compare_digest(viewer.code, table.code))
+    inside = table.state.involves(viewer.player_id)
+    return inside or (viewer.code is not None and compare_digest(viewer.code, table.code))
 
 
 def is_playing(table: Table, player_id: str | None) -> bool:

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 from django.db.models import TextField, UUIDField
@@ -14,6 +15,7 @@ from games.models import Event, Game, formats
 from games.rules.events import Entry
 from games.rules.state import State
 from games.rules.values import Moment, Value
+from vatra_service.common.clock import to_ms
 from vatra_service.common.compiled import Among, CompiledQuery, Parameter
 
 
@@ -21,6 +23,7 @@ class Name(Value, frozen=True):
     username: str | None  # None once the account is erased
     display_name: str
     revocations: int = 0
+    automated: bool = False
 
 
 class Penalties(Value, frozen=True):
@@ -28,6 +31,13 @@ class Penalties(Value, frozen=True):
     hearts: str
     diamonds: str
     clubs: str
+
+
+class Reference(Value, frozen=True):
+    """What whoever opened a table noted on it, for themselves alone."""
+
+    text: str
+    owner_id: str
 
 
 class Table(Value, frozen=True):
@@ -41,9 +51,13 @@ class Table(Value, frozen=True):
     wakes: dict[int, Moment]
     plan: str | None
     penalties: Penalties
-    names: dict[str, Name]  # by player id
+    names: dict[str, Name]  # by player id, of the seated and the organiser
     translations: str = "{}"  # of the penalties. Left as JSON, which no move needs to read
     host_seen_at: Moment = 0
+    name: str = ""
+    reference: Reference | None = None
+    created_at: Moment = 0
+    finished_at: Moment | None = None
 
     def penalties_in(self, language: str) -> Penalties:
         return _translated(self.penalties, self.translations, language)
@@ -54,13 +68,15 @@ def _translated(penalties: Penalties, translations: str, language: str) -> Penal
     return replace(penalties, **json.loads(translations).get(language, {}))
 
 
-_COLUMNS: tuple[Any, ...] = (
-    *("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at", "terms__plan_id"),
-    Cast("terms__translations", TextField()),
-    *(f"terms__{suit}" for suit in Penalties.__struct_fields__),
-    "seats__player_id",
-    *(f"seats__player__{name}" for name in Name.__struct_fields__),
+_PARTS: tuple[tuple[Any, ...], ...] = (
+    ("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at"),
+    ("name", "reference", "reference_owner_id", "created_at", "finished_at"),
+    ("terms__plan_id", Cast("terms__translations", TextField()), *(f"terms__{s}" for s in Penalties.__struct_fields__)),
+    ("organiser_id", *(f"organiser__{name}" for name in Name.__struct_fields__)),
+    ("seats__player_id", *(f"seats__player__{name}" for name in Name.__struct_fields__)),
 )
+_COLUMNS = [column for part in _PARTS for column in part]
+_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = starmap(slice, pairwise(accumulate(map(len, _PARTS), initial=0)))
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 
@@ -109,7 +125,10 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
 
 
 def _table(rows: Sequence[Sequence[Any]]) -> Table:
-    game_id, code, version, stamp, format, state, wakes, host_seen_at, plan, translations, *penalties = rows[0][:-4]
+    game_id, code, version, stamp, format, state, wakes, host_seen_at = rows[0][_LIVE]
+    name, reference, reference_owner, created_at, finished_at = rows[0][_HEADING]
+    plan, translations, *penalties = rows[0][_TERMS]
+    people = [rows[0][_ORGANISER], *(row[_SEAT] for row in rows)]
     return Table(
         id=str(game_id),
         code=code,
@@ -119,7 +138,11 @@ def _table(rows: Sequence[Sequence[Any]]) -> Table:
         wakes=formats.read_wakes(wakes),
         plan=plan,
         penalties=Penalties(*penalties),
-        names={str(row[-4]): Name(*row[-3:]) for row in rows if row[-4]},
+        names={str(player_id): Name(*named) for player_id, *named in people if player_id},
         translations=translations,
         host_seen_at=host_seen_at,
+        name=name,
+        reference=reference_owner and Reference(reference, str(reference_owner)),
+        created_at=to_ms(created_at),
+        finished_at=finished_at and to_ms(finished_at),
     )

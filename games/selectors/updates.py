@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from games.rules.events import Entry, Public
+from games.rules.events import Entry, GameFinished, Public
 from games.rules.shown import EVENT_TYPES
+from games.rules.state import State
 from games.rules.values import Timestamp, Value, timestamp
-from games.rules.visibility import event_view
+from games.rules.visibility import event_view, finish_view
 from games.selectors import tables
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
@@ -34,13 +35,13 @@ def _with_its_place(kind: type[Public]) -> type[Any]:
 
 
 _PLACED = {kind: _with_its_place(kind) for kind in EVENT_TYPES}
-_AnyPlacedEvent: Any = reduce(or_, _PLACED.values())
+ShownEvent: Any = reduce(or_, _PLACED.values())
 
 
 class Update(Value, frozen=True):
     """Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them."""
 
-    events: list[_AnyPlacedEvent]
+    events: list[ShownEvent]
     more: bool
     game: GameView
 
@@ -57,12 +58,12 @@ def stored_entries(table: Table, after: int) -> list[Entry]:
 def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameView | None = None) -> Rendered:
     BUILT.add()
     game = game_view(table, viewer, public)
-    seat = game.you.seat if game.you else None
+    seat = game.you.seat if game.you and viewer.sees_cards else None
     seq = entries[-1].seq if entries else table.state.seq
-    update = Update([_shown(entry, seat) for entry in entries], seq < table.state.seq, game)
+    update = Update([_shown(entry, seat, table.state) for entry in entries], seq < table.state.seq, game)
     return Rendered(seq, msgspec.json.encode(update))
 
 
-def _shown(entry: Entry, seat: int | None) -> Any:
-    event = event_view(entry.event, seat)
+def _shown(entry: Entry, seat: int | None, state: State) -> Any:
+    event = finish_view(state) if isinstance(entry.event, GameFinished) else event_view(entry.event, seat)
     return _PLACED[type(event)](*msgspec.structs.astuple(event), seq=entry.seq, at=timestamp(entry.at))

@@ -20,10 +20,18 @@ class TermsView(Value, frozen=True):
     penalties: Penalties
 
 
+class Organiser(Value, frozen=True):
+    player_id: Uuid
+    username: str | None
+    display_name: str
+
+
 class GameView(Value, frozen=True):
     """A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code.
 
-    `banned`: the host has banned the viewer, who may watch but not join.
+    `banned`: the host has banned the viewer, who may watch but not join. `organising`: the viewer is the `organiser`.
+    `reference` is only for whoever gave it. `finished_at` is set for an aborted game too.
+    A `quick` table has no host, and starts by `starts_at` once someone has agreed.
     """
 
     id: Uuid
@@ -44,6 +52,14 @@ class GameView(Value, frozen=True):
     server_time: Timestamp
     rematch: Uuid | None
     abort_reason: AbortReason | None
+    name: str | None
+    created_at: Timestamp
+    finished_at: Timestamp | None
+    organiser: Organiser | None
+    quick: bool
+    starts_at: Timestamp | None
+    organising: bool = False
+    reference: str | None = None
     banned: bool = False
 
 
@@ -51,15 +67,22 @@ def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> G
     """`public` is the table's `public_view`, if that is at hand."""
     seat, now = table.state.seat_of(viewer.player_id), clock.now_ms()
     code = table.code if seat is not None or knows_code(table, viewer) else None
+    you = None if seat is None else visibility.your_view(table.state, seat, now, now - table.host_seen_at)
     return replace(
         public or public_view(table),
         code=code,
         join_url=code and f"{viewer.base_url}/join/{code}",
         terms=TermsView(table.state.revision, table.plan, table.penalties_in(viewer.language)),
-        you=None if seat is None else visibility.your_view(table.state, seat, now, now - table.host_seen_at),
+        you=you if you is None or viewer.sees_cards else visibility.without_cards(you),
         server_time=timestamp(now),
         banned=viewer.player_id in table.state.banned,
+        organising=table.state.is_organiser(viewer.player_id),
+        reference=reference_for(table, viewer),
     )
+
+
+def reference_for(table: Table, viewer: Viewer) -> str | None:
+    return table.reference.text if table.reference and table.reference.owner_id == viewer.player_id else None
 
 
 def public_view(table: Table) -> GameView:
@@ -85,12 +108,24 @@ def public_view(table: Table) -> GameView:
         server_time="",
         rematch=state.rematch,
         abort_reason=state.abort_reason,
+        name=table.name or None,
+        created_at=timestamp(table.created_at),
+        finished_at=None if table.finished_at is None else timestamp(table.finished_at),
+        organiser=_organiser(table),
+        quick=state.quick,
+        starts_at=timestamp(state.starts_at) if state.starts_at and state.phase is Phase.LOBBY else None,
     )
+
+
+def _organiser(table: Table) -> Organiser | None:
+    if player_id := table.state.organiser:
+        return Organiser(player_id, table.names[player_id].username, table.names[player_id].display_name)
+    return None
 
 
 def seat_views(table: Table) -> list[SeatView]:
     label_of, named = labels(table), ((seat, name_of(table, seat)) for seat in table.state.seats)
     return [
-        visibility.seat_view(table.state, seat, name.username, name.display_name, label_of[seat.number])
+        visibility.seat_view(table.state, seat, name.username, name.display_name, label_of[seat.number], name.automated)
         for seat, name in named
     ]

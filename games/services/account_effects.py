@@ -9,8 +9,9 @@ from django.db.models import F, Q, QuerySet
 from games import engine
 from games.models import Game
 from games.models.choices import among
-from games.rules.commands import Excuse, Leave, NoteRename, SettleByStaff
+from games.rules.commands import CallOff, Excuse, Leave, NoteRename, SettleByStaff
 from games.rules.state import UNFINISHED, PunishmentStatus
+from games.selectors import tables
 from players import accounts
 from players.models import Player
 
@@ -24,6 +25,8 @@ def erase(player: Player) -> None:
     # Settled punishments are held too, as staff could be making one owed again at this moment.
     held = Game.objects.filter(pk__in=_hold_games(player, among("phase", UNFINISHED) | _OWED | theirs))
     accounts.anonymise(player)
+    Game.objects.filter(reference_owner=player).update(reference="", reference_owner=None)
+    _stop_organising(player)
     engine.tell_all(_ids(held.filter(among("phase", UNFINISHED) | _OWED)), Leave(), str(player.pk))
     engine.tell_all(_ids(held.filter(_OWED, theirs)), SettleByStaff(PunishmentStatus.FORGIVEN))
 
@@ -33,6 +36,7 @@ def suspend(player: Player) -> None:
     game_ids = _hold_games(player, among("phase", UNFINISHED))
     accounts.mark_suspended(player)
     engine.tell_all(game_ids, Excuse(str(player.pk)))
+    _stop_organising(player)
 
 
 def outdate_games(player: Player, **signal: Any) -> None:
@@ -45,7 +49,18 @@ def announce_rename(player: Player, new_display_name: bool, only: list[str] | No
     games = Game.objects.filter(among("phase", UNFINISHED) | _OWED, seats__player=player)
     game_ids = _ids(games if only is None else games.filter(pk__in=only))
     engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
-    return len(game_ids)
+    organised = _ids(Game.objects.unfinished().filter(organiser=player)) if only is None else []
+    with transaction.atomic():
+        hold(organised)  # no event tells of it, but the next one comes with the new name
+    return len(game_ids) + len(organised)
+
+
+def _stop_organising(player: Player) -> None:
+    """Calls off the lobbies that nobody else could start."""
+    organised = _ids(Game.objects.unfinished().filter(organiser=player))
+    hold(organised)
+    unhosted = [table.id for table in tables.load_many(organised) if table.state.host is None]
+    engine.tell_all(unhosted, CallOff(), str(player.pk))
 
 
 def _hold_games(player: Player, which: Q) -> list[str]:

@@ -29,6 +29,7 @@ def adopt(player: Player, token: str) -> int:
     _move_rows(guest, player)
     merging.merge(guest.pk, into=player.pk)
     lobby.require_room({str(player.pk)})
+    lobby.require_room_to_organise({str(player.pk)})
     guest.delete()
     # Their own games are not held, and to wait for one now would be out of order.
     account_effects.announce_rename(player, player.display_name != guest.display_name, only=game_ids)
@@ -38,7 +39,7 @@ def adopt(player: Player, token: str) -> int:
 def _locked_with(player: Player, token: str) -> Player:
     """The token's guest."""
     digest = tokens.digest_of(token)
-    if guest := Player.objects.filter(guest=True, tokens__digest=digest).first():
+    if guest := Player.objects.filter(guest=True, tokens__digest=digest, tokens__scope="").first():
         if guest.suspended_at:
             raise ACCOUNT_SUSPENDED(_("That guest is suspended. Ask the server's staff."))
         with suppress(Problem):  # a 401 would tell the caller that their own token has ended
@@ -57,7 +58,8 @@ def _have_met(one: Player, other: Player) -> bool:
 
 def _games_of(guest: Player) -> list[str]:
     rows = [model.objects.filter(player_id=guest.pk).values_list("game_id") for model in (Seat, Agreement, Ban)]
-    return [str(game_id) for (game_id,) in rows[0].union(*rows[1:])]
+    opened = Game.objects.filter(Q(organiser=guest) | Q(reference_owner=guest)).values_list("id")
+    return [str(game_id) for (game_id,) in opened.union(*rows)]
 
 
 def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
@@ -70,6 +72,8 @@ def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
 
 def _move_rows(guest: Player, player: Player) -> None:
     Seat.objects.filter(player=guest).update(player=player)
+    Game.objects.filter(organiser=guest).update(organiser=player)
+    Game.objects.filter(reference_owner=guest).update(reference_owner=player)
     # They may have come to one lobby in turn.
     twice = Exists(Agreement.objects.filter(player=player, game=OuterRef("game"), revision=OuterRef("revision")))
     Agreement.objects.filter(Q(twice), player=guest).delete()

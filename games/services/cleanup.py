@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from games.engine.idempotency import KEY_LIFETIME
-from games.models import Agreement, Handover, Outage, Receipt, Seat
+from games.models import Agreement, Game, Handover, Outage, Receipt, Seat
 from players.models import Player, SignInCode, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
@@ -28,6 +28,7 @@ def clean_up() -> None:
         ~Exists(Token.objects.filter(player=OuterRef("pk"), last_used_at__gte=long_ago)),
         ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
         ~Exists(Agreement.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Game.objects.filter(organiser=OuterRef("pk"))),
         guest=True,
         is_staff=False,
         joined_at__lt=long_ago,

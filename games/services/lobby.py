@@ -24,7 +24,7 @@ from games.rules.options import Options, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import UNFINISHED, Phase
 from games.selectors import tables
-from games.selectors.tables import Table
+from games.selectors.tables import Reference, Table
 from games.services import terms
 from players import accounts
 from players.models import Player
@@ -33,6 +33,7 @@ from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
 
 MAX_UNFINISHED_GAMES = 20
+MAX_ORGANISED_GAMES = 200
 TOO_MANY_GAMES = ProblemType(409, "too_many_games", "Too many games")
 
 _with_too_many_games = CompiledQuery(
@@ -41,6 +42,15 @@ _with_too_many_games = CompiledQuery(
         .values_list("player_id")
         .annotate(games=Count("game"))
         .filter(games__gt=MAX_UNFINISHED_GAMES)
+    )
+)
+_organising_too_many = CompiledQuery(
+    lambda: (
+        Game.objects.unfinished()
+        .filter(Among("organiser"))
+        .values_list("organiser_id")
+        .annotate(games=Count("id"))
+        .filter(games__gt=MAX_ORGANISED_GAMES)
     )
 )
 
@@ -58,11 +68,23 @@ class SetupChanges(NamedTuple):
         return Setup(self.visibility or setup.visibility, options, terms_id or setup.terms_id)
 
 
-def create(host: Player, changes: SetupChanges, key: Key | None = None) -> Table:
+def create(
+    opener: Player,
+    changes: SetupChanges,
+    key: Key | None = None,
+    *,
+    seat: bool = True,
+    name: str = "",
+    reference: str = "",
+) -> Table:
+    """The opener hosts it from a seat, or organises it without one."""
     chosen = terms.choose(changes.plan, changes.penalties)
     assert chosen is not None
     setup = changes.applied_to(Setup(Visibility.PRIVATE, Options(), str(chosen.pk)))
-    return engine.open_table(str(host.pk), engine.Opening(setup, new_terms=chosen), key)
+    opener_id = str(opener.pk)
+    opened = e.TableOpened(opener_id, setup) if seat else e.TableOpened(None, setup, organiser=opener_id)
+    noted = Reference(reference, opener_id) if reference else None
+    return engine.open_table(engine.Opening(opened, new_terms=chosen, name=name, reference=noted), key)
 
 
 def rearrange(table: Table, host: Player, changes: SetupChanges) -> Table:
@@ -99,18 +121,23 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
             banned |= dict.fromkeys(newest.state.banned)
         if str(player.pk) in banned:
             raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
-        follow_up = engine.open_table(str(player.pk), _reopening(table, tuple(banned)), key)
+        follow_up = engine.open_table(_reopening(table, str(player.pk), tuple(banned)), key)
         engine.play(table.id, str(player.pk), c.LinkRematch(follow_up.id))
         if newest is not table:  # those who were waiting in the aborted one come along
             engine.order(newest.id, c.NoteReplacement(follow_up.id))
         return follow_up
 
 
-def _reopening(table: Table, banned: tuple[str, ...]) -> engine.Opening:
-    setup, bots = table.state.setup, tuple(seat.bot for seat in table.state.seats if seat.bot)
-    if changed := terms.for_a_rematch(table):
-        return engine.Opening(replace(setup, terms_id=str(changed.pk)), bots, banned, changed, agreed=False)
-    return engine.Opening(setup, bots, banned)
+def _reopening(table: Table, host_id: str, banned: tuple[str, ...]) -> engine.Opening:
+    state, changed = table.state, terms.for_a_rematch(table)
+    setup = replace(state.setup, terms_id=str(changed.pk)) if changed else state.setup
+    return engine.Opening(
+        e.TableOpened(host_id, setup, banned, agreed=not changed, organiser=state.organiser),
+        bots=tuple(seat.bot for seat in state.seats if seat.bot),
+        new_terms=changed,
+        name=table.name,
+        reference=table.reference,
+    )
 
 
 @follows(e.TableOpened, e.PlayerJoined)
@@ -120,12 +147,23 @@ def admit(happenings: list[Happening]) -> None:
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
         require_room(player_ids)
+    # A rematch is its players' doing, and is theirs to have whatever has become of its organiser.
+    opened = [each for each in arrivals if isinstance(each, e.TableOpened) and not each.player_id]
+    if organisers := {each.organiser for each in opened if each.organiser}:
+        accounts.lock_all(organisers)
+        require_room_to_organise(organisers)
 
 
 def require_room(player_ids: set[str]) -> None:
     if settings.THROTTLE and _with_too_many_games(player_ids):
         sentence = _("You are in %(most)s unfinished games. Finish or leave one first.")
         raise TOO_MANY_GAMES(sentence, {"most": MAX_UNFINISHED_GAMES})
+
+
+def require_room_to_organise(player_ids: set[str]) -> None:
+    if settings.THROTTLE and _organising_too_many(player_ids):
+        sentence = _("You organise %(most)s unfinished games. Wait for one to end, or call one off.")
+        raise TOO_MANY_GAMES(sentence, {"most": MAX_ORGANISED_GAMES, "case": "organising"})
 
 
 def _locked(game_id: str) -> Table:

@@ -14,7 +14,7 @@ _EXACT_TO_MS = 1000
 
 def is_hosted_by(table: Table, player_id: str | None) -> bool:
     state = table.state
-    return state.phase is Phase.LOBBY and state.seat_of(player_id) == state.host
+    return state.phase is Phase.LOBBY and state.host is not None and state.seat_of(player_id) == state.host
 
 
 def note_reader(table: Table, player_id: str | None) -> None:

@@ -42,7 +42,7 @@ def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | No
         raise invalid("plan", _("There is no such plan. GET /punishment-plans lists them."))
     if table and (refusal := phase_objection(table.state, {Phase.LOBBY})):
         raise refusal
-    if table and _read_the_same(table, chosen):
+    if table and read_the_same(table, chosen):
         return None
     _require_allowed(plan)
     return chosen
@@ -52,10 +52,10 @@ def for_a_rematch(table: Table) -> Terms | None:
     """The table's plan as it is now, not yet stored. None if the table's own terms still hold."""
     plan = next(iter(_named_or_default.instances(table.plan))) if table.plan else None
     _require_allowed(plan)
-    return terms if plan and not _read_the_same(table, terms := plan.as_terms()) else None
+    return terms if plan and not read_the_same(table, terms := plan.as_terms()) else None
 
 
-def _read_the_same(table: Table, terms: Terms) -> bool:
+def read_the_same(table: Table, terms: Terms) -> bool:
     """In every language, as each player agrees to their own."""
     present = (table.plan, asdict(table.penalties), json.loads(table.translations))
     return present == (terms.plan_id, terms.penalties, terms.translations)

@@ -10,7 +10,7 @@ from players.models import Player
 from vatra_service.common import sql
 from vatra_service.common.compiled import Among, CompiledQuery
 
-_guests = CompiledQuery(lambda: Player.objects.filter(Among("pk"), guest=True).values_list("id"))
+_kinds = CompiledQuery(lambda: Player.objects.filter(Among("pk")).values_list("id", "guest", "automated"))
 _finishes = CompiledQuery(lambda: Finish.objects.filter(Among("game")).order_by("pk"))
 
 
@@ -18,11 +18,13 @@ def count_games(games: Sequence[tuple[str, State, datetime]]) -> None:
     """Called once for a game, in the transaction that finishes it."""
     everyone = {player_id for _, state, _ in games for player_id in _people(state)}
     ledger = Ledger.locked_for(everyone)
-    guests = {player_id for (player_id,) in _guests(everyone)}
+    kinds = _kinds(everyone)
+    guests = {player_id for player_id, guest, _ in kinds if guest}
+    programs = {player_id for player_id, _, automated in kinds if automated}
     rows = []
     for game_id, state, at in games:
-        had_bots = len(_people(state)) < len(state.seats)
-        rated = not had_bots and guests.isdisjoint(_people(state))
+        had_bots = len(_people(state)) < len(state.seats) or not programs.isdisjoint(_people(state))
+        rated = state.options.rated and not had_bots and guests.isdisjoint(_people(state))
         rows.append({"game_id": game_id, "finished_at": at, "had_bots": had_bots, "rated": rated})
     # Numbered under the players' locks, so that the order of finishing is the order in which ratings moved.
     sql.insert(Finish, rows)

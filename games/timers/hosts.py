@@ -23,7 +23,7 @@ def followed_lobbies() -> list[str]:
     return [
         game_id
         for game_id, feed in hub.feeds.items()
-        if any(presence.is_hosted_by(feed.table, follower.viewer.player_id) for follower in feed.followers)
+        if any(presence.is_hosted_by(feed.table, follower.viewer.present_id) for follower in feed.followers)
     ]
 
 

@@ -2,34 +2,48 @@ from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from players import problems, rates, tokens
-from players.models import Player
+from players.models import Player, Scope
 from players.tokens import Bearer
 from vatra_service.api.handoff import CALLER
 from vatra_service.api.problems import Problem
-from vatra_service.common.rates import client_address
+from vatra_service.common.rates import address_in, client_address
 
 
 class BearerToken(BaseAuthentication):
-    """Sets `request.user` to the player, and `request.auth` to the token's `Bearer`."""
+    """Sets `request.user` to the player, and `request.auth` to the token's `Bearer`.
+
+    Scopes are checked here, which no view can leave out. One may name its own `reading_scopes` and `writing_scopes`.
+    """
 
     def authenticate(self, request: Request) -> tuple[Player, Bearer] | None:
         header = request.META.get("HTTP_AUTHORIZATION", "").strip()
         if not header:
             return None
         scheme, _, token = header.partition(" ")
-        digest = tokens.digest_of(token.strip())
-        try:
-            if scheme.lower() != "bearer":
-                raise problems.sign_in_first()
-            bearer = tokens.bearer_of(digest)
-        except Problem:
+        if scheme.lower() != "bearer":
             rates.BAD_TOKENS.take(client_address(request))
-            raise
-        request.META[CALLER] = str(bearer.player.pk)
+            raise problems.sign_in_first()
+        bearer = recognise(token, request.META)
+        view = request.parser_context["view"]
+        if request.method in SAFE_METHODS:
+            bearer.require_scope(*getattr(view, "reading_scopes", (Scope.READ, Scope.PLAY)))
+        else:
+            bearer.require_scope(*getattr(view, "writing_scopes", ()))
         return bearer.player, bearer
+
+
+def recognise(token: str, environ: dict[str, Any]) -> Bearer:
+    try:
+        bearer = tokens.bearer_of(tokens.digest_of(token.strip()))
+    except Problem:
+        rates.BAD_TOKENS.take(address_in(environ))
+        raise
+    environ[CALLER] = str(bearer.player.pk)
+    return bearer
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):
@@ -47,9 +61,17 @@ def caller(request: Request) -> Player:
     return request.user
 
 
-def token_digest(request: Request) -> str:
+def bearer_of(request: Request) -> Bearer:
     assert isinstance(request.auth, Bearer)
-    return request.auth.digest
+    return request.auth
+
+
+def optional_bearer(request: Request) -> Bearer | None:
+    return request.auth if isinstance(request.auth, Bearer) else None
+
+
+def token_digest(request: Request) -> str:
+    return bearer_of(request).digest
 
 
 def is_shut_out(request: Request) -> bool:

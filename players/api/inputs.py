@@ -3,8 +3,8 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from players.models import MAX_DISPLAY_NAME, USERNAME_PATTERN, USERNAME_RULE
-from vatra_service.api.inputs import Body, Query, Text
+from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME, USERNAME_PATTERN, USERNAME_RULE, Scope
+from vatra_service.api.inputs import Body, BooleanField, Choice, Query, Text
 
 MIN_PASSWORD, MAX_PASSWORD = 8, 128
 
@@ -21,6 +21,7 @@ class NewPlayer(Body):
     username = username_field()
     password = password_field(min_length=MIN_PASSWORD)
     display_name = Text(max_length=MAX_DISPLAY_NAME, required=False, help_text="The username, if left out.")
+    automated = BooleanField(default=False, help_text="An account for a program, for good. Its games count as bots'.")
 
 
 class NewGuest(Body):
@@ -40,6 +41,14 @@ class Credentials(Body):
         if missing := [name for name in ("username", "password") if not attrs.keys() & {name, "code"}]:
             raise serializers.ValidationError(dict.fromkeys(missing, self.error_messages["required"]))
         return attrs
+
+
+class NewToken(Body):
+    name = Text(max_length=MAX_TOKEN_NAME)
+    scope = Choice(
+        list(Scope),
+        help_text="`read` changes nothing and sees no card in play. `play` is for tables, and `feed` for `GET /feed`.",
+    )
 
 
 class PlayerSearch(Query):

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from players.models import Player
+from players.models import Player, Scope
 from vatra_service.api.shapes import Shape, Timestamp, timestamp
 
 
@@ -9,6 +9,7 @@ class PlayerView(Shape, frozen=True):
     username: str | None
     display_name: str
     guest: bool
+    automated: bool
     joined_at: Timestamp
 
 
@@ -32,5 +33,28 @@ class SignInCode(Shape, frozen=True):
     expires_at: Timestamp
 
 
+class TokenView(Shape, frozen=True):
+    """One from signing in has no `name` and no `scope`. `last_used_at` can be a day behind."""
+
+    id: UUID
+    name: str | None
+    scope: Scope | None
+    created_at: Timestamp
+    last_used_at: Timestamp
+    current: bool
+
+
+class IssuedToken(Shape, frozen=True):
+    """`token` is shown this once."""
+
+    id: UUID
+    name: str
+    scope: Scope
+    created_at: Timestamp
+    token: str
+
+
 def player_view(player: Player) -> PlayerView:
-    return PlayerView(player.id, player.username, player.display_name, player.guest, timestamp(player.joined_at))
+    return PlayerView(
+        player.id, player.username, player.display_name, player.guest, player.automated, timestamp(player.joined_at)
+    )

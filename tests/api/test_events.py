@@ -88,7 +88,7 @@ def test_the_race_and_the_punishment_are_told_alike_to_everyone(api, finished):
         {"type": "card_named", "card": "7H"},
         *({"type": "card_revealed", "card": card, "penalty": suits[card[-1]]} for card in drawn["revealed"][:-1]),
         {"type": "card_revealed", "card": "7H", "penalty": None},
-        {"type": "game_finished"},
+        {"type": "game_finished", "winner": 1, "loser": 2},
         {"type": "punishment_settled", "status": "served"},
         {"type": "punishment_reopened"},
     ]

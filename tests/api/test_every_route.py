@@ -4,9 +4,10 @@ import pytest
 from django.db import transaction
 
 from games.services import account_effects
-from players.models import Player
-from tests.support.api import PASSWORD
+from players.models import Player, Token
+from tests.support.api import PASSWORD, Api
 from tests.support.routes import routed
+from tests.support.sockets import ROUTES_OF_MOVES, through_the_socket
 from tests.support.tables import Party
 from vatra_service import urls
 
@@ -46,6 +47,12 @@ PRIVATE = {
     "POST /me/adopt": signed_in(200),
     "POST /me/sign-in-codes": signed_in(201),
     "GET /me/export": signed_in(200),
+    "GET /me/stream": signed_in(200),
+    "GET /me/tokens": signed_in(200),
+    "POST /me/tokens": signed_in(201),
+    "DELETE /me/tokens/{token_id}": (TOKEN, UNSEEN, UNSEEN, 204, UNSEEN, BARRED),
+    "GET /socket": (*["upgrade_required"] * 5, BARRED),
+    "POST /quick-match": signed_in(200),
     "GET /players": ANYONE,
     "GET /players/{username}": ANYONE,
     "GET /players/{username}/stats": ANYONE,
@@ -67,6 +74,7 @@ PRIVATE = {
     "POST /games/{game_id}/leave": seated(204),
     "POST /games/{game_id}/take-over": (TOKEN, UNSEEN, "host_is_here", 200, UNSEEN, BARRED),
     "PATCH /games/{game_id}": HOST,
+    "DELETE /games/{game_id}": HOST,
     "POST /games/{game_id}/bots": HOST,
     "DELETE /games/{game_id}/bots/{seat}": HOST,
     "DELETE /games/{game_id}/players/{player_id}": HOST,
@@ -85,6 +93,7 @@ PRIVATE = {
 
 # Anyone can see a public game, so those without a seat are told what they lack.
 PUBLIC = {route: tuple(NO_SEAT if each == UNSEEN else each for each in row) for route, row in PRIVATE.items()} | {
+    "DELETE /me/tokens/{token_id}": PRIVATE["DELETE /me/tokens/{token_id}"],
     "GET /games/{game_id}": ANYONE,
     "GET /games/{game_id}/events": ANYONE,
     "GET /games/{game_id}/stream": ANYONE,
@@ -97,6 +106,7 @@ BODIES = {
     "POST /players": {"username": "gus", "password": PASSWORD},
     "POST /tokens": {"username": "ana", "password": PASSWORD},
     "POST /me/erase": {"password": PASSWORD},
+    "POST /me/tokens": {"name": "Relay", "scope": "read"},
     "POST /games/{game_id}/agree": {"revision": 1},
     "POST /games/{game_id}/pass": {"card": "AS"},
     "POST /games/{game_id}/slam": {"fire_id": "early"},
@@ -109,24 +119,32 @@ def test_every_route_has_a_row():
     assert {f"{method.upper()} {path}" for path, method in routed(urls.api)} == set(PRIVATE)
 
 
-@pytest.mark.parametrize(("visibility", "expected"), [("private", PRIVATE), ("public", PUBLIC)])
-def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expected):
-    host, ben, cleo = trio
-    spectator, removed, suspended = (api.register(username) for username in ("dan", "eva", "finn"))
-    party = Party.gather([host, ben, cleo, removed, suspended], bots=["normal"], setup={"visibility": visibility})
-    host.delete(f"{party.path}/players/{removed.player['id']}?ban=true").ok
-    account_effects.suspend(Player.objects.get(username="finn"))
-    code = party.view()["code"]
-    values = {"game_id": party.id, "code": code, "seat": 5, "player_id": cleo.player["id"], "username": "ana"}
-    bodies = BODIES | {"POST /games/join": {"code": code}, "POST /me/adopt": {"token": api.guest().token}}
+class Scene:
+    def __init__(self, api, client, trio, visibility="private"):
+        self.host, ben, cleo = trio
+        self.spectator, removed, suspended = (api.register(username) for username in ("dan", "eva", "finn"))
+        people = [self.host, ben, cleo, removed, suspended]
+        self.party = Party.gather(people, bots=["normal"], setup={"visibility": visibility})
+        self.host.delete(f"{self.party.path}/players/{removed.player['id']}?ban=true").ok
+        account_effects.suspend(Player.objects.get(username="finn"))
+        self.people = (api, self.spectator, ben, self.host, removed, suspended)
+        self.values = {"seat": 5, "player_id": cleo.player["id"], "username": "ana"}
+        self.values |= {"token_id": self.host.get("/me/tokens").ok["results"][0]["id"]}
+        self._client, self._guest = client, api.guest()
+        self.look_at(self.party.view())
 
-    def outcome(person, route):
-        method, path = route.format(**values).split()
-        query = f"?code={code}" if person is spectator and method == "GET" else ""
+    def look_at(self, game):
+        self.values |= {"game_id": game["id"], "code": game["code"]}
+
+    def outcome(self, person, route):
+        method, path = route.format(**self.values).split()
+        code = self.values["code"]
+        query = f"?code={code}" if person.token == self.spectator.token and method == "GET" else ""
+        bodies = BODIES | {"POST /games/join": {"code": code}, "POST /me/adopt": {"token": self._guest.token}}
         with transaction.atomic():
             if path == "/openapi.json":  # which does not describe itself, so the checking client would reject it
                 headers = {"Authorization": f"Bearer {person.token}"} if person.token else {}
-                answer = client.get(f"/api/v1{path}", headers=headers)
+                answer = self._client.get(f"/api/v1{path}", headers=headers)
                 found = answer.json().get("code", answer.status_code)
             else:
                 answer = person.request(method, path + query, bodies.get(route))
@@ -134,11 +152,58 @@ def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expec
             transaction.set_rollback(True)  # so that every call meets the same scene
         return found
 
-    people = (api, spectator, ben, host, removed, suspended)
-    surprises = [
-        f"{route} as {role}: {found}, not {wanted}"
-        for route, row in expected.items()
-        for role, person, wanted in zip(ROLES, people, row, strict=True)
-        if (found := outcome(person, route)) != wanted
-    ]
-    assert not surprises, "\n".join(surprises)
+
+@pytest.mark.parametrize(("visibility", "expected"), [("private", PRIVATE), ("public", PUBLIC)])
+def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expected):
+    scene = Scene(api, client, trio, visibility)
+
+    found = {route: tuple(scene.outcome(person, route) for person in scene.people) for route in expected}
+
+    assert found == expected
+
+
+def is_in_scope(scope, route):
+    method, path = route.split()
+    if path == "/feed":
+        return scope == "feed"
+    if method == "GET":
+        return scope != "feed" and path not in ("/me/export", "/me/tokens")
+    return scope == "play" and path.startswith(("/games", "/quick-match"))
+
+
+@pytest.mark.parametrize("scope", ["read", "play", "feed"])
+def test_a_scoped_token_does_what_its_player_could_within_its_scope_and_nothing_else(api, client, trio, scope):
+    scene = Scene(api, client, trio)
+    program = scene.host.scoped("read")
+    Token.objects.filter(scope="read").update(scope=scope)
+    hosts = {route: row[ROLES.index("host")] for route, row in PRIVATE.items()}
+
+    found = {route: scene.outcome(program, route) for route in hosts}
+
+    assert found == {route: own if is_in_scope(scope, route) else "out_of_scope" for route, own in hosts.items()}
+
+
+def test_an_organiser_has_a_hosts_rights_and_no_seat(api, client, trio):
+    scene = Scene(api, client, trio)
+    organiser = api.register("organiser")
+    party = Party.organise(organiser, trio, bots=["easy"] * 3)
+    scene.look_at(party.view())
+    hosts = {route: row[ROLES.index("host")] for route, row in PRIVATE.items() if "{game_id}" in route}
+    a_seats = {route for route in hosts if route.startswith("POST") and not route.endswith(("bots", "start", "join"))}
+
+    found = {route: scene.outcome(organiser, route) for route in hosts}
+
+    assert found == hosts | dict.fromkeys(a_seats, NO_SEAT)
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_the_socket_gives_each_role_and_scope_what_the_route_gives(api, client, trio, visibility):
+    scene = Scene(api, client, trio, visibility)
+    feed = scene.host.scoped("read")
+    Token.objects.filter(scope="read").update(scope="feed")
+    people = [*scene.people, feed, scene.host.scoped("read"), scene.host.scoped("play")]
+    routes = [f"POST /games/{{game_id}}/{route}" for route in ROUTES_OF_MOVES]
+
+    for route in [*routes, "GET /games/{game_id}/stream", "GET /me/stream"]:
+        by_socket = [scene.outcome(Api(through_the_socket, person.token), route) for person in people]
+        assert by_socket == [scene.outcome(person, route) for person in people], route

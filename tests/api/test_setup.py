@@ -45,6 +45,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
             "lag_allowance_ms": 300,
             "pause_seconds": 4,
             "bot_delay_ms": 700,
+            "rated": True,
         },
         "terms": {
             "revision": 1,
@@ -52,6 +53,10 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
             "penalties": PunishmentPlan.objects.get(slug="traditional").penalties,
         },
         "host": 0,
+        **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at")),
+        "created_at": view["server_time"],
+        "organising": False,
+        "quick": False,
         "seats": [
             {
                 "seat": 0,
@@ -60,6 +65,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
                 "display_name": dan.player["display_name"],
                 "label": dan.player["display_name"],
                 "bot": None,
+                "automated": False,
                 "agreed": True,
                 "autopilot": False,
                 "left": False,
@@ -89,7 +95,7 @@ def test_links_start_with_the_public_url_if_there_is_one(dan, settings):
 def test_options_go_to_the_ends_of_their_ranges_and_no_further(dan, unchanged, end, step):
     ends = {name: limits[end] for name, limits in RANGES.items()}
 
-    assert dan.post("/games", {"options": ends}).ok["options"] == ends | {"traveling_card": False}
+    assert dan.post("/games", {"options": ends}).ok["options"] == ends | {"traveling_card": False, "rated": True}
     with unchanged():
         answer = dan.post("/games", {"options": {name: value + step for name, value in ends.items()}})
     assert answer.invalid_fields == [f"options.{name}" for name in RANGES]

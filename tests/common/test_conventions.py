@@ -14,7 +14,8 @@ XML = {"Content-Type": "text/xml"}
 TOO_MUCH = b"{" * (MAX_BODY_BYTES + 1)
 
 
-def test_a_trailing_slash_is_accepted_on_every_route(api):
+def test_a_trailing_slash_is_accepted_on_every_route(api, settings):
+    settings.THROTTLE = False  # there are more routes than one address may make guests for
     for method, path in every_route():
         assert api.guest().request(method, f"{path}/").status == api.guest().request(method, path).status, path
 

@@ -26,6 +26,7 @@ PLAYER = {
     "username": "ana",
     "display_name": "Ana",
     "guest": False,
+    "automated": False,
     "joined_at": "2027-01-15T08:00:00.000Z",
 }
 REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated", "params": {}}
@@ -60,16 +61,32 @@ def test_a_route_is_described_by_its_own_docstring_or_not_at_all():
 
 
 def test_every_event_type_is_in_the_document():
-    events = openapi_document()["components"]["schemas"]["Update"]["properties"]["events"]["items"]
+    events = openapi_document()["components"]["schemas"]["Event"]
 
     assert set(events["discriminator"]["mapping"]) == EVENT_TYPES
+
+
+def test_no_field_has_a_default_which_would_make_generators_require_it():
+    schemas = openapi_document()["components"]["schemas"]
+
+    assert '"default":' not in json.dumps(schemas)
+    assert "errors" not in schemas["ProblemDetails"]["required"]
+    assert "required" not in schemas["NewBot"]
+
+
+def test_the_error_codes_are_listed_and_the_set_is_left_open():
+    code = openapi_document()["components"]["schemas"]["ProblemDetails"]["properties"]["code"]
+
+    assert {"invalid", "not_your_turn", "out_of_scope", "out_of_order"} <= set(code["x-extensible-enum"])
+    assert "enum" not in code
 
 
 def test_components_have_names_fit_for_a_generated_client_and_are_all_used():
     names = set(openapi_document()["components"]["schemas"])
 
     assert [name for name in names if not re.fullmatch(r"([A-Z][a-z]+)+", name)] == []
-    assert set(re.findall(r'#/components/schemas/([^"]+)', json.dumps(openapi_document()))) == names
+    used = set(re.findall(r'#/components/schemas/([^"]+)', json.dumps(openapi_document())))
+    assert used | {"SocketRequest", "SocketMessage"} == names  # OpenAPI has no place for a socket's messages
 
 
 def test_the_browsable_reference_needs_nothing_inline_or_from_elsewhere(client):

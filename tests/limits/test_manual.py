@@ -1,6 +1,6 @@
 import re
 
-from games.api import base
+from games.api import visits
 from games.api.inputs import MAX_WAIT_SECONDS
 from games.engine import bot_budget
 from games.engine.idempotency import KEY_LIFETIME
@@ -30,8 +30,8 @@ RATES = {
     "Wrong passwords, per account and address": rates.WRONG_PASSWORDS,
     "Wrong passwords, per account": rates.WRONG_PASSWORDS_FROM_ANYWHERE,
     "Password checks to change or erase an account, per player": rates.PASSWORD_CHECKS,
-    "Wrong game codes, per player": base.WRONG_CODES_BY_PLAYER,
-    "Wrong game codes without a token, per address": base.WRONG_CODES_BY_ADDRESS,
+    "Wrong game codes, per player": visits.WRONG_CODES_BY_PLAYER,
+    "Wrong game codes without a token, per address": visits.WRONG_CODES_BY_ADDRESS,
 }
 
 
@@ -73,6 +73,6 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
 
 
 def test_no_rate_is_left_out_of_the_manual():
-    defined = {value for module in (rates, base) for value in vars(module).values() if isinstance(value, Rate)}
+    defined = {value for module in (rates, visits) for value in vars(module).values() if isinstance(value, Rate)}
 
     assert defined == set(RATES.values())

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client, RequestFactory
 
-from games.api.base import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
+from games.api.visits import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
 from players import rates
 from players.models import Player
 from tests.support.api import PASSWORD, Api

@@ -29,6 +29,7 @@ def test_registering_gives_a_player_and_a_token(api, clock):
         "username": "Ana",
         "display_name": "Ana",
         "guest": False,
+        "automated": False,
         "joined_at": "2027-01-15T08:00:00.007Z",
     }
     assert Api(**answer.ok).get("/me").ok == player

@@ -5,7 +5,7 @@ from tests.support.api import PASSWORD
 from tests.support.routes import every_route
 from tests.support.tables import Party
 
-OPEN_TO_ALL = {("GET", "/server"), ("POST", "/guests"), ("POST", "/players"), ("POST", "/tokens")}
+OPEN_TO_ALL = {("GET", "/socket"), ("GET", "/server"), ("POST", "/guests"), ("POST", "/players"), ("POST", "/tokens")}
 
 
 def close_the_club():

@@ -63,7 +63,8 @@ def test_a_required_login_leaves_only_the_ways_in_open(api, client):
 
     still_open = {(method, path) for method, path in every_route() if api.request(method, path).status != 401}
 
-    assert still_open == {("GET", "/server"), ("POST", "/guests"), ("POST", "/players"), ("POST", "/tokens")}
+    ways_in = {("GET", "/server"), ("POST", "/guests"), ("POST", "/players"), ("POST", "/tokens")}
+    assert still_open == ways_in | {("GET", "/socket")}  # whose `hello` needs the token
     for path in ("/api/v1/openapi.json", "/api/docs", "/healthz", "/readyz"):
         assert client.get(path).status_code == 200
     assert api.guest().get("/games").status == 200

@@ -18,6 +18,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from games.api.inputs import TableSetup
 from tests.support.api import PASSWORD, Api, over_http
 from tests.support.routes import every_route
 from tests.support.stack import PROJECT
@@ -38,7 +39,7 @@ MOVES = {
     "accept": "accept",
     "pass_card": "pass",
 }
-LAST = ("remove_bot", "remove_player", "update_game", "start", "leave")
+LAST = ("remove_bot", "remove_player", "update_game", "start", "leave", "call_off")
 
 
 class Scene:
@@ -72,6 +73,8 @@ class Scene:
         real |= {"card": (view["you"]["passable"] or ["7H"])[0]}
         if view["phase"] == "reacting":
             real["fire_id"] = view["hand"]["fire"]["id"]
+        if "{token_id}" in case.path:
+            real["token_id"] = self.person.post("/me/tokens", {"name": "Spare", "scope": "read"}).ok["id"]
         case.path_parameters = {name: real[name] for name in case.path_parameters or {}}
         if plausibly:
             case.headers.pop("Idempotency-Key", None)
@@ -80,6 +83,8 @@ class Scene:
             if isinstance(case.body, dict) and case.path != "/players":
                 real |= {"token": self.person.guest().token} if case.path == "/me/adopt" else {}
                 case.body = {name: real.get(name, value) for name, value in case.body.items()}
+            if case.method == "PATCH" and isinstance(case.body, dict):
+                case.body = {name: value for name, value in case.body.items() if name not in TableSetup.ON_OPENING}
             if case.path == "/tokens":  # its fields are optional, but not in any mixture
                 case.body = {"username": "ana", "password": PASSWORD}
 
@@ -96,7 +101,7 @@ def hang_up_after_one_update(response, **_):
         lines = []
         for line in response.iter_lines(chunk_size=None):
             lines.append(line)
-            if line.startswith(b"data:"):
+            if line.startswith((b"data:", b":")):
                 break
         response.close()
         response._content = b"\n".join(lines) + b"\n\n"
@@ -180,5 +185,6 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(cases, stack, 
     assert len(statuses) == len(every_route())
     # Resuming gets as far as the rules, but nobody here has been away long enough to need it.
     assert 409 in statuses.pop("resume")
+    assert 426 in statuses.pop("open_socket")  # this client cannot upgrade
     assert {name: seen for name, seen in statuses.items() if min(seen) >= 300} == {}, "these never succeeded"
     assert "request_failed" not in stack.log("web")

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from redis import Redis
 
-from games.api.base import WRONG_CODES_BY_ADDRESS
+from games.api.visits import WRONG_CODES_BY_ADDRESS
 from games.live.stream_limits import MOST_FOR_A_PLAYER
 from players import rates
 from tests.support.api import Api, over_http

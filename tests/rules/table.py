@@ -40,7 +40,9 @@ class Table:
         self.erased = frozenset()
         self.trouble = NO_TROUBLE
         self.log = []
-        self.keep(open_table("p0", Setup(Visibility.PRIVATE, Options(**options), "terms"), self.occasion()))
+        self.keep(
+            open_table(e.TableOpened("p0", Setup(Visibility.PRIVATE, Options(**options), "terms")), self.occasion())
+        )
 
     def occasion(self, queued_ms=0):
         return Occasion(self.now, self.now - queued_ms, self.chance, self.erased, self.trouble)

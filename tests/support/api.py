@@ -70,6 +70,10 @@ class Api:
     def register(self, username, **fields):
         return Api(self.send, **self.post("/players", {"username": username, "password": PASSWORD} | fields).ok)
 
+    def scoped(self, scope):
+        """The same player, through a token for a program."""
+        return Api(self.send, self.post("/me/tokens", {"name": "A program", "scope": scope}).ok["token"], self.player)
+
     def get(self, path, **options):
         return self.request("GET", path, **options)
 

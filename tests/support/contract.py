@@ -41,6 +41,10 @@ def check(method, path, status, headers, content):
     return None
 
 
+def check_shape(name, value):
+    _validate({"$ref": f"#/components/schemas/{name}"}, value)
+
+
 def _operation(method, path):
     route = path.partition("?")[0].removeprefix("/api/v1").removesuffix("/")
     paths = openapi_document()["paths"]

@@ -11,7 +11,13 @@ NO_SUCH_ID = "00000000-0000-4000-8000-000000000000"
 
 def every_route(*methods, **values):
     """Pairs of a method and a path, with the path's parameters filled in."""
-    values = {"game_id": NO_SUCH_ID, "player_id": NO_SUCH_ID, "seat": "1", "code": "K7M2QX9A"} | values
+    values = {
+        "game_id": NO_SUCH_ID,
+        "player_id": NO_SUCH_ID,
+        "token_id": NO_SUCH_ID,
+        "seat": "1",
+        "code": "K7M2QX9A",
+    } | values
     return [
         (method.upper(), re.sub(r"\{(\w+)}", lambda name: values.get(name[1], "ana"), template))
         for template, operations in openapi_document()["paths"].items()

@@ -27,6 +27,18 @@ class Party:
             host.post(f"{party.path}/bots", {"level": level}).ok
         return party
 
+    @classmethod
+    def organise(cls, organiser, people, bots=(), setup=None, **options):
+        """A lobby without a host, in which everyone has agreed."""
+        game = organiser.post("/games", {"seat": False, "options": options} | (setup or {})).ok
+        party = cls(people, game["id"])
+        for person in people:
+            person.post("/games/join", {"code": game["code"]}).ok
+            person.post(f"{party.path}/agree", {"revision": 1}).ok
+        for level in bots:
+            organiser.post(f"{party.path}/bots", {"level": level}).ok
+        return party
+
     def view(self, seat=0):
         return self.people[seat].get(self.path).ok
 

@@ -1,11 +1,11 @@
 """What a synchronous view and the asynchronous front tell each other. A waiting client holds no thread."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from enum import Enum, auto
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.utils import translation
-from rest_framework.request import Request
 
 from vatra_service.api.problems import Problem
 from vatra_service.common import clock
@@ -25,17 +25,18 @@ class Work(Enum):
     READ = auto()
     SLOW = auto()
     PAGE = auto()  # needs no database
+    HANDSHAKE = auto()  # of a WebSocket
 
 
-def arrival(request: HttpRequest | Request) -> int:
+def arrival(environ: Mapping[str, Any]) -> int:
     """When the request's body was in, before any wait for a thread."""
-    stamp: int | None = request.META.get(ARRIVED_AT)
+    stamp: int | None = environ.get(ARRIVED_AT)
     return stamp or clock.now_ms()
 
 
-def kept_waiting_since(request: HttpRequest | Request) -> int:
+def kept_waiting_since(environ: Mapping[str, Any]) -> int:
     """Like `arrival`, but a wait behind the caller's own requests is not the server's doing."""
-    return arrival(request) if request.META.get(QUEUED_ALONE, True) else clock.now_ms()
+    return arrival(environ) if environ.get(QUEUED_ALONE, True) else clock.now_ms()
 
 
 class Waiting(HttpResponse):

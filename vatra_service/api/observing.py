@@ -59,11 +59,15 @@ def routes(resolver: URLResolver | None = None, prefix: str = "/") -> Iterator[t
 
 
 def _record(request: HttpRequest, began: float, response: HttpResponseBase) -> None:
-    seconds = time.perf_counter() - began
     # The route, and not the path or the query, which may hold a game's code.
     route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
     method = str(request.method) if request.method in _METHODS else "other"
-    REQUESTS.add(method, route, str(response.status_code))
+    record(method, route, response.status_code, began)
+
+
+def record(method: str, route: str, status: int, began: float) -> None:
+    seconds = time.perf_counter() - began
+    REQUESTS.add(method, route, str(status))
     REQUEST_SECONDS.add(route, seconds)
-    if route not in _UNLOGGED and not (response.status_code == 200 and route.endswith(_IN_THE_GAMES_OWN_LOG)):
-        log.info("request", method=method, route=route, status=response.status_code, ms=round(seconds * 1000, 1))
+    if route not in _UNLOGGED and not (status == 200 and route.endswith(_IN_THE_GAMES_OWN_LOG)):
+        log.info("request", method=method, route=route, status=status, ms=round(seconds * 1000, 1))

@@ -38,14 +38,18 @@ class JsonParser(BaseParser):
         assert parser_context is not None
         request: HttpRequest = parser_context["request"]._request
         if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
-            raise problems.TOO_LARGE(_("A body may have at most %(most)s bytes."), {"most": MAX_BODY_BYTES})
+            raise too_large()
         kind = request.content_type or _FORM
         if kind not in (self.media_type, _FORM) and not kind.endswith("+json"):
             raise _not_json()
         text = _text(stream.read(), (request.content_params or {}).get("charset")).removeprefix("\ufeff").strip()
         if kind == _FORM and "=" in text and not text.startswith(("{", "[")):
             raise _not_json()
-        return _read(text) if text else {}
+        return read_json(text) if text else {}
+
+
+def too_large() -> problems.Problem:
+    return problems.TOO_LARGE(_("A body may have at most %(most)s bytes."), {"most": MAX_BODY_BYTES})
 
 
 def _not_json() -> problems.Problem:
@@ -65,7 +69,7 @@ def _text(body: bytes, charset: str | None) -> str:
         raise problems.MALFORMED(_("The body is not valid text. Send UTF-8.")) from None
 
 
-def _read(text: str) -> Any:
+def read_json(text: str, nesting: int = MAX_NESTING) -> Any:
     try:
         data = msgspec.json.decode(text)
     except RecursionError:
@@ -73,7 +77,7 @@ def _read(text: str) -> Any:
     except (msgspec.DecodeError, UnicodeError) as error:
         reason = str(error).removeprefix("JSON is malformed: ")
         raise problems.MALFORMED(_("The body is not valid JSON: %(reason)s."), {"reason": reason}) from None
-    if _deeper_than(MAX_NESTING, data):
+    if _deeper_than(nesting, data):
         raise _too_deep()
     return data
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 from django.http import HttpResponse
 from django.utils.functional import lazystr
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
 from vatra_service.api.shapes import Shape
@@ -76,10 +77,13 @@ NOT_AUTHENTICATED = ProblemType(401, "not_authenticated", "Not signed in")
 ACCOUNT_SUSPENDED = ProblemType(403, "account_suspended", "Account suspended")
 MEMBERS_ONLY = ProblemType(403, "members_only", "Members only")
 NOT_ALLOWED = ProblemType(403, "not_allowed", "Not allowed")
+OUT_OF_SCOPE = ProblemType(403, "out_of_scope", "Out of scope")
 NOT_FOUND = ProblemType(404, "not_found", "Not found")
 METHOD_NOT_ALLOWED = ProblemType(405, "method_not_allowed", "Method not allowed")
 TOO_LARGE = ProblemType(413, "too_large", "Body too large")
 UNSUPPORTED_MEDIA_TYPE = ProblemType(415, "unsupported_media_type", "Unsupported media type")
+KEY_REUSED = ProblemType(422, "idempotency_key_reused", "Idempotency key reused")
+UPGRADE_REQUIRED = ProblemType(426, "upgrade_required", "Upgrade required")
 THROTTLED = ProblemType(429, "throttled", "Too many requests")
 SERVER_ERROR = ProblemType(500, "server_error", "Server error")
 UNAVAILABLE = ProblemType(503, "unavailable", "Service unavailable")
@@ -96,6 +100,10 @@ class InvalidFields(Problem):
     @property
     def details(self) -> ProblemDetails:
         return ProblemDetails(INVALID.status, INVALID.title, str(self.sentence), INVALID.code, self.params, self.errors)
+
+
+def key_reused() -> Problem:
+    return KEY_REUSED(_("That Idempotency-Key was used for another request. Make a new key for each request."))
 
 
 def invalid(field: str, sentence: StrPromise, params: Params | None = None) -> Problem:

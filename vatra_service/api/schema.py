@@ -1,10 +1,12 @@
 """Describes routes in OpenAPI: input from serializers, output from shapes, and every problem by its code."""
 
 import inspect
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
@@ -23,6 +25,7 @@ _ANYWHERE = (
     problems.NOT_AUTHENTICATED,
     problems.ACCOUNT_SUSPENDED,
     problems.MEMBERS_ONLY,
+    problems.OUT_OF_SCOPE,
     problems.THROTTLED,
     problems.SERVER_ERROR,
     problems.UNAVAILABLE,
@@ -39,7 +42,12 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="For 24 hours, repeating a request that succeeded under this key does nothing.",
 )
+_REFERENCE = "#/components/schemas/{name}"
+_PROBLEM = problems.ProblemDetails.__name__
 _shapes: dict[str, dict[str, Any]] = {}
+_unions: dict[str, list[dict[str, Any]]] = {}
+_inputs: set[str] = set()
+_problems: set[ProblemType] = set()
 
 
 def documented(
@@ -59,6 +67,7 @@ def documented(
 
     def decorate(handler: Handler) -> Handler:
         kinds = [*_ANYWHERE, *refusals, *(_WITH_A_BODY if handler.__name__ in ("post", "patch") else ())]
+        note_problems(*kinds)
         success = OpenApiResponse(schema_of(answer) if answer else None, description="Done.")
         as_csv = {(status, "text/csv"): OpenApiResponse(str, description="Done.")} if also_as_csv else {}
         return extend_schema(
@@ -75,19 +84,56 @@ def documented(
 
 @cache
 def schema_of(shape: type) -> dict[str, Any]:
-    (schema,), components = msgspec.json.schema_components([shape], ref_template="#/components/schemas/{name}")
+    (schema,), components = msgspec.json.schema_components([shape], ref_template=_REFERENCE)
     _shapes.update(components)
     return dict(schema)
 
 
+def name_union(name: str, union: Any, are_inputs: bool = False) -> None:
+    """Puts the union in the reference, where it stands for each list of the same members."""
+    _unions[name] = [schema_of(member) for member in get_args(union)]
+    if are_inputs:
+        _inputs.update(member.__name__ for member in get_args(union))
+
+
+def note_problems(*kinds: ProblemType) -> None:
+    _problems.update(kinds)
+
+
 def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    for name, schema in _shapes.items():
-        if "enum" in schema:
+    schemas = result["components"]["schemas"] | deepcopy(_shapes)
+    for name, schema in schemas.items():
+        if name in _shapes and "enum" in schema:
             schema["type"] = "string"
-        elif name != problems.ProblemDetails.__name__:
-            schema["required"] = list(schema["properties"])  # an answer has a field even if it has a default
-    result["components"]["schemas"] = dict(sorted((result["components"]["schemas"] | _shapes).items()))
+        _settle_defaults(schema, is_an_answer=name in _shapes and name not in _inputs)
+    for name, members in _unions.items():
+        schemas[name] = _lifted(schemas, name, members) or {"anyOf": members}
+    # No enum, as a generated client would raise on a later release's codes.
+    schemas[_PROBLEM]["properties"]["code"]["x-extensible-enum"] = sorted({kind.code for kind in _problems})
+    result["components"]["schemas"] = dict(sorted(schemas.items()))
     return result
+
+
+def _settle_defaults(schema: dict[str, Any], is_an_answer: bool) -> None:
+    """Generators take a field with a `default` to be always there. In an answer it is, and in a request it is not."""
+    for name, field in schema.get("properties", {}).items():
+        if "default" not in field:
+            continue
+        default = field.pop("default")
+        if is_an_answer and schema["title"] != _PROBLEM:
+            schema["required"] = [each for each in schema["properties"] if each == name or each in schema["required"]]
+        elif not is_an_answer and default is not None:
+            field["description"] = f"{field.get('description', '')} `{json.dumps(default)}` by default.".lstrip()
+
+
+def _lifted(schemas: dict[str, Any], name: str, members: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """Takes the union out of the lists that spell it out."""
+    found = None
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            if field.get("items", {}).get("anyOf") == members:
+                found, field["items"] = field["items"], {"$ref": _REFERENCE.format(name=name)}
+    return found
 
 
 def shortest_path_first(endpoint: tuple[str, ...]) -> int:

@@ -17,6 +17,8 @@ _LIMITS = {"min_length": "least", "min_value": "least", "max_length": "most", "m
 
 
 def validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
+    if form is Body and data == {}:
+        return {}
     if data is None:
         raise problems.invalid("body", _("Send a JSON object."))
     reader = _reader(form, get_language())
@@ -24,6 +26,13 @@ def validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
         return dict(reader.run_validation(data))
     except ValidationError as error:
         raise problems.InvalidFields(list(_field_errors(error.detail, reader))) from None
+
+
+def checked_key(key: str | None, field: str) -> str | None:
+    """An idempotency key."""
+    if key is not None and (not 1 <= len(key) <= 255 or "\0" in key):
+        raise problems.invalid(field, _("Use 1 to 255 characters."))
+    return key
 
 
 @cache

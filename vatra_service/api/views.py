@@ -12,7 +12,7 @@ from vatra_service.api import problems
 from vatra_service.api.errors import answer_with_problem
 from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import Body, Query
-from vatra_service.api.validating import validated
+from vatra_service.api.validating import checked_key, validated
 
 
 def base_url(request: HttpRequest | Request) -> str:
@@ -55,15 +55,10 @@ class ApiView(APIView):
         return answer_with_problem(exc)
 
     def body(self, form: type[Body] = Body) -> dict[str, Any]:
-        if form is Body and self.request.data == {}:
-            return {}
         return validated(form, self.request.data)
 
     def idempotency_key(self) -> str | None:
-        key: str | None = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
-        if key is not None and (not 1 <= len(key) <= 255 or "\0" in key):
-            raise problems.invalid("Idempotency-Key", _("Use 1 to 255 characters."))
-        return key
+        return checked_key(self.request.META.get("HTTP_IDEMPOTENCY_KEY"), "Idempotency-Key")
 
     def query(self, form: type[Query]) -> dict[str, Any]:
         return validated(form, {name: value for name, value in self.request.query_params.items() if value})

@@ -26,6 +26,7 @@ from vatra_service.server.routing import Placement
 
 Answer = HttpResponse | StreamingHttpResponse
 Environ = dict[str, Any]
+Handler = Callable[[Environ, Placement], Answer]
 
 _BUSY = _("The server is too busy. Nothing was changed; try again.")
 _OVERDUE = _("The database is not answering. Try again, with the same Idempotency-Key.")
@@ -38,7 +39,7 @@ log = structlog.get_logger(observing.__name__)
 
 
 class Admission:
-    def __init__(self, django: Callable[[Environ, Placement], Answer]) -> None:
+    def __init__(self, django: Handler) -> None:
         self._django = django
         self._players: dict[int, str] = {}  # by the hash of a header that has worked here, longest unused first
         self._racing: set[asyncio.Task[None]] = set()
@@ -47,8 +48,14 @@ class Admission:
         """Only decides whose turn it is. A token that is not known to be good shares its address's."""
         return self._players.get(hash(environ.get("HTTP_AUTHORIZATION"))) or address_in(environ)
 
-    async def answer(self, environ: Environ, placement: Placement) -> Answer:
-        lane, priority, most, _subject = placement
+    async def answer(self, environ: Environ, placement: Placement, handler: Handler | None = None) -> Answer:
+        """`handler` runs in the lane, for a request that came over a socket and needs no view."""
+        lane, priority, most, handler = (
+            placement.lane,
+            placement.priority,
+            placement.most_waiting,
+            handler or self._django,
+        )
         ahead = lane.waiting_of(priority, self.caller_of(environ))
         environ[QUEUED_ALONE] = not ahead
         if settings.THROTTLE and ahead >= most:
@@ -56,19 +63,19 @@ class Admission:
             return _own_answer(environ, problems.THROTTLED(crowding, {"most": most}))
         try:
             if priority is Priority.RACE:
-                return await self._race(environ, placement)
+                return await self._race(environ, placement, handler)
             if priority is not Priority.MOVES:
-                return await self._attempt(environ, placement)
+                return await self._attempt(environ, placement, handler)
             with availability.holding(placement.subject, environ[ARRIVED_AT]):
-                return await self._attempt(environ, placement)
+                return await self._attempt(environ, placement, handler)
         except Busy as busy:
             observing.SHED.add(lane.name)
             _note_refusal(environ, placement, by_fault=False)
             return _own_answer(environ, problems.UNAVAILABLE(_OVERDUE if isinstance(busy, Overdue) else _BUSY))
 
-    async def _attempt(self, environ: Environ, placement: Placement) -> Answer:
+    async def _attempt(self, environ: Environ, placement: Placement, handler: Handler) -> Answer:
         lane, priority, caller = placement.lane, placement.priority, self.caller_of(environ)
-        response = await lane.run(self._django, environ, placement, priority=priority, caller=caller, unclaimed=_end)
+        response = await lane.run(handler, environ, placement, priority=priority, caller=caller, unclaimed=_end)
         if isinstance(response, Waiting) and not open_files.has_room_for_a_stream():
             lane.run_later(response.on_end)
             return _no_room(environ, placement)
@@ -78,7 +85,7 @@ class Admission:
             self._learn(hash(header), environ.get(CALLER))
         return response
 
-    async def _race(self, environ: Environ, placement: Placement) -> Answer:
+    async def _race(self, environ: Environ, placement: Placement, handler: Handler) -> Answer:
         """A Fire or a slam that has reached the process is kept until it is judged, whatever its client is told."""
         first_answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         body = environ["wsgi.input"].getvalue()
@@ -86,7 +93,7 @@ class Admission:
         async def keep_trying() -> None:
             with availability.holding(placement.subject, environ[ARRIVED_AT]):
                 for _try in range(_ATTEMPTS_AT_A_SLAM):
-                    response = await self._attempt(environ | {"wsgi.input": BytesIO(body)}, placement)
+                    response = await self._attempt(environ | {"wsgi.input": BytesIO(body)}, placement, handler)
                     if not first_answer.done():
                         first_answer.set_result(response)
                     if response.status_code != 503 or len(self._racing) > _MOST_KEPT_SLAMS:

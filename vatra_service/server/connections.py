@@ -2,12 +2,18 @@ import asyncio
 from typing import Any, cast
 
 import httptools
+from django.conf import settings
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from vatra_service.server import routing
 from vatra_service.server.arrival import TRANSPORT
 from vatra_service.server.availability import availability
 
 STALLED_SECONDS = 10
+MOST_FRAMES = 2000  # on one socket in `STALLED_SECONDS`: more than any rate allows, and cheap to read
+LARGEST_FRAME_BYTES = 64 * 1024  # up to this, one that is too large gets a reply
+_SLICE_BYTES = 4096
 
 
 class _HeadWithBody:
@@ -26,15 +32,32 @@ class _HeadWithBody:
         return getattr(self._transport, name)
 
 
-class Connection(HttpToolsProtocol):
-    """Drops a client that has stalled in the middle of a request, or has stopped reading. Declines upgrades.
+class _DropsTheUnreading(asyncio.Protocol):
+    loop: asyncio.AbstractEventLoop
+    transport: asyncio.Transport
+    _unread: asyncio.TimerHandle | None = None
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._unread = self._drop_later()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._unread:
+            self._unread.cancel()
+
+    def _drop_later(self) -> asyncio.TimerHandle:
+        return self.loop.call_later(STALLED_SECONDS, self.transport.abort)  # `close` would wait for it to read the rest
+
+
+class Connection(_DropsTheUnreading, HttpToolsProtocol):
+    """Drops a client that has stalled in the middle of a request, or has stopped reading. Declines needless upgrades.
 
     Uvicorn's protocol class is private. Nothing public reaches the transport, which `arrival` needs too, and
     which a whole answer is written to once rather than twice (6 writes a pass, not 7).
     """
 
     _unfinished: asyncio.TimerHandle | None = None
-    _unread: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -56,12 +79,26 @@ class Connection(HttpToolsProtocol):
             except httptools.HttpParserUpgrade as offer:
                 if self.parser.get_method() == b"CONNECT":
                     break
+                if self._should_upgrade() and self._asks_for_the_socket():
+                    self._become_a_socket()
+                    return
                 data = self._head_without_upgrade() + data[offer.args[0] :]
                 self.parser = httptools.HttpRequestParser(self)
                 self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn does
             except httptools.HttpParserError:
                 break
         self.send_400_response("Invalid HTTP request received.")
+
+    def _asks_for_the_socket(self) -> bool:
+        path = self.url.partition(b"?")[0].decode("latin-1")
+        return self.parser.get_method() == b"GET" and routing.place("GET", path).upgrades
+
+    def _become_a_socket(self) -> None:
+        for timer in (self._unfinished, self._unread):
+            if timer:
+                timer.cancel()
+        self.scope["method"] = "GET"
+        self.handle_websocket_upgrade()
 
     def _head_without_upgrade(self) -> bytes:
         request = b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
@@ -88,14 +125,32 @@ class Connection(HttpToolsProtocol):
             self._unfinished.cancel()
             self._unfinished = None
 
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._unread = self._drop_later()
 
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if self._unread:
-            self._unread.cancel()
+class SocketConnection(_DropsTheUnreading, WebSocketsSansIOProtocol):
+    """What a `Connection` becomes. Drops a client that has stopped reading, or that floods it with frames."""
 
-    def _drop_later(self) -> asyncio.TimerHandle:
-        return self.loop.call_later(STALLED_SECONDS, self.transport.abort)  # `close` would wait for it to read the rest
+    _frames, _counting_until = 0, 0.0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.app_state = self.app_state | {TRANSPORT: transport}
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        availability.connections_open -= 1
+
+    def data_received(self, data: bytes) -> None:
+        """In slices, as one read can hold 40,000 frames, and reading those would stall every race."""
+        for start in range(0, len(data), _SLICE_BYTES):
+            if not self.transport.is_closing():
+                super().data_received(data[start : start + _SLICE_BYTES])
+
+    def handle_events(self) -> None:
+        if (now := self.loop.time()) > self._counting_until:
+            self._frames, self._counting_until = 0, now + STALLED_SECONDS
+        self._frames += len(self.conn.events)
+        if self._frames > MOST_FRAMES and settings.THROTTLE:
+            self.conn.fail(4429, "throttled")
+            self.handle_parser_exception()
+        else:
+            super().handle_events()

@@ -9,17 +9,13 @@ from django.http import StreamingHttpResponse
 from vatra_service.api import observing
 from vatra_service.api.handoff import ARRIVED_AT, Held, Streamed, Waiting
 from vatra_service.api.parsing import MAX_BODY_BYTES
-from vatra_service.common import clock
-from vatra_service.server import arrival, lifespan, protocol, routing
+from vatra_service.server import arrival, lifespan, protocol, routing, sockets
 from vatra_service.server.admission import Admission, Answer, Environ
 from vatra_service.server.availability import availability
 from vatra_service.server.lanes import Lane
 from vatra_service.server.protocol import Receive, Scope, Send, response_body, response_start
 
 MAX_FORM_BYTES = 256 * 1024
-
-# A lane of its own, or a crowd that hangs up at once would leave no room for requests.
-_endings = Lane("endings", threads=1, start_within=60, finish_within=60)
 
 
 class Front:
@@ -36,6 +32,8 @@ class Front:
             await lifespan.live(self._companions, self._hang_up, receive, send)
         elif scope["type"] == "http":
             await self._serve(scope, receive, send)
+        else:
+            await sockets.serve(self._admission, scope, receive, send)
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
@@ -46,10 +44,7 @@ class Front:
         except protocol.Disconnected:
             return
         finally:
-            if placement.is_a_move and arrival.has_hung_up(scope):
-                availability.given_up_at = clock.now_ms()
-        unread_ms = arrival.unread_ms(scope) if placement.subject else 0  # a busy process costs no player
-        environ[ARRIVED_AT] = clock.now_ms() - unread_ms
+            environ[ARRIVED_AT] = arrival.date(scope, placement)
         observing.request_id(environ)
         response = await self._admission.answer(environ, placement)
         if not fitted:
@@ -58,7 +53,7 @@ class Front:
             await self._answer(response, placement.lane, scope, receive, send)
         finally:
             if isinstance(response, Waiting):
-                _endings.run_later(response.on_end)
+                routing.endings.run_later(response.on_end)
 
     async def _answer(self, response: Answer, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
         if isinstance(response, StreamingHttpResponse):

@@ -21,14 +21,14 @@ class Disconnected(Exception):
 def wsgi_environ(scope: Scope) -> dict[str, Any]:
     host, port = scope.get("server") or ("localhost", 80)
     environ = {
-        "REQUEST_METHOD": scope["method"],
+        "REQUEST_METHOD": scope.get("method", "GET"),
         "SCRIPT_NAME": "",
         "PATH_INFO": scope["path"].encode().decode("latin-1"),
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),
         "REMOTE_ADDR": (scope.get("client") or [""])[0],
-        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.url_scheme": scope["scheme"].replace("ws", "http"),
         "wsgi.errors": sys.stderr,
     }
     for raw_name, raw_value in scope["headers"]:

@@ -23,6 +23,8 @@ tables = Lane("tables", threads=2, start_within=2, finish_within=4, pool=_linger
 reads = Lane("reads", threads=2, start_within=2, finish_within=4, pool=connections)
 slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False, pool=Share(_lingering, _POOLED - 2))
 pages = Lane("pages", threads=1, start_within=10, finish_within=20)  # these need no database, and outlive it
+# A lane of its own, or a crowd that hangs up at once would leave no room for requests.
+endings = Lane("endings", threads=1, start_within=60, finish_within=60)
 ALL = (moves, tables, reads, slow, pages)
 
 # How many of one caller's requests may wait in a process.
@@ -36,6 +38,7 @@ class Placement(NamedTuple):
     priority: Priority = Priority.REST
     most_waiting: int = MOST_WAITING_REQUESTS
     subject: str = ""  # what an outage of this request is an outage of
+    upgrades: bool = False  # to a WebSocket
 
     @property
     def is_a_move(self) -> bool:
@@ -50,7 +53,12 @@ _PLACEMENTS = {
     Work.READ: Placement(reads),
     Work.SLOW: Placement(slow),
     Work.PAGE: Placement(pages, most_waiting=1000),  # a hall of phones behind one router, each loading every file
+    Work.HANDSHAKE: Placement(reads, most_waiting=1000, upgrades=True),
 }
+
+
+def for_work(work: Work, subject: str = "") -> Placement:
+    return _PLACEMENTS[work]._replace(subject=subject)
 
 
 @lru_cache(maxsize=4096)
@@ -64,4 +72,4 @@ def place(method: str, path: str) -> Placement:
     if view is None or not issubclass(view, ApiView):
         return _PLACEMENTS[Work.SLOW if path.startswith("/admin/") else Work.PAGE]
     work = view.reading if method in ("GET", "HEAD", "OPTIONS") else view.writing
-    return _PLACEMENTS[work]._replace(subject=match.kwargs.get(view.subject, ""))
+    return for_work(work, match.kwargs.get(view.subject, ""))

@@ -13,15 +13,39 @@ export interface paths {
         };
         /**
          * List games
-         * @description Public games, or with `mine` your own, newest first.
+         * @description Public games, or with `mine` or `organising` your own, newest first.
          */
         get: operations["list_games"];
         put?: never;
         /**
          * Open a table
          * @description You take seat 0 as its host, and agree to the terms by setting them.
+         *
+         *     With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
          */
         post: operations["create_game"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/quick-match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Play with strangers
+         * @description Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
+         *
+         *     Agree within 30 s. It starts when six have, or 15 s after the first, with bots if there are fewer than three.
+         */
+        post: operations["quick_match"];
         delete?: never;
         options?: never;
         head?: never;
@@ -71,7 +95,7 @@ export interface paths {
         };
         /**
          * List the rated players
-         * @description Best first. A game is rated if it had no bots and no guests.
+         * @description Best first. A game is rated if it had no bots, programs or guests, and its host left it so.
          */
         get: operations["get_leaderboard"];
         put?: never;
@@ -101,6 +125,28 @@ export interface paths {
          * @description A guest who sets a username and a password becomes a full player. A new password ends all other tokens.
          */
         patch: operations["update_me"];
+        trace?: never;
+    };
+    "/socket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play and follow over a WebSocket
+         * @description Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server.
+         *
+         *     Each request gets one reply, with the status and the problem that its route would give.
+         */
+        get: operations["open_socket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/guests": {
@@ -169,7 +215,11 @@ export interface paths {
         get: operations["get_game"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Call a lobby off
+         * @description The game is aborted, as `abandoned`.
+         */
+        delete: operations["call_off"];
         options?: never;
         head?: never;
         /**
@@ -211,6 +261,28 @@ export interface paths {
          * @description A code leads on to the newest rematch.
          */
         get: operations["get_invitation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow all your games
+         * @description The updates of every game that you sit in or organise, until ten minutes after its end.
+         *
+         *     It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
+         */
+        get: operations["stream_own_games"];
         put?: never;
         post?: never;
         delete?: never;
@@ -290,6 +362,30 @@ export interface paths {
          * @description It works once, for 10 minutes, and ends any earlier code.
          */
         post: operations["create_sign_in_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your tokens
+         * @description Newest first, those from signing in too.
+         */
+        get: operations["list_tokens"];
+        put?: never;
+        /**
+         * Make a token for a program
+         * @description Past its scope it gets `out_of_scope`. A new password ends it, like any other.
+         */
+        post: operations["create_token"];
         delete?: never;
         options?: never;
         head?: never;
@@ -764,6 +860,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me/tokens/{token_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a token */
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/games/{game_id}/punishment/name": {
         parameters: {
             query?: never;
@@ -1003,6 +1116,7 @@ export interface components {
             /** @description Not for guests. */
             password?: string;
         };
+        Event: components["schemas"]["PlayerJoinedEvent"] | components["schemas"]["PlayerLeftEvent"] | components["schemas"]["HostChangedEvent"] | components["schemas"]["TermsAgreedEvent"] | components["schemas"]["GameStartedEvent"] | components["schemas"]["FireCalledEvent"] | components["schemas"]["HandEndedEvent"] | components["schemas"]["HandVoidedEvent"] | components["schemas"]["AutopilotChangedEvent"] | components["schemas"]["ClockRestartedEvent"] | components["schemas"]["CardNamedEvent"] | components["schemas"]["CardRevealedEvent"] | components["schemas"]["PunishmentSettledEvent"] | components["schemas"]["PunishmentReopenedEvent"] | components["schemas"]["GameAbortedEvent"] | components["schemas"]["RematchCreatedEvent"] | components["schemas"]["TermsRedactedEvent"] | components["schemas"]["PlayerRenamedEvent"] | components["schemas"]["TermsChangedEvent"] | components["schemas"]["HandDealtEvent"] | components["schemas"]["CardOfferedEvent"] | components["schemas"]["OfferRefusedEvent"] | components["schemas"]["CardPassedEvent"] | components["schemas"]["SlammedEvent"] | components["schemas"]["PunishmentStartedEvent"] | components["schemas"]["GameFinishedEvent"];
         /**
          * Export
          * @description `games` has your view of every game that you have a seat in, finished or not. Each list is oldest first.
@@ -1062,11 +1176,13 @@ export interface components {
         };
         /**
          * GameFinishedEvent
-         * @description The named card has shown, and the punishment is owed.
+         * @description The named card has shown, and the punishment is owed. `winner` and `loser` are seats.
          */
         GameFinishedEvent: {
             /** @enum {unknown} */
             type: "game_finished";
+            winner: number;
+            loser: number;
             seq: number;
             /** Format: date-time */
             at: string;
@@ -1112,7 +1228,9 @@ export interface components {
          * GameView
          * @description A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code.
          *
-         *     `banned`: the host has banned the viewer, who may watch but not join.
+         *     `banned`: the host has banned the viewer, who may watch but not join. `organising`: the viewer is the `organiser`.
+         *     `reference` is only for whoever gave it. `finished_at` is set for an aborted game too.
+         *     A `quick` table has no host, and starts by `starts_at` once someone has agreed.
          */
         GameView: {
             /** Format: uuid */
@@ -1135,7 +1253,15 @@ export interface components {
             server_time: string;
             rematch: string | null;
             abort_reason: components["schemas"]["AbortReason"] | null;
-            /** @default false */
+            name: string | null;
+            /** Format: date-time */
+            created_at: string;
+            finished_at: string | null;
+            organiser: components["schemas"]["Organiser"] | null;
+            quick: boolean;
+            starts_at: string | null;
+            organising: boolean;
+            reference: string | null;
             banned: boolean;
         };
         /** GameViewPage */
@@ -1195,7 +1321,6 @@ export interface components {
             /** @enum {unknown} */
             type: "hand_voided";
             hand: number;
-            /** @default blocked */
             reason: components["schemas"]["VoidReason"];
             seq: number;
             /** Format: date-time */
@@ -1219,6 +1344,19 @@ export interface components {
             code: string;
         };
         /**
+         * IssuedToken
+         * @description `token` is shown this once.
+         */
+        IssuedToken: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            scope: components["schemas"]["Scope"];
+            /** Format: date-time */
+            created_at: string;
+            token: string;
+        };
+        /**
          * LossReason
          * @enum {string}
          */
@@ -1228,8 +1366,7 @@ export interface components {
             /**
              * @description * `easy` - easy
              *     * `normal` - normal
-             *     * `hard` - hard
-             * @default normal
+             *     * `hard` - hard `"normal"` by default.
              * @enum {string}
              */
             level?: "easy" | "normal" | "hard";
@@ -1256,6 +1393,8 @@ export interface components {
             pause_seconds?: number;
             /** @description 700 by default. */
             bot_delay_ms?: number;
+            /** @description True by default. False keeps the game out of the ratings. */
+            rated?: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewPenalties: {
@@ -1270,6 +1409,21 @@ export interface components {
             password: string;
             /** @description The username, if left out. */
             display_name?: string;
+            /** @description An account for a program, for good. Its games count as bots'. `false` by default. */
+            automated?: boolean;
+        };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        NewToken: {
+            name: string;
+            /**
+             * @description `read` changes nothing and sees no card in play. `play` is for tables, and `feed` for `GET /feed`.
+             *
+             *     * `read` - read
+             *     * `play` - play
+             *     * `feed` - feed
+             * @enum {string}
+             */
+            scope: "read" | "play" | "feed";
         };
         /**
          * OfferRefusedEvent
@@ -1343,22 +1497,22 @@ export interface components {
         };
         /** Options */
         Options: {
-            /** @default false */
             traveling_card: boolean;
-            /** @default 13 */
             max_players: number;
-            /** @default 1 */
             losses_to_end: number;
-            /** @default 30 */
             turn_seconds: number;
-            /** @default 5 */
             reaction_seconds: number;
-            /** @default 300 */
             lag_allowance_ms: number;
-            /** @default 4 */
             pause_seconds: number;
-            /** @default 700 */
             bot_delay_ms: number;
+            rated: boolean;
+        };
+        /** Organiser */
+        Organiser: {
+            /** Format: uuid */
+            player_id: string;
+            username: string | null;
+            display_name: string;
         };
         /**
          * Outcome
@@ -1410,7 +1564,7 @@ export interface components {
         };
         /**
          * PlayerJoinedEvent
-         * @description A person or a bot took a seat. A game's first event is its host's arrival.
+         * @description A person or a bot took a seat. A game's first event is its host's arrival, if it has a host.
          */
         PlayerJoinedEvent: {
             /** @enum {unknown} */
@@ -1443,7 +1597,6 @@ export interface components {
             /** @enum {unknown} */
             type: "player_renamed";
             seat: number;
-            /** @default false */
             new_display_name: boolean;
             seq: number;
             /** Format: date-time */
@@ -1456,6 +1609,7 @@ export interface components {
             username: string | null;
             display_name: string;
             guest: boolean;
+            automated: boolean;
             /** Format: date-time */
             joined_at: string;
         };
@@ -1474,7 +1628,6 @@ export interface components {
             detail: string;
             code: string;
             params: Record<string, never>;
-            /** @default [] */
             errors?: components["schemas"]["FieldError"][];
         };
         /**
@@ -1554,6 +1707,11 @@ export interface components {
             deck: string[] | null;
             status: components["schemas"]["PunishmentStatus"];
         };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        QuickMatch: {
+            /** @description `false` by default. */
+            traveling_card?: boolean;
+        };
         /** RatingPoint */
         RatingPoint: {
             /** Format: uuid */
@@ -1577,9 +1735,7 @@ export interface components {
             seat: number;
             ms: number | null;
             elapsed_ms: number | null;
-            /** @default 0 */
             server_delay_ms: number;
-            /** @default false */
             implausible: boolean;
         };
         /**
@@ -1605,15 +1761,19 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Reveal: {
-            /**
-             * @description Turn cards until the named one shows.
-             * @default false
-             */
+            /** @description Turn cards until the named one shows. `false` by default. */
             all?: boolean;
         };
         /**
+         * Scope
+         * @enum {string}
+         */
+        Scope: "feed" | "play" | "read";
+        /**
          * SeatView
          * @description Show `label`: it is the display name, with a number added where it could be mistaken for another seat's.
+         *
+         *     `automated`: the player is a program. The server's own have a `bot` level instead.
          */
         SeatView: {
             seat: number;
@@ -1627,6 +1787,7 @@ export interface components {
             left: boolean;
             card_count: number;
             losses: number;
+            automated: boolean;
         };
         /** ServerView */
         ServerView: {
@@ -1694,6 +1855,77 @@ export interface components {
             at: string;
         };
         /**
+         * SocketFollow
+         * @description `game` is an id, which is followed as by its stream, or `mine`, which is as `/me/stream`.
+         */
+        SocketFollow: {
+            /** @enum {unknown} */
+            op: "follow";
+            id: string | number;
+            game: string;
+            after?: number | null;
+            code?: string | null;
+        };
+        /**
+         * SocketHello
+         * @description Comes first, within 10 s. Without a token you are a spectator.
+         */
+        SocketHello: {
+            /** @enum {unknown} */
+            op: "hello";
+            id: string | number;
+            token?: string | null;
+        };
+        SocketMessage: components["schemas"]["SocketReply"] | components["schemas"]["SocketUpdate"] | components["schemas"]["SocketUnfollowed"];
+        /**
+         * SocketMove
+         * @description `body` and `key` are the body and the Idempotency-Key of the move's route. A key is shared with that.
+         */
+        SocketMove: {
+            /** @enum {unknown} */
+            op: "move";
+            id: string | number;
+            game: string;
+            /** @enum {unknown} */
+            move: "accept" | "agree" | "fire" | "leave" | "name" | "pass" | "refuse" | "resume" | "reveal" | "settle" | "slam" | "start";
+            body?: Record<string, never> | null;
+            key?: string | null;
+        };
+        /**
+         * SocketReply
+         * @description One for each request. A move's `seq` is its game's, once the move is stored.
+         *
+         *     `id` is null if the request had none that could be read. `retry_after` is in seconds.
+         */
+        SocketReply: {
+            id: string | number | null;
+            status: number;
+            seq?: number;
+            replayed?: boolean;
+            problem?: components["schemas"]["ProblemDetails"];
+            retry_after?: number;
+        };
+        SocketRequest: components["schemas"]["SocketHello"] | components["schemas"]["SocketFollow"] | components["schemas"]["SocketUnfollow"] | components["schemas"]["SocketMove"];
+        /** SocketUnfollow */
+        SocketUnfollow: {
+            /** @enum {unknown} */
+            op: "unfollow";
+            id: string | number;
+            game: string;
+        };
+        /**
+         * SocketUnfollowed
+         * @description You may no longer see a game that you followed.
+         */
+        SocketUnfollowed: {
+            unfollowed: string;
+            problem: components["schemas"]["ProblemDetails"];
+        };
+        /** SocketUpdate */
+        SocketUpdate: {
+            update: components["schemas"]["Update"];
+        };
+        /**
          * Standing
          * @description `games` counts rated games. Equal ratings share a rank.
          */
@@ -1750,6 +1982,12 @@ export interface components {
             /** @description The server's default plan, if left out. */
             plan?: string;
             penalties?: components["schemas"]["NewPenalties"];
+            /** @description Only on opening. False makes you the organiser, without a seat. */
+            seat?: boolean;
+            /** @description Only on opening. */
+            name?: string;
+            /** @description Only on opening. For your own use, and shown to nobody else. */
+            reference?: string;
         };
         /** Tally */
         Tally: {
@@ -1773,7 +2011,9 @@ export interface components {
         };
         /**
          * TermsChangedEvent
-         * @description The host changed the penalties, options or visibility. Everyone else must agree again.
+         * @description The penalties, options or visibility changed, and everyone else must agree again.
+         *
+         *     A table without a host begins with this event.
          */
         TermsChangedEvent: {
             /** @enum {unknown} */
@@ -1803,6 +2043,26 @@ export interface components {
             plan: string | null;
             penalties: components["schemas"]["Penalties"];
         };
+        /**
+         * TokenView
+         * @description One from signing in has no `name` and no `scope`. `last_used_at` can be a day behind.
+         */
+        TokenView: {
+            /** Format: uuid */
+            id: string;
+            name: string | null;
+            scope: components["schemas"]["Scope"] | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            last_used_at: string;
+            current: boolean;
+        };
+        /** TokenViewPage */
+        TokenViewPage: {
+            results: components["schemas"]["TokenView"][];
+            next: string | null;
+        };
         /** TravelingCard */
         TravelingCard: {
             /** @example AS */
@@ -1814,7 +2074,7 @@ export interface components {
          * @description Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them.
          */
         Update: {
-            events: (components["schemas"]["PlayerJoinedEvent"] | components["schemas"]["PlayerLeftEvent"] | components["schemas"]["HostChangedEvent"] | components["schemas"]["TermsAgreedEvent"] | components["schemas"]["GameStartedEvent"] | components["schemas"]["FireCalledEvent"] | components["schemas"]["HandEndedEvent"] | components["schemas"]["HandVoidedEvent"] | components["schemas"]["AutopilotChangedEvent"] | components["schemas"]["ClockRestartedEvent"] | components["schemas"]["CardNamedEvent"] | components["schemas"]["CardRevealedEvent"] | components["schemas"]["GameFinishedEvent"] | components["schemas"]["PunishmentSettledEvent"] | components["schemas"]["PunishmentReopenedEvent"] | components["schemas"]["GameAbortedEvent"] | components["schemas"]["RematchCreatedEvent"] | components["schemas"]["TermsRedactedEvent"] | components["schemas"]["PlayerRenamedEvent"] | components["schemas"]["TermsChangedEvent"] | components["schemas"]["HandDealtEvent"] | components["schemas"]["CardOfferedEvent"] | components["schemas"]["OfferRefusedEvent"] | components["schemas"]["CardPassedEvent"] | components["schemas"]["SlammedEvent"] | components["schemas"]["PunishmentStartedEvent"])[];
+            events: components["schemas"]["Event"][];
             more: boolean;
             game: components["schemas"]["GameView"];
         };
@@ -1867,6 +2127,7 @@ export type ClockRestartedEvent = components['schemas']['ClockRestartedEvent'];
 export type Consent = components['schemas']['Consent'];
 export type Credentials = components['schemas']['Credentials'];
 export type Erasure = components['schemas']['Erasure'];
+export type Event = components['schemas']['Event'];
 export type Export = components['schemas']['Export'];
 export type FieldError = components['schemas']['FieldError'];
 export type FireCalledEvent = components['schemas']['FireCalledEvent'];
@@ -1884,12 +2145,14 @@ export type HandView = components['schemas']['HandView'];
 export type HandVoidedEvent = components['schemas']['HandVoidedEvent'];
 export type HostChangedEvent = components['schemas']['HostChangedEvent'];
 export type Invitation = components['schemas']['Invitation'];
+export type IssuedToken = components['schemas']['IssuedToken'];
 export type LossReason = components['schemas']['LossReason'];
 export type NewBot = components['schemas']['NewBot'];
 export type NewGuest = components['schemas']['NewGuest'];
 export type NewOptions = components['schemas']['NewOptions'];
 export type NewPenalties = components['schemas']['NewPenalties'];
 export type NewPlayer = components['schemas']['NewPlayer'];
+export type NewToken = components['schemas']['NewToken'];
 export type OfferRefusedEvent = components['schemas']['OfferRefusedEvent'];
 export type OfferStatus = components['schemas']['OfferStatus'];
 export type OfferView = components['schemas']['OfferView'];
@@ -1899,6 +2162,7 @@ export type OpenPass = components['schemas']['OpenPass'];
 export type OpponentRecord = components['schemas']['OpponentRecord'];
 export type OpponentRecordPage = components['schemas']['OpponentRecordPage'];
 export type Options = components['schemas']['Options'];
+export type Organiser = components['schemas']['Organiser'];
 export type Outcome = components['schemas']['Outcome'];
 export type Participant = components['schemas']['Participant'];
 export type Penalties = components['schemas']['Penalties'];
@@ -1919,12 +2183,14 @@ export type PunishmentSettledEvent = components['schemas']['PunishmentSettledEve
 export type PunishmentStartedEvent = components['schemas']['PunishmentStartedEvent'];
 export type PunishmentStatus = components['schemas']['PunishmentStatus'];
 export type PunishmentView = components['schemas']['PunishmentView'];
+export type QuickMatch = components['schemas']['QuickMatch'];
 export type RatingPoint = components['schemas']['RatingPoint'];
 export type RatingPointPage = components['schemas']['RatingPointPage'];
 export type Reaction = components['schemas']['Reaction'];
 export type RematchCreatedEvent = components['schemas']['RematchCreatedEvent'];
 export type Result = components['schemas']['Result'];
 export type Reveal = components['schemas']['Reveal'];
+export type Scope = components['schemas']['Scope'];
 export type SeatView = components['schemas']['SeatView'];
 export type ServerView = components['schemas']['ServerView'];
 export type Session = components['schemas']['Session'];
@@ -1932,6 +2198,15 @@ export type Settlement = components['schemas']['Settlement'];
 export type SignInCode = components['schemas']['SignInCode'];
 export type Slam = components['schemas']['Slam'];
 export type SlammedEvent = components['schemas']['SlammedEvent'];
+export type SocketFollow = components['schemas']['SocketFollow'];
+export type SocketHello = components['schemas']['SocketHello'];
+export type SocketMessage = components['schemas']['SocketMessage'];
+export type SocketMove = components['schemas']['SocketMove'];
+export type SocketReply = components['schemas']['SocketReply'];
+export type SocketRequest = components['schemas']['SocketRequest'];
+export type SocketUnfollow = components['schemas']['SocketUnfollow'];
+export type SocketUnfollowed = components['schemas']['SocketUnfollowed'];
+export type SocketUpdate = components['schemas']['SocketUpdate'];
 export type Standing = components['schemas']['Standing'];
 export type StandingPage = components['schemas']['StandingPage'];
 export type Stats = components['schemas']['Stats'];
@@ -1942,6 +2217,8 @@ export type TermsAgreedEvent = components['schemas']['TermsAgreedEvent'];
 export type TermsChangedEvent = components['schemas']['TermsChangedEvent'];
 export type TermsRedactedEvent = components['schemas']['TermsRedactedEvent'];
 export type TermsView = components['schemas']['TermsView'];
+export type TokenView = components['schemas']['TokenView'];
+export type TokenViewPage = components['schemas']['TokenViewPage'];
 export type TravelingCard = components['schemas']['TravelingCard'];
 export type Update = components['schemas']['Update'];
 export type Visibility = components['schemas']['Visibility'];
@@ -1958,6 +2235,8 @@ export interface operations {
                 limit?: number;
                 /** @description Your own games, instead of the public ones. */
                 mine?: boolean;
+                /** @description Those that you organise. With `mine`, both. */
+                organising?: boolean;
                 /** @description One or more of these, with commas between: lobby, passing, reacting, paused, naming, revealing, finished, aborted. */
                 phase?: string;
             };
@@ -1997,7 +2276,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2080,7 +2359,126 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope`, `plan_not_allowed` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_many_games` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    quick_match: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["QuickMatch"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2198,7 +2596,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2275,7 +2673,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2357,7 +2755,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2434,7 +2832,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2515,7 +2913,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2544,6 +2942,90 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    open_socket: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `upgrade_required` */
+            426: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2623,7 +3105,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2725,7 +3207,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2806,7 +3288,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2914,7 +3396,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3014,7 +3496,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3025,6 +3507,103 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    call_off: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                game_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `wrong_phase` */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3106,7 +3685,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3225,7 +3804,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3349,7 +3928,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3360,6 +3939,83 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    stream_own_games: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Update"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3439,7 +4095,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3543,7 +4199,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3622,7 +4278,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3719,7 +4375,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3739,6 +4395,207 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: {
+                /** @description Set by `next`. */
+                cursor?: string;
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenViewPage"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_token: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_many_tokens` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3816,7 +4673,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3900,7 +4757,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3985,7 +4842,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4111,7 +4968,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4237,7 +5094,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4363,7 +5220,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4493,7 +5350,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4619,7 +5476,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4750,7 +5607,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4845,7 +5702,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4940,7 +5797,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5031,7 +5888,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5121,7 +5978,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5251,7 +6108,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5381,7 +6238,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5507,7 +6364,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5633,7 +6490,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5757,7 +6614,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5883,7 +6740,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6010,7 +6867,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6103,7 +6960,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6225,7 +7082,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6330,7 +7187,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6423,7 +7280,93 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only` */
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                token_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6517,7 +7460,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6647,7 +7590,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6777,7 +7720,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -6902,7 +7845,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -7003,7 +7946,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_host`, `not_seated` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_host`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;

@@ -42,11 +42,11 @@ def crashes_on_some_moves():
 
 
 def ignores_keys():
-    patch("games.api.base.GameRoute.key", lambda _: None).start()
+    patch("games.api.visits.Visit.key", lambda *_: None).start()
 
 
 def repeats_updates():
-    _wrap("games.live.following._frame", lambda original, update: original(update) * 2)
+    _wrap("games.live.following._frame", lambda original, *update: original(*update) * 2)
 
 
 def runs_no_timers():

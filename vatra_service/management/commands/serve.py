@@ -16,7 +16,7 @@ from uvicorn.supervisors import Multiprocess
 
 from vatra_service import environment, home_network
 from vatra_service.management.migrating import migrate
-from vatra_service.server.connections import Connection
+from vatra_service.server.connections import LARGEST_FRAME_BYTES, Connection, SocketConnection
 
 
 class Command(BaseCommand):
@@ -92,7 +92,9 @@ def _run(listener: socket.socket, workers: int) -> None:
         "vatra_service.asgi:application",
         workers=workers,
         lifespan="on",
-        ws="none",
+        ws=SocketConnection,
+        ws_max_size=LARGEST_FRAME_BYTES,
+        ws_per_message_deflate=False,  # it would take most of a socket's memory
         http=Connection,
         log_config=None,
         access_log=False,

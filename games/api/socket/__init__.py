@@ -1,0 +1,1 @@
+"""The WebSocket: a second door to the same moves and updates, with no rules of its own."""

@@ -1,0 +1,57 @@
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+from rest_framework.request import Request
+
+from games.api.socket import messages
+from games.api.socket.conversation import OUT_OF_ORDER, Conversation
+from games.selectors.access import Viewer
+from vatra_service.api import schema
+from vatra_service.api.handoff import Work
+from vatra_service.api.problems import NOT_ALLOWED, UPGRADE_REQUIRED
+from vatra_service.api.views import ApiView, base_url
+from vatra_service.server.sockets import IS_A_HANDSHAKE, Upgraded
+
+schema.name_union("SocketRequest", messages.Request, are_inputs=True)
+schema.name_union("SocketMessage", messages.FromTheServer)
+schema.note_problems(OUT_OF_ORDER)
+
+
+class Handshake(ApiView):
+    permission_classes = ()  # the token that counts comes with `hello`, as a browser can send no header here
+    reading = Work.HANDSHAKE
+
+    @schema.documented(
+        "open_socket",
+        "Play and follow over a WebSocket",
+        tag="Following",
+        answer=None,
+        status=101,
+        refusals=[NOT_ALLOWED, UPGRADE_REQUIRED],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server.
+
+        Each request gets one reply, with the status and the problem that its route would give.
+        """
+        if not request.META.get(IS_A_HANDSHAKE):
+            raise UPGRADE_REQUIRED(_("This is a WebSocket. Open it with a WebSocket client."))
+        if not _may_call(request):
+            raise NOT_ALLOWED(_("Pages from that origin may not call this server. Add it to VATRA_CORS_ORIGINS."))
+        stranger = Viewer(None, base_url(request), language=get_language())
+        return Upgraded(lambda line: Conversation(stranger, line).run())
+
+
+def _may_call(request: Request) -> bool:
+    """A browser applies no CORS to a socket, and any page could read a server on the reader's own network."""
+    origin = request.headers.get("Origin", "")
+    is_a_page = origin == "null" or origin.startswith(("http:", "https:"))
+    own_hosts = (request.get_host(), urlsplit(settings.PUBLIC_URL).netloc)
+    return (
+        not is_a_page
+        or origin.partition("://")[2] in filter(None, own_hosts)
+        or bool({origin, "*"} & {*settings.CORS_ORIGINS})
+    )

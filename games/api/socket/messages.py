@@ -1,0 +1,115 @@
+"""What is said on the socket. The reference is made from these."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from games.selectors.updates import Update
+from vatra_service.api import problems
+from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING, read_json, too_large
+from vatra_service.api.problems import Problem, ProblemDetails
+from vatra_service.api.shapes import Shape
+
+MINE = "mine"
+
+Id = str | int | float
+MoveName = Literal[
+    "agree", "start", "pass", "accept", "refuse", "fire", "slam", "resume", "name", "reveal", "settle", "leave"
+]
+
+
+class _Request(Shape, frozen=True, tag_field="op", forbid_unknown_fields=True):
+    id: Id
+
+
+class SocketHello(_Request, frozen=True, tag="hello"):
+    """Comes first, within 10 s. Without a token you are a spectator."""
+
+    token: str | None = None
+
+
+class SocketFollow(_Request, frozen=True, tag="follow"):
+    """`game` is an id, which is followed as by its stream, or `mine`, which is as `/me/stream`."""
+
+    game: str
+    after: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    code: str | None = None
+
+
+class SocketUnfollow(_Request, frozen=True, tag="unfollow"):
+    game: str
+
+
+class SocketMove(_Request, frozen=True, tag="move"):
+    """`body` and `key` are the body and the Idempotency-Key of the move's route. A key is shared with that."""
+
+    game: str
+    move: MoveName
+    body: dict[str, Any] | None = None
+    key: str | None = None
+
+
+class SocketReply(Shape, frozen=True, omit_defaults=True):
+    """One for each request. A move's `seq` is its game's, once the move is stored.
+
+    `id` is null if the request had none that could be read. `retry_after` is in seconds.
+    """
+
+    id: Id | None
+    status: int
+    seq: int | msgspec.UnsetType = msgspec.UNSET
+    replayed: bool | msgspec.UnsetType = msgspec.UNSET
+    problem: ProblemDetails | msgspec.UnsetType = msgspec.UNSET
+    retry_after: int | msgspec.UnsetType = msgspec.UNSET
+
+
+class SocketUpdate(Shape, frozen=True):
+    update: Update
+
+
+class SocketUnfollowed(Shape, frozen=True):
+    """You may no longer see a game that you followed."""
+
+    unfollowed: str
+    problem: ProblemDetails
+
+
+Request = SocketHello | SocketFollow | SocketUnfollow | SocketMove
+FromTheServer = SocketReply | SocketUpdate | SocketUnfollowed
+
+
+class Unreadable(Shape, frozen=True):
+    id: Id | None
+    problem: Problem
+
+
+def read(frame: str | bytes, language: str) -> Request | Unreadable:
+    try:
+        if isinstance(frame, bytes):
+            raise problems.MALFORMED(_("Send each request as one JSON object, in a text frame."))
+        if len(frame.encode()) > MAX_BODY_BYTES:
+            return Unreadable(_id_of(frame), too_large())
+        request: Request = msgspec.convert(read_json(frame, MAX_NESTING + 1), Request)  # a body lies one level down
+    except Problem as problem:
+        return Unreadable(_id_of(frame), problem)
+    except msgspec.ValidationError as error:
+        reason, _at, path = str(error).partition(" - at `$.")
+        sentence = _("The request does not fit the reference: %(reason)s.")
+        with translation.override(language):
+            return Unreadable(
+                _id_of(frame), problems.invalid(path.rstrip("`") or "request", sentence, {"reason": reason})
+            )
+    return request
+
+
+class _Identified(Shape, frozen=True):
+    id: Id
+
+
+def _id_of(frame: str | bytes) -> Id | None:
+    with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+        return msgspec.json.decode(frame, type=_Identified).id
+    return None

@@ -1,0 +1,93 @@
+"""Follows every game that a player sits in or organises, and takes in new ones by itself."""
+
+import asyncio
+from contextlib import aclosing
+from dataclasses import replace
+
+from games.live.feed import Follower, Watcher
+from games.live.hub import hub
+from games.live.subscriptions import Subscription, Updates, first_update, updates_of
+from games.selectors import tables
+from games.selectors.access import Viewer, may_see
+from games.selectors.involvement import unfinished_games_of
+from games.selectors.tables import Table
+from games.selectors.updates import Rendered
+from vatra_service.common import clock
+
+AFTER_THE_END_MS = 600_000  # for its settling and its rematch
+
+
+def subscribe(follower: Follower) -> Subscription:
+    player_id = str(follower.viewer.player_id)
+    found = tables.load_each([game_id for _, game_id in unfinished_games_of([player_id])]).values()
+    own = [table for table in found if isinstance(table, Table) and table.state.involves(player_id)]
+    own.sort(key=lambda table: table.created_at)
+    return Subscription([first_update(table, follower, None) for table in own], _OwnGames(follower, own).updates)
+
+
+class _Over(Exception):
+    """A game is theirs no longer."""
+
+
+class _OwnGames:
+    def __init__(self, follower: Follower, known: list[Table]) -> None:
+        self._follower, self._known = follower, known
+        self._games: dict[str, asyncio.Task[None]] = {}
+        self._coming: asyncio.Queue[Rendered | Exception | None] = asyncio.Queue(1)  # a slow client grows no backlog
+
+    async def updates(self) -> Updates:
+        while self._known:
+            table = self._known.pop()
+            self._follow(table, table.state.seq)
+        watching = asyncio.create_task(self._watch())
+        try:
+            while True:
+                update = await self._coming.get()
+                if isinstance(update, Exception):
+                    raise update
+                yield update
+        finally:
+            for task in (watching, *self._games.values()):
+                task.cancel()
+
+    async def _watch(self) -> None:
+        follower = self._follower
+        with hub.watching(Watcher(follower, self._games, self._take_in)):
+            while True:
+                await follower.stirred.wait()
+                follower.stirred.clear()
+                await self._coming.put(follower.shut_out)
+
+    def _take_in(self, table: Table) -> None:
+        """With the events since the player's arrival."""
+        state, player_id = table.state, self._follower.viewer.player_id
+        if table.id not in self._games and state.involves(player_id):
+            seat = state.seat_of(player_id)
+            self._follow(table, 0 if seat is None or state.is_organiser(player_id) else state.seat(seat).joined_seq - 1)
+
+    def _follow(self, table: Table, after: int) -> None:
+        self._games[table.id] = asyncio.create_task(self._pass_on(table, after))
+
+    async def _pass_on(self, table: Table, after: int) -> None:
+        was_theirs = True
+
+        def require_theirs(table: Table, viewer: Viewer) -> None:
+            """Someone who loses their seat in a lobby gets one more update, which shows that."""
+            nonlocal was_theirs
+            theirs = table.state.involves(viewer.player_id)
+            is_farewell = was_theirs and (table.state.hand is None or may_see(table, viewer))
+            long_over = table.finished_at is not None and clock.now_ms() - table.finished_at > AFTER_THE_END_MS
+            if long_over or not (theirs or is_farewell):
+                raise _Over
+            was_theirs = theirs
+
+        follower = replace(self._follower, stirred=asyncio.Event())
+        try:
+            async with aclosing(updates_of(table, follower, after, require_theirs)) as coming:
+                async for update in coming:
+                    if update:
+                        await self._coming.put(update)
+        except _Over:
+            del self._games[table.id]
+        except Exception as error:
+            await self._coming.put(error)

@@ -1,0 +1,71 @@
+"""What a follower is given: some updates at once, from a view's thread, and the rest as they come."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from functools import partial
+from typing import NamedTuple
+
+from django.db import Error
+
+from games.live import handovers
+from games.live.feed import Feed, Follower, database
+from games.live.hub import CATCH_UP_SECONDS, hub
+from games.rules.state import Phase
+from games.selectors import updates
+from games.selectors.access import Viewer, require_sight
+from games.selectors.tables import Table
+from games.selectors.updates import Rendered
+from players import tokens
+from vatra_service.server.lanes import Busy
+
+Updates = AsyncGenerator[Rendered | None]  # None now and then, to show that nothing has happened
+
+
+class Subscription(NamedTuple):
+    first: list[Rendered]
+    rest: Callable[[], Updates]  # ends with a `Problem` when the follower may read no more
+
+
+def to_a_game(table: Table, follower: Follower, after: int | None) -> Subscription:
+    first = first_update(table, follower, after)
+    return Subscription([first], partial(updates_of, table, follower, first.seq))
+
+
+def first_update(table: Table, follower: Follower, after: int | None) -> Rendered:
+    """A racer whose first answer holds the Fire is forgiven the time that their request waited here."""
+    state = table.state
+    first = updates.render(table, [] if after is None else updates.stored_entries(table, after), follower.viewer)
+    if state.phase is Phase.REACTING:
+        seat, fire = state.seat_of(follower.viewer.present_id), state.current_fire
+        if seat is not None and not fire.has_heard_from(seat):
+            handovers.note(fire.id, {seat: follower.waiting_since})
+    return first
+
+
+async def updates_of(
+    table: Table, follower: Follower, after: int, require: Callable[[Table, Viewer], object] = require_sight
+) -> Updates:
+    async with hub.following(table, follower) as feed:
+        while True:
+            if feed.seq <= after:
+                follower.stirred.clear()
+                await follower.stirred.wait()
+            if follower.shut_out:
+                raise follower.shut_out
+            require(feed.table, follower.viewer)
+            update = None
+            if feed.seq > after:
+                try:
+                    await _check_token(feed, follower)
+                    update = await feed.update(follower.viewer, after)
+                    after = update.seq
+                except (Error, Busy):
+                    await asyncio.sleep(CATCH_UP_SECONDS)
+            yield update
+
+
+async def _check_token(feed: Feed, follower: Follower) -> None:
+    """Asks the database only if one of the player's tokens has been revoked since it was last asked."""
+    while (name := feed.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
+        await database.run(tokens.require_valid, str(follower.token_digest))
+        follower.revocations = name.revocations

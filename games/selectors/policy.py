@@ -1,0 +1,29 @@
+"""Which lobbies the club's policy does not let start."""
+
+from django.db.models import Exists, F, Q
+
+from games.models import Game, Seat, TermsPolicy
+from games.rules.cards import Suit
+from players.models import AccessPolicy
+from vatra_service.common.compiled import Among, CompiledQuery
+
+
+def _forbidden_terms() -> Q:
+    no_contact = Q(Exists(TermsPolicy.objects.filter(no_contact=True)))
+    no_writing = Q(Exists(TermsPolicy.objects.filter(custom_penalties=False)))
+    # A copy that its plan has since departed from may be of any kind.
+    harmless = Q(terms__plan__contact=False, **{f"terms__{suit}": F(f"terms__plan__{suit}") for suit in Suit})
+    written = Q(terms__plan=None)
+    return Q(terms__plan__withdrawn=True) | (written & (no_writing | no_contact)) | (no_contact & ~harmless)
+
+
+with_forbidden_terms = CompiledQuery(lambda: Game.objects.filter(Among("pk"), _forbidden_terms()).values_list("id"))
+guests_among_members = CompiledQuery(
+    lambda: Seat.objects.filter(
+        Among("game"), Exists(AccessPolicy.objects.filter(members_only=True)), player__guest=True
+    ).values_list("id")
+)
+
+
+def may_start(game_id: str) -> bool:
+    return not (with_forbidden_terms([game_id]) or guests_among_members([game_id]))

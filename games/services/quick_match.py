@@ -1,0 +1,55 @@
+"""Seats strangers together."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.engine.idempotency import Key
+from games.models import Game, PunishmentPlan, TermsPolicy
+from games.rules import quick
+from games.rules.events import TableOpened
+from games.rules.options import Options, Setup, Visibility
+from games.rules.refusals import Refusal
+from games.rules.state import Phase
+from games.selectors import tables
+from games.selectors.tables import Table
+from games.services import lobby, terms
+from players import accounts
+from players.models import Player
+
+
+@transaction.atomic
+def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
+    accounts.lock(player)
+    plan = _hold_the_plan()
+    for table in _load(_waiting().filter(seats__player=player)):
+        if table.state.seat_of(str(player.pk)) is not None and table.state.phase is Phase.LOBBY:
+            return lobby.join(table.id, player, key)
+    fresh = plan.as_terms()
+    with_room = _waiting().annotate(taken=Count("seats")).filter(taken__lt=quick.SEATS)
+    for table in _load(with_room.order_by("-taken", "created_at")):
+        if table.state.options.traveling_card == traveling_card and terms.read_the_same(table, fresh):
+            with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
+                return lobby.join(table.id, player, key)
+    setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=quick.SEATS), str(fresh.pk))
+    opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
+    return engine.open_table(opening, key)
+
+
+def _hold_the_plan() -> PunishmentPlan:
+    """Callers take turns at its row, or two who find no table would each open one."""
+    plan = TermsPolicy.current().plan_for_quick_tables()
+    if plan is None:
+        raise terms.PLAN_NOT_ALLOWED(_("This server has no plan without contact, which strangers would play for."))
+    return PunishmentPlan.objects.select_for_update(no_key=True).get(pk=plan.pk)
+
+
+def _waiting() -> QuerySet[Game]:
+    return Game.objects.filter(phase=Phase.LOBBY, quick=True)
+
+
+def _load(games: QuerySet[Game]) -> list[Table]:
+    return [engine.catch_up(table) for table in tables.load_many(list(games.values_list("id", flat=True)))]

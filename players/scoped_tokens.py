@@ -1,0 +1,57 @@
+"""Tokens that a player makes for a program, each good for one kind of work."""
+
+import secrets
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from players import accounts, problems, tokens
+from players.models import Player, Scope, Token
+from vatra_service.api.problems import NOT_ALLOWED, key_reused
+from vatra_service.common import clock
+
+MOST_FOR_A_PLAYER = 50
+FEED_PERMISSION = "notifications.read_feed"
+_REPEATABLE_FOR = timedelta(hours=24)
+
+
+class Issued(NamedTuple):
+    token: str
+    stored: Token
+    replayed: bool
+
+
+@transaction.atomic
+def issue(bearer: tokens.Bearer, name: str, scope: Scope, request_key: str | None = None) -> Issued:
+    player = accounts.lock(bearer.player)
+    tokens.require_valid(bearer.digest)  # or the new one could outlive the revoking of all
+    token = _drawn_from(player, f"{bearer.digest} {request_key}") if request_key else _drawn()
+    if earlier := Token.objects.filter(digest=tokens.digest_of(token)).first():
+        if clock.now() - earlier.created_at > _REPEATABLE_FOR:
+            token = _drawn()
+        elif (earlier.name, earlier.scope) == (name, scope):
+            return Issued(token, earlier, replayed=True)
+        else:
+            raise key_reused()
+    _require_allowed(player, scope)
+    return Issued(token, player.tokens.create(digest=tokens.digest_of(token), name=name, scope=scope), replayed=False)
+
+
+def _drawn() -> str:
+    return tokens.spelled(secrets.token_bytes(32))
+
+
+def _drawn_from(player: Player, request: str) -> str:
+    """The token is not kept, so a repeated request draws it again. The count keeps a revoked one from coming back."""
+    return tokens.spelled(salted_hmac(__name__, f"{player.revocations} {request}", algorithm="sha256").digest())
+
+
+def _require_allowed(player: Player, scope: Scope) -> None:
+    if scope is Scope.FEED and not player.has_perm(FEED_PERMISSION):
+        raise NOT_ALLOWED(_("You may not read the club's feed. Ask the server's staff."))
+    if player.tokens.exclude(scope="").count() >= MOST_FOR_A_PLAYER:
+        sentence = _("You have %(most)s tokens for programs. Revoke one first.")
+        raise problems.TOO_MANY_TOKENS(sentence, {"most": MOST_FOR_A_PLAYER})

@@ -1,0 +1,128 @@
+import pytest
+
+from games.models import PunishmentPlan, Seat, TermsPolicy
+from games.rules.evolve import replay
+from games.selectors import tables
+from tests.support.tables import Party
+
+
+def strangers(api, count, agreeing=(), **wanted):
+    people = [api.guest(f"Guest {number}") for number in range(count)]
+    (game_id,) = {person.post("/quick-match", wanted).ok["id"] for person in people}
+    party = Party(people, game_id)
+    for seat in agreeing:
+        party.do(seat, "agree", {"revision": 1}).ok
+    return party
+
+
+def names(view):
+    return [seat["bot"] or seat["display_name"] for seat in view["seats"]]
+
+
+def test_a_quick_table_is_public_has_six_seats_no_host_and_no_contact(api):
+    party = strangers(api, 1)
+    view = party.view()
+
+    assert (view["visibility"], view["options"]["max_players"], view["host"]) == ("public", 6, None)
+    assert (view["quick"], view["terms"]["plan"], view["you"]["actions"]) == (True, "gentle", ["agree", "leave"])
+    assert party.people[0].post("/quick-match", {"traveling_card": True}).ok == view
+    assert {party.do(0, route).refusal for route in ("start", "bots")} == {"not_host"}
+    assert party.do(0, "take-over").refusal == "not_allowed"
+
+
+def test_the_fullest_table_of_the_variant_is_chosen(api):
+    first, traveling, second = strangers(api, 6), strangers(api, 1, traveling_card=True), strangers(api, 3)
+    assert len({first.id, traveling.id, second.id}) == 3
+    for seat in range(4):
+        first.do(seat, "leave").ok
+
+    assert strangers(api, 3).id == second.id
+    assert strangers(api, 1).id == first.id
+    assert strangers(api, 1, traveling_card=True).id == traveling.id
+
+
+def test_it_starts_when_six_have_agreed(api):
+    party = strangers(api, 6, agreeing=range(5))
+    assert party.view()["phase"] == "lobby"
+
+    assert party.do(5, "agree", {"revision": 1}).ok["phase"] == "passing"
+    assert party.play_until("finished")["host"] is None
+    assert party.do(3, "rematch").ok["quick"] is False
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "seated"),
+    [
+        ([3], ["normal"] * 3 + ["Guest 3"]),
+        ([0, 4], ["Guest 0", "normal", "normal", "Guest 4"]),
+        ([1, 2, 4], ["Guest 1", "Guest 2", "Guest 4"]),
+    ],
+)
+def test_it_starts_fifteen_seconds_after_the_first_agreement_with_those_who_agreed(api, clock, agreeing, seated):
+    party = strangers(api, 5)
+    for seat in agreeing:
+        clock.run(2000)
+        view = party.do(seat, "agree", {"revision": 1}).ok
+    assert view["starts_at"] == view["deadline"] == "2027-01-15T08:00:17.000Z"
+    clock.run(17_000 - 2000 * len(agreeing) - 1)
+    assert party.view()["phase"] == "lobby"
+
+    clock.run(1)
+
+    assert (party.view()["phase"], names(party.view()), party.view()["starts_at"]) == ("passing", seated, None)
+    rows = Seat.objects.filter(game=party.id).order_by("number")
+    assert [(row.number, row.bot or row.player.display_name) for row in rows] == list(enumerate(seated))
+    state = tables.load(party.id).state
+    assert replay(tables.entries(party.id, 0, state.seq)) == state
+
+
+def test_a_seat_that_has_not_agreed_in_thirty_seconds_is_freed_and_an_empty_table_ends(api, clock):
+    party = strangers(api, 1)
+    clock.run(20_000)
+    later = strangers(api, 1)
+
+    clock.run(10_000)
+    assert [seat["seat"] for seat in party.view()["seats"]] == [1]
+    clock.advance(20_000)
+    assert later.do(0, "agree", {"revision": 1}).refusal == "not_seated"
+    assert party.view()["abort_reason"] == "abandoned"
+
+
+def test_the_count_stops_when_everyone_who_agreed_has_left(api, clock):
+    party = strangers(api, 2, agreeing=[0])
+    party.do(0, "leave").ok
+
+    clock.run(20_000)
+
+    assert (party.view()["phase"], party.view()["starts_at"]) == ("lobby", None)
+
+
+def test_an_outage_costs_nobody_their_seat(api, clock):
+    party = strangers(api, 2, agreeing=[0])
+    clock.outage(40_000)
+
+    clock.run(14_000)
+
+    assert len(party.do(1, "agree", {"revision": 1}).ok["seats"]) == 2
+
+
+def test_staff_choose_the_plan_and_one_with_contact_is_never_used(api):
+    waiting = strangers(api, 1)
+    texts = dict.fromkeys(("spades", "hearts", "diamonds", "clubs"), "Sing")
+    TermsPolicy(quick_plan=PunishmentPlan.objects.create(slug="songs", name="Songs", contact=False, **texts)).save()
+    assert strangers(api, 1).view()["terms"]["plan"] == "songs"
+
+    PunishmentPlan.objects.filter(slug="songs").update(contact=True)
+    assert strangers(api, 1).id == waiting.id
+
+    PunishmentPlan.objects.update(contact=True)
+    assert api.guest().post("/quick-match").refusal == "plan_not_allowed"
+
+
+def test_a_table_whose_plan_is_withdrawn_while_it_waits_is_called_off(api, clock):
+    party = strangers(api, 3, agreeing=range(3))
+    PunishmentPlan.objects.filter(slug="gentle").update(withdrawn=True)
+
+    clock.run(15_000)
+
+    assert party.view()["abort_reason"] == "staff"
