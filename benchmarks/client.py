@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgspec
+from websockets.asyncio.client import connect
 
 Json = dict[str, Any]
 
@@ -88,6 +89,14 @@ class Client:
                 transport.close()
                 assert _status(stream.head) in TRY_AGAIN, stream.head
                 await asyncio.sleep(_number(stream.head, b"retry-after") or 1)
+
+    async def follow_by_socket(self, game: str, token: str) -> asyncio.Transport:
+        socket = await connect(f"ws://127.0.0.1:{self._port}/api/v1/socket", proxy=None, ping_interval=None)
+        for request in ({"op": "hello", "token": token}, {"op": "follow", "game": game.removeprefix("/games/")}):
+            await socket.send(msgspec.json.encode({"id": 1} | request), text=True)
+            assert msgspec.json.decode(await socket.recv())["status"] == 200
+        await socket.recv()  # the first update
+        return socket.transport
 
 
 def fresh_key() -> str:

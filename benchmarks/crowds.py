@@ -1,4 +1,4 @@
-"""Many idle streams on one process, and many spectators of one game."""
+"""Many idle streams and sockets on one process, and many spectators of one game."""
 
 import asyncio
 import re
@@ -19,11 +19,14 @@ _IDLE_STREAMS, _IDLE_TABLES, _SPECTATORS, _PASSES = 5000, 250, 500, 100
 
 def run() -> None:
     with services.production(workers=1, VATRA_METRICS_TOKEN="bench") as stack:
-        uvloop.run(_idle_streams(stack, Client(stack.port("web"))))
+        uvloop.run(_idle(stack, Client(stack.port("web")), "streams"))
         uvloop.run(_spectators(stack, Client(stack.port("web"))))
+    with services.production(workers=1) as stack:  # afresh, or the sockets would reuse the streams' memory
+        uvloop.run(_idle(stack, Client(stack.port("web")), "sockets"))
 
 
-async def _idle_streams(stack: Stack, client: Client) -> None:
+async def _idle(stack: Stack, client: Client, kind: str) -> None:
+    follow = client.follow if kind == "streams" else client.follow_by_socket
     tokens = await client.guests(4)
     idle = [
         await Table.start(client, tokens, connected=False) for _ in trange(_IDLE_TABLES, desc="seating", leave=False)
@@ -32,8 +35,8 @@ async def _idle_streams(stack: Stack, client: Client) -> None:
     alone = median([await playing.timed_pass() for _ in range(_PASSES)])
     before = services.memory_mb(stack)
     streams = [
-        await client.follow(idle[number // 4 % _IDLE_TABLES].path, tokens[number % 4])
-        for number in trange(_IDLE_STREAMS, desc="streams", leave=False)
+        await follow(idle[number // 4 % _IDLE_TABLES].path, tokens[number % 4])
+        for number in trange(_IDLE_STREAMS, desc=kind, leave=False)
     ]
     times = []
     for _ in trange(320, desc="playing on", leave=False):  # long enough to take in a round of keep-alives
@@ -42,7 +45,7 @@ async def _idle_streams(stack: Stack, client: Client) -> None:
     each = (services.memory_mb(stack) - before) * 1024 / _IDLE_STREAMS
     busy = median([await playing.timed_pass() for _ in range(50)])
     still_open = sum(not stream.is_closing() for stream in streams)
-    print(f"{still_open} idle streams: {each:.1f} KB each")
+    print(f"{still_open} idle {kind}: {each:.1f} KB each")
     print(f"a pass beside them: {busy:.2f} ms, against {alone:.2f} ms without; slowest in 16 s: {max(times):.0f} ms")
     for stream in streams:
         stream.close()

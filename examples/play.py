@@ -5,6 +5,7 @@ import argparse
 import json
 import random
 import sys
+import time
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -32,10 +33,11 @@ class Conflict(Exception):
 
 
 class Client:
-    def __init__(self, server: str) -> None:
+    def __init__(self, server: str, account: Json | None = None) -> None:
         self.api = f"{server.rstrip('/')}/api/v1"
         self.headers = {"Content-Type": "application/json"}
-        self.headers["Authorization"] = f"Bearer {self.call('/guests', {'display_name': 'Example'})['token']}"
+        session = self.call("/players", account) if account else self.call("/guests", {"display_name": "Example"})
+        self.headers["Authorization"] = f"Bearer {session['token']}"
 
     def call(self, path: str, body: Json | None = None) -> Json:
         request = Request(self.api + path, None if body is None else json.dumps(body).encode(), self.headers)
@@ -45,6 +47,9 @@ class Client:
         except HTTPError as error:
             if error.code == 409:
                 raise Conflict from error
+            if error.code == 429:
+                time.sleep(int(error.headers["Retry-After"]))
+                return self.call(path, body)
             sys.exit(json.load(error)["detail"])
         except URLError as error:
             sys.exit(f"Cannot reach {self.api} ({error.reason}). Is `make run` running?")
@@ -77,7 +82,7 @@ def narrate(event: Json, game: Json) -> None:
             print(f"  {count:2} x {game['terms']['penalties'][suit]}")
     elif line := LINES.get(event["type"]):
         seats = ("seat", "from", "to", "dealer", "loser")
-        names = {field: game["seats"][event[field]]["display_name"] for field in seats if field in event}
+        names = {field: game["seats"][event[field]]["label"] for field in seats if field in event}
         cards = {"card": event.get("card") or "a card", "cards": " ".join(event.get("cards", []))}
         print(line.format_map(event | names | cards), flush=True)
 

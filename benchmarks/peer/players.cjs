@@ -1,5 +1,5 @@
 // Four connected players a table, each passing when the server's push says that it is their turn.
-// Arguments: vatra|peer, port, tables, passes. Prints a line when seated, starts on a line of input, and reports in JSON.
+// Arguments: rest|socket|boardgame|colyseus, port, tables, passes. Prints a line when seated, starts on a line of input, and reports in JSON.
 
 const { once } = require("node:events");
 const { Agent, request } = require("node:http");
@@ -9,7 +9,7 @@ const { setTimeout: rest } = require("node:timers/promises");
 const [system, ...numbers] = process.argv.slice(2);
 const [port, tableCount, passCount] = numbers.map(Number);
 const SEATS = [0, 1, 2, 3];
-// The peer saves after it has pushed. With no rest, a lone table would be timing the save of the pass before.
+// boardgame.io saves after it has pushed. With no rest, a lone table would be timing the save of the pass before.
 const REST_MS = tableCount === 1 ? 25 : 0;
 const agent = new Agent({ keepAlive: true });
 
@@ -25,18 +25,63 @@ function open(path, token, body) {
 
 const post = async (path, body, token) => json(await open(path, token, body));
 
+async function startVatra() {
+  const tokens = [];
+  for (const _ of SEATS) tokens.push((await post("/api/v1/guests", { display_name: "Bench" })).token);
+  const setup = { visibility: "public", options: { turn_seconds: 600 } };
+  const { id } = await post("/api/v1/games", setup, tokens[0]);
+  const path = `/api/v1/games/${id}`;
+  for (const seat of SEATS.slice(1)) {
+    await post(`${path}/join`, {}, tokens[seat]);
+    await post(`${path}/agree`, { revision: 1 }, tokens[seat]);
+  }
+  await post(`${path}/start`, {}, tokens[0]);
+  return { id, path, tokens };
+}
+
 /** Each system's table calls `offer(passesSoFar, makeThePass)` when a seat hears that it is to move. */
 const seatAt = {
-  async vatra(offer) {
-    const tokens = [];
-    for (const _ of SEATS) tokens.push((await post("/api/v1/guests", { display_name: "Bench" })).token);
-    const setup = { visibility: "public", options: { turn_seconds: 600 } };
-    const path = `/api/v1/games/${(await post("/api/v1/games", setup, tokens[0])).id}`;
-    for (const seat of SEATS.slice(1)) {
-      await post(`${path}/join`, {}, tokens[seat]);
-      await post(`${path}/agree`, { revision: 1 }, tokens[seat]);
+  async socket(offer) {
+    const WebSocket = require("ws");
+    const { id, tokens } = await startVatra();
+    for (const seat of SEATS) {
+      const socket = new WebSocket(`ws://127.0.0.1:${port}/api/v1/socket`);
+      const send = (op, fields) => socket.send(JSON.stringify({ id: op, op, ...fields }));
+      await once(socket, "open");
+      send("hello", { token: tokens[seat] });
+      send("follow", { game: id });
+      await new Promise((following) =>
+        socket.on("message", (frame) => {
+          const { update, problem } = JSON.parse(frame);
+          if (problem) throw new Error(problem.detail);
+          if (!update) return;
+          const { hand, you } = update.game;
+          const move = () => send("move", { game: id, move: "pass", body: { card: you.cards[0] } });
+          if (hand.turn === seat) offer(hand.passes, move);
+          following();
+        }),
+      );
     }
-    await post(`${path}/start`, {}, tokens[0]);
+  },
+
+  async colyseus(offer) {
+    const client = new (require("colyseus.js").Client)(`ws://127.0.0.1:${port}`);
+    let roomId;
+    for (const seat of SEATS) {
+      const room = await (roomId ? client.joinById(roomId) : client.create("passing"));
+      roomId = room.roomId;
+      await new Promise((following) => {
+        room.onMessage("table", ({ turn, passes, own }) => {
+          if (turn === seat) offer(passes, () => room.send("pass", own[0]));
+          following();
+        });
+        room.send("follow");
+      });
+    }
+  },
+
+  async rest(offer) {
+    const { path, tokens } = await startVatra();
     for (const seat of SEATS) {
       const stream = (await open(`${path}/stream`, tokens[seat])).setEncoding("utf8");
       let unfinished = "";
@@ -53,7 +98,7 @@ const seatAt = {
     }
   },
 
-  async peer(offer) {
+  async boardgame(offer) {
     const connect = require("socket.io-client");
     const match = (await post("/games/passing/create", { numPlayers: SEATS.length })).matchID;
     const secrets = [];

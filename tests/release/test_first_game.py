@@ -54,3 +54,21 @@ def test_the_example_client_narrates_a_whole_game(server, variant):
     assert re.match(r"Hand 1\. .+ deals, and you hold \w+ \w+", story)
     assert "FIRE!" in story
     assert story.endswith("The punishment is served.\n")
+
+
+def test_the_playing_program_measures_itself_against_each_level(server):
+    command = [sys.executable, PROJECT / "examples/contest.py", server, "--games", "2"]
+
+    report = subprocess.run(command, capture_output=True, text=True, check=True, timeout=180).stdout
+
+    assert re.findall(r"^(\w+) +[012] of 2: ", report, re.MULTILINE) == ["easy", "normal", "hard"]
+
+
+@pytest.mark.needs("npm")
+def test_the_typescript_client_compiles_strictly_and_plays_over_the_socket(server):
+    command = ["npm", "run", "--silent", "example", "--", server]
+
+    story = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, timeout=180)
+
+    assert story.returncode == 0, story.stdout + story.stderr
+    assert re.search(r"^FIRE! .+ shows .+\n.+ loses\.\n$|^Nobody loses", story.stdout, re.MULTILINE)

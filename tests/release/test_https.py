@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import ssl
 
 import httpx
@@ -9,6 +10,7 @@ import pytest
 
 from tests.support.api import Answer, Api
 from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, UNHURRIED, play_out, printed, run, sign_in_to_admin
+from tests.support.sockets import Socket
 from tests.support.stack import PROJECT, Stack, accepts, program
 from tests.support.tables import Party
 
@@ -108,6 +110,16 @@ def test_each_update_passes_through_nginx_as_it_happens(browser, party):
 
     assert lobby["phase"] == "lobby"
     assert heard == party.events(after=lobby["seq"])
+
+
+def test_a_socket_passes_through_nginx(site, party):
+    trusting = ssl.create_default_context(cafile=site.folder / "fullchain.pem")
+    to_nginx = socket.create_connection(("127.0.0.1", site.port("https")))
+
+    with Socket.of(SITE, party.people[0], party.id, sock=to_nginx, ssl=trusting, origin=FRIEND) as line:
+        seq = line.move(party, "start")["seq"]
+
+        assert line.until(lambda view: view["seq"] == seq)["join_url"].startswith(SITE)
 
 
 def test_a_join_link_has_the_public_address_and_opens(browser, party):

@@ -89,6 +89,17 @@ def test_no_view_changes_with_hidden_cards(players, variant):
 
 
 @at_every_table
+def test_a_read_tokens_view_changes_with_no_card_in_play_not_even_its_players_own(players, variant):
+    def read(state, seat, now):
+        return visibility.without_cards(visibility.your_view(state, seat, now))
+
+    dice = Random(0)
+    for step in some_steps_at(players, variant, per_phase=4):
+        for seat in (seat.number for seat in step.state.seats):
+            assert read(twin_state(step.state, SPECTATOR, dice), seat, step.now) == read(step.state, seat, step.now)
+
+
+@at_every_table
 def test_no_event_changes_with_hidden_cards(players, variant):
     dice = Random(0)
     for event in (entry.event for step in steps_at(players, variant) for entry in step.entries):

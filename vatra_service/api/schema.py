@@ -105,6 +105,7 @@ def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for name, schema in schemas.items():
         if name in _shapes and "enum" in schema:
             schema["type"] = "string"
+        _open_free_objects(schema)
         _settle_defaults(schema, is_an_answer=name in _shapes and name not in _inputs)
     for name, members in _unions.items():
         schemas[name] = _lifted(schemas, name, members) or {"anyOf": members}
@@ -112,6 +113,14 @@ def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     schemas[_PROBLEM]["properties"]["code"]["x-extensible-enum"] = sorted({kind.code for kind in _problems})
     result["components"]["schemas"] = dict(sorted(schemas.items()))
     return result
+
+
+def _open_free_objects(schema: dict[str, Any]) -> None:
+    """Or openapi-typescript lets them have no fields at all."""
+    for field in schema.get("properties", {}).values():
+        for each in field.get("anyOf", [field]):
+            if each.get("type") == "object" and "properties" not in each:
+                each.setdefault("additionalProperties", True)
 
 
 def _settle_defaults(schema: dict[str, Any], is_an_answer: bool) -> None:

@@ -1134,7 +1134,9 @@ export interface components {
         FieldError: {
             field: string;
             detail: string;
-            params: Record<string, never>;
+            params: {
+                [key: string]: unknown;
+            };
         };
         /**
          * FireCalledEvent
@@ -1627,7 +1629,9 @@ export interface components {
             title: string;
             detail: string;
             code: string;
-            params: Record<string, never>;
+            params: {
+                [key: string]: unknown;
+            };
             errors?: components["schemas"]["FieldError"][];
         };
         /**
@@ -1888,7 +1892,9 @@ export interface components {
             game: string;
             /** @enum {unknown} */
             move: "accept" | "agree" | "fire" | "leave" | "name" | "pass" | "refuse" | "resume" | "reveal" | "settle" | "slam" | "start";
-            body?: Record<string, never> | null;
+            body?: {
+                [key: string]: unknown;
+            } | null;
             key?: string | null;
         };
         /**

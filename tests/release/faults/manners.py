@@ -11,6 +11,7 @@ class Racing(NamedTuple):
     reactions_ms: tuple
     reported: bool = True
     from_the_call: bool = False  # not from seeing the Fire, so as to slam at a set time before the deadline
+    by_socket: bool = False
 
 
 class Manner(NamedTuple):
@@ -29,6 +30,7 @@ BRISK = Manner(SHORT_WAITS, aimless_passes=10)
 SLOW_TO_SLAM = Manner(SHORT_WAITS | {"losses_to_end": 2}, think_seconds=0, slam_seconds=0.7)
 DOZY = Manner(SHORT_WAITS, dozes=True)
 RACING = Manner(SHORT_WAITS, think_seconds=0, people=4, racing=Racing((900, 1000, 1100)))
+RACING_BY_SOCKET = RACING._replace(racing=RACING.racing._replace(by_socket=True))
 # About as quick as the bots, so that either may lose.
 RACING_BOTS = Manner(SHORT_WAITS | {"bot_delay_ms": 20}, think_seconds=0, people=2, bots=2, racing=Racing((500, 600)))
 

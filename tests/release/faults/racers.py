@@ -8,6 +8,7 @@ from contextlib import closing
 from tests.release.faults.clients import Client, follow
 from tests.release.faults.manners import NEVER
 from tests.release.faults.record import seconds
+from tests.release.faults.socket_clients import SocketConnection
 
 
 class _Hurried(Client):
@@ -19,7 +20,7 @@ class _Hurried(Client):
 
 
 class Racer:
-    """Follows by a stream of their own, and slams on a connection of their own."""
+    """Follows by a stream of their own, and slams on a connection of their own. Or does both on one socket."""
 
     def __init__(self, ports, record, game, seat, racing):
         self._game, self._seat, self._racing = game, seat, racing
@@ -29,20 +30,27 @@ class Racer:
         self.following = asyncio.Event()
 
     async def race(self):
+        token = self._game.tokens[self._seat]
         with closing(self._client.connection):
-            await self._client.get(self._game.path, self._game.tokens[self._seat])  # opens the connection
             async with asyncio.TaskGroup() as tasks:
-                slamming = tasks.create_task(self._slam_each_fire())
-                await self._watch()
+                chores = [tasks.create_task(self._slam_each_fire())]
+                if self._racing.by_socket:
+                    socket = self._client.connection = SocketConnection(self._port, self._game, token)
+                    chores.append(tasks.create_task(socket.keep_open()))
+                    await self._watch(socket.updates())
+                else:
+                    await self._client.get(self._game.path, token)  # opens the connection
+                    await self._watch(follow(self._port, self._game, token))
                 await self.rest()
-                slamming.cancel()
+                for chore in chores:
+                    chore.cancel()
 
     async def rest(self):
         """Waits until every slam so far has been answered."""
         await self._fires.join()
 
-    async def _watch(self):
-        async for update in follow(self._port, self._game, self._game.tokens[self._seat]):
+    async def _watch(self, updates):
+        async for update in updates:
             self.following.set()
             for event in update["events"]:
                 if event["type"] == "hand_dealt":

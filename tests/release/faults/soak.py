@@ -8,13 +8,13 @@ import time
 from contextlib import suppress
 
 from tests.release.faults import checks, logs, trial
-from tests.release.faults.manners import DOZY, RACING, RACING_BOTS, SHORT_WAITS, SLOW_TO_SLAM, Manner
+from tests.release.faults.manners import DOZY, RACING, RACING_BOTS, RACING_BY_SOCKET, SHORT_WAITS, SLOW_TO_SLAM, Manner
 from tests.release.faults.record import seconds
 from tests.release.faults.service import FULL, Service
 from tests.support.stack import Stack, missing, wait_until
 
 _TIRELESS = Manner(SHORT_WAITS, think_seconds=0, aimless_passes=90)
-TABLES = [_TIRELESS] * 12 + [SLOW_TO_SLAM] * 2 + [DOZY] * 3 + [RACING] * 4 + [RACING_BOTS] * 2
+TABLES = [_TIRELESS] * 12 + [SLOW_TO_SLAM] * 2 + [DOZY] * 3 + [RACING] * 4 + [RACING_BY_SOCKET] * 2 + [RACING_BOTS] * 2
 FAULTS = list(itertools.product(("kill", "freeze"), FULL))
 _SECONDS_BETWEEN_FAULTS = 8
 

@@ -52,6 +52,12 @@ def test_slams_just_before_the_deadline_count_at_thirty_tables_at_once(stack, pa
         assert_the_slowest_lost(_slammed_in_time(stage.race(stage.seat([_LAST_MOMENT] * 30))))
 
 
+def test_slams_just_before_the_deadline_count_on_sockets_too(stack):
+    by_socket = _LAST_MOMENT._replace(racing=_LAST_MOMENT.racing._replace(by_socket=True))
+    with Stage(Service(stack, EMBEDDED)) as stage:
+        assert_the_slowest_lost(_slammed_in_time(stage.race(stage.seat([by_socket] * 30))))
+
+
 def test_a_flood_of_slams_with_a_revoked_token_costs_nobody_a_race(stage):
     flooded, *tables = stage.seat([_LAST_MOMENT] * 7)
     token, statuses = _revoked_token(stage), Counter()

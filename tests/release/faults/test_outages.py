@@ -1,11 +1,11 @@
 import pytest
 
 from tests.release.faults import checks, trial
-from tests.release.faults.manners import BRISK, DOZY, RACING, RACING_BOTS, SLOW_TO_SLAM
+from tests.release.faults.manners import BRISK, DOZY, RACING, RACING_BOTS, RACING_BY_SOCKET, SLOW_TO_SLAM
 from tests.release.faults.service import EMBEDDED, FULL, Service
 from tests.support.stack import Stack
 
-_TABLES = [BRISK] * 4 + [SLOW_TO_SLAM] * 3 + [DOZY] + [RACING] * 4 + [RACING_BOTS] * 2
+_TABLES = [BRISK] * 4 + [SLOW_TO_SLAM] * 3 + [DOZY] + [RACING] * 4 + [RACING_BY_SOCKET] * 2 + [RACING_BOTS] * 2
 _WITH_SERVICES = pytest.param(FULL, id="full", marks=pytest.mark.needs("postgres", "redis-server"))
 
 

@@ -16,7 +16,8 @@ from tests.support.stack import Stack
 def restarted(request):
     """The races that a restart held up: those with reports, and one without."""
     with Stack() as stack, Stage(Service(stack, EMBEDDED)) as stage:
-        reported, unreported = stage.seat([one_race(300, 900)] * 8), stage.seat([one_race(1000, 1600, reported=False)])
+        reported = stage.seat([one_race(300, 900)] * 8 + [one_race(300, 900, by_socket=True)] * 4)
+        unreported = stage.seat([one_race(1000, 1600, reported=False)])
         stage.fire(reported + unreported)
         stage.service.restart_web(request.param)
         return stage.verdicts(reported), stage.verdicts(unreported)
@@ -41,7 +42,8 @@ def test_without_redis_nobody_loses_for_following_on_another_server(stack):
     stack.redis()
     stack.web("other")
     with Stage(Service(stack, ("web",))) as stage:
-        tables = stage.seat([one_race(300, 400, 500)] * 12, ports=[stack.port("web"), stack.port("other")])
+        manners = [one_race(300, 400, 500)] * 12 + [one_race(300, 400, 500, by_socket=True)] * 4
+        tables = stage.seat(manners, ports=[stack.port("web"), stack.port("other")])
         stack.stop("redis")
         for table in tables:
             stage.fire([table])

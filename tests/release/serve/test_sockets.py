@@ -1,0 +1,166 @@
+"""Sockets, `/me/stream` and quick match on two web processes, with the rates on."""
+
+import json
+import signal
+import socket
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+
+import httpx
+import pytest
+from redis import Redis
+from websockets.exceptions import ConnectionClosed
+
+from games.live.stream_limits import MOST_FOR_A_PLAYER
+from tests.support.api import Api, over_http
+from tests.support.sockets import Socket
+from tests.support.stack import Stack, wait_until
+from tests.support.tables import Party
+from vatra_service.server.connections import LARGEST_FRAME_BYTES, MOST_FRAMES
+
+pytestmark = pytest.mark.needs("postgres", "redis-server")
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with Stack(VATRA_THROTTLE="on") as stack:
+        stack.postgres()
+        stack.redis()
+        stack.web("east")
+        stack.web("west")
+        yield stack
+        assert "Traceback" not in stack.log("east") + stack.log("west")
+
+
+@pytest.fixture
+def servers(processes):
+    with Redis.from_url(processes.env["REDIS_URL"]) as redis:
+        redis.flushall()
+    return processes
+
+
+@pytest.fixture
+def party(servers):
+    """Its requests go to the east, and its sockets to the west."""
+    people = [Api(over_http(servers.url("east"))).guest() for _ in range(3)]
+    return Party.gather(people, setup={"visibility": "public"}, turn_seconds=600, reaction_seconds=30)
+
+
+@pytest.fixture
+def open_socket(servers):
+    with ExitStack() as opened:
+        yield lambda *who, **options: opened.enter_context(Socket.of(servers.url("west"), *who, **options))
+
+
+def test_a_socket_hears_what_another_process_stores_and_ends_when_that_revokes_its_token(party, open_socket):
+    line = open_socket(party.people[1], party.id)
+
+    seq = party.start().play_until("finished")["seq"]
+    line.until(lambda view: view["seq"] >= seq)
+    assert line.events(party) == party.events(1, after=5)
+
+    party.people[1].delete("/tokens/current").ok
+    assert line.closing() == (4401, "not_authenticated")
+
+
+@pytest.mark.parametrize("redis_is", ["up", "frozen"])
+def test_one_stream_takes_in_the_games_of_another_process(servers, party, redis_is):
+    ana, ben, _ = party.people
+    credentials = {"Authorization": f"Bearer {ben.token}"}
+    with httpx.stream(
+        "GET", f"{servers.url('west')}/api/v1/me/stream", headers=credentials, timeout=30, trust_env=False
+    ) as stream:
+        updates = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        assert next(updates) | {"game": None} == {"events": [], "more": False, "game": None}
+        servers.send_signal("redis", signal.SIGSTOP if redis_is == "frozen" else signal.SIGCONT)
+        try:
+            other, heard = Party.gather([ana, ben], bots=["easy"]), []
+            while not heard or heard[-1]["seq"] < 4:
+                heard += next(updates)["events"]
+        finally:
+            servers.send_signal("redis", signal.SIGCONT)
+
+    assert heard == other.events(1, after=1)
+    time.sleep(3.5 if redis_is == "frozen" else 0)  # for which the processes leave a failed Redis alone
+
+
+def test_sockets_and_what_they_follow_count_as_streams(servers, party, open_socket):
+    ana = party.people[0]
+    others = [Party.gather([party.people[1]], setup={"visibility": "public"}) for _ in range(2)]
+    lines = [open_socket(ana, party.id) for _ in range(MOST_FOR_A_PLAYER - 1)]
+    assert lines[0].ask("follow", game=others[0].id)["status"] == 200
+
+    refused = lines[0].ask("follow", game=others[1].id)
+
+    assert (refused["problem"]["code"], refused["retry_after"]) == ("throttled", 5)
+    assert lines[0].ask("follow", game=party.id, after=0)["status"] == 200  # in place of the earlier one
+    assert ana.get(f"{party.path}/events?after=5&wait=1").refusal == "throttled"
+    with Socket(servers.url("east")) as another:
+        assert another.ask("hello", token=ana.token)["status"] == 429
+        lines[0].ask("unfollow", game=party.id)
+        wait_until(lambda: another.ask("hello", token=ana.token)["status"] == 200, "the unfollowed game's place")
+    wait_until(lambda: ana.get(f"{party.path}/events?after=5&wait=0.1").status == 200, "the closed socket's place")
+
+
+def test_a_slam_is_dated_by_when_it_reached_the_machine(servers, party, open_socket):
+    fire = party.start().play_until("reacting")["hand"]["fire"]
+    held_up, other = (seat for seat in range(3) if seat != fire["seat"])
+    line = open_socket(party.people[held_up])
+
+    servers.send_signal("west", signal.SIGSTOP)
+    try:
+        line.send("move", game=party.id, move="slam", body={"fire_id": fire["id"]})
+        time.sleep(0.8)
+        party.do(other, "slam", {"fire_id": fire["id"]}).ok
+    finally:
+        servers.send_signal("west", signal.SIGCONT)
+
+    (result,) = wait_until(lambda: party.view()["results"], "the verdict")
+    assert (result["loser"], result["reason"]) == (other, "last")
+
+
+def test_a_frame_far_too_large_or_a_flood_of_frames_closes_the_socket(party, open_socket):
+    large, flood = open_socket(party.people[0]), open_socket(party.people[1], max_queue=None)
+
+    with suppress(ConnectionClosed):
+        large.connection.send("x" * (LARGEST_FRAME_BYTES + 1))
+    with suppress(ConnectionClosed):
+        for _ in range(2 * MOST_FRAMES + 1):
+            flood.connection.pong()
+
+    # A connection that is closed with frames unread is reset, and that can overtake the code.
+    assert (large.closing() or [1009])[0] == 1009
+    assert flood.closing() in (None, (4429, "throttled"))
+    assert party.start()
+
+
+def test_a_client_that_says_no_hello_or_stops_reading_is_dropped(servers, party, open_socket):
+    silent, small = Socket(servers.url("west")), socket.socket()
+    small.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    small.connect(("127.0.0.1", servers.port("west")))
+    open_socket(party.people[1], party.id, sock=small, max_queue=1, close_timeout=0)
+    places = f"vatra:places:{party.people[1].player['id']}"
+    for _ in range(10):
+        party.do(0, "bots").ok
+
+    for number in range(150):
+        party.people[0].patch(party.path, {"options": {"turn_seconds": 40 + number}}).ok
+
+    assert silent.closing() == (4408, "no_hello")
+    with Redis.from_url(servers.env["REDIS_URL"]) as redis:
+        wait_until(lambda: not redis.exists(places), "the reader to be dropped", seconds=17)  # before any ping's end
+
+
+def test_sixty_quick_match_calls_at_once_make_ten_full_tables(servers):
+    people = [Api(over_http(servers.url(web))).guest() for web in ("east", "west") * 30]
+
+    def seated(person):
+        return wait_until(lambda: (answer := person.post("/quick-match", key="k")).status != 503 and answer.ok)["id"]
+
+    with ThreadPoolExecutor(60) as together:
+        tables = Counter(together.map(seated, people))
+
+    assert list(tables.values()) == [6] * 10
+    assert {len(people[0].get(f"/games/{game_id}").ok["seats"]) for game_id in tables} == {6}
