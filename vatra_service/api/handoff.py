@@ -25,7 +25,6 @@ class Work(Enum):
     READ = auto()
     SLOW = auto()
     PAGE = auto()  # needs no database
-    HANDSHAKE = auto()  # of a WebSocket
 
 
 def arrival(environ: Mapping[str, Any]) -> int:

@@ -4,11 +4,14 @@ import socket
 import struct
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from vatra_service.common import clock
 from vatra_service.server.availability import availability
 from vatra_service.server.protocol import Scope
-from vatra_service.server.routing import Placement
+
+if TYPE_CHECKING:
+    from vatra_service.server.routing import Placement
 
 TRANSPORT = "vatra.transport"
 _MOST_UNREAD_MS = 3000
@@ -32,7 +35,7 @@ with socket.socket() as _probe:
     KERNEL_TELLS = _idle_ms(_probe) is not None
 
 
-def date(scope: Scope, placement: Placement) -> int:
+def date(scope: Scope, placement: "Placement") -> int:
     """When the request that has just been read came in. A busy process costs no player."""
     if placement.is_a_move and has_hung_up(scope):
         availability.given_up_at = clock.now_ms()

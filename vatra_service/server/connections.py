@@ -1,3 +1,5 @@
+"""Uvicorn's protocols. A worker process imports these before Django is set up."""
+
 import asyncio
 from typing import Any, cast
 
@@ -6,9 +8,9 @@ from django.conf import settings
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from vatra_service.server import routing
 from vatra_service.server.arrival import TRANSPORT
 from vatra_service.server.availability import availability
+from vatra_service.server.protocol import SOCKET_PATHS
 
 STALLED_SECONDS = 10
 MOST_FRAMES = 2000  # on one socket in `STALLED_SECONDS`: more than any rate allows, and cheap to read
@@ -90,8 +92,7 @@ class Connection(_DropsTheUnreading, HttpToolsProtocol):
         self.send_400_response("Invalid HTTP request received.")
 
     def _asks_for_the_socket(self) -> bool:
-        path = self.url.partition(b"?")[0].decode("latin-1")
-        return self.parser.get_method() == b"GET" and routing.place("GET", path).upgrades
+        return self.parser.get_method() == b"GET" and self.url.partition(b"?")[0].decode("latin-1") in SOCKET_PATHS
 
     def _become_a_socket(self) -> None:
         for timer in (self._unfinished, self._unread):

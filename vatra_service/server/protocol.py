@@ -13,6 +13,8 @@ Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
+SOCKET_PATHS = ("/api/v1/socket", "/api/v1/socket/")
+
 
 class Disconnected(Exception):
     pass

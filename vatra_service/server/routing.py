@@ -38,7 +38,6 @@ class Placement(NamedTuple):
     priority: Priority = Priority.REST
     most_waiting: int = MOST_WAITING_REQUESTS
     subject: str = ""  # what an outage of this request is an outage of
-    upgrades: bool = False  # to a WebSocket
 
     @property
     def is_a_move(self) -> bool:
@@ -53,7 +52,6 @@ _PLACEMENTS = {
     Work.READ: Placement(reads),
     Work.SLOW: Placement(slow),
     Work.PAGE: Placement(pages, most_waiting=1000),  # a hall of phones behind one router, each loading every file
-    Work.HANDSHAKE: Placement(reads, most_waiting=1000, upgrades=True),
 }
 
 

@@ -72,7 +72,11 @@ async def serve(admission: Admission, scope: Scope, receive: Receive, send: Send
     placement = routing.place("GET", scope["path"])
     environ = protocol.wsgi_environ(scope) | {IS_A_HANDSHAKE: True, "wsgi.input": BytesIO()}
     environ[ARRIVED_AT] = arrival.date(scope, placement)
-    response = await admission.answer(environ, placement) if placement.upgrades else HttpResponse(status=404)
+    response = (
+        await admission.answer(environ, placement)
+        if scope["path"] in protocol.SOCKET_PATHS
+        else HttpResponse(status=404)
+    )
     if not isinstance(response, Upgraded):
         start, body = protocol.response_start(response), protocol.response_body(response.getvalue())
         for message in (start, body):

@@ -10,7 +10,6 @@ from games.api.socket import messages
 from games.api.socket.conversation import OUT_OF_ORDER, Conversation
 from games.selectors.access import Viewer
 from vatra_service.api import schema
-from vatra_service.api.handoff import Work
 from vatra_service.api.problems import NOT_ALLOWED, UPGRADE_REQUIRED
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.server.sockets import IS_A_HANDSHAKE, Upgraded
@@ -22,7 +21,6 @@ schema.note_problems(OUT_OF_ORDER)
 
 class Handshake(ApiView):
     permission_classes = ()  # the token that counts comes with `hello`, as a browser can send no header here
-    reading = Work.HANDSHAKE
 
     @schema.documented(
         "open_socket",
