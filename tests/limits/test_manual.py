@@ -2,23 +2,25 @@ import re
 
 from games.api import visits
 from games.api.inputs import MAX_WAIT_SECONDS
+from games.api.socket.conversation import HELLO_SECONDS
 from games.engine import bot_budget
 from games.engine.idempotency import KEY_LIFETIME
 from games.live import stream_limits
+from games.models.game import MAX_NAME, MAX_REFERENCE
 from games.models.terms import MAX_PENALTY
 from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.updates import MAX_EVENTS
 from games.services.cleanup import EVIDENCE_LIFETIME, UNUSED_GUEST_LIFETIME
-from games.services.lobby import MAX_UNFINISHED_GAMES
-from players import rates, sign_in_codes
+from games.services.lobby import MAX_ORGANISED_GAMES, MAX_UNFINISHED_GAMES
+from players import rates, scoped_tokens, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
-from players.models import MAX_DISPLAY_NAME
+from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
 from vatra_service.server import routing
-from vatra_service.server.connections import STALLED_SECONDS
+from vatra_service.server.connections import MOST_FRAMES, STALLED_SECONDS
 from vatra_service.server.front import MAX_FORM_BYTES
 
 RATES = {
@@ -40,6 +42,14 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
 
     assert dict(rows) == {
         "Body of an API request, chunked or not": f"{MAX_BODY_BYTES / 1024:g} KiB",
+        "Frame on a socket": f"{MAX_BODY_BYTES / 1024:g} KiB",
+        "Frames on one socket, pings included": f"{MOST_FRAMES} in {STALLED_SECONDS} s",
+        "Time to say `hello` on a socket": f"{HELLO_SECONDS} s",
+        "Name of a table": f"{MAX_NAME} characters",
+        "Reference of a table": f"{MAX_REFERENCE} characters",
+        "Name of a token": f"{MAX_TOKEN_NAME} characters",
+        "Tokens for programs, per player": f"{scoped_tokens.MOST_FOR_A_PLAYER}",
+        "Unfinished games, per organiser": f"{MAX_ORGANISED_GAMES}",
         "Body of an admin form": f"{MAX_FORM_BYTES / 1024:g} KiB",
         "JSON nesting": f"{MAX_NESTING} levels",
         "Display name": f"{MAX_DISPLAY_NAME} characters",
