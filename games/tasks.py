@@ -19,7 +19,7 @@ _SILENT_CONNECTION_SECONDS = 10
 
 # Celery's own threads go by order of arrival, and would keep a window waiting behind bots.
 _looks = BatchLane("looks", start_within=4, finish_within=4, room=1000)
-_for_sweeps, _for_cleaning = Pool(1), Pool(1)  # or each of those threads would keep a connection
+_for_sweeps, for_chores = Pool(1), Pool(1)  # or each of those threads would keep a connection
 
 
 @shared_task(name=wakeups.LOOK_TASK)
@@ -62,7 +62,7 @@ def sweep() -> None:
 
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
-    with _for_cleaning.lending(), chore("clean_up"):
+    with for_chores.lending(), chore("clean_up"):
         cleanup.clean_up()
 
 

@@ -64,7 +64,7 @@ def configure(log_requests: bool) -> dict[str, Any]:
         "loggers": {
             "django": {"handlers": [], "level": "ERROR"},
             "django.request": {"filters": [_has_a_trace]},  # its other lines are a status and a path
-            **{package: {"level": "INFO"} for package in ("games", "players", "vatra_service")},
+            **{package: {"level": "INFO"} for package in ("games", "notifications", "players", "vatra_service")},
             "vatra_service.api.observing": {"level": "INFO" if log_requests else "WARNING"},
         },
     }

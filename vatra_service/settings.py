@@ -21,6 +21,8 @@ METRICS_TOKEN = environment.text("VATRA_METRICS_TOKEN")
 PROXIES = environment.number("VATRA_PROXIES", default=0, most=9)
 HTTPS = environment.switch("VATRA_HTTPS", default=False)
 CORS_ORIGINS = environment.origins("VATRA_CORS_ORIGINS")
+WEBHOOKS = environment.switch("VATRA_WEBHOOKS", default=True)
+PRIVATE_WEBHOOKS = environment.switch("VATRA_PRIVATE_WEBHOOKS", default=False)
 TIME_ZONE = environment.time_zone("VATRA_TIME_ZONE")
 LOGGING = logs.configure(log_requests=environment.switch("VATRA_LOG_REQUESTS", default=True))
 ALLOWED_HOSTS = [
@@ -46,6 +48,7 @@ GAME_FOLLOW_UPS = (
     "games.engine.history.record_punishments",
     "games.engine.history.count_in_statistics",
     "games.engine.history.settle_punishments",
+    "notifications.feed.of_games.write",
 )
 
 # Django
@@ -55,6 +58,7 @@ INSTALLED_APPS = [
     "vatra_service.web",
     "games",
     "players",
+    "notifications",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -171,7 +175,7 @@ SPECTACULAR_SETTINGS = {
     "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Histories", "Server")],
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
-    "POSTPROCESSING_HOOKS": ["vatra_service.api.schema.add_shapes"],
+    "POSTPROCESSING_HOOKS": ["notifications.webhooks.messages.add_to_reference", "vatra_service.api.schema.add_shapes"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from games.api.metrics import Metrics
+from notifications.api import Feed
 from players import admin_login
 from vatra_service.api import reference
 from vatra_service.api.converters import AnyCaseUuid
@@ -13,6 +14,7 @@ register_converter(AnyCaseUuid, "id")
 api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),
     path("", include("players.api.urls")),
+    path("feed", Feed.as_view()),
     path("openapi.json", reference.OpenApiDocument.as_view(), name="openapi"),
 ]
 

@@ -72,7 +72,7 @@ class Guarded(admin.ModelAdmin[Any]):
     def _fingerprint(self, request: HttpRequest, row: Any) -> str:
         shown = self.get_form(request, row, change=True)(instance=row).initial
         values = {
-            name: sorted(each.pk for each in value) if isinstance(value, list) else value
+            name: sorted(str(getattr(each, "pk", each)) for each in value) if isinstance(value, list) else value
             for name, value in shown.items()
         }
         return salted_hmac(__name__, repr(sorted(values.items())), algorithm="sha256").hexdigest()

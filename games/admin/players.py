@@ -5,9 +5,11 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.models import Permission
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -35,6 +37,19 @@ from vatra_service.api.problems import Problem
 _NAMES = ("username", "display_name")
 _POWERS = ("is_staff", "is_superuser", "groups")
 _FACTS = ("standing", "joined_at", "id")
+
+
+class OwnPermissions(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    """The one that is given to a player and not to a group, as a program's account is not staff."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self) -> None:
+        read_feed = Permission.objects.filter(content_type__app_label="notifications", codename="read_feed")
+        super().__init__(read_feed, label=_("Feed"), required=False)
+
+    def label_from_instance(self, permission: Permission) -> str:
+        return gettext("May read the feed, which tells of private games too.")
 
 
 class Standing(ChoiceFilter):
@@ -86,7 +101,7 @@ class Players(Records):
         return self.has_change_permission(request)
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
-        if obj and (obj.erased_at or ((obj.is_staff or obj.is_superuser) and not _is_owner(request))):
+        if obj and (obj.erased_at or (not _is_owner(request) and _has_powers(obj))):
             return False
         return super().has_change_permission(request, obj)
 
@@ -95,7 +110,8 @@ class Players(Records):
             return [(None, {"fields": (*_NAMES, "new_password", "again")})]
         if obj.erased_at:
             return [(None, {"fields": _FACTS})]
-        account = (None, {"fields": (*_NAMES, "records", *_FACTS)})
+        feed = ("user_permissions",) if _is_owner(request) else ()
+        account = (None, {"fields": (*_NAMES, "records", *_FACTS, *feed)})
         return [account, (_("Staff"), {"fields": _POWERS})] if _is_owner(request) and not obj.guest else [account]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> tuple[str, ...]:
@@ -103,6 +119,11 @@ class Players(Records):
 
     def get_form(self, request: HttpRequest, obj: Player | None = None, change: bool = False, **options: Any) -> Any:
         return super().get_form(request, obj, change, **options | {"form": Account if obj else NewAccount})
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        if db_field.name == "user_permissions":
+            return OwnPermissions()
+        return super().formfield_for_manytomany(db_field, request, **options)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
@@ -122,7 +143,7 @@ class Players(Records):
         if not change:
             obj.set_password(form.cleaned_data["new_password"])
         obj.save()
-        if set(_POWERS) & set(form.changed_data):
+        if {*_POWERS, "user_permissions"} & set(form.changed_data):
             accounts.end_recovery(obj)
         if change and set(_NAMES) & set(form.changed_data):
             account_effects.announce_rename(obj, "display_name" in form.changed_data)
@@ -213,6 +234,11 @@ class Players(Records):
 
 def _is_owner(request: HttpRequest) -> bool:
     return isinstance(request.user, Player) and request.user.is_superuser
+
+
+def _has_powers(player: Player) -> bool:
+    """Whoever can reset such a player's password has their powers too."""
+    return player.is_staff or player.is_superuser or player.user_permissions.exists()
 
 
 def _at_one_table(request: HttpRequest, player: Player) -> bool:

@@ -83,12 +83,7 @@ def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
 def _game_record(appearance: Appearance, table: Table, punishment: Punishment, second_callers: set[int]) -> GameRecord:
     state = table.state
     seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
-    penalties = table.penalties_in(get_language())
     seats = seat_views(table)
-    winner, loser = (
-        Participant(each.player_id, each.username, each.display_name, each.label)
-        for each in (seats[drawn.winner], seats[drawn.loser])
-    )
     return GameRecord(
         id=table.id,
         finished_at=timestamp(appearance.finished_at),
@@ -100,14 +95,23 @@ def _game_record(appearance: Appearance, table: Table, punishment: Punishment, s
         reaction_ms=next((reaction.ms for reaction in state.results[-1].reactions if reaction.seat == seat), None),
         called_fire_too=seat in second_callers,
         rating=None if appearance.rating is None else round(appearance.rating),
-        punishment=PunishmentRecord(
-            game=table.id,
-            winner=winner,
-            loser=loser,
-            named=punishment.named,
-            items=[PenaltyCount(suit, getattr(penalties, suit), getattr(punishment, suit)) for suit in Suit],
-            status=PunishmentStatus(punishment.status),
-            created_at=timestamp(punishment.created_at),
-            settled_at=timestamp(punishment.settled_at) if punishment.settled_at else None,
-        ),
+        punishment=punishment_record(table, punishment, seats),
+    )
+
+
+def punishment_record(table: Table, punishment: Punishment, seats: list[SeatView]) -> PunishmentRecord:
+    drawn, penalties = table.state.current_punishment, table.penalties_in(get_language())
+    winner, loser = (
+        Participant(each.player_id, each.username, each.display_name, each.label)
+        for each in (seats[drawn.winner], seats[drawn.loser])
+    )
+    return PunishmentRecord(
+        game=table.id,
+        winner=winner,
+        loser=loser,
+        named=punishment.named,
+        items=[PenaltyCount(suit, getattr(penalties, suit), getattr(punishment, suit)) for suit in Suit],
+        status=PunishmentStatus(punishment.status),
+        created_at=timestamp(punishment.created_at),
+        settled_at=timestamp(punishment.settled_at) if punishment.settled_at else None,
     )

@@ -11,7 +11,8 @@ def unchanged(db):
     """A block that must leave every row of every table as it was."""
 
     def rows():
-        models = [model for app in ("games", "players") for model in apps.get_app_config(app).get_models()]
+        ours = ("games", "players", "notifications")
+        models = [model for app in ours for model in apps.get_app_config(app).get_models()]
         return {model.__name__: sorted(map(repr, model.objects.values_list())) for model in models}
 
     @contextmanager

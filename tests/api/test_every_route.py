@@ -53,6 +53,7 @@ PRIVATE = {
     "DELETE /me/tokens/{token_id}": (TOKEN, UNSEEN, UNSEEN, 204, UNSEEN, BARRED),
     "GET /socket": (*["upgrade_required"] * 5, BARRED),
     "POST /quick-match": signed_in(200),
+    "GET /feed": signed_in("not_allowed"),
     "GET /players": ANYONE,
     "GET /players/{username}": ANYONE,
     "GET /players/{username}/stats": ANYONE,

@@ -12,6 +12,11 @@ from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.updates import MAX_EVENTS
 from games.services.cleanup import EVIDENCE_LIFETIME, UNUSED_GUEST_LIFETIME
 from games.services.lobby import MAX_ORGANISED_GAMES, MAX_UNFINISHED_GAMES
+from notifications.cleanup import ENTRY_LIFETIME
+from notifications.feed.reading import MAX_ENTRIES
+from notifications.models import MAX_URL
+from notifications.webhooks.deliveries import PAUSES
+from notifications.webhooks.sending import ATTEMPT_SECONDS
 from players import rates, scoped_tokens, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
@@ -56,6 +61,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Password": f"{MIN_PASSWORD} to {MAX_PASSWORD} characters",
         "Penalty text": f"{MAX_PENALTY} characters",
         "Events in one update": f"{MAX_EVENTS}",
+        "Entries in one answer of the feed": f"{MAX_ENTRIES}",
         "Wait of a long poll": f"{MAX_WAIT_SECONDS} s",
         "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
         "Open streams and waiting polls, per player": f"{stream_limits.MOST_FOR_A_PLAYER}",
@@ -78,6 +84,10 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Life of a sign-in code from staff": f"{sign_in_codes.STAFF_LIFETIME.days} days",
         "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
         "Life of the record of an outage or a handover": f"{EVIDENCE_LIFETIME.days} days",
+        "Life of a feed entry, and of its deliveries": f"{ENTRY_LIFETIME.days} days",
+        "Address of a webhook": f"{MAX_URL} characters",
+        "Time that a webhook's receiver may take to answer": f"{ATTEMPT_SECONDS} s",
+        "Attempts at one delivery": f"{len(PAUSES) + 1}",
         "Life of an idle lobby": f"{IDLE_LOBBY_MS / 60_000:g} min",
     }
 

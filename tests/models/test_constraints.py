@@ -9,6 +9,7 @@ from django.db.models import F, UniqueConstraint
 from django.db.models.functions import Now
 
 from games import models as m
+from notifications.models import Delivery, FeedEnd, Webhook
 from players.models import AccessPolicy, Player
 from tests.engine.scenes import dealt_sets, pass_a_card
 
@@ -60,6 +61,7 @@ DAMAGE = {
     "player_has_display_name": (Player, {"display_name": ""}),
 }
 TESTED_APART = {"outage_cause_is_known", "player_username_unique_in_any_case"}
+TESTED_APART |= {"notifications_feedend_one_row", "delivery_is_due_while_waiting"}
 
 
 @pytest.fixture
@@ -127,6 +129,15 @@ def test_usernames_that_differ_only_in_case_clash(trio):
 def test_an_outage_has_a_known_cause(db):
     with pytest.raises(IntegrityError, match="outage_cause_is_known"):
         m.Outage.objects.create(cause="gremlins", began_at="2026-01-01T00:00Z", ended_at="2026-01-01T00:01Z")
+
+
+def test_the_feed_has_one_end_and_a_delivery_is_due_while_it_waits(db):
+    FeedEnd.objects.create()
+    Webhook.objects.create(types=[]).deliveries.create()
+
+    assert "notifications_feedend_one_row" in refusal_of(FeedEnd, {"id": 2})
+    for changes in ({"due_at": None}, {"status": "delivered"}, {"status": "lost", "due_at": None}):
+        assert "delivery_is_due_while_waiting" in refusal_of(Delivery, changes)
 
 
 def test_no_constraint_is_left_untested():

@@ -20,6 +20,7 @@ from schemathesis.specs.openapi.checks import (
 
 from games.api.inputs import TableSetup
 from tests.support.api import PASSWORD, Api, over_http
+from tests.support.feed import let_read_the_feed_on
 from tests.support.routes import every_route
 from tests.support.stack import PROJECT
 from tests.support.tables import Party
@@ -157,6 +158,7 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(cases, stack, 
     url = stack.web()
     api = Api(over_http(url))
     people = [api.register(username) for username in ("ana", "ben", "cleo")]
+    let_read_the_feed_on(stack, "ana", "ben", "cleo")
     scenes = {name: Scene(people, "start") for name in ("agree", "add_bot", "join_by_code", "join_game", *LAST)}
     scenes |= {name: Scene(people, action) for name, action in reversed(MOVES.items())}
     scenes["rematch"] = scenes["settle"]

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 import psycopg
-from django.db import DataError, Error, InterfaceError, InternalError, OperationalError, connections
+from django.db import DataError, Error, InterfaceError, InternalError, OperationalError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
@@ -71,6 +71,16 @@ def wait_briefly_for_locks() -> None:
                 "SELECT set_config('lock_timeout', '20ms', true),"
                 " set_config('idle_in_transaction_session_timeout', '3s', true)"
             )
+
+
+@contextmanager
+def brief_transaction() -> Iterator[None]:
+    """One that waits briefly for locks, unless it is part of a caller's own."""
+    outermost = not connections["default"].in_atomic_block
+    with transaction.atomic():
+        if outermost:
+            wait_briefly_for_locks()
+        yield
 
 
 def could_not_hold_the_text(error: Exception) -> bool:

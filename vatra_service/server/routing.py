@@ -16,12 +16,12 @@ from vatra_service.server.queues import Priority
 _KEPT_FOR_MOVES = 2  # by that lane's thread and its spare
 _POOLED = settings.DATABASE_CONNECTIONS - _KEPT_FOR_MOVES
 connections = Pool(_POOLED)
-_lingering = Share(connections, _POOLED - 1)
+lingering = Share(connections, _POOLED - 1)
 
 moves = BatchLane("moves", start_within=1, finish_within=4, room=200)
-tables = Lane("tables", threads=2, start_within=2, finish_within=4, pool=_lingering)
+tables = Lane("tables", threads=2, start_within=2, finish_within=4, pool=lingering)
 reads = Lane("reads", threads=2, start_within=2, finish_within=4, pool=connections)
-slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False, pool=Share(_lingering, _POOLED - 2))
+slow = Lane("slow", threads=2, start_within=15, finish_within=60, cuts_off=False, pool=Share(lingering, _POOLED - 2))
 pages = Lane("pages", threads=1, start_within=10, finish_within=20)  # these need no database, and outlive it
 # A lane of its own, or a crowd that hangs up at once would leave no room for requests.
 endings = Lane("endings", threads=1, start_within=60, finish_within=60)

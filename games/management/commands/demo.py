@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db.models import Count
 
+from games.engine import follow_ups
 from games.management.demo_club import Club
 from games.management.progress import games_bar
 from games.models import Game
@@ -34,7 +35,7 @@ class Command(BaseCommand):
         club.enrol(players, password)
         logging.disable(logging.INFO)  # each deadline of a whole month would break up the bar
         try:
-            with games_bar(self, games, verbosity) as bar:
+            with games_bar(self, games, verbosity) as bar, follow_ups.of_the_past():
                 club.play_a_month(games, bar.update)
         finally:
             logging.disable(logging.NOTSET)

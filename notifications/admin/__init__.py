@@ -1,0 +1,3 @@
+from notifications.admin import deliveries, webhooks
+
+__all__ = ["deliveries", "webhooks"]

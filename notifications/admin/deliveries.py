@@ -1,0 +1,104 @@
+"""Reading what was sent and how it went, and sending it again."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, ngettext
+from django.views.decorators.http import require_POST
+
+from games.admin.base import CappedPaginator
+from games.admin.filters import ChoiceFilter
+from games.admin.showing import club_time
+from notifications.admin.base import ForSuperusers
+from notifications.models import Attempt, Delivery, Webhook
+from notifications.webhooks import deliveries
+from notifications.webhooks.messages import TEST
+
+
+class StatusFilter(ChoiceFilter):
+    title, parameter_name = _("status"), "status"
+    options = {each.value: (each.label, Q(status=each)) for each in Delivery.Status}
+
+
+class WebhookFilter(ChoiceFilter):
+    title, parameter_name = _("webhook"), "webhook"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        self.options = {str(each.pk): (str(each), Q(webhook=each)) for each in Webhook.objects.order_by("id")}
+        return super().lookups(request, model_admin)
+
+
+@admin.register(Delivery)
+class Deliveries(ForSuperusers):
+    list_display = ("queued", "type", "status", "last_attempt", "webhook")
+    list_filter = (StatusFilter, WebhookFilter)
+    fields = ("webhook", "type", "message_id", "queued", "status", "next_attempt", "all_attempts")
+    ordering = ("-id",)
+    sortable_by = ()
+    actions = ("send_again",)
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
+        attempts = Prefetch("attempts", Attempt.objects.order_by("-id"))
+        return super().get_queryset(request).select_related("webhook", "entry").prefetch_related(attempts)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description=_("Created at"))
+    def queued(self, delivery: Delivery) -> str:
+        return club_time(delivery.created_at, seconds=True)
+
+    @admin.display(description=_("Type"))
+    def type(self, delivery: Delivery) -> str:
+        return format_html("<code>{}</code>", delivery.entry.type if delivery.entry else TEST)
+
+    @admin.display(description=_("Last attempt"))
+    def last_attempt(self, delivery: Delivery) -> str | None:
+        return next((f"{each} ({each.status})" if each.status else str(each) for each in delivery.attempts.all()), None)
+
+    @admin.display(description=_("Next attempt"))
+    def next_attempt(self, delivery: Delivery) -> str:
+        return club_time(delivery.due_at, seconds=True) if delivery.due_at else self.get_empty_value_display()
+
+    @admin.display(description=_("Attempts"))
+    def all_attempts(self, delivery: Delivery) -> str:
+        attempts = [(club_time(each.at, seconds=True), each) for each in delivery.attempts.all()]
+        return render_to_string("admin/notifications/delivery/attempts.html", {"attempts": attempts})
+
+    @admin.action(description=_("Send again"), permissions=["view"])
+    def send_again(self, request: HttpRequest, chosen: QuerySet[Delivery]) -> None:
+        with transaction.atomic():
+            for webhook in Webhook.objects.filter(pk__in=chosen.values("webhook")):
+                self.log_change(request, webhook, gettext_noop("Sent deliveries again."))
+            count = deliveries.send_again(chosen)
+        done = ngettext("%(count)s delivery will be sent again.", "%(count)s deliveries will be sent again.", count)
+        messages.success(request, done % {"count": count})
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.again_view))
+        return [path("<int:delivery_id>/again/", view, name="notifications_delivery_again"), *super().get_urls()]
+
+    def again_view(self, request: HttpRequest, delivery_id: int) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        self.send_again(request, Delivery.objects.filter(pk=get_object_or_404(Delivery, pk=delivery_id).pk))
+        return redirect("admin:notifications_delivery_change", delivery_id)

@@ -1,0 +1,97 @@
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+from django.db import Error
+from django.http import HttpResponse
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from rest_framework.request import Request
+
+from games.api.base import GameRoute
+from games.api.inputs import MAX_WAIT_SECONDS, Amount
+from games.live import stream_limits
+from games.models.formats import UnknownFormat
+from notifications.feed import reading
+from notifications.feed.shapes import AnyEntry, FeedPage
+from players import problems, tokens
+from players.api.authentication import caller, token_digest
+from players.api.permissions import SignedIn
+from players.models import Player, Scope
+from players.scoped_tokens import FEED_PERMISSION
+from vatra_service.api.handoff import Held
+from vatra_service.api.inputs import Clamped, Query
+from vatra_service.api.problems import NOT_ALLOWED
+from vatra_service.api.schema import documented, name_union
+from vatra_service.server import routing
+from vatra_service.server.lanes import Busy, Lane
+
+_LOOK_EVERY_SECONDS = 0.5
+
+_looking = Lane("feed", threads=1, start_within=3, finish_within=5, pool=routing.lingering)
+
+name_union("FeedEntry", AnyEntry)
+
+
+class FeedQuery(Query):
+    after = Clamped(2**63 - 1, min_value=0, default=0, help_text="The `cursor` of the last answer.")
+    wait = Amount(min_value=0, default=0, help_text=f"Seconds to wait for an entry, {MAX_WAIT_SECONDS} at most.")
+
+
+class Feed(GameRoute):
+    permission_classes = (SignedIn,)
+    reading_scopes = (Scope.FEED,)
+
+    @documented(
+        "read_feed",
+        "Read the club's feed",
+        tag="Following",
+        answer=FeedPage,
+        parameters=[FeedQuery],
+        refusals=[NOT_ALLOWED],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """The entries after `after`, oldest first and 100 at most. If there are none, waits for one.
+
+        It covers private games too, so it needs a permission that a superuser gives. Entries last 30 days.
+        """
+        player = caller(request)
+        _require_permission(player)
+        query = self.query(FeedQuery)
+        page = reading.page_after(query["after"])
+        if page.results or not query["wait"]:
+            return HttpResponse(msgspec.json.encode(page), "application/json")
+        look = partial(_look, page.cursor, token_digest(request), translation.get_language())
+        place = stream_limits.take(str(player.pk), stream_limits.MOST_FOR_A_PLAYER)
+        waiting = partial(_wait, look, str(player.pk), min(query["wait"], MAX_WAIT_SECONDS))
+        return Held(msgspec.json.encode(page), waiting, on_end=partial(stream_limits.free, place))
+
+
+async def _wait(look: "partial[bytes | None]", player_id: str, seconds: float) -> bytes | None:
+    with suppress(TimeoutError, UnknownFormat):  # of the second, the next request is told
+        async with asyncio.timeout(seconds):
+            while True:
+                await asyncio.sleep(_LOOK_EVERY_SECONDS)
+                with suppress(Error, Busy):
+                    if found := await _looking.run(look, caller=player_id):
+                        return found
+    return None
+
+
+def _look(cursor: int, digest: str, language: str) -> bytes | None:
+    with translation.override(language):
+        page = reading.page_after(cursor)
+    if not page.results:
+        return None
+    # After reading, so that nothing which followed a revocation can be among them.
+    bearer = tokens.bearer_of(digest)
+    if bearer.shut_out:
+        raise problems.members_only()
+    _require_permission(bearer.player)
+    return msgspec.json.encode(page)
+
+
+def _require_permission(player: Player) -> None:
+    if not player.has_perm(FEED_PERMISSION):
+        raise NOT_ALLOWED(_("You may not read the club's feed. Ask the server's staff."))

@@ -1,0 +1,27 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+
+from notifications.feed import cursors
+from notifications.models import Delivery, Entry
+from vatra_service.common import clock
+
+ENTRY_LIFETIME = timedelta(days=30)
+_BATCH = 200  # a short transaction each, as moves on SQLite wait for it
+_MOST_BATCHES = 25  # webhooks wait meanwhile, and the rest can go next time
+
+
+def clean_up() -> None:
+    """Also numbers a feed that nobody reads, or its first reader would have a month of that to do."""
+    cursors.catch_up()
+    long_ago = clock.now() - ENTRY_LIFETIME
+    _delete(Delivery.objects.filter(created_at__lt=long_ago))
+    _delete(Entry.objects.filter(at__lt=long_ago))
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    for _ in range(_MOST_BATCHES):
+        if not (batch := list(rows.values_list("pk", flat=True)[:_BATCH])):
+            return
+        rows.filter(pk__in=batch).delete()

@@ -1,0 +1,92 @@
+"""Entries as readers and receivers get them. The API's reference is made from these."""
+
+from typing import get_args
+
+from games.rules.options import BotLevel
+from games.rules.state import AbortReason
+from games.rules.values import Timestamp, Uuid, Value
+from games.stats.records import PunishmentRecord
+
+
+class FeedSeat(Value, frozen=True):
+    """Who has a seat, under their present name. Show `label`."""
+
+    seat: int
+    player_id: Uuid | None
+    username: str | None
+    display_name: str
+    label: str
+    bot: BotLevel | None
+    automated: bool
+
+
+class FeedGame(Value, frozen=True):
+    game: Uuid
+    name: str
+    seats: list[FeedSeat]
+    tournament: Uuid | None
+
+
+class FinishedFeedGame(FeedGame, frozen=True):
+    """`winner` and `loser` are seats. The punishment's `status` is the one that it had when the game finished."""
+
+    winner: int
+    loser: int
+    punishment: PunishmentRecord
+
+
+class AbortedFeedGame(FeedGame, frozen=True):
+    reason: AbortReason
+
+
+class ShownEntry(Value, frozen=True, tag_field="type"):
+    id: Uuid
+    cursor: int
+    timestamp: Timestamp
+
+
+class GameStartedEntry(ShownEntry, frozen=True, tag="game.started"):
+    """A game started."""
+
+    data: FeedGame
+
+
+class GameFinishedEntry(ShownEntry, frozen=True, tag="game.finished"):
+    """A game finished, and its punishment was drawn."""
+
+    data: FinishedFeedGame
+
+
+class GameAbortedEntry(ShownEntry, frozen=True, tag="game.aborted"):
+    """A game or a lobby stopped, and counts for nobody."""
+
+    data: AbortedFeedGame
+
+
+class PunishmentSettledEntry(ShownEntry, frozen=True, tag="punishment.settled"):
+    """A punishment was served or forgiven."""
+
+    data: PunishmentRecord
+
+
+class PunishmentReopenedEntry(ShownEntry, frozen=True, tag="punishment.reopened"):
+    """Staff undid a settlement, so the punishment was owed again."""
+
+    data: PunishmentRecord
+
+
+AnyEntry = GameStartedEntry | GameFinishedEntry | GameAbortedEntry | PunishmentSettledEntry | PunishmentReopenedEntry
+
+
+class FeedPage(Value, frozen=True):
+    """Send `cursor` as the next `after`."""
+
+    results: list[AnyEntry]
+    cursor: int
+
+
+def type_of(shape: type[ShownEntry]) -> str:
+    return str(shape.__struct_config__.tag)
+
+
+SHAPES = {type_of(shape): shape for shape in get_args(AnyEntry)}

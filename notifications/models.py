@@ -1,0 +1,134 @@
+import base64
+import secrets
+import uuid
+
+import httpx
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from vatra_service.common import clock
+from vatra_service.common.singleton import Singleton, only_one_row
+
+MAX_URL = 500
+
+
+class Entry(models.Model):
+    """Something that happened at the club. It holds no name or text, so whatever changes those reaches it too."""
+
+    public_id = models.UUIDField(default=uuid.uuid4, help_text="Unlike a number, never used again after a restore.")
+    cursor = models.BigIntegerField(null=True, blank=True, unique=True, help_text="Given once it is committed.")
+    type = models.CharField(max_length=40)
+    subject = models.UUIDField(help_text="The id of what it is about, such as a game.")
+    facts = models.JSONField(default=dict, help_text="What was so at the time, and may change.")
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        permissions = [("read_feed", "Can read the feed")]
+
+    def __str__(self) -> str:
+        return self.type
+
+
+class FeedEnd(Singleton):
+    """The last cursor that was given. Whoever gives more locks this row."""
+
+    cursor = models.BigIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [only_one_row]
+
+    def __str__(self) -> str:
+        return f"The feed ends at {self.cursor}"
+
+
+def new_secret() -> str:
+    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+class Webhook(models.Model):
+    url = models.CharField(_("Address"), max_length=MAX_URL)
+    types = models.JSONField(_("Types"))
+    paused = models.BooleanField(
+        pgettext_lazy("webhook", "Paused"),
+        default=False,
+        help_text=_("Nothing is sent. What it misses is sent when the pause ends."),
+    )
+    secret = models.CharField(max_length=50, default=new_secret)
+    cursor = models.BigIntegerField(default=0, help_text="Entries up to this one have their deliveries.")
+    created_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        default_permissions = ()  # only for superusers
+        verbose_name = _("webhook")
+        verbose_name_plural = _("webhooks")
+
+    def __str__(self) -> str:
+        """Without the rest of the URL, which may hold a password."""
+        return f"{httpx.URL(self.url).host} #{self.pk}"
+
+
+class Delivery(models.Model):
+    """One message for one webhook: an entry, or a test."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting to be sent")
+        DELIVERED = "delivered", _("Delivered")
+        GIVEN_UP = "given_up", _("Given up")
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, "deliveries", verbose_name=_("webhook"))
+    entry = models.ForeignKey(Entry, models.CASCADE, "+", null=True, blank=True)
+    message_id = models.UUIDField(_("Id"), default=uuid.uuid4)
+    status = models.CharField(_("Status"), max_length=9, choices=Status, default=Status.WAITING)
+    tries = models.PositiveIntegerField(default=0, help_text="Since it was queued, or sent again.")
+    due_at = models.DateTimeField(null=True, blank=True, default=clock.now)
+    created_at = models.DateTimeField(default=clock.now, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        verbose_name = _("delivery")
+        verbose_name_plural = _("deliveries")
+        indexes = [
+            models.Index(fields=["webhook", "due_at", "id"], condition=Q(due_at__isnull=False), name="delivery_by_turn")
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(status="waiting", due_at__isnull=False)
+                | Q(status__in=("delivered", "given_up"), due_at__isnull=True),
+                name="delivery_is_due_while_waiting",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Delivery %(id)s") % {"id": str(self.message_id)[:8]}
+
+
+class Attempt(models.Model):
+    """Stored before anything is sent, so one that a crash cut short is on record too."""
+
+    class Outcome(models.TextChoices):
+        UNKNOWN = "unknown", _("Under way, or cut short")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Not accepted")
+        REDIRECTED = "redirected", _("Redirected, which is not followed")
+        TIMED_OUT = "timed_out", _("No answer in time")
+        NO_CONNECTION = "no_connection", _("The connection failed")
+        UNKNOWN_HOST = "unknown_host", _("The host was not found")
+        PRIVATE = "private", _("Not sent, as the address is private")
+        FAULT = "fault", _("Not sent, because of an error in Vatra")
+
+    delivery = models.ForeignKey(Delivery, models.CASCADE, "attempts")
+    at = models.DateTimeField(default=clock.now)
+    outcome = models.CharField(max_length=13, choices=Outcome, default=Outcome.UNKNOWN)
+    status = models.PositiveSmallIntegerField(null=True, blank=True, help_text="The answer's, in HTTP.")
+    detail = models.TextField(blank=True, help_text="How a refusal began, or the connection's error.")
+    ms = models.PositiveIntegerField(null=True, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.get_outcome_display()

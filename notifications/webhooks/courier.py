@@ -1,0 +1,82 @@
+"""Sends what is due, from a thread and an event loop that nothing else uses."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import structlog
+from django.conf import settings
+
+from notifications import cleanup
+from notifications.models import Attempt
+from notifications.webhooks import deliveries, sending
+from vatra_service.common.chores import chore
+from vatra_service.common.pools import Pool, Share
+from vatra_service.server.lanes import Busy, Lane
+
+Result = TypeVar("Result")
+
+_ROUND_SECONDS = 1
+_CLEAN_UP_EVERY = 60  # rounds
+
+log = structlog.get_logger(__name__)
+
+
+class Courier:
+    """Each webhook has a task of its own, which borrows a database connection only between attempts."""
+
+    def __init__(self, pool: Pool | Share, on_duty: Callable[[], bool] = lambda: True) -> None:
+        self._database = Lane("webhooks", threads=1, start_within=10, finish_within=20, pool=pool)
+        self._on_duty = on_duty
+        self._serving: dict[int, asyncio.Task[None]] = {}
+        self._stopped = False
+
+    def start(self) -> None:
+        threading.Thread(target=asyncio.run, args=[self._run()], name="courier", daemon=True).start()
+
+    def stop(self) -> None:
+        """An attempt that this cuts short is made again when its claim runs out."""
+        self._stopped = True
+
+    async def set_out(self) -> list[asyncio.Task[None]]:
+        """Starts serving each webhook that has something due, and returns the tasks of all that are being served."""
+        self._serving = {webhook_id: task for webhook_id, task in self._serving.items() if not task.done()}
+        for webhook_id in await self._ask(deliveries.webhooks_with_work) or ():
+            if webhook_id not in self._serving:
+                self._serving[webhook_id] = asyncio.create_task(self._serve(webhook_id))
+        return list(self._serving.values())
+
+    async def _run(self) -> None:
+        rounds = 0
+        while not self._stopped:
+            if self._on_duty():
+                if settings.WEBHOOKS:
+                    await self.set_out()
+                if (rounds := rounds + 1) % _CLEAN_UP_EVERY == 0:
+                    await self._ask(cleanup.clean_up)
+            await asyncio.sleep(_ROUND_SECONDS)
+
+    async def _serve(self, webhook_id: int) -> None:
+        while self._on_duty() and not self._stopped and (claim := await self._ask(deliveries.claim, webhook_id)):
+            message, began = await self._ask(claim.message), time.monotonic()
+            report = sending.Report(Attempt.Outcome.FAULT)
+            try:
+                report = await sending.send(message) if message else report
+            except Exception:
+                log.exception("chore_failed", chore="webhooks")
+            await self._ask(deliveries.record, claim, report, round((time.monotonic() - began) * 1000))
+
+    async def _ask(self, work: Callable[..., Result], *args: Any) -> Result | None:
+        """None if it failed. Whatever was left undone is still in the database."""
+
+        def attempt() -> Result | None:
+            with chore("webhooks"):
+                return work(*args)
+            return None
+
+        with suppress(Busy):
+            return await self._database.run(attempt)
+        return None

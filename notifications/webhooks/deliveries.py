@@ -1,0 +1,98 @@
+"""The queue of what is to be sent. It is all in the database, so any process can go on where another was killed."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+import structlog
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from notifications.feed import cursors
+from notifications.models import Attempt, Delivery, Entry, Webhook
+from notifications.webhooks.messages import body_of
+from notifications.webhooks.sending import ATTEMPT_SECONDS, Message, Report
+from vatra_service.common import clock, database
+from vatra_service.common.compiled import CompiledQuery
+
+PAUSES = (
+    *(timedelta(seconds=each) for each in (5, 30)),
+    *(timedelta(minutes=each) for each in (2, 10, 30)),
+    *(timedelta(hours=each) for each in (1, 2, 4, 7, 10)),
+)
+CLAIM_LIFETIME = timedelta(seconds=3 * ATTEMPT_SECONDS)
+_QUEUED_AT_ONCE = 200
+
+log = structlog.get_logger(__name__)
+
+_running = CompiledQuery(lambda: Webhook.objects.filter(paused=False).values_list("id", "cursor"))
+
+
+class Claim(NamedTuple):
+    delivery: Delivery
+    attempt: Attempt
+
+    def message(self) -> Message:
+        webhook = self.delivery.webhook
+        return Message(webhook.url, webhook.secret, str(self.delivery.message_id), body_of(self.delivery))
+
+
+def webhooks_with_work() -> list[int]:
+    """Gives new entries their deliveries, and returns the webhooks that have one due."""
+    if not (webhooks := _running()):
+        return []
+    end = cursors.catch_up()
+    for webhook_id, cursor in webhooks:
+        if cursor < end:
+            _queue(webhook_id, end)
+    due = Delivery.objects.filter(webhook=OuterRef("pk"), due_at__lte=clock.now())
+    return list(Webhook.objects.filter(Exists(due), paused=False).values_list("id", flat=True))
+
+
+@database.brief_transaction()
+def claim(webhook_id: int) -> Claim | None:
+    """Puts the next delivery off for longer than an attempt can take. If none is recorded, it is due again then."""
+    webhook, now = _held(webhook_id), clock.now()
+    delivery = webhook and webhook.deliveries.filter(due_at__lte=now).order_by("due_at", "id").first()
+    if not delivery:
+        return None
+    due = Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at)  # unless a late record has just come in
+    delivery.tries, delivery.due_at = delivery.tries + 1, now + CLAIM_LIFETIME
+    if not due.update(tries=delivery.tries, due_at=delivery.due_at):
+        return None
+    return Claim(delivery, delivery.attempts.create())
+
+
+@transaction.atomic
+def record(claimed: Claim, report: Report, ms: int) -> None:
+    delivery = claimed.delivery
+    # Unless it was sent again meanwhile, or the claim ran out and another took it.
+    ours = Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at, tries=delivery.tries)
+    about = {"webhook_id": delivery.webhook_id, "delivery_id": delivery.pk, "outcome": report.outcome.value}
+    if report.outcome is Attempt.Outcome.ACCEPTED:
+        ours.update(status=Delivery.Status.DELIVERED, due_at=None)
+    elif delivery.tries <= len(PAUSES):
+        ours.update(due_at=clock.now() + PAUSES[delivery.tries - 1])
+        log.info("webhook_failed", **about, status=report.status)
+    elif ours.update(status=Delivery.Status.GIVEN_UP, due_at=None):
+        log.warning("webhook_given_up", **about, status=report.status)
+    Attempt.objects.filter(pk=claimed.attempt.pk).update(**report._asdict(), ms=ms)
+
+
+def send_again(deliveries: QuerySet[Delivery]) -> int:
+    return deliveries.update(status=Delivery.Status.WAITING, tries=0, due_at=clock.now())
+
+
+@database.brief_transaction()
+def _queue(webhook_id: int, end: int) -> None:
+    if (webhook := _held(webhook_id)) is None or webhook.cursor >= end:
+        return
+    new = Entry.objects.filter(cursor__gt=webhook.cursor, cursor__lte=end)
+    entries = list(new.filter(type__in=webhook.types, at__gte=webhook.created_at).order_by("cursor")[:_QUEUED_AT_ONCE])
+    Delivery.objects.bulk_create(Delivery(webhook=webhook, entry=each, message_id=each.public_id) for each in entries)
+    reached = entries[-1].cursor if len(entries) == _QUEUED_AT_ONCE else end
+    Webhook.objects.filter(pk=webhook_id).update(cursor=reached)
+
+
+def _held(webhook_id: int) -> Webhook | None:
+    """None while another process or the admin has it."""
+    return Webhook.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=webhook_id, paused=False).first()

@@ -1,0 +1,130 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Permission
+
+from games.admin.account_tasks import TASKS
+from notifications.models import Attempt, Delivery, Webhook
+from notifications.webhooks import deliveries
+from notifications.webhooks.sending import Report
+from players.models import Player
+from tests.support.admin import Operator
+from tests.support.feed import let_read_the_feed
+
+WEBHOOKS, DELIVERIES = "/admin/notifications/webhook/", "/admin/notifications/delivery/"
+URL, FORM = "https://a]b@relay.test/hooks/t0ken", "#webhook_form"
+
+
+@pytest.fixture
+def page(owner, hosts):
+    """That of a webhook which has just been added."""
+    hosts["relay.test"] = ["93.184.216.34"]
+    return owner.open(f"{WEBHOOKS}add/").submit(FORM, url=URL, types=["game.finished"])
+
+
+@pytest.fixture
+def staff(api):
+    """Someone who has every permission that there is."""
+    player = Player.objects.get(pk=api.register("staff").player["id"])
+    player.is_staff = True
+    player.save()
+    player.user_permissions.set(Permission.objects.all())
+    return Operator("staff")
+
+
+def post(operator, path, **data):
+    return operator.client.post(path, data | {"csrfmiddlewaretoken": operator.client.cookies["csrftoken"].value})
+
+
+def test_adding_one_shows_its_secret_which_can_be_changed(page):
+    webhook = Webhook.objects.get()
+    assert (webhook.url, webhook.types) == (URL, ["game.finished"])
+    assert webhook.secret in page.text
+
+    page = page.follow("Change the secret").submit()
+
+    assert webhook.secret not in page.text
+    assert Webhook.objects.get().secret in page.text
+    assert not any(each in str(list(LogEntry.objects.values())) for each in ("whsec_", "t0ken"))
+
+
+def test_a_test_is_sent_read_and_sent_again(owner, page):
+    page = page.submit("#test")
+    assert "webhook.test" in page.text
+    assert "None yet." in page.text
+    refusal = Report(Attempt.Outcome.REJECTED, 418, "<script>teapot</script>")
+    deliveries.record(deliveries.claim(Webhook.objects.get().pk), refusal, 12)
+
+    page = owner.open(page.response.wsgi_request.path)
+    assert "Not accepted (418) 2027-01-15 08:00:00 · 12 ms <script>teapot</script>" in page.text
+
+    for again in (
+        lambda: page.submit("#again"),
+        lambda: owner.open(DELIVERIES).act("send_again", Delivery.objects.get().pk),
+    ):
+        Delivery.objects.update(status="given_up", due_at=None)
+        assert "1 delivery will be sent again." in again().text
+        assert deliveries.webhooks_with_work() == [Webhook.objects.get().pk]
+    assert "Not accepted (418)" in owner.open(WEBHOOKS).follow("1").rows[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "error"),
+    [
+        ({"url": "http://inside.test/"}, "That address is private"),
+        ({"url": "http://nowhere.test/"}, "That host was not found"),
+        ({"url": "javascript:alert(1)"}, "Use a whole address"),
+        ({"url": URL + "x" * 500}, "at most 500"),
+        ({"types": []}, "required"),
+        ({"types": ["game.won"]}, "valid choice"),
+    ],
+)
+def test_a_bad_form_says_why(owner, page, hosts, fields, error):
+    hosts["inside.test"] = ["10.0.0.1"]
+
+    for form in (page, owner.open(f"{WEBHOOKS}add/")):
+        assert error in form.submit(FORM, **{"url": URL} | fields).text
+
+    assert list(Webhook.objects.values_list("url", "types")) == [(URL, ["game.finished"])]
+
+
+def test_one_whose_host_is_gone_can_be_paused_and_deleted(owner, page, hosts):
+    hosts.clear()
+    page.submit(FORM, paused="on")
+    assert "when this webhook is sending again" in page.submit("#test").text
+
+    page.follow("Delete").submit()
+
+    assert (Webhook.objects.count(), Delivery.objects.count()) == (0, 0)
+    assert owner.open("/admin/admin/logentry/").status == 200
+
+
+def test_only_a_superuser_gets_in(page, staff):
+    webhook = Webhook.objects.get()
+    delivery = webhook.deliveries.create()
+    pages = [f"{WEBHOOKS}{webhook.pk}/{rest}/" for rest in ("change", "secret", "delete", "history")]
+    pages += [WEBHOOKS, f"{WEBHOOKS}add/", DELIVERIES, f"{DELIVERIES}{delivery.pk}/change/"]
+    buttons = [f"{WEBHOOKS}{webhook.pk}/test/", f"{DELIVERIES}{delivery.pk}/again/"]
+
+    assert {staff.open(path).status for path in pages} == {403}
+    assert {post(staff, path).status_code for path in pages + buttons} == {403}
+    assert "Webhooks" not in staff.open("/admin/").text
+
+
+def test_other_staff_can_neither_give_the_feed_nor_get_into_an_account_that_has_it(staff, trio):
+    ana, ben = (f"/admin/players/player/{each.player['id']}/" for each in trio[:2])
+    let_read_the_feed("ben")
+
+    read_feed = Permission.objects.get(codename="read_feed").pk
+    post(staff, f"{ana}change/", username="ana", display_name="Saved", user_permissions=read_feed)
+
+    assert not Player.objects.get(display_name="Saved").user_permissions.exists()
+    assert {staff.open(f"{ben}tasks/{slug}/").status for slug in TASKS} == {403}
+
+
+def test_odd_addresses_are_never_a_server_error(owner, page):
+    huge = "9" * 30
+    odd = ("?webhook=%00", "?status=x", f"?webhook={huge}", "?secret__startswith=w", "%00/change/", f"{huge}/change/")
+    for listed in (WEBHOOKS, DELIVERIES):
+        assert max(owner.open(listed + rest).status for rest in (*odd, "?o=9", "1/test/", "1/again/")) < 500
+    buttons = (f"{WEBHOOKS}{huge}/test/", f"{WEBHOOKS}{huge}/secret/", f"{DELIVERIES}{huge}/again/")
+    assert {post(owner, path).status_code for path in buttons} == {404}
