@@ -2,11 +2,23 @@ import argparse
 import resource
 import signal
 
-from benchmarks import beside_the_peers, crowds, fairness, growth, long_hand, memory, overload, whole_games, windows
+from benchmarks import (
+    beside_the_peers,
+    crowds,
+    fairness,
+    feed,
+    growth,
+    long_hand,
+    memory,
+    overload,
+    whole_games,
+    windows,
+)
 
 BENCHMARKS = {
     "peer": beside_the_peers.run,
     "whole-games": whole_games.run,
+    "feed": feed.run,
     "long-hand": long_hand.run,
     "growth": growth.run,
     "crowds": crowds.run,

@@ -29,7 +29,7 @@ Costs = dict[str, float]  # milliseconds of CPU
 
 def run() -> None:
     with _checkout(_FIRST_RELEASE) as folder, services.production() as now, services.production(project=folder) as then:
-        rounds = uvloop.run(_take_turns([now, then]))
+        rounds = uvloop.run(take_turns([now, then]))
     print(f"{'CPU':10}  {'now':>9}  {'1.0.0':>9}  less by")
     for work in rounds[0][0]:
         ours, theirs = (median(pair[side][work] for pair in rounds) for side in (0, 1))
@@ -45,10 +45,10 @@ def _checkout(commit: str) -> Iterator[Path]:
         yield Path(folder)
 
 
-async def _take_turns(stacks: list[Stack]) -> list[list[Costs]]:
+async def take_turns(stacks: list[Stack], count: int = _ROUNDS) -> list[list[Costs]]:
     await asyncio.sleep(_SETTLING_SECONDS)
     sides = [(stack, await _at_rest(stack)) for stack in stacks]
-    rounds = [[await _play(*side) for side in sides] for _ in trange(1 + _ROUNDS, desc="rounds", leave=False)]
+    rounds = [[await _play(*side) for side in sides] for _ in trange(1 + count, desc="rounds", leave=False)]
     return rounds[1:]  # the first warms both up
 
 
