@@ -204,6 +204,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the club's feed
+         * @description The entries after `after`, oldest first and 100 at most. If there are none, waits for one.
+         *
+         *     It covers private games too, so it needs a permission that a superuser gives. Entries last 30 days.
+         */
+        get: operations["read_feed"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/games/{game_id}": {
         parameters: {
             query?: never;
@@ -966,7 +988,110 @@ export interface paths {
         trace?: never;
     };
 }
-export type webhooks = Record<string, never>;
+export interface webhooks {
+    "game.started": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A game started. */
+        post: operations["on_game_started"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "game.finished": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A game finished, and its punishment was drawn. */
+        post: operations["on_game_finished"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "game.aborted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A game or a lobby stopped, and counts for nobody. */
+        post: operations["on_game_aborted"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "punishment.settled": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A punishment was served or forgiven. */
+        post: operations["on_punishment_settled"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "punishment.reopened": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Staff undid a settlement, so the punishment was owed again. */
+        post: operations["on_punishment_reopened"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "webhook.test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A superuser sent a test. It is not in the feed, and `data` is empty. */
+        post: operations["on_webhook_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
 export interface components {
     schemas: {
         /**
@@ -974,6 +1099,15 @@ export interface components {
          * @enum {string}
          */
         AbortReason: "abandoned" | "idle" | "staff" | "stalemate";
+        /** AbortedFeedGame */
+        AbortedFeedGame: {
+            /** Format: uuid */
+            game: string;
+            name: string;
+            seats: components["schemas"]["FeedSeat"][];
+            tournament: string | null;
+            reason: components["schemas"]["AbortReason"];
+        };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         AccountChanges: {
             display_name?: string;
@@ -1127,6 +1261,36 @@ export interface components {
             agreements: components["schemas"]["AgreementRecord"][];
             punishments: components["schemas"]["PunishmentRecord"][];
         };
+        FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"];
+        /** FeedGame */
+        FeedGame: {
+            /** Format: uuid */
+            game: string;
+            name: string;
+            seats: components["schemas"]["FeedSeat"][];
+            tournament: string | null;
+        };
+        /**
+         * FeedPage
+         * @description Send `cursor` as the next `after`.
+         */
+        FeedPage: {
+            results: components["schemas"]["FeedEntry"][];
+            cursor: number;
+        };
+        /**
+         * FeedSeat
+         * @description Who has a seat, under their present name. Show `label`.
+         */
+        FeedSeat: {
+            seat: number;
+            player_id: string | null;
+            username: string | null;
+            display_name: string;
+            label: string;
+            bot: components["schemas"]["BotLevel"] | null;
+            automated: boolean;
+        };
         /**
          * FieldError
          * @description `params` are the values in `detail`.
@@ -1137,6 +1301,20 @@ export interface components {
             params: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * FinishedFeedGame
+         * @description `winner` and `loser` are seats. The punishment's `status` is the one that it had when the game finished.
+         */
+        FinishedFeedGame: {
+            /** Format: uuid */
+            game: string;
+            name: string;
+            seats: components["schemas"]["FeedSeat"][];
+            tournament: string | null;
+            winner: number;
+            loser: number;
+            punishment: components["schemas"]["PunishmentRecord"];
         };
         /**
          * FireCalledEvent
@@ -1165,6 +1343,20 @@ export interface components {
             slammed: number[];
         };
         /**
+         * GameAbortedEntry
+         * @description A game or a lobby stopped, and counts for nobody.
+         */
+        GameAbortedEntry: {
+            /** @enum {unknown} */
+            type: "game.aborted";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["AbortedFeedGame"];
+        };
+        /**
          * GameAbortedEvent
          * @description The game stopped and counts for nobody.
          */
@@ -1175,6 +1367,20 @@ export interface components {
             seq: number;
             /** Format: date-time */
             at: string;
+        };
+        /**
+         * GameFinishedEntry
+         * @description A game finished, and its punishment was drawn.
+         */
+        GameFinishedEntry: {
+            /** @enum {unknown} */
+            type: "game.finished";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["FinishedFeedGame"];
         };
         /**
          * GameFinishedEvent
@@ -1214,6 +1420,20 @@ export interface components {
         GameRecordPage: {
             results: components["schemas"]["GameRecord"][];
             next: string | null;
+        };
+        /**
+         * GameStartedEntry
+         * @description A game started.
+         */
+        GameStartedEntry: {
+            /** @enum {unknown} */
+            type: "game.started";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["FeedGame"];
         };
         /**
          * GameStartedEvent
@@ -1657,6 +1877,20 @@ export interface components {
             next: string | null;
         };
         /**
+         * PunishmentReopenedEntry
+         * @description Staff undid a settlement, so the punishment was owed again.
+         */
+        PunishmentReopenedEntry: {
+            /** @enum {unknown} */
+            type: "punishment.reopened";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["PunishmentRecord"];
+        };
+        /**
          * PunishmentReopenedEvent
          * @description Staff undid a settlement, so the punishment is owed again.
          */
@@ -1666,6 +1900,20 @@ export interface components {
             seq: number;
             /** Format: date-time */
             at: string;
+        };
+        /**
+         * PunishmentSettledEntry
+         * @description A punishment was served or forgiven.
+         */
+        PunishmentSettledEntry: {
+            /** @enum {unknown} */
+            type: "punishment.settled";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["PunishmentRecord"];
         };
         /**
          * PunishmentSettledEvent
@@ -2095,6 +2343,21 @@ export interface components {
          */
         VoidReason: "blocked" | "outage";
         /**
+         * WebhookTest
+         * @description A superuser sent a test. It is not in the feed, and `data` is empty.
+         */
+        WebhookTest: {
+            /** @enum {unknown} */
+            type: "webhook.test";
+            /** Format: uuid */
+            id: string;
+            /** Format: date-time */
+            timestamp: string;
+            data: {
+                [key: string]: unknown;
+            };
+        };
+        /**
          * YourView
          * @description What only the viewer knows. `actions` is what would succeed now.
          *
@@ -2117,6 +2380,7 @@ export interface components {
     pathItems: never;
 }
 export type AbortReason = components['schemas']['AbortReason'];
+export type AbortedFeedGame = components['schemas']['AbortedFeedGame'];
 export type AccountChanges = components['schemas']['AccountChanges'];
 export type Action = components['schemas']['Action'];
 export type Adoption = components['schemas']['Adoption'];
@@ -2135,13 +2399,21 @@ export type Credentials = components['schemas']['Credentials'];
 export type Erasure = components['schemas']['Erasure'];
 export type Event = components['schemas']['Event'];
 export type Export = components['schemas']['Export'];
+export type FeedEntry = components['schemas']['FeedEntry'];
+export type FeedGame = components['schemas']['FeedGame'];
+export type FeedPage = components['schemas']['FeedPage'];
+export type FeedSeat = components['schemas']['FeedSeat'];
 export type FieldError = components['schemas']['FieldError'];
+export type FinishedFeedGame = components['schemas']['FinishedFeedGame'];
 export type FireCalledEvent = components['schemas']['FireCalledEvent'];
 export type FireView = components['schemas']['FireView'];
+export type GameAbortedEntry = components['schemas']['GameAbortedEntry'];
 export type GameAbortedEvent = components['schemas']['GameAbortedEvent'];
+export type GameFinishedEntry = components['schemas']['GameFinishedEntry'];
 export type GameFinishedEvent = components['schemas']['GameFinishedEvent'];
 export type GameRecord = components['schemas']['GameRecord'];
 export type GameRecordPage = components['schemas']['GameRecordPage'];
+export type GameStartedEntry = components['schemas']['GameStartedEntry'];
 export type GameStartedEvent = components['schemas']['GameStartedEvent'];
 export type GameView = components['schemas']['GameView'];
 export type GameViewPage = components['schemas']['GameViewPage'];
@@ -2184,7 +2456,9 @@ export type PlayerViewPage = components['schemas']['PlayerViewPage'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type PunishmentRecord = components['schemas']['PunishmentRecord'];
 export type PunishmentRecordPage = components['schemas']['PunishmentRecordPage'];
+export type PunishmentReopenedEntry = components['schemas']['PunishmentReopenedEntry'];
 export type PunishmentReopenedEvent = components['schemas']['PunishmentReopenedEvent'];
+export type PunishmentSettledEntry = components['schemas']['PunishmentSettledEntry'];
 export type PunishmentSettledEvent = components['schemas']['PunishmentSettledEvent'];
 export type PunishmentStartedEvent = components['schemas']['PunishmentStartedEvent'];
 export type PunishmentStatus = components['schemas']['PunishmentStatus'];
@@ -2229,6 +2503,7 @@ export type TravelingCard = components['schemas']['TravelingCard'];
 export type Update = components['schemas']['Update'];
 export type Visibility = components['schemas']['Visibility'];
 export type VoidReason = components['schemas']['VoidReason'];
+export type WebhookTest = components['schemas']['WebhookTest'];
 export type YourView = components['schemas']['YourView'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -3422,6 +3697,88 @@ export interface operations {
             };
             /** @description `unsupported_media_type` */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_feed: {
+        parameters: {
+            query?: {
+                /** @description The `cursor` of the last answer. */
+                after?: number;
+                /** @description Seconds to wait for an entry, 30 at most. */
+                wait?: number;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeedPage"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8005,6 +8362,180 @@ export interface operations {
                 content: {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
+            };
+        };
+    };
+    on_game_started: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GameStartedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_game_finished: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GameFinishedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_game_aborted: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GameAbortedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_punishment_settled: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PunishmentSettledEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_punishment_reopened: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PunishmentReopenedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_webhook_test: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookTest"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
