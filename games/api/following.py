@@ -16,7 +16,7 @@ from games.selectors.updates import ShownEvent, Update
 from players.api.permissions import SignedIn
 from players.api.throttles import charge
 from vatra_service.api import schema
-from vatra_service.api.handoff import Work
+from vatra_service.api.handoff import ITS_CALLER, Work
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
 
@@ -58,6 +58,7 @@ class Stream(PlayRoute):
 
 class OwnStream(GameRoute):
     permission_classes = (SignedIn,)
+    subject = ITS_CALLER
 
     @documented("stream_own_games", "Follow all your games", answer=Update, media_type="text/event-stream")
     def get(self, request: Request) -> HttpResponse:
@@ -66,7 +67,9 @@ class OwnStream(GameRoute):
         It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
         """
         follower = self.visit.follower()
-        return following.stream(own_games.subscribe(follower), follower, resumable=False)
+        subscription = own_games.subscribe(follower)
+        charge(request, len(subscription.first))
+        return following.stream(subscription, follower, resumable=False)
 
 
 class Hands(PlayRoute):

@@ -32,12 +32,12 @@ def ruling(table: Table, due: Due, until: Moment, uptime: Uptime) -> Ruling | Po
     if everyone_has_slammed(state):
         if not uptime.has_passed(due.at):
             return Postponed.UNVOUCHED
-        return Ruling(Expire(), uptime.trouble(table.id, state.current_fire, complete=True))
+        return Ruling(Expire(), uptime.trouble(table, complete=True))
     if not uptime.holds_nothing(table.id, before=due.at):
         return Postponed.UNVOUCHED
     if state.phase is Phase.REACTING:
         return _closing_the_window(table, due, until, uptime)
-    return Ruling(RestartClock() if uptime.turned_moves_away(table.id, due.at - REPEAT_MS, due.at) else Expire())
+    return Ruling(RestartClock() if uptime.turned_moves_away(table, due.at - REPEAT_MS, due.at) else Expire())
 
 
 def trouble_for_move(table: Table, arrived_at: Moment, uptime: Uptime) -> Trouble:
@@ -48,12 +48,12 @@ def trouble_for_move(table: Table, arrived_at: Moment, uptime: Uptime) -> Troubl
     fire = state.current_fire
     if len(fire.slams) < len(state.seats) - 2 and arrived_at <= (deadline(state) or 0):
         return NOT_YET_KNOWN
-    return uptime.trouble(table.id, fire, complete=uptime.has_passed(max(arrived_at, last_slam_at(fire))))
+    return uptime.trouble(table, complete=uptime.has_passed(max(arrived_at, last_slam_at(fire))))
 
 
 def _closing_the_window(table: Table, due: Due, until: Moment, uptime: Uptime) -> Ruling | Postponed:
     state = table.state
-    trouble = uptime.trouble(table.id, state.current_fire, complete=True)
+    trouble = uptime.trouble(table, complete=True)
     overtime = overtime_ms(state, trouble)
     closes_at = due.at + overtime
     must_be_clear_from = min(state.waiting_since, due.at - REPEAT_MS)

@@ -10,11 +10,11 @@ from django.db.models import CharField, DateTimeField, Q
 
 from games import models
 from games.models import Handover, WebProcess
-from games.rules.state import Fire
 from games.rules.trouble import Outage, Trouble
 from games.rules.values import Moment
+from games.selectors.tables import Table
 from vatra_service.common import clock
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common.compiled import Among, CompiledQuery, Parameter
 
 UNNOTICED_MS = 20_000  # for how long a client trusts a stream that has gone silent
 _FROM_THE_FUTURE_MS = 500
@@ -28,7 +28,7 @@ _handovers = CompiledQuery(
 )
 _outages = CompiledQuery(
     lambda: models.Outage.objects.filter(
-        Q(game="") | Q(game=Parameter(CharField())), ended_at__gt=Parameter(DateTimeField(), place=1)
+        Q(game="") | Q(Among("game")), ended_at__gt=Parameter(DateTimeField(), place=1)
     ).values_list("cause", "began_at", "ended_at")
 )
 
@@ -65,11 +65,11 @@ class Uptime:
             beat_wanted.set()
         return clear
 
-    def turned_moves_away(self, game_id: str, start: Moment, end: Moment) -> bool:
-        return any(outage.began < end for _, outage in self._outages(game_id, since=start))
+    def turned_moves_away(self, table: Table, start: Moment, end: Moment) -> bool:
+        return any(outage.began < end for _, outage in self._outages(table, since=start))
 
-    def trouble(self, game_id: str, fire: Fire, complete: bool) -> Trouble:
-        stored_at = 0
+    def trouble(self, table: Table, complete: bool) -> Trouble:
+        fire, stored_at = table.state.current_fire, 0
         first: dict[int, tuple[Moment, Moment]] = {}  # by seat: when it was told, and since when it had waited
         for asked_at, at in sorted(_handovers(fire.id), key=lambda row: row[1], reverse=True):
             first |= {int(seat): (clock.to_ms(at), asked) for seat, asked in asked_at.items()}
@@ -77,7 +77,7 @@ class Uptime:
         # The time until a racer asked is their own, so that nobody gains by connecting late.
         handed_at = {seat: max(stored_at, at - max(0, asked - fire.at)) for seat, (at, asked) in first.items()}
         came_late = frozenset(seat for seat, (_, asked) in first.items() if asked > fire.at)
-        outages = self._outages(game_id, since=fire.at - UNNOTICED_MS)
+        outages = self._outages(table, since=fire.at - UNNOTICED_MS)
         of_slams = tuple(outage for cause, outage in outages if cause != models.Outage.Cause.OVERLOAD)
         lost_a_process = any(cause == models.Outage.Cause.LOST for cause, _ in outages)
         return Trouble(complete, stored_at, handed_at, of_slams, lost_a_process, came_late)
@@ -86,6 +86,7 @@ class Uptime:
     def _processes(self) -> list[_Process]:
         return [] if _ignored.is_set() else [_Process(clock.to_ms(at), held) for at, held in _processes()]
 
-    def _outages(self, game_id: str, since: Moment) -> list[tuple[str, Outage]]:
-        rows = [] if _ignored.is_set() else _outages(game_id, clock.to_datetime(since))
+    def _outages(self, table: Table, since: Moment) -> list[tuple[str, Outage]]:
+        subjects = [table.id, *(str(seat.player_id) for seat in table.state.people)]
+        rows = [] if _ignored.is_set() else _outages(subjects, clock.to_datetime(since))
         return [(cause, Outage(clock.to_ms(began), clock.to_ms(ended))) for cause, began, ended in rows]

@@ -12,6 +12,7 @@ from games.selectors.access import Viewer, may_see
 from games.selectors.involvement import unfinished_games_of
 from games.selectors.tables import Table
 from games.selectors.updates import Rendered
+from vatra_service.api.problems import MEMBERS_ONLY, Problem
 from vatra_service.common import clock
 
 AFTER_THE_END_MS = 600_000  # for its settling and its rematch
@@ -90,4 +91,5 @@ class _OwnGames:
         except _Over:
             del self._games[table.id]
         except Exception as error:
-            await self._coming.put(error)
+            if not (isinstance(error, Problem) and error.kind is MEMBERS_ONLY):  # which bars this game alone
+                await self._coming.put(error)

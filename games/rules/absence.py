@@ -63,7 +63,8 @@ def leave(decision: Decision, number: int, excused: bool = False) -> None:
         decision.record(e.AutopilotChanged(number, on=True))
     if number == before.host:
         lobby.hand_the_table_on(decision)
-    if not decision.state.people and before.phase is Phase.LOBBY and before.organiser is None:
+    is_the_organisers = before.organiser is not None and before.host is None
+    if not decision.state.people and before.phase is Phase.LOBBY and not is_the_organisers:
         decision.record(e.GameAborted(AbortReason.ABANDONED))
 
 

@@ -6,7 +6,7 @@ from games.rules.decision import Decision
 from games.rules.legal import is_the_hosts_own, may_take_over, phase_objection
 from games.rules.options import BotLevel, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
-from games.rules.state import OVER, Phase, State
+from games.rules.state import OVER, AbortReason, Phase, State
 
 
 def join(decision: Decision, player_id: str, agrees_to: int | None, invited: bool) -> None:
@@ -60,6 +60,8 @@ def remove_player(decision: Decision, player_id: str, ban: bool) -> None:
     decision.record(e.PlayerBanned(seat, player_id) if ban else e.PlayerLeft(seat, player_id))
     if hosted:
         hand_the_table_on(decision)
+    if hosted and not decision.state.people:
+        decision.record(e.GameAborted(AbortReason.ABANDONED))
 
 
 def hand_the_table_on(decision: Decision) -> None:

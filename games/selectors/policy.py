@@ -1,8 +1,8 @@
 """Which lobbies the club's policy does not let start."""
 
-from django.db.models import Exists, F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from games.models import Game, Seat, TermsPolicy
+from games.models import Agreement, Game, Seat, TermsPolicy
 from games.rules.cards import Suit
 from players.models import AccessPolicy
 from vatra_service.common.compiled import Among, CompiledQuery
@@ -19,9 +19,13 @@ def _forbidden_terms() -> Q:
 
 with_forbidden_terms = CompiledQuery(lambda: Game.objects.filter(Among("pk"), _forbidden_terms()).values_list("id"))
 guests_among_members = CompiledQuery(
-    lambda: Seat.objects.filter(
-        Among("game"), Exists(AccessPolicy.objects.filter(members_only=True)), player__guest=True
-    ).values_list("id")
+    lambda: (
+        Seat.objects.filter(Among("game"), Exists(AccessPolicy.objects.filter(members_only=True)), player__guest=True)
+        .filter(
+            Exists(Agreement.objects.filter(game=OuterRef("game"), player=OuterRef("player")))
+        )  # or they are left out
+        .values_list("id")
+    )
 )
 
 

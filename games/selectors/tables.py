@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 from django.db.models import TextField, UUIDField
@@ -68,15 +67,18 @@ def _translated(penalties: Penalties, translations: str, language: str) -> Penal
     return replace(penalties, **json.loads(translations).get(language, {}))
 
 
-_PARTS: tuple[tuple[Any, ...], ...] = (
-    ("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at"),
-    ("name", "reference", "reference_owner_id", "created_at", "finished_at"),
-    ("terms__plan_id", Cast("terms__translations", TextField()), *(f"terms__{s}" for s in Penalties.__struct_fields__)),
-    ("organiser_id", *(f"organiser__{name}" for name in Name.__struct_fields__)),
-    ("seats__player_id", *(f"seats__player__{name}" for name in Name.__struct_fields__)),
+_COLUMNS: tuple[Any, ...] = (
+    *("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at"),
+    *("name", "reference", "reference_owner_id", "created_at", "finished_at"),
+    *(
+        "terms__plan_id",
+        Cast("terms__translations", TextField()),
+        *(f"terms__{s}" for s in Penalties.__struct_fields__),
+    ),
+    *("organiser_id", *(f"organiser__{name}" for name in Name.__struct_fields__)),
+    *("seats__player_id", *(f"seats__player__{name}" for name in Name.__struct_fields__)),
 )
-_COLUMNS = [column for part in _PARTS for column in part]
-_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = starmap(slice, pairwise(accumulate(map(len, _PARTS), initial=0)))
+_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = slice(0, 8), slice(8, 13), slice(13, 19), slice(19, 24), slice(24, 29)
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 

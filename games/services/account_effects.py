@@ -23,7 +23,8 @@ def erase(player: Player) -> None:
     """Leaves the open games, forgives what is owed either way, and makes the account anonymous."""
     theirs = Q(punishment__winner__player=player) | Q(punishment__loser__player=player)
     # Settled punishments are held too, as staff could be making one owed again at this moment.
-    held = Game.objects.filter(pk__in=_hold_games(player, among("phase", UNFINISHED) | _OWED | theirs))
+    opened = Q(reference_owner=player) | (Q(organiser=player) & among("phase", UNFINISHED))
+    held = Game.objects.filter(pk__in=_hold_games(player, among("phase", UNFINISHED) | _OWED | theirs, opened))
     accounts.anonymise(player)
     Game.objects.filter(reference_owner=player).update(reference="", reference_owner=None)
     _stop_organising(player)
@@ -33,7 +34,7 @@ def erase(player: Player) -> None:
 
 @transaction.atomic
 def suspend(player: Player) -> None:
-    game_ids = _hold_games(player, among("phase", UNFINISHED))
+    game_ids = _hold_games(player, among("phase", UNFINISHED), Q(organiser=player) & among("phase", UNFINISHED))
     accounts.mark_suspended(player)
     engine.tell_all(game_ids, Excuse(str(player.pk)))
     _stop_organising(player)
@@ -58,16 +59,19 @@ def announce_rename(player: Player, new_display_name: bool, only: list[str] | No
 def _stop_organising(player: Player) -> None:
     """Calls off the lobbies that nobody else could start."""
     organised = _ids(Game.objects.unfinished().filter(organiser=player))
-    hold(organised)
     unhosted = [table.id for table in tables.load_many(organised) if table.state.host is None]
     engine.tell_all(unhosted, CallOff(), str(player.pk))
 
 
-def _hold_games(player: Player, which: Q) -> list[str]:
-    """Stops the player from taking a new seat, and makes any write in flight to these games of theirs start over."""
+def _hold_games(player: Player, which: Q, also: Q | None = None) -> list[str]:
+    """Stops the player from taking a new seat, and makes any write in flight to these games of theirs start over.
+
+    Those in `also` need no seat of theirs. They are held in the same go, to keep the order, and not returned.
+    """
     Player.objects.select_for_update(no_key=True).values("pk").get(pk=player.pk)
     game_ids = _ids(Game.objects.filter(which, seats__player=player))
-    hold(game_ids)  # by id, so that a game which finishes while we wait for it is still among them
+    # By id, so that a game which finishes while we wait for it is still among them.
+    hold(game_ids + (_ids(Game.objects.filter(also)) if also else []))
     return game_ids
 
 

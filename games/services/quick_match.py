@@ -19,6 +19,9 @@ from games.selectors.tables import Table
 from games.services import lobby, terms
 from players import accounts
 from players.models import Player
+from vatra_service.common import clock
+
+_TIME_TO_AGREE_MS = 3000
 
 
 @transaction.atomic
@@ -31,12 +34,18 @@ def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
     fresh = plan.as_terms()
     with_room = _waiting().annotate(taken=Count("seats")).filter(taken__lt=quick.SEATS)
     for table in _load(with_room.order_by("-taken", "created_at")):
-        if table.state.options.traveling_card == traveling_card and terms.read_the_same(table, fresh):
+        if _suits(table, traveling_card) and terms.read_the_same(table, fresh):
             with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
                 return lobby.join(table.id, player, key)
     setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=quick.SEATS), str(fresh.pk))
     opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
     return engine.open_table(opening, key)
+
+
+def _suits(table: Table, traveling_card: bool) -> bool:
+    state = table.state
+    about_to_start = state.starts_at and state.starts_at - clock.now_ms() < _TIME_TO_AGREE_MS
+    return state.options.traveling_card == traveling_card and not about_to_start
 
 
 def _hold_the_plan() -> PunishmentPlan:

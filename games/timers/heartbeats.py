@@ -30,7 +30,7 @@ class Gap(NamedTuple):
     began: Moment
     ended: Moment
     cause: Outage.Cause = Outage.Cause.FAULT
-    game: str = ""
+    game: str = ""  # or a player, for all of theirs
 
 
 class Pulse:

@@ -158,3 +158,13 @@ def test_a_guests_tables_go_with_them_when_adopted_and_keep_them_from_being_clea
     clock.advance(40 * 86_400_000)
     cleanup.clean_up()
     assert Player.objects.filter(pk=forgotten.player["id"]).exists()
+
+
+def test_a_rematch_that_its_host_leaves_empty_is_opened_anew_by_the_next_caller(dan, party, trio):
+    dan.delete(party.path).ok
+    again = Party(trio, party.do(0, "rematch").ok["id"])
+
+    assert again.do(0, "leave").status == 204
+
+    assert dan.get(again.path).ok["phase"] == "aborted"
+    assert party.do(1, "rematch").ok["host"] == 0

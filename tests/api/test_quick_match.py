@@ -3,6 +3,7 @@ import pytest
 from games.models import PunishmentPlan, Seat, TermsPolicy
 from games.rules.evolve import replay
 from games.selectors import tables
+from players.models import AccessPolicy
 from tests.support.tables import Party
 
 
@@ -126,3 +127,22 @@ def test_a_table_whose_plan_is_withdrawn_while_it_waits_is_called_off(api, clock
     clock.run(15_000)
 
     assert party.view()["abort_reason"] == "staff"
+
+
+def test_nobody_is_sent_to_a_table_that_is_about_to_start(api, clock):
+    party = strangers(api, 1, agreeing=[0])
+    clock.run(12_001)
+
+    assert strangers(api, 1).id != party.id
+
+
+def test_members_start_without_a_guest_who_can_no_longer_agree(api, trio, clock):
+    party = Party(trio, strangers(api, 1).id)
+    for person in trio:
+        person.post("/quick-match").ok
+        person.post(f"{party.path}/agree", {"revision": 1}).ok
+    AccessPolicy(members_only=True).save()
+
+    clock.run(15_000)
+
+    assert names(party.view()) == ["ana", "ben", "cleo"]

@@ -110,6 +110,15 @@ def test_a_move_that_was_turned_away_stops_its_own_games_clock_only(party, clock
     assert passes(party) == timeouts
 
 
+def test_an_outage_of_a_player_is_one_of_their_game(party, clock):
+    clock.advance(TURN_MS - 100)
+    clock.beat(gaps=[Gap(clock.ms - 1, clock.ms, Outage.Cause.FAULT, party.people[1].player["id"])])
+
+    clock.run(100)
+
+    assert passes(party) == 0
+
+
 def test_a_move_after_a_deadline_that_is_not_vouched_for_waits_and_changes_nothing(party, clock, impatient):
     clock.silence(TURN_MS + 10)
 

@@ -2,7 +2,7 @@ import re
 
 from games.api import visits
 from games.api.inputs import MAX_WAIT_SECONDS
-from games.api.socket.conversation import HELLO_SECONDS
+from games.api.socket.conversation import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
 from games.engine.idempotency import KEY_LIFETIME
 from games.live import stream_limits
@@ -50,6 +50,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Frame on a socket": f"{MAX_BODY_BYTES / 1024:g} KiB",
         "Frames on one socket, pings included": f"{MOST_FRAMES} in {STALLED_SECONDS} s",
         "Time to say `hello` on a socket": f"{HELLO_SECONDS} s",
+        "Follows and unfollows that wait on one socket": f"{MOST_WAITING_FOLLOWS}",
         "Name of a table": f"{MAX_NAME} characters",
         "Reference of a table": f"{MAX_REFERENCE} characters",
         "Name of a token": f"{MAX_TOKEN_NAME} characters",

@@ -92,6 +92,22 @@ def test_of_failed_reads_only_a_players_following_is_an_outage(availability, rou
     assert (len(availability.take_refusals()), availability.takes_moves) == (outages, True)
 
 
+def test_a_503_on_a_players_own_stream_is_an_outage_of_theirs(availability):
+    statuses, placement = iter([200, 503]), routing.place("GET", "/api/v1/me/stream")
+
+    def django(environ, placement):
+        environ[CALLER] = "a player's id"
+        return HttpResponse(status=next(statuses))
+
+    async def twice(door):
+        for _ in range(2):
+            await door.answer(request(HTTP_AUTHORIZATION="t"), placement)
+
+    asyncio.run(twice(Admission(django)))
+
+    assert [refusal.subject for refusal in availability.take_refusals()] == ["a player's id"]
+
+
 def test_a_process_whose_heartbeat_fails_is_not_ready(db, availability):
     availability.note_pulse(healthy=False)
     assert in_process("GET", "/readyz", {}, b"").status == 503

@@ -90,7 +90,8 @@ def through_the_socket(method, path, headers, content):
         request = messages.read(json.dumps({"id": 1, "key": headers.get("Idempotency-Key")} | fields), "en")
         reply = _handle(token, lambda visit: requests.move(request, visit))
     elif route == "stream":
-        fields = {"op": "follow", "game": "mine" if game_id == "me" else game_id} | dict(parse_qsl(link.query))
+        fields = {"op": "follow", "game": "mine" if game_id == "me" else game_id}
+        fields |= {} if game_id == "me" else dict(parse_qsl(link.query))
         fields |= {"after": int(fields["after"])} if "after" in fields else {}
         request = messages.read(json.dumps({"id": 1} | fields), "en")
         reply = _handle(token, lambda visit: requests.follow(request, False, visit))

@@ -13,6 +13,7 @@ from vatra_service.common import clock
 ARRIVED_AT = "vatra.arrived_at"
 QUEUED_ALONE = "vatra.queued_alone"  # with no other request of its caller's ahead of it
 CALLER = "vatra.caller"  # who a token turned out to belong to
+ITS_CALLER = "caller"  # as a subject: an outage of the request is one of all its player's games
 
 
 class Work(Enum):
@@ -40,6 +41,8 @@ def kept_waiting_since(environ: Mapping[str, Any]) -> int:
 
 class Waiting(HttpResponse):
     """The front calls `on_end`, on a thread, once the client waits no more."""
+
+    holds_a_file = True
 
     def __init__(self, content: bytes, content_type: str, on_end: Callable[[], object]) -> None:
         super().__init__(content, content_type)

@@ -14,7 +14,7 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from vatra_service.api import observing, problems, speaking
-from vatra_service.api.handoff import ARRIVED_AT, CALLER, QUEUED_ALONE, Waiting
+from vatra_service.api.handoff import ARRIVED_AT, CALLER, ITS_CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.common import clock, languages
 from vatra_service.common.rates import address_in
@@ -57,7 +57,9 @@ class Admission:
             handler or self._django,
         )
         ahead = lane.waiting_of(priority, self.caller_of(environ))
-        environ[QUEUED_ALONE] = not ahead
+        environ[QUEUED_ALONE] = environ.get(QUEUED_ALONE, True) and not ahead
+        if placement.subject == ITS_CALLER:
+            placement = placement._replace(subject=self._players.get(hash(environ.get("HTTP_AUTHORIZATION")), ""))
         if settings.THROTTLE and ahead >= most:
             crowding = _("You have %(most)s requests waiting. Wait for their answers.")
             return _own_answer(environ, problems.THROTTLED(crowding, {"most": most}))
@@ -76,7 +78,7 @@ class Admission:
     async def _attempt(self, environ: Environ, placement: Placement, handler: Handler) -> Answer:
         lane, priority, caller = placement.lane, placement.priority, self.caller_of(environ)
         response = await lane.run(handler, environ, placement, priority=priority, caller=caller, unclaimed=_end)
-        if isinstance(response, Waiting) and not open_files.has_room_for_a_stream():
+        if isinstance(response, Waiting) and response.holds_a_file and not open_files.has_room_for_a_stream():
             lane.run_later(response.on_end)
             return _no_room(environ, placement)
         if response.status_code >= 500:

@@ -37,10 +37,16 @@ with socket.socket() as _probe:
 
 def date(scope: Scope, placement: "Placement") -> int:
     """When the request that has just been read came in. A busy process costs no player."""
-    if placement.is_a_move and has_hung_up(scope):
+    if placement.is_a_move and (has_hung_up(scope) or _came_with_others(scope)):
         availability.given_up_at = clock.now_ms()
     unread = unread_ms(scope) if placement.subject else 0
     return clock.now_ms() - unread
+
+
+def _came_with_others(scope: Scope) -> bool:
+    """The kernel dates a connection's last byte only. So after a stall, a frame that others followed has no date."""
+    transport = scope.get("state", {}).get(TRANSPORT)
+    return transport is not None and getattr(transport.get_protocol(), "frames_in_the_last_read", 1) > 1
 
 
 def has_hung_up(scope: Scope) -> bool:

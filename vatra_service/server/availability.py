@@ -28,7 +28,7 @@ class Availability:
     def __init__(self) -> None:
         self.stopping = False
         self.connections_made = self.connections_open = 0
-        self.given_up_at = 0  # when a move was last found whose client had stopped waiting before it was read
+        self.given_up_at = 0  # when a move was last found that cannot be dated, or whose client had stopped waiting
         self._held: dict[object, tuple[str, int]] = {}
         self._refusals: dict[tuple[str, bool], Refusals] = {}
         self._unready_until = 0.0

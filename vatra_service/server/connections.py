@@ -130,6 +130,7 @@ class Connection(_DropsTheUnreading, HttpToolsProtocol):
 class SocketConnection(_DropsTheUnreading, WebSocketsSansIOProtocol):
     """What a `Connection` becomes. Drops a client that has stopped reading, or that floods it with frames."""
 
+    frames_in_the_last_read = 0
     _frames, _counting_until = 0, 0.0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -142,6 +143,7 @@ class SocketConnection(_DropsTheUnreading, WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         """In slices, as one read can hold 40,000 frames, and reading those would stall every race."""
+        self.frames_in_the_last_read = 0
         for start in range(0, len(data), _SLICE_BYTES):
             if not self.transport.is_closing():
                 super().data_received(data[start : start + _SLICE_BYTES])
@@ -150,6 +152,7 @@ class SocketConnection(_DropsTheUnreading, WebSocketsSansIOProtocol):
         if (now := self.loop.time()) > self._counting_until:
             self._frames, self._counting_until = 0, now + STALLED_SECONDS
         self._frames += len(self.conn.events)
+        self.frames_in_the_last_read += len(self.conn.events)
         if self._frames > MOST_FRAMES and settings.THROTTLE:
             self.conn.fail(4429, "throttled")
             self.handle_parser_exception()

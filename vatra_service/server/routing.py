@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.urls import Resolver404
 
-from vatra_service.api.handoff import Work
+from vatra_service.api.handoff import ITS_CALLER, Work
 from vatra_service.api.middleware import resolve_once
 from vatra_service.api.views import ApiView
 from vatra_service.common.pools import Pool, Share
@@ -70,4 +70,4 @@ def place(method: str, path: str) -> Placement:
     if view is None or not issubclass(view, ApiView):
         return _PLACEMENTS[Work.SLOW if path.startswith("/admin/") else Work.PAGE]
     work = view.reading if method in ("GET", "HEAD", "OPTIONS") else view.writing
-    return for_work(work, match.kwargs.get(view.subject, ""))
+    return for_work(work, (match.kwargs | {ITS_CALLER: ITS_CALLER}).get(view.subject, ""))

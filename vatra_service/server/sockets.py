@@ -6,7 +6,8 @@ from io import BytesIO
 
 from django.http import HttpResponse
 
-from vatra_service.api.handoff import ARRIVED_AT, Waiting
+from vatra_service.api.handoff import ARRIVED_AT, QUEUED_ALONE, Waiting
+from vatra_service.common import clock
 from vatra_service.server import arrival, protocol, routing
 from vatra_service.server.admission import Admission, Answer, Environ, Handler
 from vatra_service.server.protocol import Message, Receive, Scope, Send
@@ -37,9 +38,16 @@ class Line:
             yield message["bytes"] if message.get("text") is None else message["text"]
         self.is_open = False
 
-    def ask(self, handler: Handler, placement: Placement, token: str | None) -> Awaitable[Answer]:
-        """Dates the request now, and has it wait for its lane like any other."""
-        environ = self._environ | {ARRIVED_AT: arrival.date(self._scope, placement), "wsgi.input": BytesIO()}
+    def date(self, placement: Placement) -> int:
+        """When the frame that has just been read came in."""
+        return arrival.date(self._scope, placement)
+
+    def ask(
+        self, handler: Handler, placement: Placement, token: str | None, arrived_at: int | None
+    ) -> Awaitable[Answer]:
+        """Has a request wait for its lane like any other. Without `arrived_at`, none of its wait is the server's."""
+        dated = {ARRIVED_AT: arrived_at} if arrived_at else {ARRIVED_AT: clock.now_ms(), QUEUED_ALONE: False}
+        environ = self._environ | dated | {"wsgi.input": BytesIO()}
         if token is not None:
             environ["HTTP_AUTHORIZATION"] = f"Bearer {token}"
         return self._admission.answer(environ, placement, handler)

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import msgspec
@@ -67,6 +68,8 @@ _GAME_ID = re.compile(AnyCaseUuid.regex)
 class Admitted(Waiting):
     """A yes to `hello` or `follow`. `on_end` frees its place among the caller's streams, if it took one."""
 
+    holds_a_file = False
+
     def __init__(self, follower: Follower, subscription: Subscription | None, needs_a_place: bool) -> None:
         super().__init__(b"", "application/json", following.take_a_place(follower) if needs_a_place else lambda: None)
         self.follower, self.subscription = follower, subscription
@@ -90,9 +93,8 @@ def handler(name: str, stranger: Viewer, token: str | None, work: Callable[[Visi
         began = time.perf_counter()
         structlog.contextvars.clear_contextvars()
         structlog.contextvars.bind_contextvars(request_id=observing.request_id(environ))
-        response = (answer if stranger.language == ENGLISH else translation.override(stranger.language)(answer))(
-            environ
-        )
+        with nullcontext() if stranger.language == ENGLISH else translation.override(stranger.language):
+            response = answer(environ)
         observing.record("SOCKET", f"/api/v1/socket/{name}", response.status_code, began)
         return response
 
@@ -111,8 +113,11 @@ def follow(request: SocketFollow, needs_a_place: bool, visit: Visit) -> HttpResp
     if request.game.lower() == MINE:
         if visit.bearer is None or visit.bearer.shut_out:
             raise problems.members_only() if visit.bearer else problems.sign_in_first()
-        follower = visit.follower()
-        return Admitted(follower, own_games.subscribe(follower), needs_a_place)
+        if request.after is not None:
+            raise invalid("after", _("This goes with a game's id, not with mine."))
+        subscription = own_games.subscribe(follower := visit.follower())
+        rates.CALLS_BY_PLAYER.charge(visit.player_id, len(subscription.first))
+        return Admitted(follower, subscription, needs_a_place)
     viewer = replace(visit.viewer, code=request.code and codes.read_code(request.code))
     visit = _at(request.game, visit)._replace(viewer=viewer)
     follower, after = visit.follower(), request.after and min(request.after, inputs.LARGEST_SEQ)

@@ -13,6 +13,7 @@ import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
+from games.api.socket.conversation import MOST_WAITING_FOLLOWS
 from games.live.stream_limits import MOST_FOR_A_PLAYER
 from tests.support.api import Api, over_http
 from tests.support.sockets import Socket
@@ -119,6 +120,48 @@ def test_a_slam_is_dated_by_when_it_reached_the_machine(servers, party, open_soc
 
     (result,) = wait_until(lambda: party.view()["results"], "the verdict")
     assert (result["loser"], result["reason"]) == (other, "last")
+
+
+def test_a_slam_that_another_frame_followed_during_a_stall_does_not_lose_for_that(servers, party, open_socket):
+    fire = party.start().play_until("reacting")["hand"]["fire"]
+    quick, slow = (seat for seat in range(3) if seat != fire["seat"])
+    lines = {seat: open_socket(party.people[seat]) for seat in (quick, slow)}
+
+    servers.send_signal("west", signal.SIGSTOP)
+    try:
+        for seat, reaction_ms in ((quick, 200), (slow, 500)):
+            time.sleep(0.3)
+            lines[seat].send(
+                "move", game=party.id, move="slam", body={"fire_id": fire["id"], "reaction_ms": reaction_ms}
+            )
+        time.sleep(0.7)
+        lines[quick].connection.ping()
+    finally:
+        servers.send_signal("west", signal.SIGCONT)
+
+    wait_until(lambda: party.view()["phase"] != "reacting", "the verdict")
+    assert quick not in [result["loser"] for result in party.view()["results"]]
+
+
+def test_a_follow_that_waits_behind_its_own_sockets_requests_is_forgiven_none_of_that(servers, party, open_socket):
+    fire = party.start().play_until("reacting")["hand"]["fire"]
+    seat = next(seat for seat in range(3) if seat != fire["seat"])
+    line = open_socket(party.people[seat])
+
+    servers.send_signal("west", signal.SIGSTOP)  # so that its date by the kernel is long before its turn
+    try:
+        for _ in range(MOST_WAITING_FOLLOWS - 1):
+            line.send("unfollow", game=party.id)
+        follow, one_too_many = line.send("follow", game=party.id), line.send("follow", game=party.id)
+        time.sleep(0.3)
+        resumed_at = int(time.time() * 1000)
+    finally:
+        servers.send_signal("west", signal.SIGCONT)
+
+    assert (line.reply(follow)["status"], line.reply(one_too_many)["status"]) == (200, 429)
+    query = "SELECT asked_at FROM games_handover WHERE fire_id = %s AND asked_at != '{}'"
+    ((asked_at,),) = wait_until(lambda: servers.sql(query, fire["id"]), "the handover")
+    assert asked_at[str(seat)] >= resumed_at
 
 
 def test_a_frame_far_too_large_or_a_flood_of_frames_closes_the_socket(party, open_socket):
