@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.stack import wait_until
 from tests.support.tables import Party
 
 NAMES = ("Otter", "Magpie", "Lynx")
@@ -101,6 +102,15 @@ class Typist(Person):
 
 def gather(visitors, names=NAMES, people=None, **setup):
     return Party.gather(people or [visitors.api.guest(name) for name in names], **UNHURRIED | setup)
+
+
+def no_quick_table_waits(visitors):
+    """Waits until then, so that the next caller gets a table of their own. Left alone, one lasts 45 s at most."""
+
+    def waiting():
+        return any(game["quick"] for game in visitors.api.get("/games?phase=lobby&limit=100").ok["results"])
+
+    wait_until(lambda: not waiting(), "the quick tables to start or end", seconds=60)
 
 
 def dealt(visitors, **setup):

@@ -5,7 +5,8 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tests.support.game_page import STOP_THE_CLOCK, dealt, gather
+from tests.support.game_page import STOP_THE_CLOCK, dealt, gather, no_quick_table_waits
+from tests.support.tables import Party
 
 ANIMALS = "Otter Magpie Lynx Heron Marten Stoat Wren Pike Hare Newt Ibex Vole Badger".split()  # noqa: SIM905
 LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
@@ -30,6 +31,8 @@ class Tour:
 
     def game(self):
         yield from self.lobby()
+        yield from self.quick_table()
+        yield from self.organised_table()
         yield from self.table()
         yield from self.ending()
 
@@ -54,6 +57,12 @@ class Tour:
         yield self._visit("account", "/account", ".who", winner)
         self.page.locator("section:has(> button) > button").first.click()
         yield self._stop("code for another device", ".device-code")
+        self.page.locator(".tokens [name=name]").fill(self.names[0])
+        self.page.locator(".tokens .primary").click()
+        yield self._stop("new token", ".issued")
+        self.page.locator(".tokens li button").first.click()
+        yield self._stop("revoking a token", "dialog[open]")
+        yield self._visit("program", f"/players/{self._program(self.names[0]).player['username']}", ".automated")
         yield self._visit("player", f"/players/{winner.player['username']}", ".totals", winner)
         yield self._visit("leaderboard", "/leaderboard", "table", winner)
         self.page.locator(".finder input").fill("tourist")
@@ -81,8 +90,47 @@ class Tour:
             person.post(f"{party.path}/leave").ok
         yield self._stop("screen: called off", ".narrow", self.screen)
 
+    def quick_table(self):
+        self._visit("", "/", ".hero")
+        self.page.locator(".hero .large").last.click()
+        yield self._stop("name for strangers", "dialog[open]")
+        no_quick_table_waits(self.visitors)
+        person = self.visitors.api.guest(self.names[0])
+        path = f"/games/{person.post('/quick-match').ok['id']}"
+        yield self._visit("quick table", path, ".quick .primary", person)
+        person.post(f"{path}/leave")  # its time may be up already, and to the page that is the same
+        yield self._stop("seat freed", ".freed")
+        yield self._visit("quick table called off", path, ".narrow .row", person)
+        path = f"/games/{person.post('/quick-match').ok['id']}"
+        self._visit("", path, ".quick .primary", person)
+        person.post(f"{path}/agree", {"revision": 1}).ok
+        yield self._stop("countdown", ".starting .clock")
+        self.page.goto("/rules")
+        person.post(f"{path}/leave")
+
+    def organised_table(self):
+        self._visit("", "/", ".hero")
+        self.page.locator("form [type=button]").click()
+        yield self._stop("naming a table", "dialog[open]")
+        organiser, heading = self.visitors.api.guest(self.names[0]), {"name": (self.names[0] * 2)[:60]}
+        empty = Party.organise(organiser, [], setup=heading)
+        yield self._visit("invitation to an empty table", f"/join/{empty.id}", ".table-name", organiser)
+        yield self._visit("screen: empty table", f"{empty.path}/screen", "img.qr", organiser)
+        people = [self._program(self.names[0]), *map(self.visitors.api.guest, self.names[1:])]
+        party = Party.organise(organiser, people, setup=heading)
+        yield self._visit("home of an organiser", "/", ".organised", organiser)
+        yield self._visit("organised lobby", party.path, "img.qr", people[1])
+        yield self._visit("screen: organiser's lobby", f"{party.path}/screen", "img.qr", organiser)
+        self.page.locator(".organising [aria-expanded]").click()
+        yield self._stop("organiser's desk", ".desk [role=group] [aria-expanded]")
+        self.page.locator(".company ~ button").click()
+        yield self._stop("calling off", "dialog[open]")
+        self.page.locator("dialog .primary").click()
+        yield self._stop("screen: organiser's next table", ".organising a")
+
     def table(self):
-        party = dealt(self.visitors, names=self.names, traveling_card=True, losses_to_end=2, pause_seconds=30)
+        people = [*map(self.visitors.api.guest, self.names[:-1]), self._program(self.names[-1])]
+        party = dealt(self.visitors, people=people, traveling_card=True, losses_to_end=2, pause_seconds=30)
         turn = party.view()["hand"]["turn"]
         neighbour = (turn + 1) % len(self.names)
         yield self._visit("your turn", party.path, ".your-move", party.people[turn])
@@ -141,6 +189,9 @@ class Tour:
         self.page.locator(".debt button").first.click()
         yield self._stop("question", "dialog[open]")
         return True
+
+    def _program(self, name):
+        return self.visitors.api.register(next(_usernames), display_name=name, automated=True)
 
     def _visit(self, name, path, sign, person=None):
         session = person and json.dumps({"token": person.token, "player": person.player})

@@ -99,5 +99,5 @@ def test_axe_finds_nothing_serious(visitors, theme):
 )
 def test_these_checks_can_fail(visitors, damage, check, complaint):
     page = visitors.arrive()
-    page.locator(".hero button").evaluate(f"(button) => {{ {damage} }}")
+    page.locator(".hero button").first.evaluate(f"(button) => {{ {damage} }}")
     assert complaint in str(check(page) if callable(check) else page.evaluate(check))

@@ -8,6 +8,7 @@ import { keepPlayer, session, setSession } from "../lib/session.js";
 import { go } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { field, form, passwordField } from "./forms.js";
+import { loadTokens } from "./tokens.js";
 
 /** @import {PlayerView, SignInCode} from "vatra-api" */
 
@@ -30,7 +31,8 @@ export function passwordForm(player) {
     await change("PATCH", "/me", fields);
     const current = session();
     if (current) setSession({ ...current, may_set_password: false });
-    return t("Your password has been changed, and your other devices are signed out.");
+    await loadTokens();
+    return t("Your password has been changed, your other devices are signed out, and your tokens are revoked.");
   };
   return form(t("Your password"), t("Change password"), replace, [
     h("input", { hidden: true, autocomplete: "username", value: player.username }), // for password managers

@@ -2,10 +2,13 @@
 
 import { move } from "../game/moves.js";
 import { address, can, faceOf, game, isYou, who } from "../game/state.js";
+import { addressOf } from "../lib/api.js";
 import { cardRow, penaltyList } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { heading, refusal } from "../lib/page.js";
+import { session } from "../lib/session.js";
 import { settleButtons } from "../lib/settling.js";
+import { strangersButton } from "../lib/strangers.js";
 import { fill, t, tn } from "../lib/words.js";
 import { fraudWarning } from "./commitment.js";
 
@@ -59,13 +62,20 @@ export function debtPanel(punishment) {
 }
 
 export function calledOff() {
-  const why = game.abort_reason && WHY_CALLED_OFF[game.abort_reason];
   return h(
     "div.panel.narrow.stack",
     null,
     heading(t("This game was called off")),
-    h("p", null, why, " ", t("It counts for nobody.")),
+    h("p", null, whyCalledOff(), " ", t("It counts for nobody.")),
   );
+}
+
+/** A lobby that its host calls off is `abandoned` too, but has not been deserted. */
+function whyCalledOff() {
+  const { abort_reason, hand, quick, organiser, seats } = game;
+  if (abort_reason !== "abandoned" || hand) return abort_reason && WHY_CALLED_OFF[abort_reason];
+  if (quick) return t("Everyone left, or did not agree in time.");
+  return organiser || seats.some(({ bot }) => !bot) ? t("The host closed the table.") : WHY_CALLED_OFF.abandoned;
 }
 
 export function waysOn() {
@@ -77,6 +87,8 @@ export function waysOn() {
     username
       ? h("a.button.grow", { href: `/players/${username}` }, t("Your history"))
       : h("a.button.grow", { href: "/" }, t("Home")),
+    game.organising && h("a.button.grow", { href: addressOf(game, "/screen") }, t("Big screen")),
+    game.quick && session() && [strangersButton("button.grow", t("Play with strangers"), game), refusal("strangers")],
   );
 }
 

@@ -66,7 +66,8 @@ function seatOffer(next, open) {
   if (next?.banned) return null;
   const onclick = () => attempt("rematch", playAgain, { words });
   if (can("rematch")) return h("button.primary.large", { onclick }, t("Rematch"));
-  return open && h("a.button.primary.large", { href: `/join/${next?.code ?? next?.id}` }, t("Follow to the rematch"));
+  const href = next?.organising ? addressOf(next) : `/join/${next?.code ?? next?.id}`;
+  return open && h("a.button.primary.large", { href }, t("Follow to the rematch"));
 }
 
 /** @param {Problem} problem */

@@ -11,9 +11,9 @@ let connection = new AbortController();
 
 /**
  * Follows the game through any number of dropped connections. Each new one opens with the table as it stands.
- * @param {(update: Update) => void} onUpdate
+ * @param {(update: Update) => boolean} onUpdate Says whether to go on.
  * @param {{anonymous?: boolean}} [options]
- * @returns {Promise<never>} Fails with the Problem that ends it.
+ * @returns {Promise<void>} Fails with the Problem that ends it.
  */
 export async function follow(onUpdate, options) {
   // A phone that wakes up may hold a connection that looks open and is dead.
@@ -33,7 +33,7 @@ export async function follow(onUpdate, options) {
         watchdog = setTimeout(reconnect, SILENCE_MS);
         failures = 0;
         showOffline(false);
-        if (line.startsWith("data:")) onUpdate(parse(line.slice("data:".length)));
+        if (line.startsWith("data:") && !onUpdate(parse(line.slice("data:".length)))) return connection.abort();
       }
     } catch (error) {
       if (!(error instanceof Problem && (error.passing || error.status === 429 || error.status >= 500))) throw error;

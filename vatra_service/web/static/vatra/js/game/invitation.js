@@ -1,14 +1,15 @@
 // How friends find the table.
 
 import { addressOf, get } from "../lib/api.js";
-import { byId, h, submitting } from "../lib/dom.js";
+import { copyField } from "../lib/clipboard.js";
+import { h, submitting } from "../lib/dom.js";
 import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
 import { t } from "../lib/words.js";
 import { address, game } from "./state.js";
 
 let qr = { of: "", picture: "" };
-let copied = false;
+let copied = "";
 
 export function invitePanel() {
   if (!game.join_url) return null;
@@ -26,13 +27,17 @@ export function invitePanel() {
         "div.grow.stack",
         null,
         h("p", null, h("span.faint", null, t("Scan, or type the code")), h("br"), code()),
-        h("button", { onclick: copyLink }, copied ? t("Copied") : t("Copy link")),
+        copyButton(),
       ),
     ),
-    h("input", { id: "link", readonly: true, value: game.join_url, "aria-label": t("Link to this table") }),
+    linkField(),
     h("a.button", screen, t("Show on a big screen")),
     refusal("invite"),
   );
+}
+
+export function linkToCopy() {
+  return h("div.row.link", null, linkField(), copyButton());
 }
 
 /** @param {{anonymous?: boolean}} [options] */
@@ -58,8 +63,14 @@ function introduction() {
   return h("form.stack", { key: "name", onsubmit }, nameField(), h("button", null, t("Change name")));
 }
 
-function copyLink() {
-  /** @type {HTMLInputElement} */ (byId("link")).select();
-  copied = document.execCommand("copy"); // unlike navigator.clipboard, this also exists on plain HTTP
-  redraw();
+function linkField() {
+  return h("input", { id: "link", readonly: true, value: game.join_url, "aria-label": t("Link to this table") });
+}
+
+function copyButton() {
+  const onclick = () => {
+    copied = copyField("link") ? game.id : "";
+    redraw();
+  };
+  return h("button", { onclick }, copied === game.id ? t("Copied") : t("Copy link"));
 }

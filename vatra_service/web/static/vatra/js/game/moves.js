@@ -5,6 +5,7 @@ import { attempt } from "../lib/page.js";
 import { ask } from "../lib/question.js";
 import { inWords } from "../lib/refusals.js";
 import { go } from "../lib/storage.js";
+import { noteUnagreed } from "../lib/strangers.js";
 import { t } from "../lib/words.js";
 import { adopt, game, secondsLeft, who } from "./state.js";
 
@@ -56,6 +57,7 @@ export function arrange(place, method, route, body) {
 export async function leave(place) {
   const consequence = t("Your seat plays on without you, and never slams.");
   if (game.phase !== "lobby" && !(await ask(t("Leave for good?"), consequence, t("Yes, leave")))) return;
+  if (game.quick) noteUnagreed(null); // or the page would say that the seat was taken from them
   await act(place, () => command(`/games/${game.id}/leave`).then(() => go("/")));
 }
 

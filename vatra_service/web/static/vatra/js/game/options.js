@@ -32,6 +32,7 @@ export function optionsPanel(hosting) {
     hosting && check(t("Play with the traveling card"), traveling, (on) => ({ options: { traveling_card: on } })),
     !hosting && traveling && h("strong", null, t("This table plays with the traveling card.")),
     (hosting || traveling) && h("p.faint", null, aboutTheTravelingCard()),
+    hosting && [visibilityChoice(), ratedChoice()],
     h("details", { open: refusals > 0 }, h("summary", null, t("More options")), hosting ? form() : list()),
     refusal("options"),
   );
@@ -46,6 +47,7 @@ export function facts({ options, visibility }) {
   return [
     [t("Traveling card"), either(options.traveling_card)],
     [t("Anyone may join or watch"), either(visibility === "public")],
+    [t("Counts for the ratings"), either(options.rated)],
     ...NUMBERS.map(([name, label, written]) => [label, written(options[name])]),
   ];
 }
@@ -62,13 +64,32 @@ function form() {
     const choices = values.map((value) => h("option", { key: value, value }, written(value)));
     return h("label", null, label, h("select", { value: game.options[name], onchange }, choices));
   });
-  const visibility = (/** @type {boolean} */ open) => ({ visibility: open ? "public" : "private" });
-  return h(
-    "div.options",
-    null,
-    check(t("Anyone may join or watch"), game.visibility === "public", visibility),
-    numbers,
-  );
+  return h("div.options", null, numbers);
+}
+
+function visibilityChoice() {
+  const choice = (/** @type {GameView["visibility"]} */ visibility, /** @type {string} */ name) =>
+    h(
+      "button.quiet",
+      {
+        "aria-pressed": visibility === game.visibility,
+        onclick: () => arrange("options", "PATCH", "", { visibility }),
+      },
+      name,
+    );
+  const meaning =
+    game.visibility === "public"
+      ? t("It is listed on the home page, and anyone may join or watch.")
+      : t("Only those who have the link or the code may join or watch.");
+  const choices = [choice("private", t("Private table")), choice("public", t("Public table"))];
+  return [h("div.row", { role: "group", "aria-label": t("Who may come") }, choices), h("p.faint", null, meaning)];
+}
+
+function ratedChoice() {
+  return [
+    check(t("Counts for the ratings"), game.options.rated, (rated) => ({ options: { rated } })),
+    h("p.faint", null, t("A game with a bot, a program or a guest never does.")),
+  ];
 }
 
 /**

@@ -32,9 +32,10 @@ let shown = null;
 
 /**
  * @param {(scene: Scene) => Children} draw
- * @param {{anonymous?: boolean, censor?: (update: Update) => Update}} [options]
+ * @param {{anonymous?: boolean, censor?: (update: Update) => Update, until?: () => boolean}} [options]
+ * @returns {Promise<boolean>} Whether it ended by `until`. Any other end it explains itself.
  */
-export async function present(draw, { anonymous, censor = (update) => update } = {}) {
+export async function present(draw, { anonymous, censor = (update) => update, until } = {}) {
   const ticking = setInterval(() => game && redraw(), CLOCK_TICK_MS);
   addEventListener("resize", redraw);
 
@@ -42,6 +43,7 @@ export async function present(draw, { anonymous, censor = (update) => update } =
   const hear = ({ events, game: view }) => {
     const first = !game;
     adopt(view);
+    if (until?.()) return false;
     if (first) show("", () => drawScene(draw));
     else redraw();
     narrate(events);
@@ -49,11 +51,13 @@ export async function present(draw, { anonymous, censor = (update) => update } =
       .filter((event) => event.type === "card_passed")
       .slice(-2)
       .forEach(flyCard);
+    return true;
   };
   const error = await follow((update) => hear(censor(update)), { anonymous }).catch((error) => error);
   clearInterval(ticking);
   stayAwake(false);
-  lose(error);
+  if (error) lose(error);
+  return !error;
 }
 
 /** @param {(scene: Scene) => Children} draw */

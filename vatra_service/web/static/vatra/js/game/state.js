@@ -15,6 +15,7 @@ const IN_PLAY = ["passing", "reacting", "paused"];
 /** @type {GameView} */
 export let game;
 let heardAt = 0;
+let spectating = false;
 
 /**
  * The address of the game that this page was opened for.
@@ -30,14 +31,25 @@ export function address(rest) {
  */
 export function adopt(view) {
   if (game?.id === view.id && view.seq < game.seq) return;
-  game = view;
+  game = spectating ? { ...view, you: null } : view;
   heardAt = performance.now();
 }
 
-/** By the server's clock, as the player's own may be wrong. */
+/** From now on no view has a seat of its own, whether it comes from the stream or as an answer. */
+export function spectate() {
+  spectating = true;
+}
+
 export function secondsLeft() {
-  if (!game.deadline) return 0;
-  return Math.max(0, Date.parse(game.deadline) - Date.parse(game.server_time) - (performance.now() - heardAt)) / 1000;
+  return game.deadline ? secondsUntil(game.deadline) : 0;
+}
+
+/**
+ * By the server's clock, as the player's own may be wrong.
+ * @param {string} time
+ */
+export function secondsUntil(time) {
+  return Math.max(0, Date.parse(time) - Date.parse(game.server_time) - (performance.now() - heardAt)) / 1000;
 }
 
 /** Shown once it matters. */

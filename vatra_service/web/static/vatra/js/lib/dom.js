@@ -1,6 +1,8 @@
 // Pages describe what they should show, and `render` changes only what differs. That keeps focus, typing and a
 // finger on a button through every update. Strings always become text nodes, never markup.
 
+import { t } from "./words.js";
+
 /**
  * @typedef {{tag: string, props: Record<string, any>, children: Drawn[]}} Tag
  * @typedef {Tag | string} Drawn
@@ -9,6 +11,7 @@
  */
 
 const SVG = "http://www.w3.org/2000/svg";
+const COG = "M12 2v4M12 18v4M2 12h4M18 12h4M5 5l3 3M16 16l3 3M5 19l3-3M16 8l3-3M7 12a5 5 0 1 0 10 0 5 5 0 1 0-10 0";
 const PILED_UP_ACCENTS = /(\p{Mn}{3})\p{Mn}+/gu; // more would reach into the next line
 
 /** @type {WeakMap<Node, Tag>} */
@@ -54,13 +57,19 @@ export function theirs(text) {
 }
 
 /**
- * What someone is called at a table. The number that tells namesakes apart stays when a long name is shortened.
- * @param {{display_name: string, label?: string}} someone
+ * What someone is called at a table. A namesake's number and a program's cog stay when a long name is shortened.
+ * @param {{display_name: string, label?: string, automated?: boolean}} someone
  * @returns {Children}
  */
-export function labelOf({ display_name, label = display_name }) {
+export function labelOf({ display_name, label = display_name, automated }) {
   const marked = label.startsWith(`${display_name} `);
-  return marked ? [theirs(display_name), h("span.mark", null, label.slice(display_name.length))] : [theirs(label)];
+  const name = marked ? [theirs(display_name), h("span.mark", null, label.slice(display_name.length))] : theirs(label);
+  return [name, automated && cog()];
+}
+
+function cog() {
+  const picture = h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: COG }));
+  return h("span.mark.automated", { role: "img", "aria-label": t("program"), title: t("program") }, picture);
 }
 
 /** @param {string} id */

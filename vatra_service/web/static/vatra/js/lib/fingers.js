@@ -16,7 +16,11 @@ addEventListener(
   "pointerdown",
   ({ clientX: x, clientY: y, target }) => {
     // A tap that came too soon for a new control was still meant for it, so the next one counts.
-    const tooSoon = controls().find((each) => each.hasAttribute("data-resting") && covers(each, x, y) && !held(each));
+    // One that lies hidden behind a bar or a question was not.
+    const layer = (target instanceof Element && target.closest("dialog, .action-bar")) || document;
+    const tooSoon = controls(layer).find(
+      (each) => each.hasAttribute("data-resting") && covers(each, x, y) && !held(each),
+    );
     const control = tooSoon ?? (target instanceof Element && target.closest(CONTROLS));
     fingers.push({ x, y, meant: control ? meaning(control) : null, until: performance.now() + FINGER_STAYS_MS });
     rest();
@@ -84,8 +88,9 @@ function covers(control, x, y) {
   return left < x && x < right && top < y && y < bottom;
 }
 
-function controls() {
-  return [...document.querySelectorAll(CONTROLS)];
+/** @param {ParentNode} [within] */
+function controls(within = document) {
+  return [...within.querySelectorAll(CONTROLS)];
 }
 
 /** @param {Element} control */

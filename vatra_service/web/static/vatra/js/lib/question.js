@@ -1,6 +1,6 @@
-// Asks before something that cannot be undone. Unlike `confirm`, it lets the game go on behind it.
+// Asks before something that cannot be undone, or that needs a name. Unlike `confirm`, it lets the game go on behind it.
 
-import { byId, h, render } from "./dom.js";
+import { byId, h, render, submitting } from "./dom.js";
 import { fingerIsHigh, mindingFingers } from "./fingers.js";
 import { t } from "./words.js";
 
@@ -12,17 +12,22 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
  * @param {Child} question
  * @param {Child} consequence
  * @param {string} yes
+ * @param {Child} [fields] What must be filled in before the yes.
  * @returns {Promise<boolean>}
  */
-export function ask(question, consequence, yes) {
+export function ask(question, consequence, yes, fields) {
   if (dialog.open) return Promise.resolve(false);
   const answers = [
-    h("button.grow", { autofocus: true, onclick: () => dialog.close("no") }, t("Cancel")),
-    h("button.primary.grow", { onclick: () => dialog.close("yes") }, yes),
+    h("button.grow", { type: "button", autofocus: !fields, onclick: () => dialog.close("no") }, t("Cancel")),
+    h("button.primary.grow", null, yes),
   ];
   mindingFingers(() => {
     const title = h("h2", { id: "question-title" }, question);
-    render(dialog, h("div.stack", null, title, h("p", null, consequence), h("div.row", null, answers)));
+    const onsubmit = submitting(() => dialog.close("yes"));
+    render(
+      dialog,
+      h("form.stack", { onsubmit }, title, h("p", null, consequence), fields, h("div.row", null, answers)),
+    );
     dialog.returnValue = "no";
     dialog.classList.toggle("low", fingerIsHigh());
     dialog.showModal();

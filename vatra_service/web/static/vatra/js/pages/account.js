@@ -9,8 +9,9 @@ import {
 } from "../account/entering.js";
 import { next } from "../account/forms.js";
 import { leaving, nameForm, otherDevice, ownData, passwordForm, signOut } from "../account/settings.js";
+import { loadTokens, tokenPanels } from "../account/tokens.js";
 import { get, Problem } from "../lib/api.js";
-import { h, theirs } from "../lib/dom.js";
+import { h, labelOf, theirs } from "../lib/dom.js";
 import { attempt, deadEnd, explain, refusal, revalidate, show } from "../lib/page.js";
 import { inWords } from "../lib/refusals.js";
 import { session } from "../lib/session.js";
@@ -28,6 +29,7 @@ async function load() {
   const server = await get("/server", { anonymous: true });
   try {
     await revalidate();
+    if (session()) await loadTokens();
     show(t("Account"), () => {
       const player = session()?.player;
       return player ? signedIn(player, server) : signedOut(server);
@@ -74,12 +76,14 @@ function signedIn(player, server) {
   const status = guest
     ? t("You are a guest, known only to this browser.")
     : fill(t("Signed in as {username}."), { username: theirs(player.username ?? "") });
-  const first = guest ? [server.registration && upgradeForm(), signInForm(true)] : passwordForm(player);
+  const first = guest
+    ? [server.registration && upgradeForm(), signInForm(true)]
+    : [passwordForm(player), nameForm(player)];
   return [
     h(
       "div.row",
       null,
-      h("div.who", null, h("h1", null, theirs(player.display_name)), h("p.faint", { role: "status" }, status)),
+      h("div.who", null, h("h1", null, labelOf(player)), h("p.faint", { role: "status" }, status)),
       h("a.button", { href: `/players/${player.username}` }, t("Your history")),
       next && h("a.button.primary", { href: next }, t("Continue")),
     ),
@@ -88,7 +92,8 @@ function signedIn(player, server) {
       "div.columns",
       null,
       h("div.stack", null, cameWithACode() && codeForm(guest), first, guest && !cameWithACode() && codeForm(guest)),
-      h("div.stack", null, nameForm(player), otherDevice(), ownData(player), leaving(player)),
+      h("div.stack", null, guest && nameForm(player), otherDevice(), ownData(player), leaving(player)),
     ),
+    tokenPanels(),
   ];
 }

@@ -4,14 +4,19 @@ import { calledOff, debtPanel, waysOn, winnersMoment } from "../ending/outcome.j
 import { rematchBar } from "../ending/rematch.js";
 import { racePanel, raceScene } from "../ending/verdict.js";
 import { lobby } from "../game/lobby.js";
+import { explainTheLostSeat, lostTheSeat } from "../game/quick.js";
 import { present } from "../game/scenes.js";
 import { game } from "../game/state.js";
 import { shortcut, table } from "../game/table.js";
 import { h } from "../lib/dom.js";
 
-addEventListener("keydown", shortcut);
+/** @import {Scene} from "../ending/pace.js" */
 
-present((scene) => {
+addEventListener("keydown", shortcut);
+present(picture, { until: lostTheSeat }).then((lost) => lost && explainTheLostSeat());
+
+/** @param {Scene} scene */
+function picture(scene) {
   const { hand, punishment, results } = game;
   witnessDeck();
   if (scene === "lobby") return lobby();
@@ -24,4 +29,4 @@ present((scene) => {
     h("div.columns", null, debtPanel(punishment), h("div.stack", null, racePanel(), waysOn())),
     rematchBar(),
   ];
-});
+}

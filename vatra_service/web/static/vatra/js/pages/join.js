@@ -2,12 +2,13 @@
 
 import { addressOf, command, get, Problem } from "../lib/api.js";
 import { aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
-import { h, submitting, theirs } from "../lib/dom.js";
+import { h, labelOf, submitting, theirs } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
 import { attempt, deadEnd, refusal, segment, show, signInLink, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { go } from "../lib/storage.js";
+import { keeperOf, organisedBy } from "../lib/tables.js";
 import { fill, t, tn } from "../lib/words.js";
 
 /** @import {GameView, ServerView} from "vatra-api" */
@@ -61,16 +62,16 @@ function whyNoSeat({ banned, phase, seats, options }) {
  * @param {GameView | null} game Null while the server will not show it.
  */
 function invite(server, game) {
-  const host = game?.seats.find(({ seat }) => seat === game.host);
-  const title = host
-    ? fill(t("{name} invites you to Vatra"), { name: theirs(host.label) })
-    : t("You are invited to Vatra");
+  const host = game && keeperOf(game);
+  const title = host ? fill(t("{name} invites you to Vatra"), { name: labelOf(host) }) : t("You are invited to Vatra");
   show(t("Join a table"), () => [
     h(
       "header.invitation",
       null,
-      game && company(game),
+      game && game.seats.length > 0 && company(game),
       h("h1", null, title),
+      game?.name && h("p.table-name", null, theirs(game.name)),
+      game?.organiser && host !== game.organiser && h("p.faint", null, organisedBy(game)),
       h("p", null, t("Collect four of a kind and call Fire. The last to slam the table takes the punishment.")),
     ),
     h("div.columns", null, wayIn(server, game), game && stakes(game)),

@@ -4,7 +4,7 @@ import { loadOpponents, opponents } from "../history/opponents.js";
 import { loadStatistics, statistics } from "../history/statistics.js";
 import { day } from "../history/wording.js";
 import { get } from "../lib/api.js";
-import { h, theirs } from "../lib/dom.js";
+import { h, labelOf, theirs } from "../lib/dom.js";
 import { segment, show, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
@@ -23,12 +23,13 @@ start(async () => {
     h(
       "header",
       null,
-      h("h1", null, theirs(player.display_name)),
+      h("h1", null, labelOf(player)),
       h(
         "p.faint",
         null,
         theirs(username),
         player.guest && [" · ", t("guest")],
+        player.automated && [" · ", t("program")],
         " · ",
         t("joined {day}", { day: day(player.joined_at) }),
       ),

@@ -1,26 +1,25 @@
-// The game for a whole room. It is always a spectator, whoever is signed in on its browser.
+// The game for a whole room. It shows what a spectator sees, whoever is signed in on its browser.
 
 import { drawScene } from "../ending/draw.js";
 import { calledOff, debtPanel, winnersMoment } from "../ending/outcome.js";
 import { newestRematch } from "../ending/rematch.js";
 import { raceScene } from "../ending/verdict.js";
 import { felt } from "../game/felt.js";
-import { reconnect } from "../game/follow.js";
-import { code, qrCode } from "../game/invitation.js";
-import { company, readiness } from "../game/lobby.js";
 import { prompt } from "../game/prompts.js";
 import { fireOverlay } from "../game/race.js";
 import { present } from "../game/scenes.js";
-import { clock, game } from "../game/state.js";
+import { address, clock, game, spectate } from "../game/state.js";
 import { handHeading } from "../game/table.js";
-import { addressOf, get } from "../lib/api.js";
-import { penaltyList } from "../lib/cards.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { explain, heading } from "../lib/page.js";
+import { explain } from "../lib/page.js";
+import { session } from "../lib/session.js";
 import { soundSwitch } from "../lib/sounds.js";
-import { fill, t } from "../lib/words.js";
+import { t } from "../lib/words.js";
+import { gathering } from "../screen/gathering.js";
+import { afterwardsBar, desk, deskIsOpen, lobbyBar, turnTo } from "../screen/organiser.js";
 
-/** @import {ServerView, Update} from "vatra-api" */
+/** @import {GameView, ServerView, Update} from "vatra-api" */
 /** @import {Scene} from "../ending/pace.js" */
 
 const OUTCOME_STAYS_MS = 8000;
@@ -28,12 +27,24 @@ const OUTCOME_STAYS_MS = 8000;
 let anonymous = false;
 let playingAt = -Infinity;
 
-get("/server", { anonymous: true })
-  .then((/** @type {ServerView} */ server) => {
-    anonymous = !server.login_required && new URLSearchParams(location.search).has("code");
-    return present((scene) => [picture(scene), corner()], { anonymous, censor });
-  })
-  .catch(explain);
+open().catch(explain);
+
+async function open() {
+  /** @type {ServerView} */
+  const server = await get("/server", { anonymous: true });
+  anonymous = !server.login_required && new URLSearchParams(location.search).has("code") && !(await isOrganiser());
+  spectate();
+  await present(whole, { anonymous, censor });
+}
+
+/** Asked without the token, as nobody else's screen should mind that its session has ended. */
+async function isOrganiser() {
+  const player = session()?.player;
+  if (!player) return false;
+  /** @type {GameView | null} */
+  const view = await get(address(), { anonymous: true }).catch(() => null); // the stream tells of any trouble
+  return view?.organiser?.player_id === player.id;
+}
 
 /**
  * @param {Update} update
@@ -41,7 +52,14 @@ get("/server", { anonymous: true })
  */
 function censor({ events, more, game: view }) {
   const hidden = events.flatMap((event) => (event.type === "card_passed" ? [{ ...event, card: null }] : []));
-  return { events: hidden, more, game: { ...view, you: null } };
+  return { events: hidden, more, game: view };
+}
+
+/** @param {Scene} scene */
+function whole(scene) {
+  if (scene === "lobby" && deskIsOpen()) return [desk(), lobbyBar()];
+  const over = scene === "outcome" || scene === "calledOff";
+  return [picture(scene), corner(), game.organising && (scene === "lobby" ? lobbyBar() : over && afterwardsBar())];
 }
 
 /** @param {Scene} scene */
@@ -49,7 +67,7 @@ function picture(scene) {
   const { hand, punishment, results } = game;
   if (scene === "outcome" || scene === "calledOff") followRematch();
   else playingAt = performance.now();
-  if (scene === "lobby") return lobby();
+  if (scene === "lobby") return gathering({ anonymous });
   if (scene === "race") return raceScene(results[results.length - 1]);
   if (scene === "table" && hand) {
     const waiting = h("p.prompt", null, h("span", null, prompt(hand)), clock());
@@ -61,34 +79,11 @@ function picture(scene) {
   return h("div.finale", null, h("div.stack", null, winnersMoment(punishment), again), debtPanel(punishment));
 }
 
-function lobby() {
-  const site = game.join_url && h("strong", { translate: "no" }, new URL(game.join_url).host);
-  return h(
-    "div.gathering",
-    null,
-    h(
-      "section.stack.way-in",
-      null,
-      heading(site ? t("Scan to play") : t("Waiting for the game to start")),
-      site && [qrCode({ anonymous }), h("p", null, fill(t("Or go to {site} and type"), { site })), code()],
-    ),
-    h(
-      "section.stack",
-      null,
-      h("h2", null, readiness()),
-      company(false),
-      h("div.panel", null, penaltyList(game.terms.penalties)),
-    ),
-  );
-}
-
-/** In place, as a new page would lose the full screen and the right to make a sound. */
 function followRematch() {
   const next = newestRematch({ anonymous });
   if (!next || next.id === game.id || location.pathname.includes(next.id)) return;
   if (next.phase === "lobby" && performance.now() - playingAt < OUTCOME_STAYS_MS) return;
-  history.replaceState(history.state, "", addressOf(next, "/screen"));
-  reconnect();
+  turnTo(next);
 }
 
 function corner() {

@@ -1,0 +1,55 @@
+// Opening a table, with a seat at it or without.
+
+import { addressOf, command } from "../lib/api.js";
+import { h, submitting } from "../lib/dom.js";
+import { ensurePlayer, nameField } from "../lib/guests.js";
+import { attempt, refusal } from "../lib/page.js";
+import { ask } from "../lib/question.js";
+import { go } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+
+const LONGEST_TABLE_NAME = 60;
+
+let tableName = "";
+
+export function hostPanel() {
+  return h(
+    "form.panel.stack",
+    { key: "host", onsubmit: submitting(() => attempt("host", host)) },
+    h("h2", null, t("Play with friends")),
+    h("p.faint", null, t("Three to thirteen can play. You get a link to send them.")),
+    nameField(),
+    h("button.primary", null, t("Open a table")),
+    h("button", { type: "button", onclick: offerToOrganise }, t("Host without playing")),
+    refusal("host"),
+  );
+}
+
+async function host() {
+  await ensurePlayer();
+  await depart(`/games/${(await command("/games")).id}`);
+}
+
+async function offerToOrganise() {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    tableName = target.value;
+  };
+  const field = h("input", { value: tableName, oninput, maxlength: LONGEST_TABLE_NAME, dir: "auto" });
+  const fields = [nameField(), h("label", { key: "table" }, t("Name of the table (optional)"), field)];
+  const what = t("This device shows the game to the room, and everyone plays on their own phone.");
+  if (await ask(t("Host without playing"), what, t("Open the big screen"), fields)) attempt("host", organise);
+}
+
+async function organise() {
+  await ensurePlayer();
+  await depart(addressOf(await command("/games", { seat: false, name: tableName.trim() }), "/screen"));
+}
+
+/**
+ * Stays busy while the next page loads, or a second tap would open a second table.
+ * @param {string} address
+ */
+function depart(address) {
+  go(address);
+  return new Promise((resolve) => setTimeout(resolve, 5000));
+}

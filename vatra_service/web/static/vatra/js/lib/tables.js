@@ -1,0 +1,26 @@
+// What a table is called, and whose it is.
+
+import { labelOf, theirs } from "./dom.js";
+import { fill, t } from "./words.js";
+
+/** @import {GameView} from "vatra-api" */
+
+/**
+ * A quick table is nobody's.
+ * @param {GameView} game
+ */
+export function keeperOf({ seats, host, organiser }) {
+  return seats.find(({ seat }) => seat === host) ?? organiser;
+}
+
+/** @param {GameView} game */
+export function tableName(game) {
+  if (game.name) return theirs(game.name);
+  const keeper = keeperOf(game);
+  return keeper ? fill(t("{name}'s table"), { name: labelOf(keeper) }) : t("A table of strangers");
+}
+
+/** @param {GameView} game */
+export function organisedBy({ organiser }) {
+  return organiser && fill(t("Organised by {name}"), { name: labelOf(organiser) });
+}
