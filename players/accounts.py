@@ -150,6 +150,7 @@ def restore(player: Player) -> None:
 
 def anonymise(player: Player) -> None:
     tokens.revoke_all(player)
+    player.memberships.all().delete()
     player.groups.clear()
     player.user_permissions.clear()
     Player.objects.filter(pk=player.pk).update(

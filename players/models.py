@@ -159,6 +159,22 @@ class SignInCode(models.Model):
         return f"Sign-in code until {self.expires_at:%Y-%m-%d}"
 
 
+class Membership(models.Model):
+    """That a member list has named this account, so that no later one makes it again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    name = models.CharField(max_length=32, help_text="A digest of the name in the list.")
+    number = models.PositiveIntegerField(help_text="Counts the members who share that name.")
+    username = models.CharField(max_length=32, blank=True, help_text="A digest of the list's username, if it had one.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["name", "number"], name="membership_made_once")]
+
+    def __str__(self) -> str:
+        return f"Membership {self.pk}"
+
+
 class AccessPolicy(Singleton):
     registration = models.BooleanField(_("Registration"), default=True, help_text=_("Anyone may make an account."))
     guests = models.BooleanField(_("Guests"), default=True, help_text=_("Anyone may play without an account."))

@@ -13,7 +13,7 @@ from vatra_service.common import clock, spelled_codes
 
 OWN_LIFETIME = timedelta(minutes=10)
 STAFF_LIFETIME = timedelta(days=30)
-_LENGTH = 16  # 76 bits
+LENGTH = 16  # 76 bits
 
 
 class Issued(NamedTuple):
@@ -26,14 +26,18 @@ def issue(player: Player, by_staff: bool = False, request_key: str | None = None
     """Needs the player's lock. The code is not kept, so a repeated request draws the same one from its key."""
     seed = f"{clock.now().date()} {request_key}"  # a code's row outlasts its day, so none is ever made twice
     chance = Random(salted_hmac(__name__, seed, algorithm="sha256").digest()) if request_key else None
-    code = spelled_codes.draw(_LENGTH, chance)
+    code = spelled_codes.draw(LENGTH, chance)
     expires_at = clock.now() + (STAFF_LIFETIME if by_staff else OWN_LIFETIME)
     stored, new = player.sign_in_codes.get_or_create(
         digest=digest_of(code), defaults={"by_staff": by_staff, "expires_at": expires_at}
     )
     if new:
         player.sign_in_codes.exclude(pk=stored.pk).filter(ended=False).update(ended=True)
-    return Issued("-".join(wrap(code, 4)), stored, replayed=not new)
+    return Issued(grouped(code), stored, replayed=not new)
+
+
+def grouped(code: str) -> str:
+    return "-".join(wrap(code, 4))
 
 
 def find(typed: str) -> SignInCode | None:

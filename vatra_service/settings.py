@@ -108,6 +108,8 @@ LANGUAGE_CODE = languages.ENGLISH
 LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *languages.with_a_catalogue())]  # each catalogue has its name
 LANGUAGE_COOKIE_AGE = 365 * 86_400
 FORMAT_MODULE_PATH = "vatra_service.formats"
+# A member list of 2 MB, which its preview sends back in Base64. The front allows other pages far less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 3 * 2**20
 
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None  # on plain HTTP, browsers log an error for it
 STATIC_URL = "/static/"

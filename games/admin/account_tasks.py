@@ -1,12 +1,14 @@
 """What staff can do to an account besides editing it. Each task has a page that asks first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from uuid import UUID
 
 from django import forms
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 from django_stubs_ext import StrPromise
@@ -15,6 +17,7 @@ from games.admin.account_forms import NewPassword
 from games.services import account_effects
 from players import accounts, sign_in_codes
 from players.models import Player
+from vatra_service.common import sql
 
 
 @dataclass(frozen=True)
@@ -96,3 +99,12 @@ def log_account(request: HttpRequest, player: Player, flag: int, message: str) -
         action_flag=flag,
         change_message=message,
     )
+
+
+def log_accounts(request: HttpRequest, player_ids: Iterable[UUID], flag: int, message: str) -> Callable[[], None]:
+    """The same for many, as a statement that is yet to be run."""
+    alike = {"user_id": request.user.pk, "content_type_id": ContentType.objects.get_for_model(Player).pk}
+    alike |= {"action_time": timezone.now(), "action_flag": flag, "change_message": message}
+    name = str(_("Player %(id)s"))
+    rows = [{"object_id": each, "object_repr": name % {"id": each[:8]}, **alike} for each in map(str, player_ids)]
+    return sql.ready_insert(LogEntry, rows)

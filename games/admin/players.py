@@ -1,6 +1,7 @@
 """Finding and helping a player."""
 
 import json
+import secrets
 import uuid
 from contextlib import suppress
 from typing import Any
@@ -18,19 +19,22 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
+from django.utils.text import Truncator
 from django.utils.translation import gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
+from games.admin import card_sheets, member_import
 from games.admin.account_forms import Account, NewAccount
-from games.admin.account_tasks import TASKS, Task, log_account
+from games.admin.account_tasks import TASKS, Task, log_account, log_accounts
 from games.admin.base import Records
 from games.admin.filters import ChoiceFilter
 from games.admin.showing import both_names
 from games.admin.unsticking import AT_ONCE
 from games.models import Game
 from games.services import account_effects
-from players import accounts
+from players import accounts, cards
+from players.members import names
 from players.models import Player
 from vatra_service.api.problems import Problem
 
@@ -69,7 +73,7 @@ class Players(Records):
     ordering = ("-joined_at",)
     search_fields = _NAMES
     search_help_text = _("Part of a username or a display name, or a whole id.")
-    actions = ("suspend",)
+    actions = ("print_cards", "suspend")
 
     class Media:
         css = {"all": ["admin/players.css"]}
@@ -155,8 +159,25 @@ class Players(Records):
         return log_account(request, obj, CHANGE, json.dumps(message))
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.task_view)
-        return [path("<uuid:player_id>/tasks/<slug:slug>/", view, name="players_player_task"), *super().get_urls()]
+        staff_only = self.admin_site.admin_view
+        return [
+            path("import/", member_import.minding_the_size(staff_only(self.import_view)), name="players_player_import"),
+            path("cards/", staff_only(self.cards_view), name="players_player_cards"),
+            path("<uuid:player_id>/tasks/<slug:slug>/", staff_only(self.task_view), name="players_player_task"),
+            *super().get_urls(),
+        ]
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return member_import.page(request)
+
+    def cards_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        if "ticket" not in request.POST:
+            return redirect("admin:players_player_changelist")
+        return card_sheets.sheet(request, request.POST.get("ticket", ""), request.POST.get("part"))
 
     def task_view(self, request: HttpRequest, player_id: uuid.UUID, slug: str) -> HttpResponse:
         if slug not in TASKS:
@@ -174,7 +195,7 @@ class Players(Records):
                         _("“%(task)s” does not apply to this account. Nothing was changed.") % {"task": task.label},
                     )
                     return back
-                if task.gives_access and _at_one_table(request, player):
+                if task.gives_access and player.pk in _opponents(request):
                     messages.error(request, _("You share an unfinished game with this player. Nothing was changed."))
                     return back
                 page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
@@ -192,6 +213,38 @@ class Players(Records):
             update_session_auth_hash(request, player)
         messages.success(request, gettext(task.done))
         return back
+
+    @admin.action(description=_("Print new sign-in cards"), permissions=["change"])
+    def print_cards(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        ticked = list(chosen.values_list("pk", flat=True)[: AT_ONCE + 1])
+        if len(ticked) > AT_ONCE:
+            messages.error(request, _("Tick at most %(most)s players at a time.") % {"most": AT_ONCE})
+            return None
+        task, ticket = TASKS["code"], card_sheets.ticket_of(request)
+        with transaction.atomic():
+            locked = list(Player.objects.select_for_update(no_key=True).filter(pk__in=ticked).order_by("pk"))
+            opponents = _opponents(request)
+            players = [each for each in locked if self._may(request, task, each) and each.pk not in opponents]
+            players.sort(key=lambda each: (names.plain_username(each.display_name), each.username))
+            if "nonce" in request.POST and not cards.count(card_sheets.own(request, ticket)):
+                ids = [player.pk for player in players]
+                cards.replace(ids, card_sheets.own(request, ticket))
+                log_accounts(request, ids, CHANGE, task.done)()
+        if left_out := [str(player) for player in locked if player not in players]:
+            why = _(
+                "No card for: %(names)s. Guests, suspended players and those in an unfinished game with you get none, "
+                "and staff get one only from a superuser."
+            )
+            messages.warning(request, why % {"names": Truncator(", ".join(left_out)).words(20)})
+        if not players:
+            return None
+        if "nonce" in request.POST:
+            return card_sheets.sheet(request, ticket)
+        page = {"title": _("Print new sign-in cards"), "nonce": secrets.token_hex()}
+        context = (
+            self.admin_site.each_context(request) | page | {"players": [(each, both_names(each)) for each in players]}
+        )
+        return TemplateResponse(request, "admin/players/player/new_cards.html", context)
 
     @admin.action(description=_("Suspend"), permissions=["change"])
     def suspend(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
@@ -241,7 +294,8 @@ def _has_powers(player: Player) -> bool:
     return player.is_staff or player.is_superuser or player.user_permissions.exists()
 
 
-def _at_one_table(request: HttpRequest, player: Player) -> bool:
+def _opponents(request: HttpRequest) -> set[uuid.UUID]:
     """Whoever can sign in as an opponent can read their cards."""
-    shared = Game.objects.unfinished().filter(seats__player=player).filter(seats__player=request.user.pk)
-    return player != request.user and shared.exists()
+    own_games = Game.objects.unfinished().filter(seats__player=request.user.pk)
+    seated = Player.objects.filter(seats__game__in=own_games).exclude(pk=request.user.pk)
+    return set(seated.values_list("pk", flat=True))

@@ -31,11 +31,11 @@ def csv_response(
 def _lines(rows: Rows, separator: str) -> bytes:
     text = StringIO()
     writer = csv.writer(text, delimiter=SEPARATORS[separator], quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerows(map(cell, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _cell(value: object) -> object:
+def cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     return _BEFORE_A_FORMULA.sub(r"\g<0>'", value) if isinstance(value, str) else value

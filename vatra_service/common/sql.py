@@ -3,7 +3,7 @@
 Columns, types and defaults come from the models, so a new field needs no change here.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from django.db import connections, transaction
 from django.db.models import NOT_PROVIDED, Field, Model
 
 from vatra_service.common import database
+from vatra_service.common.pacing import paced
 
 Row = dict[str, Any]  # by `attname`; the rows of one model all have the same keys
 Names = tuple[str, ...]
@@ -48,6 +49,27 @@ def insert(
                 model, names, f"VALUES ({', '.join(['%s'] * len(names))})", ignore_conflicts, update_on, adding
             )
             cursor.executemany(statement, [_prepared(model, row) for row in rows])
+
+
+def ready_insert(model: type[Model], rows: Sequence[Row]) -> Callable[[], None]:
+    """For thousands of rows. Python's share is done now, so that running it holds a lock only for the database's."""
+    if not rows:
+        return lambda: None
+    connection = connections["default"]
+    defaults = {field.attname: field.get_default() for field in _left_to_python(model, tuple(rows[0]))}
+    names = (*rows[0], *defaults)
+    if connection.vendor == "postgresql":
+        source, values = _from_json(model, names, "%s::json"), _json([row | defaults for row in rows])
+    else:
+        items = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(names)))
+        source = f"SELECT {items} FROM json_each(%s)"
+        values = _json([_prepared(model, row | defaults) for row in paced(rows)])
+
+    def run() -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(_insert(model, names, source, False), [values])
+
+    return run
 
 
 def update(model: type[Model], where: Row, values: Row) -> int:

@@ -3,6 +3,7 @@ from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
 from typing import cast
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import StreamingHttpResponse
 
@@ -16,6 +17,8 @@ from vatra_service.server.lanes import Lane
 from vatra_service.server.protocol import Receive, Scope, Send, response_body, response_start
 
 MAX_FORM_BYTES = 256 * 1024
+MAX_IMPORT_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+_ROOMIER = {"/admin/players/player/import/": MAX_IMPORT_BYTES}
 
 
 class Front:
@@ -37,7 +40,7 @@ class Front:
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
-        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else MAX_FORM_BYTES
+        limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else _ROOMIER.get(scope["path"], MAX_FORM_BYTES)
         placement = routing.place(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)

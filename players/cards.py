@@ -1,0 +1,51 @@
+"""Staff's sign-in codes for many players at once.
+
+No code is kept. Each is drawn from its place and a ticket that only the asker holds, so that a second click, a reload
+and a later part of a long sheet all show the same ones.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from random import Random
+from uuid import UUID
+
+from django.utils.crypto import salted_hmac
+
+from players import sign_in_codes
+from players.models import SignInCode
+from players.sign_in_codes import Issued
+from players.tokens import digest_of
+from vatra_service.common import clock, spelled_codes, sql
+from vatra_service.common.pacing import paced
+
+
+def codes(ticket: str, places: Iterable[int]) -> list[str]:
+    seeds = (salted_hmac(__name__, f"{ticket} {place}", algorithm="sha256").digest() for place in places)
+    return [spelled_codes.draw(sign_in_codes.LENGTH, Random(seed)) for seed in paced(seeds)]
+
+
+def rows(player_ids: Sequence[UUID], drawn: Sequence[str]) -> list[sql.Row]:
+    alike = {"by_staff": True, "ended": False, "expires_at": clock.now() + sign_in_codes.STAFF_LIFETIME}
+    pairs = paced(zip(player_ids, drawn, strict=True))
+    return [{"digest": digest_of(code), "player_id": player_id, **alike} for player_id, code in pairs]
+
+
+def replace(player_ids: Sequence[UUID], ticket: str) -> None:
+    """Ends the players' earlier codes. Needs their locks."""
+    SignInCode.objects.filter(player__in=player_ids, ended=False).update(ended=True)
+    sql.insert(SignInCode, rows(player_ids, codes(ticket, range(len(player_ids)))))
+
+
+def count(ticket: str) -> int:
+    """How many were issued with the ticket. Their places have no gaps, so halving finds the last."""
+
+    def is_free(place: int) -> bool:
+        return not SignInCode.objects.filter(digest=digest_of(codes(ticket, [place])[0])).exists()
+
+    return 0 if is_free(0) else bisect_left(range(2**16), True, key=is_free)
+
+
+def working(ticket: str, places: range) -> list[Issued]:
+    drawn = {digest_of(code): code for code in codes(ticket, places)}
+    stored = SignInCode.objects.filter(ended=False, expires_at__gt=clock.now()).select_related("player").in_bulk(drawn)
+    return [Issued(sign_in_codes.grouped(code), stored[key], True) for key, code in drawn.items() if key in stored]

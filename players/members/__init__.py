@@ -1,0 +1,2 @@
+"""Importing a club's member list: `files` gives cells, `layout` finds the names among them, `entries` reads each row,
+`matching` says who is new, and `enrolling` stores them."""

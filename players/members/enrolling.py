@@ -1,0 +1,66 @@
+"""Stores a plan, all or nothing. Every statement is made ready first, so that SQLite's one lock is held briefly."""
+
+import secrets
+import uuid
+from collections import Counter
+from collections.abc import Callable
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db import IntegrityError, OperationalError, transaction
+
+from players import cards
+from players.members import names
+from players.members.matching import Plan
+from players.models import Membership, Player, SignInCode
+from vatra_service.common import clock, database, sql
+from vatra_service.common.pacing import paced
+
+Statement = Callable[[], None]
+
+
+class Overtaken(Exception):
+    """Another import, or a registration, came after the plan was made. Nothing was stored."""
+
+
+def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement] | None = None) -> list[str]:
+    """Returns the new members' codes. `record` is given their ids, for a statement to be stored with them."""
+    ids, now = [uuid.uuid4() for _ in plan.new], clock.now()
+    codes = cards.codes(ticket, range(len(ids)))
+    players = [
+        {
+            "id": player_id,
+            "username": member.username,
+            "display_name": member.entry.name,
+            "password": UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20),
+            "joined_at": now,
+        }
+        for player_id, member in paced(zip(ids, plan.new, strict=True))
+    ]
+    statements = [
+        sql.ready_insert(Player, players),
+        sql.ready_insert(Membership, _memberships(plan, ids)),
+        sql.ready_insert(SignInCode, cards.rows(ids, codes)),
+        *([record(ids)] if record else []),
+    ]
+    try:
+        with transaction.atomic():
+            for statement in statements:
+                statement()
+    except IntegrityError as error:
+        raise Overtaken from error
+    except OperationalError as error:
+        if database.met_a_lock(error):
+            raise Overtaken from error
+        raise
+    return codes
+
+
+def _memberships(plan: Plan, new_ids: list[uuid.UUID]) -> list[sql.Row]:
+    """Two imports that were planned at once give a name the same number, which the database allows only one of."""
+    numbers, rows = Counter(plan.last_numbers), []
+    accounts = [*new_ids, *(member.account for member in plan.recognised)]
+    for player_id, (entry, *_) in paced(zip(accounts, plan.new + plan.recognised, strict=True)):
+        name, username = names.digest(entry.name), names.digest(entry.username)
+        numbers[name] += 1
+        rows.append({"player_id": player_id, "name": name, "number": numbers[name], "username": username})
+    return rows

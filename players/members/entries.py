@@ -1,0 +1,95 @@
+"""Each row as a member's name and username, or as the reason why it is none."""
+
+import re
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from players.members.files import Row
+from players.members.layout import COLUMNS, Layout, Order
+from players.models import MAX_DISPLAY_NAME, USERNAME_PATTERN, USERNAME_RULE
+from vatra_service.common.pacing import paced
+
+_A_SUM = re.compile(r"(total|sum|count|ukupno|sveukupno|zbroj)(\W*$|\W.*\d|.*:)", re.IGNORECASE)
+_AN_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")
+_A_LOST_LETTER = re.compile(r"\ufffd|\?\w|\w\?")
+
+
+class Entry(NamedTuple):
+    row: int
+    name: str
+    username: str  # empty unless the list gives one
+
+
+class Fault(NamedTuple):
+    row: int
+    cells: str
+    cause: str
+
+
+def read(layout: Layout) -> tuple[list[Entry], list[Fault]]:
+    entries, faults = [], []
+    usernames: dict[str, int] = {}
+    for row in paced(layout.rows):
+        if _says_nothing(row, layout):
+            continue
+        entry = _entry(row, layout)
+        cause = _wrong_with_row(row, layout) or _wrong_with_name(entry.name) or _wrong_with_username(entry, usernames)
+        if cause:
+            faults.append(Fault(row.number, ", ".join(row.filled)[:100], cause))
+        else:
+            entries.append(entry)
+            usernames[entry.username.lower()] = row.number
+    return entries, faults
+
+
+def _says_nothing(row: Row, layout: Layout) -> bool:
+    """The headings again, a ruled line, or a running number that has no member yet."""
+    if layout.heading and row.filled == layout.heading.filled:
+        return True
+    used = any(row.cell(layout.columns[role]) for role in COLUMNS)
+    return bool(re.fullmatch(r"[-=_ ]+" if used else r"[-=_ ]+|\d+\.?", " ".join(row.filled)))
+
+
+def _entry(row: Row, layout: Layout) -> Entry:
+    name, surname, username = (row.cell(layout.columns[role]) for role in COLUMNS)
+    if layout.name_order is Order.SURNAME_FIRST:
+        parts = name.split(",") if "," in name else name.split()
+        if len(parts) == 2:  # otherwise nothing tells where the surname ends, and the name stays as it was written
+            surname, name = (part.strip() for part in parts)
+    if layout.columns["name_column"] is layout.columns["surname_column"] is None:
+        name = username
+    return Entry(row.number, f"{name} {surname}".strip(), username)
+
+
+def _wrong_with_row(row: Row, layout: Layout) -> str | None:
+    heading, first = layout.heading, row.filled[0]
+    if heading and layout.sheet and layout.sheet.delimited and any(row.cells[len(heading.cells) :]):
+        return _("It has more cells than there are headings. Put quotation marks around a cell that has a comma.")
+    alone = len(row.filled) == 1 and first != row.cell(layout.columns["username_column"])
+    in_two_columns = None not in (layout.columns["name_column"], layout.columns["surname_column"])
+    if _A_SUM.match(first) or (alone and re.search(r"^#|: |:$|^\d", first)):
+        return _("It looks like a note or a total, and not like a member.")
+    if alone and in_two_columns:
+        return _("It has only one cell, so it may be a note. For a member, fill in both names.")
+    return None
+
+
+def _wrong_with_name(name: str) -> str | None:
+    if not any(map(str.isalpha, name)) or _AN_ERROR.search(name):
+        return _("It has no name.")
+    if _A_LOST_LETTER.search(name):
+        return _("A letter of the name was lost. Type it again, and save the list as .xlsx or “CSV UTF-8”.")
+    if len(name) > MAX_DISPLAY_NAME:
+        return _("The name is longer than %(most)s characters.") % {"most": MAX_DISPLAY_NAME}
+    return None
+
+
+def _wrong_with_username(entry: Entry, earlier: dict[str, int]) -> str | None:
+    if not entry.username:
+        return None
+    if not re.fullmatch(USERNAME_PATTERN, entry.username):
+        return _("The username is not allowed. %(rule)s") % {"rule": USERNAME_RULE}
+    if row := earlier.get(entry.username.lower()):
+        return _("Row %(row)s has the same username.") % {"row": row}
+    return None

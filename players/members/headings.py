@@ -1,0 +1,53 @@
+"""What clubs write above their columns, in English and Croatian, whatever the language of whoever imports."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum
+
+from anyascii import anyascii
+
+
+class Kind(Enum):
+    """Each value lists its headings, in small letters and without accents or spaces."""
+
+    DISPLAY_NAME = "displayname imezaprikaz"
+    WHOLE_NAME = (
+        "fullname nameandsurname namesurname firstandlastname firstnameandlastname firstnamelastname membername "
+        "playername studentname pupilname childname childsname imeiprezime imeprezime punoime punoimeiprezime "
+        "imeiprezimeucenika imeiprezimeclana imeiprezimedjeteta imeiprezimeigraca"
+    )
+    SURNAME_FIRST = (
+        "surnameandname surnamename surnamefirstname surnameandfirstname lastnamefirstname lastfirst lastandfirstname "
+        "prezimeiime prezimeime prezimeiimeucenika prezimeiimeclana prezimeiimedjeteta prezimeiimeigraca"
+    )
+    NAME = (
+        "name names firstname firstnames first givenname givennames forename forenames "
+        "ime imena imeucenika imeclana imedjeteta imeigraca"
+    )
+    SURNAME = (
+        "surname surnames lastname lastnames last familyname "
+        "prezime prezimena prezimeucenika prezimeclana prezimedjeteta prezimeigraca"
+    )
+    USERNAME = "username usernames login korisnickoime korime"
+    # These may as well be what a cell says of someone.
+    PERSON = "member player student pupil child clan clanica igrac ucenik ucenica ucenikca dijete"
+    OTHER = (
+        "no nr number id class grade group year age born birthday dateofbirth email mail phone address city town note "
+        "notes comment code team school gender role parent rb rbr br broj rednibroj razred odjel grupa skupina godina "
+        "dob godiste datumrodenja eposta telefon mobitel adresa grad mjesto napomena kod ekipa skola spol uloga "
+        "roditelj"
+    )
+
+
+_KINDS = {heading: kind for kind in Kind for heading in kind.value.split()}
+_LONGEST = 60
+
+
+def kind(cell: str) -> Kind | None:
+    """Case, accents, punctuation and a remark in brackets do not count."""
+    return _KINDS.get(re.sub(r"\(.*\)|[^a-z0-9]", "", anyascii(cell[:_LONGEST]).lower()))
+
+
+def names_in(cells: Iterable[str]) -> int:
+    """How many of the cells surely head a column of names."""
+    return sum(kind(cell) not in (None, Kind.PERSON, Kind.OTHER) for cell in cells)

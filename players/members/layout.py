@@ -1,0 +1,209 @@
+"""Where a list keeps its names: as someone has answered, or else as the list makes plain. The rest is asked."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from string import ascii_uppercase
+
+from django.utils.translation import gettext as _
+
+from players.members import files, headings
+from players.members.files import Row, Sheet, Unreadable
+from players.members.headings import Kind
+
+NO_COLUMN = "none"
+COLUMNS = ("name_column", "surname_column", "username_column")
+_SAMPLED = 50
+
+
+class Order(StrEnum):
+    AS_WRITTEN = "as-written"
+    SURNAME_FIRST = "surname-first"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Whatever is empty has not been answered. A column is a letter, a number or a heading."""
+
+    sheet: str = ""
+    first_row: int | None = None
+    name_column: str = ""
+    surname_column: str = ""
+    username_column: str = ""
+    name_order: str = ""
+
+
+@dataclass
+class Layout:
+    sheets: list[Sheet]
+    sheet: Sheet | None = None
+    heading: Row | None = None
+    first_row: int | None = None
+    columns: dict[str, int | None] = field(default_factory=dict)  # by the names in COLUMNS
+    name_order: Order | None = None
+    questions: dict[str, str] = field(default_factory=dict)  # by the field of `Answers` that would settle each
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for row in self.sheet.rows if row.number >= (self.first_row or 0)] if self.sheet else []
+
+    @property
+    def rows_above(self) -> list[Row]:
+        return [row for row in self.sheet.rows if row.number < (self.first_row or 0)] if self.sheet else []
+
+    def samples(self) -> dict[int, list[str]]:
+        """The first cells of each column that has any, or a heading."""
+        rows = self.rows[:_SAMPLED]
+        with_heading = [*rows, self.heading] if self.heading else rows
+        used = {column for row in with_heading for column, cell in enumerate(row.cells) if cell}
+        return {column: [row.cell(column) for row in rows if row.cell(column)] for column in sorted(used)}
+
+
+def find(sheets: list[Sheet], answers: Answers) -> Layout:
+    layout = Layout(sheets)
+    layout.sheet = _sheet(sheets, answers.sheet)
+    if layout.sheet is None:
+        names = ", ".join(sheet.name for sheet in sheets)
+        layout.questions["sheet"] = _("Which sheet has the members? The workbook has: %(names)s.") % {"names": names}
+        return layout
+    _find_start(layout, layout.sheet.rows, answers.first_row)
+    cut_short = len(layout.sheet.rows) > files.TOP_ROWS + files.MAX_ROWS
+    if cut_short or (layout.first_row and len(layout.rows) > files.MAX_ROWS):
+        raise files.too_long()
+    if not layout.rows:
+        raise Unreadable(_("The list has no rows of members."))
+    _find_columns(layout, answers)
+    _find_order(layout, answers.name_order)
+    return layout
+
+
+def letter(column: int) -> str:
+    return (letter(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
+
+
+def _sheet(sheets: list[Sheet], answer: str) -> Sheet | None:
+    if len(sheets) == 1 and (sheets[0].delimited or not answer):
+        return sheets[0]
+    return next((sheet for sheet in sheets if sheet.name.casefold() == answer.casefold()), None)
+
+
+def _find_start(layout: Layout, rows: list[Row], answer: int | None) -> None:
+    top = [row for row in rows[: files.TOP_ROWS] if answer is None or row.number < answer]
+    layout.heading = _heading(top, widest=max(len(row.filled) for row in rows[: files.TOP_ROWS]))
+    if answer:
+        layout.first_row = answer
+    elif layout.heading:
+        layout.first_row = next((row.number for row in rows if row.number > layout.heading.number), rows[-1].number + 1)
+    elif len(rows) > 1 and _are_alike(rows[0], rows[1]):
+        layout.first_row = rows[0].number
+    else:
+        unknown = _("In which row is the first member? Row %(row)s, “%(cells)s”, may be a member, a title or headings.")
+        layout.questions["first_row"] = unknown % {"row": rows[0].number, "cells": ", ".join(rows[0].filled)[:60]}
+
+
+def _heading(top: list[Row], widest: int) -> Row | None:
+    """Headings may be repeated further down, and a title above them may have one of their words."""
+    distinct = {row.cells: row for row in reversed(top)}.values()
+    sure = [row for row in distinct if headings.names_in(row.cells)]
+    if sure:
+        return max(sure, key=lambda row: (headings.names_in(row.cells), len(row.filled), row.number))
+    for row in top:
+        kinds = [headings.kind(cell) for cell in row.filled if any(map(str.isalpha, cell))]
+        if Kind.PERSON in kinds and all(kinds) and len(row.filled) == widest:
+            return row
+    return None
+
+
+def _are_alike(first: Row, second: Row) -> bool:
+    """Whether both have a class, a date or a number in one column, as no title or heading would."""
+    shapes = [[re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", cell)) for cell in row.cells] for row in (first, second)]
+    shared = any(one == other and one.startswith("0") for one, other in zip(*shapes, strict=False))
+    return shared and len(first.filled) == len(second.filled) > 1
+
+
+def _find_columns(layout: Layout, answers: Answers) -> None:
+    possible = _by_heading(layout) if layout.heading else _by_content(layout)
+    given = {role: answer for role in COLUMNS if (answer := getattr(answers, role))}
+    layout.columns = {role: _column(layout, answer) for role, answer in given.items()}
+    answered = set(layout.columns.values())
+    asking = {
+        "name_column": _("Which column has the name, or the first name if the surname is apart?"),
+        "surname_column": _("Which column has the surname, if it is apart?"),
+        "username_column": _("Which column has the username, if any?"),
+    }
+    for role in COLUMNS:
+        left = [column for column in possible[role] if column is None or column not in answered]
+        if role in given:
+            continue
+        if len(left) > 1 or (not left and role == "name_column"):
+            layout.questions[role] = asking[role]
+        else:
+            layout.columns[role] = left[0] if left else None
+    chosen = [column for column in layout.columns.values() if column is not None]
+    if len(set(chosen)) < len(chosen) or not (chosen or layout.questions.keys() & set(COLUMNS)):
+        layout.questions["name_column"] = _("Choose a column for the name, and use no column twice.")
+
+
+def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
+    """The columns that each role could have. None stands for having none."""
+    assert layout.heading
+    kinds = [headings.kind(cell) for cell in layout.heading.cells]
+
+    def under(*wanted: Kind) -> list[int | None]:
+        return [column for column, kind in enumerate(kinds) if kind in wanted]
+
+    names, surnames = under(Kind.NAME), under(Kind.SURNAME)
+    unknown: list[int | None] = [column for column in _worded(layout) if not headings.kind(layout.heading.cell(column))]
+    whole = under(Kind.WHOLE_NAME, Kind.SURNAME_FIRST)
+    if shown := under(Kind.DISPLAY_NAME):
+        names, surnames = shown, []
+    elif whole and not (names and surnames):
+        names, surnames = whole, []
+    elif not names:
+        names = under(Kind.PERSON) or [*unknown, None]
+    elif not surnames and not any(" " in cell for cell in layout.samples()[names[0] or 0]):
+        surnames = [*unknown, None]  # first names alone, so a heading that we do not know may mean the surname
+    return dict(zip(COLUMNS, (names, surnames, under(Kind.USERNAME)), strict=True))
+
+
+def _by_content(layout: Layout) -> dict[str, list[int | None]]:
+    worded: list[int | None] = [*_worded(layout)]
+    return dict(zip(COLUMNS, (worded, [*worded, None] if len(worded) > 1 else [], []), strict=True))
+
+
+def _worded(layout: Layout) -> list[int]:
+    """The columns that could hold names. Most of a class's, a date's or an address's cells could not."""
+    return [
+        column
+        for column, cells in layout.samples().items()
+        if 2 * sum(bool(re.fullmatch(r"[^\W\d][^\d@]+", cell)) for cell in cells) > len(cells)
+    ]
+
+
+def _column(layout: Layout, answer: str) -> int | None:
+    if answer == NO_COLUMN:
+        return None
+    columns = range(max(len(row.cells) for row in (*layout.rows_above, *layout.rows)))
+    by_place = (column for column in columns if answer.upper() in (letter(column), str(column + 1)))
+    above = layout.heading or (layout.rows_above or layout.rows[:1])[-1]
+    by_heading = (column for column, cell in enumerate(above.cells) if cell.casefold() == answer.casefold())
+    for column in (*by_place, *by_heading):
+        return column
+    raise Unreadable(_("The list has no column “%(column)s”.") % {"column": answer})
+
+
+def _find_order(layout: Layout, answer: str) -> None:
+    column = layout.columns.get("name_column")
+    if column is None or layout.columns.get("surname_column") is not None:
+        return
+    kind = headings.kind(layout.heading.cell(column)) if layout.heading else None
+    with_a_comma = next((row for row in layout.rows if "," in row.cell(column)), None)
+    if answer:
+        layout.name_order = Order(answer)
+    elif kind is Kind.SURNAME_FIRST:
+        layout.name_order = Order.SURNAME_FIRST
+    elif with_a_comma and kind is not Kind.DISPLAY_NAME:
+        unknown = _("Does the surname come first, as it may in “%(name)s” in row %(row)s?")
+        layout.questions["name_order"] = unknown % {"name": with_a_comma.cell(column), "row": with_a_comma.number}
+    else:
+        layout.name_order = Order.AS_WRITTEN
