@@ -9,6 +9,7 @@ from benchmarks import (
     feed,
     growth,
     long_hand,
+    members,
     memory,
     overload,
     whole_games,
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "overload": overload.run,
     "fairness": fairness.run,
     "memory": memory.run,
+    "members": members.run,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Run these on an otherwise idle machine.")

@@ -103,7 +103,7 @@ def log_account(request: HttpRequest, player: Player, flag: int, message: str) -
 
 def log_accounts(request: HttpRequest, player_ids: Iterable[UUID], flag: int, message: str) -> Callable[[], None]:
     """The same for many, as a statement that is yet to be run."""
-    alike = {"user_id": request.user.pk, "content_type_id": ContentType.objects.get_for_model(Player).pk}
+    alike: sql.Row = {"user_id": request.user.pk, "content_type_id": ContentType.objects.get_for_model(Player).pk}
     alike |= {"action_time": timezone.now(), "action_flag": flag, "change_message": message}
     name = str(_("Player %(id)s"))
     rows = [{"object_id": each, "object_repr": name % {"id": each[:8]}, **alike} for each in map(str, player_ids)]

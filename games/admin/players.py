@@ -296,6 +296,7 @@ def _has_powers(player: Player) -> bool:
 
 def _opponents(request: HttpRequest) -> set[uuid.UUID]:
     """Whoever can sign in as an opponent can read their cards."""
+    assert isinstance(request.user, Player)
     own_games = Game.objects.unfinished().filter(seats__player=request.user.pk)
     seated = Player.objects.filter(seats__game__in=own_games).exclude(pk=request.user.pk)
     return set(seated.values_list("pk", flat=True))

@@ -48,7 +48,7 @@ def _says_nothing(row: Row, layout: Layout) -> bool:
     if layout.heading and row.filled == layout.heading.filled:
         return True
     used = any(row.cell(layout.columns[role]) for role in COLUMNS)
-    return bool(re.fullmatch(r"[-=_ ]+" if used else r"[-=_ ]+|\d+\.?", " ".join(row.filled)))
+    return bool(re.fullmatch(r"[-=_` ]+" if used else r"[-=_` ]+|\d+\.?", " ".join(row.filled)))
 
 
 def _entry(row: Row, layout: Layout) -> Entry:

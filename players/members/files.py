@@ -89,7 +89,7 @@ def _workbook(content: bytes) -> list[Sheet]:
         ):
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             for sheet in shown:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state too few rows
+                sheet.reset_dimensions()  # some programs state too few rows
             cells = {sheet.title: islice(sheet.values, _LAST_ROW_OF_A_SHEET) for sheet in shown}
             return [Sheet(_clean(title), _rows(values)) for title, values in cells.items()]
     except Unreadable:

@@ -82,9 +82,16 @@ def letter(column: int) -> str:
 
 
 def _sheet(sheets: list[Sheet], answer: str) -> Sheet | None:
-    if len(sheets) == 1 and (sheets[0].delimited or not answer):
-        return sheets[0]
-    return next((sheet for sheet in sheets if sheet.name.casefold() == answer.casefold()), None)
+    if answer and not sheets[0].delimited:
+        return next((sheet for sheet in sheets if sheet.name.casefold() == answer.casefold()), None)
+    lists = [sheet for sheet in sheets if not _is_notes(sheet)] or sheets
+    return lists[0] if len(lists) == 1 else None
+
+
+def _is_notes(sheet: Sheet) -> bool:
+    """Sentences, perhaps under a title, and nothing that could be a member's name."""
+    cells = [cell for row in sheet.rows for cell in row.filled]
+    return bool(cells) and all(len(cell.split()) > 4 and cell[-1] in ".:!" for cell in cells[1:] or cells)
 
 
 def _find_start(layout: Layout, rows: list[Row], answer: int | None) -> None:
@@ -141,7 +148,8 @@ def _find_columns(layout: Layout, answers: Answers) -> None:
             layout.columns[role] = left[0] if left else None
     chosen = [column for column in layout.columns.values() if column is not None]
     if len(set(chosen)) < len(chosen) or not (chosen or layout.questions.keys() & set(COLUMNS)):
-        layout.questions["name_column"] = _("Choose a column for the name, and use no column twice.")
+        twice = _("Choose a column for the name, and use no column twice.")
+        layout.questions["name_column"] = twice if chosen else asking["name_column"]
 
 
 def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
@@ -149,8 +157,10 @@ def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
     assert layout.heading
     kinds = [headings.kind(cell) for cell in layout.heading.cells]
 
+    in_use = {column for row in layout.rows for column, cell in enumerate(row.cells) if cell}
+
     def under(*wanted: Kind) -> list[int | None]:
-        return [column for column, kind in enumerate(kinds) if kind in wanted]
+        return [column for column, kind in enumerate(kinds) if kind in wanted and column in in_use]
 
     names, surnames = under(Kind.NAME), under(Kind.SURNAME)
     unknown: list[int | None] = [column for column in _worded(layout) if not headings.kind(layout.heading.cell(column))]
@@ -160,7 +170,8 @@ def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
     elif whole and not (names and surnames):
         names, surnames = whole, []
     elif not names:
-        names = under(Kind.PERSON) or [*unknown, None]
+        # Usernames alone will do for names. Surnames alone, or a heading that we do not know, are asked about.
+        names = under(Kind.PERSON) or ([] if surnames else [*unknown, None])
     elif not surnames and not any(" " in cell for cell in layout.samples()[names[0] or 0]):
         surnames = [*unknown, None]  # first names alone, so a heading that we do not know may mean the surname
     return dict(zip(COLUMNS, (names, surnames, under(Kind.USERNAME)), strict=True))

@@ -19,6 +19,7 @@ from notifications.webhooks.deliveries import PAUSES
 from notifications.webhooks.sending import ATTEMPT_SECONDS
 from players import rates, scoped_tokens, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
+from players.members import files
 from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
@@ -26,7 +27,7 @@ from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
 from vatra_service.server import routing
 from vatra_service.server.connections import MOST_FRAMES, STALLED_SECONDS
-from vatra_service.server.front import MAX_FORM_BYTES
+from vatra_service.server.front import MAX_FORM_BYTES, MAX_IMPORT_BYTES
 
 RATES = {
     "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
@@ -57,6 +58,9 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Tokens for programs, per player": f"{scoped_tokens.MOST_FOR_A_PLAYER}",
         "Unfinished games, per organiser": f"{MAX_ORGANISED_GAMES}",
         "Body of an admin form": f"{MAX_FORM_BYTES / 1024:g} KiB",
+        "Body of the form that imports members": f"{MAX_IMPORT_BYTES / 2**20:g} MiB",
+        "Size of a member list, also when unpacked": f"{files.MAX_BYTES / 10**6:g} MB",
+        "Rows of a member list, below its headings": f"{files.MAX_ROWS}",
         "JSON nesting": f"{MAX_NESTING} levels",
         "Display name": f"{MAX_DISPLAY_NAME} characters",
         "Password": f"{MIN_PASSWORD} to {MAX_PASSWORD} characters",
