@@ -222,7 +222,8 @@ class Players(Records):
             return None
         task, ticket = TASKS["code"], card_sheets.ticket_of(request)
         with transaction.atomic():
-            locked = list(Player.objects.select_for_update(no_key=True).filter(pk__in=ticked).order_by("pk"))
+            rows = Player.objects.select_for_update(no_key=True).filter(pk__in=ticked).order_by("pk")
+            locked = list(rows.prefetch_related("user_permissions"))
             opponents = _opponents(request)
             players = [each for each in locked if self._may(request, task, each) and each.pk not in opponents]
             players.sort(key=lambda each: (names.plain_username(each.display_name), each.username))

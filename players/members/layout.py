@@ -14,6 +14,7 @@ from players.members.headings import Kind
 NO_COLUMN = "none"
 COLUMNS = ("name_column", "surname_column", "username_column")
 _SAMPLED = 50
+_NOTES = ("read me", "readme", "notes", "info", "about", "instructions", "upute", "napomene", "bilješke")
 
 
 class Order(StrEnum):
@@ -89,9 +90,9 @@ def _sheet(sheets: list[Sheet], answer: str) -> Sheet | None:
 
 
 def _is_notes(sheet: Sheet) -> bool:
-    """Sentences, perhaps under a title, and nothing that could be a member's name."""
-    cells = [cell for row in sheet.rows for cell in row.filled]
-    return bool(cells) and all(len(cell.split()) > 4 and cell[-1] in ".:!" for cell in cells[1:] or cells)
+    """Whether it says so of itself, and has no heading of names."""
+    has_names = any(headings.names_in(row.cells) for row in sheet.rows[: files.TOP_ROWS])
+    return sheet.name.casefold() in _NOTES and not has_names
 
 
 def _find_start(layout: Layout, rows: list[Row], answer: int | None) -> None:
