@@ -34,7 +34,7 @@ def read(layout: Layout) -> tuple[list[Entry], list[Fault]]:
         if _says_nothing(row, layout):
             continue
         entry = _entry(row, layout)
-        cause = _wrong_with_row(row, layout) or _wrong_with_name(entry.name) or _wrong_with_username(entry, usernames)
+        cause = _wrong_with_name(entry.name) or _wrong_with_row(row, layout) or _wrong_with_username(entry, usernames)
         if cause:
             faults.append(Fault(row.number, ", ".join(row.filled)[:100], cause))
         else:
