@@ -8,6 +8,7 @@ COPY manage.py .
 COPY vatra_service vatra_service
 COPY players players
 COPY games games
+COPY tournaments tournaments
 COPY notifications notifications
 # The checkout may have been made under a strict umask.
 RUN chmod -R a+rX .

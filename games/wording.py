@@ -23,6 +23,7 @@ SENTENCES: dict[Why, dict[str | None, StrPromise]] = {
         Case.BANNED: _("The host has banned you from this table."),
         Case.REMOVING_YOURSELF: _("You cannot remove yourself. Leave the game instead."),
         Case.NO_TAKING_OVER: _("Nobody can take over an organiser's table, or a quick one."),
+        Case.TOURNAMENT: _("A tournament's table takes no other terms, bots, players or rematch."),
         Case.NOT_THE_SETTLER: _("Only the winner settles a punishment, or the loser when a bot won."),
         Case.JOKER: _("Name one of the 52 cards. The punishment deck has no joker."),
         Case.NO_SETTLEMENT: _("A punishment is settled as served or as forgiven."),

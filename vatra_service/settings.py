@@ -49,6 +49,7 @@ GAME_FOLLOW_UPS = (
     "games.engine.history.count_in_statistics",
     "games.engine.history.settle_punishments",
     "notifications.feed.of_games.write",
+    "tournaments.scoring.score_tables",
 )
 
 # Django
@@ -58,6 +59,7 @@ INSTALLED_APPS = [
     "vatra_service.web",
     "games",
     "players",
+    "tournaments",
     "notifications",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -174,7 +176,9 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
-    "TAGS": [{"name": name} for name in ("Players", "Tables", "Play", "Following", "Histories", "Server")],
+    "TAGS": [
+        {"name": name} for name in ("Players", "Tables", "Play", "Following", "Tournaments", "Histories", "Server")
+    ],
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
     "POSTPROCESSING_HOOKS": ["notifications.webhooks.messages.add_to_reference", "vatra_service.api.schema.add_shapes"],

@@ -14,6 +14,7 @@ register_converter(AnyCaseUuid, "id")
 api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),
     path("", include("players.api.urls")),
+    path("", include("tournaments.api.urls")),
     path("feed", Feed.as_view()),
     path("openapi.json", reference.OpenApiDocument.as_view(), name="openapi"),
 ]

@@ -31,6 +31,7 @@ class GameRoute(ApiView):
     writing = Work.MOVE
     writing_scopes = (Scope.PLAY,)
     subject = "game_id"
+    read_code = staticmethod(codes.read_code)
 
     def handle_exception(self, exc: Exception) -> Any:
         return super().handle_exception(as_problem(exc))
@@ -39,7 +40,7 @@ class GameRoute(ApiView):
     def visit(self) -> Visit:
         request, bearer = self.request, optional_bearer(self.request)
         code = request.query_params.get("code") if request.META.get("QUERY_STRING") else None
-        code = codes.read_code(code) if code else None
+        code = self.read_code(code) if code else None
         viewer = Viewer(caller_id(request), base_url(request), code, get_language(), not bearer or bearer.sees_cards)
         return Visit(bearer, viewer, request.META, self.kwargs.get("game_id", ""))
 

@@ -66,14 +66,22 @@ class NewPenalties(Body):
     clubs = Text(max_length=MAX_PENALTY)
 
 
-class TableSetup(Body):
+class ChoosesTerms(Body):
+    options = NewOptions(required=False)
+    plan = serializers.SlugField(max_length=50, required=False, help_text="The server's default plan, if left out.")
+    penalties = NewPenalties(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "plan" in attrs and "penalties" in attrs:
+            raise serializers.ValidationError({"penalties": _("Give either a plan or your own penalties, not both.")})
+        return attrs
+
+
+class TableSetup(ChoosesTerms):
     # One body for opening and for changing, as generated clients have sent this one class to both routes.
     ON_OPENING = ("seat", "name", "reference")
 
     visibility = Choice(list(options.Visibility), required=False, help_text="`private` by default.")
-    options = NewOptions(required=False)
-    plan = serializers.SlugField(max_length=50, required=False, help_text="The server's default plan, if left out.")
-    penalties = NewPenalties(required=False)
     seat = BooleanField(required=False, help_text="Only on opening. False makes you the organiser, without a seat.")
     name = Text(max_length=MAX_NAME, required=False, allow_blank=True, help_text="Only on opening.")
     reference = serializers.CharField(
@@ -83,11 +91,6 @@ class TableSetup(Body):
         trim_whitespace=False,
         help_text="Only on opening. For your own use, and shown to nobody else.",
     )
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if "plan" in attrs and "penalties" in attrs:
-            raise serializers.ValidationError({"penalties": _("Give either a plan or your own penalties, not both.")})
-        return attrs
 
 
 class QuickMatch(Body):

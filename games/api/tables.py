@@ -88,7 +88,14 @@ class GameDetail(PlayRoute):
     def get(self, request: Request, game_id: str) -> HttpResponse:
         return self.show(self.visit.table_to_read())
 
-    @documented("update_game", "Change the terms or options", *_HOSTING, PLAN_NOT_ALLOWED, body=inputs.TableSetup)
+    @documented(
+        "update_game",
+        "Change the terms or options",
+        *_HOSTING,
+        Why.NOT_ALLOWED,
+        PLAN_NOT_ALLOWED,
+        body=inputs.TableSetup,
+    )
     def patch(self, request: Request, game_id: str) -> HttpResponse:
         """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
         table, wanted = self.visit.table_for(c.ChangeSetup), self.body(inputs.TableSetup)
@@ -143,7 +150,7 @@ class Agree(GameRoute):
 
 
 class Bots(GameRoute):
-    @documented("add_bot", "Add a bot", *_HOSTING, Why.TABLE_FULL, body=inputs.NewBot)
+    @documented("add_bot", "Add a bot", *_HOSTING, Why.NOT_ALLOWED, Why.TABLE_FULL, body=inputs.NewBot)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         return self.make(c.AddBot, inputs.NewBot)
 
@@ -187,7 +194,7 @@ class Start(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Needs three seats, all agreed, and penalties that the server still allows.
 
-        Seats are renumbered from 0 without gaps.
+        Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.
         """
         return self.make(c.Start)
 

@@ -15,7 +15,7 @@ from games.engine.schedule import Due, next_due
 from games.engine.uptime import Uptime
 from games.models import Terms
 from games.rules import commands as c
-from games.rules import lobby
+from games.rules import lobby, unhosted
 from games.rules.decide import decide_for_organiser, decide_move, decide_order, open_table
 from games.rules.decision import Decision, Occasion
 from games.rules.events import Entry
@@ -58,7 +58,7 @@ class Draft:
         occasion = Occasion(now, command.arrived_at, chance.source())
         decision = open_table(opening.event, occasion)
         for player_id in opening.people:
-            lobby.join(decision, player_id, agrees_to=None, invited=True)
+            lobby.seat_player(decision, player_id)
         for level in opening.bots:
             lobby.add_bot(decision, level)
         blank = Penalties("", "", "", "")  # storing the game reads its names and terms
@@ -101,6 +101,8 @@ class Draft:
             self.table = replace(self.table, host_seen_at=decision.occasion.now)
         if decision.entries or command.key or seen_anew:
             self._keep(decision, {} if isinstance(what, c.NoteClockStep) else self.table.wakes, command.key)
+        if unhosted.is_ready(self.table.state):  # a decision of its own, as the start renumbers the seats
+            self._keep(decide_order(self.table.state, c.StartByItself(), self._at(at)), {})
 
     def _catch_up(self, until: Moment, uptime: Uptime) -> bool:
         """Says whether it got that far."""
@@ -127,8 +129,7 @@ class Draft:
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
-        state = self.table.state
-        may_start = not (state.quick and state.phase is Phase.LOBBY) or policy.may_start(self.table.id)
+        may_start = not unhosted.starts_by_itself(self.table.state) or policy.may_start(self.table.id)
         return Occasion(
             clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at, may_start
         )

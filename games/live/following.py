@@ -18,7 +18,7 @@ from vatra_service.api.handoff import Held, Streamed
 from vatra_service.api.problems import Problem
 from vatra_service.server.lanes import Busy
 
-_KEEP_ALIVE = b": keep-alive\n\n"
+KEEP_ALIVE = b": keep-alive\n\n"
 
 
 def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
@@ -47,10 +47,10 @@ def stream(subscription: Subscription, follower: Follower, resumable: bool = Tru
         with suppress(Problem):  # the stream ends, and the client learns why when it reconnects
             async with aclosing(rest()) as coming:
                 async for update in coming:
-                    yield _frame(update, resumable) if update else _KEEP_ALIVE
+                    yield _frame(update, resumable) if update else KEEP_ALIVE
 
     opening = b"".join(_frame(update, resumable) for update in first)
-    return Streamed(opening or _KEEP_ALIVE, frames, on_end=take_a_place(follower))
+    return Streamed(opening or KEEP_ALIVE, frames, on_end=take_a_place(follower))
 
 
 def _frame(update: Rendered, resumable: bool) -> bytes:

@@ -1,6 +1,7 @@
 """A made-up club that plays its games through the engine, on a clock of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from players.models import Player
 from vatra_service.common import clock
 
 _DAY_MS = 86_400_000
-_DAYS = 30
+DAYS = 30
+_LATEST = 0.25  # days ago, which leaves time for a tournament afterwards
 _NICKNAMES = (
     *("Magpie", "Juniper", "Otter", "Paprika", "Comet", "Badger", "Quince", "Heron", "Pepper", "Lynx", "Marmot"),
     *("Fig", "Walnut", "Sparrow", "Thistle", "Gecko", "Biscuit", "Kestrel", "Nettle", "Puffin", "Radish", "Stoat"),
@@ -48,7 +50,7 @@ class Club:
         self.dice = Random(seed)
         self.members: dict[str, Member] = {}
         self._today = clock.now_ms()
-        self._now = self._today - (_DAYS + 1) * _DAY_MS
+        self._now = self._today - (DAYS + 1) * _DAY_MS
 
     def enrol(self, players: int, password: str) -> None:
         hashed = make_password(password)
@@ -66,13 +68,19 @@ class Club:
             self.members[str(player.pk)] = Member(player, *traits)
 
     def play_a_month(self, games: int, progress: Callable[[], object]) -> None:
-        ages = sorted((self.dice.triangular(0.05, _DAYS, 0.05) for _ in range(games)), reverse=True)
-        with clock.using(lambda: self._now), chance.using(self.dice), uptime.ignored():
+        ages = sorted((self.dice.triangular(_LATEST, DAYS, _LATEST) for _ in range(games)), reverse=True)
+        with self.in_the_past():
             for days_ago in ages:
                 self._now = self._today - round(days_ago * _DAY_MS)
                 with transaction.atomic():  # or a running server would find the game weeks overdue
-                    self._settle(self._play_out(self.open_table()))
+                    table = self.open_table()
+                    self.play_out(engine.play(table.id, str(table.state.seats[0].player_id), c.Start()))
                 progress()
+
+    @contextmanager
+    def in_the_past(self) -> Iterator[None]:
+        with clock.using(lambda: self._now), chance.using(self.dice), uptime.ignored():
+            yield
 
     def open_table(self, public: bool = False) -> Table:
         dice = self.dice
@@ -93,15 +101,14 @@ class Club:
             table = engine.play(table.id, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
         return table
 
-    def _play_out(self, table: Table) -> Table:
-        table = engine.play(table.id, str(table.state.seats[0].player_id), c.Start())
+    def play_out(self, table: Table) -> None:
         while table.state.phase not in OVER:
             due = next_due(table.state, table.wakes)
             assert due is not None
             at, player_id, move = min(self._intentions(table), key=lambda each: each[0], default=(due.at, "", None))
             self._now = max(self._now, min(at, due.at))
             table = engine.play(table.id, player_id, move) if move and at < due.at else engine.catch_up(table)
-        return table
+        self._settle(table)
 
     def _intentions(self, table: Table) -> list[tuple[int, str, c.Move | None]]:
         """What each person would do next, and when."""

@@ -46,11 +46,14 @@ class Appearance(models.Model):
     outcome = models.CharField(max_length=4, choices=Outcome)
     rating = models.FloatField(null=True, help_text="After this game, if it was rated.")
     punishment_status = models.CharField(max_length=8, blank=True, help_text="A copy, for the winner and the loser.")
+    slams = models.PositiveSmallIntegerField(default=0, db_default=0)
+    counted_ms = models.PositiveBigIntegerField(default=0, db_default=0, help_text="Of those slams together.")
 
     class Meta:
         indexes = [
             models.Index(fields=["player", "outcome", "finish"], name="appearance_by_outcome"),
             models.Index(fields=["player", "punishment_status", "finish"], name="appearance_by_punishment"),
+            models.Index(fields=["finished_at"], condition=Q(rating__isnull=False), name="rated_appearance_by_age"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["player", "finish"], name="appearance_is_counted_once"),

@@ -1,7 +1,7 @@
 """What happens when people are slow, or gone."""
 
 from games.rules import events as e
-from games.rules import hands, lobby, passing, punishment, quick, race
+from games.rules import hands, lobby, passing, punishment, race, unhosted
 from games.rules.cards import FULL_DECK
 from games.rules.clocks import awaited_seat
 from games.rules.decision import Decision
@@ -14,7 +14,7 @@ AUTOPILOT_AFTER_TIMEOUTS = 3
 def expire(decision: Decision) -> None:
     match decision.state.phase:
         case Phase.LOBBY if decision.state.quick:
-            quick.expire(decision)
+            unhosted.expire_quick(decision)
         case Phase.LOBBY:
             decision.record(e.GameAborted(AbortReason.IDLE))
         case Phase.REACTING:

@@ -136,6 +136,16 @@ class Excuse(Order, frozen=True):
     player_id: str
 
 
+class FreeSeat(Order, frozen=True):
+    """This player is not coming. If the game has started after all, they stay in it."""
+
+    player_id: str
+
+
+class StartByItself(Order, frozen=True):
+    """Everyone at a table without a host is ready."""
+
+
 class Expire(Order, frozen=True):
     """The current wait has run out."""
 

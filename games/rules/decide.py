@@ -1,12 +1,13 @@
 """The way into the rules: a state and a command give a `Decision`, or raise a `Refusal`."""
 
-from games.rules import absence, lobby, passing, punishment, quick, race
+from games.rules import absence, lobby, passing, punishment, race, unhosted
 from games.rules import commands as c
 from games.rules import events as e
 from games.rules.clocks import overtime_ms
 from games.rules.decision import Decision, Occasion
 from games.rules.evolve import replay
 from games.rules.legal import objection, organiser_objection, phase_objection
+from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import UNFINISHED, AbortReason, Phase, State
 
 
@@ -63,7 +64,6 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
             punishment.settle(decision, move.status)
         case c.Agree():
             lobby.agree(decision, seat, move.revision)
-            quick.start_if_full(decision)
         case c.Leave():
             absence.leave(decision, seat)
         case c.LinkRematch():
@@ -76,6 +76,10 @@ def _make(decision: Decision, seat: int, move: c.Move) -> None:
 
 def _arrange(decision: Decision, move: c.Move) -> None:
     match move:
+        case c.ChangeSetup() | c.AddBot() if decision.state.tournament:
+            raise Refusal(Why.NOT_ALLOWED, case=Case.TOURNAMENT)
+        case c.Start() if decision.state.tournament:
+            unhosted.start_with_those_present(decision)
         case c.ChangeSetup():
             lobby.change_setup(decision, move.setup)
         case c.AddBot():
@@ -98,6 +102,11 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
             lobby.join(decision, order.player_id, order.agrees_to, order.invited)
         case c.TakeOver():
             lobby.take_over(decision, order.player_id)
+        case c.FreeSeat():
+            if decision.state.phase is Phase.LOBBY and (seat := decision.state.seat_of(order.player_id)) is not None:
+                absence.leave(decision, seat)
+        case c.StartByItself():
+            unhosted.start_with_those_present(decision)
         case c.NoteHost():
             pass  # no part of the game: the engine keeps the time
         case c.Excuse():

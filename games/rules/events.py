@@ -27,6 +27,7 @@ class TableOpened(Event, frozen=True):
     agreed: bool = True  # not to a rematch's terms, if they are no longer the last game's
     organiser: str | None = None
     quick: bool = False
+    tournament: str | None = None
 
 
 class PlayerJoined(Public, frozen=True):

@@ -32,7 +32,7 @@ def replay(entries: Sequence[e.Entry]) -> State:
     assert isinstance(opened, e.TableOpened)
     hosts = (Seat(0, opened.player_id, None, first.seq, opened.agreed),) if opened.player_id else ()
     lobby = State(first.seq, Phase.LOBBY, opened.setup, 1, 0 if hosts else None, hosts, first.at, opened.banned)
-    lobby = replace(lobby, organiser=opened.organiser, quick=opened.quick)
+    lobby = replace(lobby, organiser=opened.organiser, quick=opened.quick, tournament=opened.tournament)
     return reduce(evolve, rest, lobby)
 
 

@@ -111,6 +111,8 @@ def settled_objection(state: State) -> Refusal | None:
 
 
 def _start(state: State, seat: int | None = None) -> Refusal | None:
+    if state.tournament:  # whoever is not there is left out
+        return None
     if len(state.seats) < MIN_PLAYERS:
         return Refusal(Why.TOO_FEW_PLAYERS, least=MIN_PLAYERS)
     if not state.people:
@@ -171,6 +173,10 @@ def _settle(state: State, seat: int) -> Refusal | None:
     return settled_objection(state)
 
 
+def _rematch(state: State, seat: int) -> Refusal | None:
+    return Refusal(Why.NOT_ALLOWED, case=Case.TOURNAMENT) if state.tournament else None
+
+
 _Check = Callable[[State, int], Refusal | None]
 _CONDITIONS: dict[Action | None, tuple[Collection[Phase], _Check | None]] = {
     None: ({Phase.LOBBY}, None),
@@ -186,5 +192,5 @@ _CONDITIONS: dict[Action | None, tuple[Collection[Phase], _Check | None]] = {
     Action.REVEAL: ({Phase.REVEALING}, _awaited),
     Action.SETTLE: ({Phase.FINISHED}, _settle),
     Action.LEAVE: (UNFINISHED, None),
-    Action.REMATCH: (OVER, None),
+    Action.REMATCH: (OVER, _rematch),
 }

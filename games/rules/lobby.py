@@ -15,6 +15,8 @@ def join(decision: Decision, player_id: str, agrees_to: int | None, invited: boo
     if seat is None:
         if not invited and state.setup.visibility is Visibility.PRIVATE:
             raise Refusal(Why.NOT_FOUND, case=Case.PRIVATE)
+        if state.tournament:
+            raise Refusal(Why.NOT_ALLOWED, case=Case.TOURNAMENT)
         if player_id in state.banned:
             raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
         if state.phase is not Phase.LOBBY:
@@ -38,6 +40,10 @@ def take_over(decision: Decision, player_id: str) -> None:
         raise Refusal(Why.NOT_ALLOWED, case=Case.NO_TAKING_OVER)
     elif seat != state.host:
         raise Refusal(Why.HOST_IS_HERE)
+
+
+def seat_player(decision: Decision, player_id: str) -> None:
+    decision.record(e.PlayerJoined(_lowest_free_seat(decision.state), player_id, bot=None))
 
 
 def add_bot(decision: Decision, level: BotLevel) -> None:

@@ -45,6 +45,7 @@ class Case(StrEnum):
     OVER = "over"
     STILL_OWED = "still_owed"
     TO_PASS = "to_pass"
+    TOURNAMENT = "tournament"
     ONLY_BOTS = "only_bots"
     NO_TAKING_OVER = "no_taking_over"
 

@@ -172,6 +172,7 @@ class State(Value, frozen=True):
     organiser: str | None = None  # has a host's rights, and needs no seat
     quick: bool = False  # has no host, and starts by itself
     starts_at: Moment = 0  # a quick table, once someone has agreed
+    tournament: str | None = None
 
     @property
     def options(self) -> Options:

@@ -1,5 +1,7 @@
 """What each seat is called. The name says who is punished, so no two at a table may look alike."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -21,20 +23,25 @@ def name_of(table: Table, seat: Seat) -> Name:
 def labels(table: Table) -> dict[int, str]:
     """By seat. A bot keeps its name, and so does whoever has had theirs at this table for longest."""
     seats = sorted(table.state.seats, key=lambda seat: (seat.bot is None, max(seat.joined_seq, seat.renamed_seq)))
-    told_apart = _told_apart(tuple([name_of(table, seat) for seat in seats]))
-    return {seat.number: label for seat, label in zip(seats, told_apart, strict=True)}
+    given = _told_apart_at_a_table(tuple([name_of(table, seat) for seat in seats]))
+    return {seat.number: label for seat, label in zip(seats, given, strict=True)}
 
 
-@lru_cache(maxsize=4096)
-def _told_apart(names: tuple[Name, ...]) -> list[str]:
+def told_apart(names: Sequence[Name]) -> list[str]:
+    """A label for each. The earlier of two who look alike keeps their name."""
     # 1.0.0 took some names that show as nothing.
     wanted = [name.display_name if text.visible(name.display_name) else str(name.username) for name in names]
     looks = [text.skeleton(name) for name in wanted]
-    taken, given = set(looks), []
-    for place, name in enumerate(wanted):
+    taken, seen, given = set(looks), set(), []
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    for name, look in zip(wanted, looks, strict=True):
         label = name
-        if looks[place] in looks[:place]:
-            label = next(each for number in count(2) if text.skeleton(each := f"{name} {number}") not in taken)
+        if look in seen:
+            label = next(each for number in numbers[look] if text.skeleton(each := f"{name} {number}") not in taken)
             taken.add(text.skeleton(label))
+        seen.add(look)
         given.append(label)
     return given
+
+
+_told_apart_at_a_table = lru_cache(maxsize=4096)(told_apart)

@@ -8,7 +8,8 @@ from players.models import AccessPolicy
 from vatra_service.common.compiled import Among, CompiledQuery
 
 
-def _forbidden_terms() -> Q:
+def forbidden_terms() -> Q:
+    """For any model that has `terms`."""
     no_contact = Q(Exists(TermsPolicy.objects.filter(no_contact=True)))
     no_writing = Q(Exists(TermsPolicy.objects.filter(custom_penalties=False)))
     # A copy that its plan has since departed from may be of any kind.
@@ -17,7 +18,7 @@ def _forbidden_terms() -> Q:
     return Q(terms__plan__withdrawn=True) | (written & (no_writing | no_contact)) | (no_contact & ~harmless)
 
 
-with_forbidden_terms = CompiledQuery(lambda: Game.objects.filter(Among("pk"), _forbidden_terms()).values_list("id"))
+with_forbidden_terms = CompiledQuery(lambda: Game.objects.filter(Among("pk"), forbidden_terms()).values_list("id"))
 guests_among_members = CompiledQuery(
     lambda: (
         Seat.objects.filter(Among("game"), Exists(AccessPolicy.objects.filter(members_only=True)), player__guest=True)

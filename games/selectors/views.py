@@ -58,6 +58,7 @@ class GameView(Value, frozen=True):
     organiser: Organiser | None
     quick: bool
     starts_at: Timestamp | None
+    tournament: Uuid | None
     organising: bool = False
     reference: str | None = None
     banned: bool = False
@@ -114,6 +115,7 @@ def public_view(table: Table) -> GameView:
         organiser=_organiser(table),
         quick=state.quick,
         starts_at=timestamp(state.starts_at) if state.starts_at and state.phase is Phase.LOBBY else None,
+        tournament=state.tournament,
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import Exists, JSONField, OuterRef, Q, TextField, Value
 from django.db.models.functions import Cast, Replace
+from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Agreement, Ban, Event, Game, Seat
@@ -13,6 +14,8 @@ from games.stats import merging
 from players import accounts, problems, tokens
 from players.models import Player
 from vatra_service.api.problems import ACCOUNT_SUSPENDED, Problem, invalid
+
+adopting = Signal()  # with the `player` and the `guest`, both locked. A receiver may refuse, by raising
 
 _NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned", "player_excused")
 
@@ -23,6 +26,7 @@ def adopt(player: Player, token: str) -> int:
     guest = _locked_with(player, token)
     if _have_met(player, guest):
         raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
+    adopting.send(Player, player=player, guest=guest)
     account_effects.hold(_games_of(guest))
     game_ids = _games_of(guest)  # again, as a rematch may have taken a ban along while we waited
     _rewrite(game_ids, str(guest.pk), str(player.pk))

@@ -7,6 +7,7 @@ import structlog
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.dispatch import Signal
 
 from games.engine.idempotency import KEY_LIFETIME
 from games.models import Agreement, Game, Handover, Outage, Receipt, Seat
@@ -18,10 +19,12 @@ UNUSED_GUEST_LIFETIME = timedelta(days=30)
 EVIDENCE_LIFETIME = timedelta(days=30)
 _BATCH = 200  # a short transaction each, as moves on SQLite wait for it
 
+cleaning = Signal()  # for other apps' hourly work
 log = structlog.get_logger(__name__)
 
 
 def clean_up() -> None:
+    cleaning.send(None)
     now = clock.now()
     long_ago = now - UNUSED_GUEST_LIFETIME
     unused_guests = Player.objects.filter(

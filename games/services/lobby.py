@@ -143,7 +143,8 @@ def _reopening(table: Table, host_id: str, banned: tuple[str, ...]) -> engine.Op
 @follows(e.TableOpened, e.PlayerJoined)
 def admit(happenings: list[Happening]) -> None:
     """Takes back the seat of anyone who has just been suspended or erased, or who now has too many."""
-    arrivals = [each.event for each in happenings if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
+    unplanned = [each for each in happenings if not each.state.tournament]  # no one entrant may stop a round
+    arrivals = [each.event for each in unplanned if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
         require_room(player_ids)

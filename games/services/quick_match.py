@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.engine.idempotency import Key
 from games.models import Game, PunishmentPlan, TermsPolicy
-from games.rules import quick
+from games.rules import unhosted
 from games.rules.events import TableOpened
 from games.rules.options import Options, Setup, Visibility
 from games.rules.refusals import Refusal
@@ -32,12 +32,12 @@ def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
         if table.state.seat_of(str(player.pk)) is not None and table.state.phase is Phase.LOBBY:
             return lobby.join(table.id, player, key)
     fresh = plan.as_terms()
-    with_room = _waiting().annotate(taken=Count("seats")).filter(taken__lt=quick.SEATS)
+    with_room = _waiting().annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
     for table in _load(with_room.order_by("-taken", "created_at")):
         if _suits(table, traveling_card) and terms.read_the_same(table, fresh):
             with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
                 return lobby.join(table.id, player, key)
-    setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=quick.SEATS), str(fresh.pk))
+    setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=unhosted.QUICK_SEATS), str(fresh.pk))
     opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
     return engine.open_table(opening, key)
 

@@ -69,6 +69,8 @@ class Ledger:
                 outcome=part.outcome,
                 rating=self._ratings[part.player_id].value if finish.rated else None,
                 punishment_status="" if part.outcome is Outcome.SAFE else game.punishment_status,
+                slams=len(part.slams),
+                counted_ms=sum(counted_ms for counted_ms, _ in part.slams),
             )
             for part in game.parts
         ]

@@ -63,6 +63,8 @@ class GameRecord(Value, frozen=True):
     called_fire_too: bool
     rating: int | None
     punishment: PunishmentRecord
+    name: str | None
+    tournament: Uuid | None
 
 
 def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
@@ -90,6 +92,8 @@ def _game_record(appearance: Appearance, table: Table, punishment: Punishment, s
         outcome=Outcome(appearance.outcome),
         seats=seats,
         options=state.options,
+        name=table.name or None,
+        tournament=state.tournament,
         winner=drawn.winner,
         loser=drawn.loser,
         reaction_ms=next((reaction.ms for reaction in state.results[-1].reactions if reaction.seat == seat), None),

@@ -65,7 +65,7 @@ def _data(entry: Entry, table: Table, punishment: Punishment | None) -> Value:
 
 def _game(table: Table) -> dict[str, Any]:
     seats = msgspec.convert(seat_views(table), list[shapes.FeedSeat], from_attributes=True)
-    return {"game": table.id, "name": table.name, "seats": seats, "tournament": None}
+    return {"game": table.id, "name": table.name, "seats": seats, "tournament": table.state.tournament}
 
 
 def _as_it_was(entry: Entry, table: Table, punishment: Punishment | None) -> PunishmentRecord:

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from games.rules.values import Value
-from notifications.feed import cursors, of_games
+from notifications.feed import cursors, of_games, of_tournaments
 from notifications.feed.shapes import SHAPES, AnyEntry, FeedPage, ShownEntry
 from notifications.models import Entry
 from vatra_service.api.shapes import timestamp
@@ -11,7 +11,9 @@ MAX_ENTRIES = 100
 
 Describe = Callable[[Sequence[Entry]], list[Value]]  # the `data` of each, in a few queries for all
 
-_DESCRIBED_BY: dict[type[ShownEntry], Describe] = dict.fromkeys(of_games.SHAPES.values(), of_games.describe)
+_DESCRIBED_BY: dict[type[ShownEntry], Describe] = {
+    shape: subject.describe for subject in (of_games, of_tournaments) for shape in subject.SHAPES.values()
+}
 
 
 def page_after(cursor: int) -> FeedPage:

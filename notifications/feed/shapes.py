@@ -6,6 +6,7 @@ from games.rules.options import BotLevel
 from games.rules.state import AbortReason
 from games.rules.values import Timestamp, Uuid, Value
 from games.stats.records import PunishmentRecord
+from tournaments.standings import PointsStanding
 
 
 class FeedSeat(Value, frozen=True):
@@ -37,6 +38,16 @@ class FinishedFeedGame(FeedGame, frozen=True):
 
 class AbortedFeedGame(FeedGame, frozen=True):
     reason: AbortReason
+
+
+class FeedTournament(Value, frozen=True):
+    tournament: Uuid
+    name: str
+    round: int
+
+
+class FinishedFeedTournament(FeedTournament, frozen=True):
+    standings: list[PointsStanding]
 
 
 class ShownEntry(Value, frozen=True, tag_field="type"):
@@ -75,7 +86,27 @@ class PunishmentReopenedEntry(ShownEntry, frozen=True, tag="punishment.reopened"
     data: PunishmentRecord
 
 
-AnyEntry = GameStartedEntry | GameFinishedEntry | GameAbortedEntry | PunishmentSettledEntry | PunishmentReopenedEntry
+class RoundStartedEntry(ShownEntry, frozen=True, tag="tournament.round_started"):
+    """A round of a tournament was seated."""
+
+    data: FeedTournament
+
+
+class TournamentFinishedEntry(ShownEntry, frozen=True, tag="tournament.finished"):
+    """A tournament has finished, and its last game is over."""
+
+    data: FinishedFeedTournament
+
+
+AnyEntry = (
+    GameStartedEntry
+    | GameFinishedEntry
+    | GameAbortedEntry
+    | PunishmentSettledEntry
+    | PunishmentReopenedEntry
+    | RoundStartedEntry
+    | TournamentFinishedEntry
+)
 
 
 class FeedPage(Value, frozen=True):

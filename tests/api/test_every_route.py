@@ -9,6 +9,8 @@ from tests.support.api import PASSWORD, Api
 from tests.support.routes import routed
 from tests.support.sockets import ROUTES_OF_MOVES, through_the_socket
 from tests.support.tables import Party
+from tests.support.tournaments import Night
+from tournaments.models import Season
 from vatra_service import urls
 
 ROLES = ("stranger", "spectator", "seated", "host", "removed", "suspended")
@@ -31,6 +33,24 @@ def signed_in(status):
 def seated(status):
     return (TOKEN, UNSEEN, status, status, UNSEEN, BARRED)
 
+
+# The host organises and has entered, as has the seated player. The removed player has nothing to do with it.
+ORGANISER = (TOKEN, UNSEEN, "not_organiser", 200, UNSEEN, BARRED)
+TOURNAMENTS = {
+    "GET /tournaments": signed_in(200),
+    "POST /tournaments": signed_in(201),
+    "POST /tournaments/join": signed_in(200),
+    "GET /tournaments/{tournament_id}": WATCHERS,
+    "GET /tournaments/{tournament_id}/stream": WATCHERS,
+    "GET /tournaments/{tournament_id}/standings": WATCHERS,
+    "GET /tournaments/{tournament_id}/qr": WATCHERS,
+    "POST /tournaments/{tournament_id}/agree": seated(200),
+    "POST /tournaments/{tournament_id}/leave": seated(200),
+    "PATCH /tournaments/{tournament_id}": ORGANISER,
+    "DELETE /tournaments/{tournament_id}/players/{player_id}": ORGANISER,
+    "POST /tournaments/{tournament_id}/finish": ORGANISER,
+    "POST /tournaments/{tournament_id}/rounds": (TOKEN, UNSEEN, "not_organiser", 201, UNSEEN, BARRED),
+}
 
 PRIVATE = {
     "GET /openapi.json": ANYONE,
@@ -61,6 +81,10 @@ PRIVATE = {
     "GET /players/{username}/games": ANYONE,
     "GET /players/{username}/punishments": ANYONE,
     "GET /players/{username}/ratings": ANYONE,
+    "GET /standings": ANYONE,
+    "GET /seasons": ANYONE,
+    "GET /seasons/{slug}/standings": ANYONE,
+    **TOURNAMENTS,
     "GET /games": ANYONE,
     "POST /games": signed_in(201),
     "GET /invitations/{code}": ANYONE,
@@ -94,6 +118,7 @@ PRIVATE = {
 
 # Anyone can see a public game, so those without a seat are told what they lack.
 PUBLIC = {route: tuple(NO_SEAT if each == UNSEEN else each for each in row) for route, row in PRIVATE.items()} | {
+    **TOURNAMENTS,
     "DELETE /me/tokens/{token_id}": PRIVATE["DELETE /me/tokens/{token_id}"],
     "GET /games/{game_id}": ANYONE,
     "GET /games/{game_id}/events": ANYONE,
@@ -107,6 +132,7 @@ BODIES = {
     "POST /players": {"username": "gus", "password": PASSWORD},
     "POST /tokens": {"username": "ana", "password": PASSWORD},
     "POST /me/erase": {"password": PASSWORD},
+    "POST /tournaments": {"name": "Club night"},
     "POST /me/tokens": {"name": "Relay", "scope": "read"},
     "POST /games/{game_id}/agree": {"revision": 1},
     "POST /games/{game_id}/pass": {"card": "AS"},
@@ -131,6 +157,9 @@ class Scene:
         self.people = (api, self.spectator, ben, self.host, removed, suspended)
         self.values = {"seat": 5, "player_id": cleo.player["id"], "username": "ana"}
         self.values |= {"token_id": self.host.get("/me/tokens").ok["results"][0]["id"]}
+        self._night = Night(self.host, trio)
+        Season.objects.create(slug="winter", name="Winter", first_day="2027-01-01", last_day="2027-03-31")
+        self.values |= {"tournament_id": self._night.id, "slug": "winter"}
         self._client, self._guest = client, api.guest()
         self.look_at(self.party.view())
 
@@ -139,9 +168,10 @@ class Scene:
 
     def outcome(self, person, route):
         method, path = route.format(**self.values).split()
-        code = self.values["code"]
+        code = self._night.code if path.startswith("/tournaments") else self.values["code"]
         query = f"?code={code}" if person.token == self.spectator.token and method == "GET" else ""
-        bodies = BODIES | {"POST /games/join": {"code": code}, "POST /me/adopt": {"token": self._guest.token}}
+        bodies = BODIES | {"POST /me/adopt": {"token": self._guest.token}}
+        bodies |= {f"POST /{kind}/join": {"code": code} for kind in ("games", "tournaments")}
         with transaction.atomic():
             if path == "/openapi.json":  # which does not describe itself, so the checking client would reject it
                 headers = {"Authorization": f"Bearer {person.token}"} if person.token else {}
@@ -169,7 +199,7 @@ def is_in_scope(scope, route):
         return scope == "feed"
     if method == "GET":
         return scope != "feed" and path not in ("/me/export", "/me/tokens")
-    return scope == "play" and path.startswith(("/games", "/quick-match"))
+    return scope == "play" and path.startswith(("/games", "/quick-match", "/tournaments"))
 
 
 @pytest.mark.parametrize("scope", ["read", "play", "feed"])

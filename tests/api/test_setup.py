@@ -53,7 +53,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
             "penalties": PunishmentPlan.objects.get(slug="traditional").penalties,
         },
         "host": 0,
-        **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at")),
+        **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at", "tournament")),
         "created_at": view["server_time"],
         "organising": False,
         "quick": False,

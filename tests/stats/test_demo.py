@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from games.models import Finish, Game, WebProcess
 from games.stats.rebuilding import rebuild
 from tests.stats.reckoning import stored_figures
+from tests.support.api import Api
 
 pytestmark = pytest.mark.usefixtures("real_commits")  # the command migrates
 
@@ -42,3 +43,13 @@ def test_the_demo_plays_beside_a_running_server_and_leaves_its_heartbeat_alone(a
 
     assert Finish.objects.count() == 2
     assert list(WebProcess.objects.values()) == before
+
+
+def test_the_demo_has_a_season_and_a_finished_tournament(api):
+    *_, password = demo().split()
+    organiser = Api(**api.post("/tokens", {"username": "magpie", "password": password}).ok)
+
+    (tournament,), (season,) = organiser.everything("/tournaments"), api.everything("/seasons")
+
+    assert (tournament["phase"], len(tournament["entrants"])) == ("finished", 4)
+    assert len(api.everything(f"/seasons/{season['slug']}/standings")) == 4

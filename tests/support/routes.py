@@ -15,6 +15,7 @@ def every_route(*methods, **values):
         "game_id": NO_SUCH_ID,
         "player_id": NO_SUCH_ID,
         "token_id": NO_SUCH_ID,
+        "tournament_id": NO_SUCH_ID,
         "seat": "1",
         "code": "K7M2QX9A",
     } | values

@@ -1,7 +1,9 @@
 """Lists page by key, not by offset, so following `next` yields each item once while new ones arrive."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -18,6 +20,7 @@ from vatra_service.api.shapes import Shape
 from vatra_service.api.views import ApiView, base_url
 
 Row = TypeVar("Row", bound=Model)
+Item = TypeVar("Item")
 
 
 class PageQuery(Query):
@@ -40,12 +43,27 @@ def page(
     if "cursor" in query:
         rows = rows.filter(beyond(order, _read_cursor(query["cursor"], rows.model, order)))
     found = list(rows.order_by(*order)[: query["limit"] + 1])
-    shown, next_url = found[: query["limit"]], None
-    if len(found) > len(shown):
-        parameters = view.request.query_params.copy()
-        parameters["cursor"] = urlsafe_b64encode(msgspec.json.encode(key_of(shown[-1], order))).decode()
-        next_url = f"{base_url(view.request)}{view.request.path}?{parameters.urlencode()}"
-    return {"results": show(shown), "next": next_url}
+    shown = found[: query["limit"]]
+    return {"results": show(shown), "next": _link(view, key_of(shown[-1], order)) if len(found) > len(shown) else None}
+
+
+def page_of_sorted(
+    view: ApiView, items: Sequence[Item], key: Callable[[Item], tuple[int, ...]], show: Callable[[Sequence[Item]], Any]
+) -> dict[str, Any]:
+    """One page of a list that was worked out whole. It is in the order of `key`, which must leave no ties."""
+    query, start = view.query(PageQuery), 0
+    if "cursor" in query:
+        with _reading_a_cursor():
+            last = msgspec.json.decode(urlsafe_b64decode(query["cursor"]), type=tuple[int, ...])
+        start = bisect_right(items, last, key=key)
+    shown = items[start : start + query["limit"]]
+    return {"results": show(shown), "next": _link(view, key(shown[-1])) if start + len(shown) < len(items) else None}
+
+
+def _link(view: ApiView, key: Sequence[Any]) -> str:
+    parameters = view.request.query_params.copy()
+    parameters["cursor"] = urlsafe_b64encode(msgspec.json.encode(key)).decode()
+    return f"{base_url(view.request)}{view.request.path}?{parameters.urlencode()}"
 
 
 def in_batches(rows: QuerySet[Row], order: Sequence[str], size: int = 200) -> Iterator[list[Row]]:
@@ -71,9 +89,15 @@ def beyond(order: Sequence[str], key: Sequence[Any]) -> Q:
 
 
 def _read_cursor(cursor: str, model: type[Model], order: Sequence[str]) -> list[Any]:
-    try:
+    with _reading_a_cursor():
         values = msgspec.json.decode(urlsafe_b64decode(cursor), type=list[str | int | float])
         return [_read_key(model, name.removeprefix("-"), value) for name, value in zip(order, values, strict=True)]
+
+
+@contextmanager
+def _reading_a_cursor() -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError, OverflowError, ValidationError, msgspec.DecodeError):
         raise problems.invalid("cursor", _("Use the `next` link as it was given.")) from None
 

@@ -204,6 +204,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tournaments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your tournaments
+         * @description Those that you organise or have entered, newest first.
+         */
+        get: operations["list_tournaments"];
+        put?: never;
+        /**
+         * Make a tournament
+         * @description For a registered player, who becomes its organiser. To play in it too, join it.
+         */
+        post: operations["create_tournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the points of a period
+         * @description Over the rated games that finished then, private ones too: 2 for a win, 0 for a loss, and otherwise 1.
+         */
+        get: operations["get_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/seasons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the seasons
+         * @description The latest to begin comes first.
+         */
+        get: operations["list_seasons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/feed": {
         parameters: {
             query?: never;
@@ -443,6 +507,47 @@ export interface paths {
         post?: never;
         /** Revoke this token */
         delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a tournament */
+        get: operations["get_tournament"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change a tournament
+         * @description Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again.
+         */
+        patch: operations["update_tournament"];
+        trace?: never;
+    };
+    "/tournaments/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enter a tournament
+         * @description Then `agree`. A late entrant plays from the next round.
+         */
+        post: operations["join_tournament"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -714,7 +819,7 @@ export interface paths {
          * Start the game
          * @description Needs three seats, all agreed, and penalties that the server still allows.
          *
-         *     Seats are renumbered from 0 without gaps.
+         *     Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.
          */
         post: operations["start"];
         delete?: never;
@@ -899,6 +1004,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tournaments/{tournament_id}/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow a tournament
+         * @description Each `data:` line is the whole tournament: at once, and then after each change.
+         */
+        get: operations["stream_tournament"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a tournament's points
+         * @description Every entrant, also guests and those who have left. A table that was aborted counts as a game for 1 point.
+         */
+        get: operations["get_tournament_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/qr": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Draw the join link as a QR code */
+        get: operations["get_tournament_qr_code"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/agree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Agree to a tournament's terms
+         * @description Once, for every round. Only those who have agreed are seated.
+         */
+        post: operations["agree_to_tournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Leave a tournament
+         * @description You keep your points, and are seated no more. A game that has started is still yours to play.
+         */
+        post: operations["leave_tournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/rounds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Seat the next round
+         * @description Each table starts when all its players have agreed there, or when you `start` it without the others.
+         */
+        post: operations["seat_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a tournament early
+         * @description Lobbies are called off. Games that have started play out, and count.
+         */
+        post: operations["finish_tournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/seasons/{slug}/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a season's points */
+        get: operations["get_season_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/games/{game_id}/punishment/name": {
         parameters: {
             query?: never;
@@ -987,6 +1246,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tournaments/{tournament_id}/players/{player_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove an entrant
+         * @description As if they had left, but they cannot join again.
+         */
+        delete: operations["remove_entrant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export interface webhooks {
     "game.started": {
@@ -1068,6 +1347,40 @@ export interface webhooks {
         put?: never;
         /** Staff undid a settlement, so the punishment was owed again. */
         post: operations["on_punishment_reopened"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "tournament.round_started": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A round of a tournament was seated. */
+        post: operations["on_tournament_round_started"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "tournament.finished": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A tournament has finished, and its last game is over. */
+        post: operations["on_tournament_finished"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1245,6 +1558,20 @@ export interface components {
             /** @description A sign-in code. Case, spaces and hyphens are ignored. */
             code?: string;
         };
+        /**
+         * EntrantView
+         * @description Only those who have `agreed` and not `left` are seated.
+         */
+        EntrantView: {
+            /** Format: uuid */
+            player_id: string;
+            username: string | null;
+            display_name: string;
+            label: string;
+            automated: boolean;
+            agreed: boolean;
+            left: boolean;
+        };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Erasure: {
             /** @description Not for guests. */
@@ -1261,7 +1588,7 @@ export interface components {
             agreements: components["schemas"]["AgreementRecord"][];
             punishments: components["schemas"]["PunishmentRecord"][];
         };
-        FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"];
+        FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"];
         /** FeedGame */
         FeedGame: {
             /** Format: uuid */
@@ -1291,6 +1618,13 @@ export interface components {
             bot: components["schemas"]["BotLevel"] | null;
             automated: boolean;
         };
+        /** FeedTournament */
+        FeedTournament: {
+            /** Format: uuid */
+            tournament: string;
+            name: string;
+            round: number;
+        };
         /**
          * FieldError
          * @description `params` are the values in `detail`.
@@ -1315,6 +1649,14 @@ export interface components {
             winner: number;
             loser: number;
             punishment: components["schemas"]["PunishmentRecord"];
+        };
+        /** FinishedFeedTournament */
+        FinishedFeedTournament: {
+            /** Format: uuid */
+            tournament: string;
+            name: string;
+            round: number;
+            standings: components["schemas"]["PointsStanding"][];
         };
         /**
          * FireCalledEvent
@@ -1415,6 +1757,8 @@ export interface components {
             called_fire_too: boolean;
             rating: number | null;
             punishment: components["schemas"]["PunishmentRecord"];
+            name: string | null;
+            tournament: string | null;
         };
         /** GameRecordPage */
         GameRecordPage: {
@@ -1482,6 +1826,7 @@ export interface components {
             organiser: components["schemas"]["Organiser"] | null;
             quick: boolean;
             starts_at: string | null;
+            tournament: string | null;
             organising: boolean;
             reference: string | null;
             banned: boolean;
@@ -1646,6 +1991,18 @@ export interface components {
              * @enum {string}
              */
             scope: "read" | "play" | "feed";
+        };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        NewTournament: {
+            options?: components["schemas"]["NewOptions"];
+            /** @description The server's default plan, if left out. */
+            plan?: string;
+            penalties?: components["schemas"]["NewPenalties"];
+            name: string;
+            /** @description 3 by default. */
+            rounds?: number;
+            /** @description 5 by default. */
+            table_size?: number;
         };
         /**
          * OfferRefusedEvent
@@ -1841,6 +2198,27 @@ export interface components {
             next: string | null;
         };
         /**
+         * PointsStanding
+         * @description Ties go to fewer losses, then to the lower mean time. Players who are still level share a rank.
+         *
+         *     In a tournament, `label` tells apart entrants whose names look alike. Elsewhere it is the display name.
+         */
+        PointsStanding: {
+            rank: number;
+            player: components["schemas"]["PlayerView"];
+            label: string;
+            points: number;
+            games: number;
+            wins: number;
+            losses: number;
+            mean_counted_ms: number | null;
+        };
+        /** PointsStandingPage */
+        PointsStandingPage: {
+            results: components["schemas"]["PointsStanding"][];
+            next: string | null;
+        };
+        /**
          * ProblemDetails
          * @description `code` is stable, `detail` says what to do, and `params` are its values. Only `invalid` has `errors`.
          */
@@ -2017,10 +2395,41 @@ export interface components {
             all?: boolean;
         };
         /**
+         * RoundStartedEntry
+         * @description A round of a tournament was seated.
+         */
+        RoundStartedEntry: {
+            /** @enum {unknown} */
+            type: "tournament.round_started";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["FeedTournament"];
+        };
+        /**
          * Scope
          * @enum {string}
          */
         Scope: "feed" | "play" | "read";
+        /**
+         * SeasonView
+         * @description Both days are included, in the club's time zone.
+         */
+        SeasonView: {
+            slug: string;
+            name: string;
+            /** Format: date */
+            first_day: string;
+            /** Format: date */
+            last_day: string;
+        };
+        /** SeasonViewPage */
+        SeasonViewPage: {
+            results: components["schemas"]["SeasonView"][];
+            next: string | null;
+        };
         /**
          * SeatView
          * @description Show `label`: it is the display name, with a number added where it could be mistaken for another seat's.
@@ -2222,8 +2631,26 @@ export interface components {
          * @enum {string}
          */
         Suit: "clubs" | "diamonds" | "hearts" | "spades";
+        /**
+         * TablePlayer
+         * @description `present`: they have agreed at the table, and have a seat. `points` is null until they have scored there.
+         */
+        TablePlayer: {
+            /** Format: uuid */
+            player_id: string;
+            username: string | null;
+            display_name: string;
+            label: string;
+            automated: boolean;
+            present: boolean;
+            points: number | null;
+        };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         TableSetup: {
+            options?: components["schemas"]["NewOptions"];
+            /** @description The server's default plan, if left out. */
+            plan?: string;
+            penalties?: components["schemas"]["NewPenalties"];
             /**
              * @description `private` by default.
              *
@@ -2232,16 +2659,20 @@ export interface components {
              * @enum {string}
              */
             visibility?: "private" | "public";
-            options?: components["schemas"]["NewOptions"];
-            /** @description The server's default plan, if left out. */
-            plan?: string;
-            penalties?: components["schemas"]["NewPenalties"];
             /** @description Only on opening. False makes you the organiser, without a seat. */
             seat?: boolean;
             /** @description Only on opening. */
             name?: string;
             /** @description Only on opening. For your own use, and shown to nobody else. */
             reference?: string;
+        };
+        /** TableView */
+        TableView: {
+            number: number;
+            /** Format: uuid */
+            game: string;
+            phase: components["schemas"]["Phase"];
+            players: components["schemas"]["TablePlayer"][];
         };
         /** Tally */
         Tally: {
@@ -2317,6 +2748,71 @@ export interface components {
             results: components["schemas"]["TokenView"][];
             next: string | null;
         };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        TournamentChanges: {
+            options?: components["schemas"]["NewOptions"];
+            /** @description The server's default plan, if left out. */
+            plan?: string;
+            penalties?: components["schemas"]["NewPenalties"];
+            name?: string;
+            /** @description 3 by default. */
+            rounds?: number;
+            /** @description 5 by default. */
+            table_size?: number;
+        };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        TournamentConsent: {
+            /** @description `terms.revision`, as read. Send it if you can. */
+            revision?: number;
+        };
+        /**
+         * TournamentFinishedEntry
+         * @description A tournament has finished, and its last game is over.
+         */
+        TournamentFinishedEntry: {
+            /** @enum {unknown} */
+            type: "tournament.finished";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["FinishedFeedTournament"];
+        };
+        /**
+         * TournamentPhase
+         * @enum {string}
+         */
+        TournamentPhase: "finished" | "open" | "playing";
+        /**
+         * TournamentView
+         * @description `round` is 0 until the first is seated, and `tables` are those of that round. `you` is for an entrant.
+         */
+        TournamentView: {
+            /** Format: uuid */
+            id: string;
+            code: string;
+            join_url: string;
+            name: string;
+            phase: components["schemas"]["TournamentPhase"];
+            organiser: components["schemas"]["Organiser"];
+            organising: boolean;
+            rounds: number;
+            round: number;
+            table_size: number;
+            options: components["schemas"]["Options"];
+            terms: components["schemas"]["TermsView"];
+            /** Format: date-time */
+            created_at: string;
+            entrants: components["schemas"]["EntrantView"][];
+            tables: components["schemas"]["TableView"][];
+            you: components["schemas"]["YourEntry"] | null;
+        };
+        /** TournamentViewPage */
+        TournamentViewPage: {
+            results: components["schemas"]["TournamentView"][];
+            next: string | null;
+        };
         /** TravelingCard */
         TravelingCard: {
             /** @example AS */
@@ -2358,6 +2854,15 @@ export interface components {
             };
         };
         /**
+         * YourEntry
+         * @description `game` is your table in the current round, also once it is over. It is null if you have no seat there.
+         */
+        YourEntry: {
+            agreed: boolean;
+            left: boolean;
+            game: string | null;
+        };
+        /**
          * YourView
          * @description What only the viewer knows. `actions` is what would succeed now.
          *
@@ -2396,6 +2901,7 @@ export type CardToPass = components['schemas']['CardToPass'];
 export type ClockRestartedEvent = components['schemas']['ClockRestartedEvent'];
 export type Consent = components['schemas']['Consent'];
 export type Credentials = components['schemas']['Credentials'];
+export type EntrantView = components['schemas']['EntrantView'];
 export type Erasure = components['schemas']['Erasure'];
 export type Event = components['schemas']['Event'];
 export type Export = components['schemas']['Export'];
@@ -2403,8 +2909,10 @@ export type FeedEntry = components['schemas']['FeedEntry'];
 export type FeedGame = components['schemas']['FeedGame'];
 export type FeedPage = components['schemas']['FeedPage'];
 export type FeedSeat = components['schemas']['FeedSeat'];
+export type FeedTournament = components['schemas']['FeedTournament'];
 export type FieldError = components['schemas']['FieldError'];
 export type FinishedFeedGame = components['schemas']['FinishedFeedGame'];
+export type FinishedFeedTournament = components['schemas']['FinishedFeedTournament'];
 export type FireCalledEvent = components['schemas']['FireCalledEvent'];
 export type FireView = components['schemas']['FireView'];
 export type GameAbortedEntry = components['schemas']['GameAbortedEntry'];
@@ -2431,6 +2939,7 @@ export type NewOptions = components['schemas']['NewOptions'];
 export type NewPenalties = components['schemas']['NewPenalties'];
 export type NewPlayer = components['schemas']['NewPlayer'];
 export type NewToken = components['schemas']['NewToken'];
+export type NewTournament = components['schemas']['NewTournament'];
 export type OfferRefusedEvent = components['schemas']['OfferRefusedEvent'];
 export type OfferStatus = components['schemas']['OfferStatus'];
 export type OfferView = components['schemas']['OfferView'];
@@ -2453,6 +2962,8 @@ export type PlayerLeftEvent = components['schemas']['PlayerLeftEvent'];
 export type PlayerRenamedEvent = components['schemas']['PlayerRenamedEvent'];
 export type PlayerView = components['schemas']['PlayerView'];
 export type PlayerViewPage = components['schemas']['PlayerViewPage'];
+export type PointsStanding = components['schemas']['PointsStanding'];
+export type PointsStandingPage = components['schemas']['PointsStandingPage'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type PunishmentRecord = components['schemas']['PunishmentRecord'];
 export type PunishmentRecordPage = components['schemas']['PunishmentRecordPage'];
@@ -2470,7 +2981,10 @@ export type Reaction = components['schemas']['Reaction'];
 export type RematchCreatedEvent = components['schemas']['RematchCreatedEvent'];
 export type Result = components['schemas']['Result'];
 export type Reveal = components['schemas']['Reveal'];
+export type RoundStartedEntry = components['schemas']['RoundStartedEntry'];
 export type Scope = components['schemas']['Scope'];
+export type SeasonView = components['schemas']['SeasonView'];
+export type SeasonViewPage = components['schemas']['SeasonViewPage'];
 export type SeatView = components['schemas']['SeatView'];
 export type ServerView = components['schemas']['ServerView'];
 export type Session = components['schemas']['Session'];
@@ -2491,7 +3005,9 @@ export type Standing = components['schemas']['Standing'];
 export type StandingPage = components['schemas']['StandingPage'];
 export type Stats = components['schemas']['Stats'];
 export type Suit = components['schemas']['Suit'];
+export type TablePlayer = components['schemas']['TablePlayer'];
 export type TableSetup = components['schemas']['TableSetup'];
+export type TableView = components['schemas']['TableView'];
 export type Tally = components['schemas']['Tally'];
 export type TermsAgreedEvent = components['schemas']['TermsAgreedEvent'];
 export type TermsChangedEvent = components['schemas']['TermsChangedEvent'];
@@ -2499,11 +3015,18 @@ export type TermsRedactedEvent = components['schemas']['TermsRedactedEvent'];
 export type TermsView = components['schemas']['TermsView'];
 export type TokenView = components['schemas']['TokenView'];
 export type TokenViewPage = components['schemas']['TokenViewPage'];
+export type TournamentChanges = components['schemas']['TournamentChanges'];
+export type TournamentConsent = components['schemas']['TournamentConsent'];
+export type TournamentFinishedEntry = components['schemas']['TournamentFinishedEntry'];
+export type TournamentPhase = components['schemas']['TournamentPhase'];
+export type TournamentView = components['schemas']['TournamentView'];
+export type TournamentViewPage = components['schemas']['TournamentViewPage'];
 export type TravelingCard = components['schemas']['TravelingCard'];
 export type Update = components['schemas']['Update'];
 export type Visibility = components['schemas']['Visibility'];
 export type VoidReason = components['schemas']['VoidReason'];
 export type WebhookTest = components['schemas']['WebhookTest'];
+export type YourEntry = components['schemas']['YourEntry'];
 export type YourView = components['schemas']['YourView'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -3733,6 +4256,403 @@ export interface operations {
             };
         };
     };
+    list_tournaments: {
+        parameters: {
+            query?: {
+                /** @description Lists the one tournament with this code, in place of your own. */
+                code?: string;
+                /** @description Set by `next`. */
+                cursor?: string;
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentViewPage"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTournament"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope`, `plan_not_allowed` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_many_tournaments` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_standings: {
+        parameters: {
+            query?: {
+                /** @description Set by `next`. */
+                cursor?: string;
+                /**
+                 * @description `csv` has every player.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+                /** @description A time or a date, itself included. */
+                since?: string;
+                /** @description The zone of dates, and of times without an offset. UTC by default. */
+                tz?: string;
+                /** @description A time, itself left out, or a date, included. */
+                until?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PointsStandingPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_seasons: {
+        parameters: {
+            query?: {
+                /** @description Set by `next`. */
+                cursor?: string;
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeasonViewPage"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_feed: {
         parameters: {
             query?: {
@@ -4048,7 +4968,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_host`, `not_seated`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -5122,6 +6042,344 @@ export interface operations {
             };
             /** @description `account_suspended`, `members_only`, `out_of_scope` */
             403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_tournament: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    update_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TournamentChanges"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope`, `plan_not_allowed` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `round_in_play`, `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    join_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Invitation"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `tournament_full`, `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6601,7 +7859,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_host`, `not_seated`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_host`, `not_seated`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -7776,6 +9034,905 @@ export interface operations {
             };
         };
     };
+    stream_tournament: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_tournament_standings: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+                /** @description Set by `next`. */
+                cursor?: string;
+                /**
+                 * @description `csv` has every player.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PointsStandingPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_tournament_qr_code: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    agree_to_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TournamentConsent"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_entered`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `terms_changed`, `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    leave_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_entered`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    seat_round: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope`, `plan_not_allowed` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `round_in_play`, `too_few_players`, `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    finish_tournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+                /** @description For 24 hours, repeating a request that succeeded under this key does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_season_standings: {
+        parameters: {
+            query?: {
+                /** @description Set by `next`. */
+                cursor?: string;
+                /**
+                 * @description `csv` has every player.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PointsStandingPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     name_card: {
         parameters: {
             query?: never;
@@ -8365,6 +10522,104 @@ export interface operations {
             };
         };
     };
+    remove_entrant: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                player_id: string;
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `wrong_phase` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     on_game_started: {
         parameters: {
             query?: never;
@@ -8498,6 +10753,64 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["PunishmentReopenedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_tournament_round_started: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoundStartedEntry"];
+            };
+        };
+        responses: {
+            /** @description Delivered. After any other answer, it is sent again later. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    on_tournament_finished: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The body's `id`, which is the same in every attempt. */
+                "webhook-id": string;
+                /** @description When this attempt was made, in seconds since 1970. */
+                "webhook-timestamp": string;
+                /** @description As Standard Webhooks specifies. */
+                "webhook-signature": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TournamentFinishedEntry"];
             };
         };
         responses: {

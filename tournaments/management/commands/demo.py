@@ -11,12 +11,13 @@ from games.management.demo_club import Club
 from games.management.progress import games_bar
 from games.models import Game
 from players.models import Player
+from tournaments.management.demo_night import Night, open_a_season
 
 _OPEN_TABLES = 2
 
 
 class Command(BaseCommand):
-    help = "Fills an empty database with a made-up club and a month of its games."
+    help = "Fills an empty database with a made-up club: a month of its games, a season and a tournament."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--players", type=int, default=24, help="default: %(default)s")
@@ -33,10 +34,13 @@ class Command(BaseCommand):
             )
         club, password = Club(seed), secrets.token_urlsafe(9)
         club.enrol(players, password)
+        open_a_season()
+        night = Night(club, most_games=games // 2)
         logging.disable(logging.INFO)  # each deadline of a whole month would break up the bar
         try:
             with games_bar(self, games, verbosity) as bar, follow_ups.of_the_past():
-                club.play_a_month(games, bar.update)
+                club.play_a_month(games - night.games, bar.update)
+                night.play(bar.update)
         finally:
             logging.disable(logging.NOTSET)
         for _ in range(_OPEN_TABLES):

@@ -1,0 +1,51 @@
+"""Tables that start by themselves: a quick one, which frees the seats of those who do not agree, and a tournament's."""
+
+from games.rules import events as e
+from games.rules import lobby
+from games.rules.clocks import deadline
+from games.rules.decision import Decision
+from games.rules.options import MIN_PLAYERS, BotLevel
+from games.rules.state import AbortReason, Phase, State
+
+QUICK_SEATS = 6
+_QUICK_SEATS_WITH_BOTS = 4
+
+
+def starts_by_itself(state: State) -> bool:
+    return state.phase is Phase.LOBBY and (state.quick or state.tournament is not None)
+
+
+def is_ready(state: State) -> bool:
+    if not starts_by_itself(state):
+        return False
+    return sum(seat.agreed for seat in state.seats) == (QUICK_SEATS if state.quick else len(state.seats))
+
+
+def start_with_those_present(decision: Decision) -> None:
+    for seat in decision.state.seats:
+        if not seat.agreed:
+            decision.record(e.PlayerLeft(seat.number, seat.player_id))
+    present = len(decision.state.seats)
+    if not decision.occasion.may_start:  # and there is no host to choose again
+        decision.record(e.GameAborted(AbortReason.STAFF))
+    elif present >= MIN_PLAYERS:
+        lobby.start(decision)
+    elif decision.state.quick:
+        for _ in range(_QUICK_SEATS_WITH_BOTS - present):
+            lobby.add_bot(decision, BotLevel.NORMAL)
+        lobby.start(decision)
+    else:
+        decision.record(e.GameAborted(AbortReason.ABANDONED))
+
+
+def expire_quick(decision: Decision) -> None:
+    state = decision.state
+    due_at = deadline(state) or 0
+    if due_at == state.starts_at:
+        start_with_those_present(decision)
+        return
+    for seat in state.seats:
+        if not seat.agreed and seat.agree_by <= due_at:
+            decision.record(e.PlayerLeft(seat.number, seat.player_id))
+    if not decision.state.seats:
+        decision.record(e.GameAborted(AbortReason.ABANDONED))

@@ -1,0 +1,37 @@
+"""The entries about tournaments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.dispatch import Signal
+
+from games.engine import follow_ups
+from games.rules.values import Value
+from notifications.feed import shapes
+from notifications.models import Entry
+from tournaments import signals, standings
+from tournaments.models import Tournament
+from vatra_service.common import clock
+
+SHAPES: dict[Signal, type[shapes.ShownEntry]] = {
+    signals.round_started: shapes.RoundStartedEntry,
+    signals.decided: shapes.TournamentFinishedEntry,
+}
+
+
+def write(signal: Signal, tournament: Tournament, **rest: Any) -> None:
+    if not follow_ups.are_of_the_past():
+        facts = {"round": tournament.round}
+        Entry.objects.create(type=shapes.type_of(SHAPES[signal]), subject=tournament.pk, facts=facts, at=clock.now())
+
+
+def describe(entries: Sequence[Entry]) -> list[Value]:
+    tournaments = Tournament.objects.in_bulk({entry.subject for entry in entries})
+    return [_data(entry, tournaments[entry.subject]) for entry in entries]
+
+
+def _data(entry: Entry, tournament: Tournament) -> Value:
+    heading = (str(tournament.pk), tournament.name, entry.facts["round"])
+    if shapes.SHAPES[entry.type] is shapes.RoundStartedEntry:
+        return shapes.FeedTournament(*heading)
+    return shapes.FinishedFeedTournament(*heading, standings.shown(standings.of_tournament(tournament)))

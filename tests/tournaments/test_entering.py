@@ -1,0 +1,140 @@
+import pytest
+
+from games.services import cleanup
+from players.models import AccessPolicy, Player
+from tests.support.tournaments import Night, show_up
+from tournaments import entering, organising
+
+
+def test_a_new_tournament_has_its_defaults(api, organiser):
+    answer = organiser.post("/tournaments", {"name": "Club night"})
+    made = answer.json
+
+    assert (answer.status, made["phase"], made["rounds"], made["round"], made["table_size"]) == (201, "open", 3, 0, 5)
+    assert (made["entrants"], made["tables"], made["you"], made["organising"]) == ([], [], None, True)
+    assert (made["terms"]["plan"], made["organiser"]["username"]) == ("traditional", "organiser")
+    assert organiser.everything("/tournaments") == [made]
+    assert api.guest().post("/tournaments", {"name": "Mine"}).refusal == "not_allowed"
+    assert organiser.post("/tournaments", {"rounds": 21, "table_size": 2}).invalid_fields == [
+        "name",
+        "rounds",
+        "table_size",
+    ]
+
+
+def test_a_repeated_request_makes_one_tournament(organiser):
+    first, again = (organiser.post("/tournaments", {"name": "One"}, key="k") for _ in range(2))
+
+    assert (again.status, again.json, again.headers["Idempotent-Replayed"]) == (201, first.json, "true")
+    assert organiser.post("/tournaments", {"name": "Two"}, key="k").refusal == "idempotency_key_reused"
+
+
+def test_an_organiser_has_only_so_many_and_a_tournament_only_so_many_entrants(organiser, people, monkeypatch):
+    monkeypatch.setattr(organising, "MOST_UNFINISHED", 1)
+    monkeypatch.setattr(entering, "MOST_ENTRANTS", 2)
+    night = Night(organiser, people[:2])
+
+    assert people[2].post("/tournaments/join", {"code": night.code}).refusal == "tournament_full"
+    assert organiser.post("/tournaments", {"name": "Another"}).refusal == "too_many_tournaments"
+
+
+def test_the_code_is_taken_as_people_type_it_or_in_its_link(api, organiser):
+    night, guest = Night(organiser), api.guest()
+
+    for typed in (f" {night.code[:4].lower()}-{night.code[4:]} ", night.view()["join_url"]):
+        assert guest.post("/tournaments/join", {"code": typed}).ok["you"] == {
+            "agreed": False,
+            "left": False,
+            "game": None,
+        }
+    assert [each["id"] for each in api.everything(f"/tournaments?code={night.code.lower()}")] == [night.id]
+    assert len(night.view()["entrants"]) == 1
+
+
+def test_wrong_codes_count_as_guesses(api, night):
+    guesser = api.guest()
+    for _ in range(10):
+        assert guesser.post("/tournaments/join", {"code": "BBBBBBB"}).refusal == "not_found"
+        assert guesser.get(f"{night.path}?code=BBBBBBB").refusal == "not_found"
+
+    assert guesser.get(f"/tournaments?code={night.code}").refusal == "throttled"
+
+
+def test_entrants_who_share_a_name_are_told_apart(api, organiser):
+    night = Night(organiser, [api.guest("Sova") for _ in range(3)])
+
+    assert [each["label"] for each in night.view()["entrants"]] == ["Sova", "Sova 2", "Sova 3"]
+    assert {each["label"] for each in night.standings()} == {"Sova", "Sova 2", "Sova 3"}
+
+
+def test_other_terms_need_everyones_word_again_and_a_name_does_not(night, people):
+    same = {"name": "Friday", "rounds": 5, "table_size": 3, "plan": "traditional", "options": {"turn_seconds": 30}}
+    assert night.organiser.patch(night.path, same).ok["terms"]["revision"] == 1
+
+    for revision, change in enumerate(({"plan": "gentle"}, {"options": {"losses_to_end": 2}}), start=2):
+        changed = night.organiser.patch(night.path, change).ok
+        assert (changed["terms"]["revision"], {each["agreed"] for each in changed["entrants"]}) == (revision, {False})
+        assert people[0].post(f"{night.path}/agree", {"revision": revision - 1}).refusal == "terms_changed"
+        assert people[0].post(f"{night.path}/agree", {"revision": revision}).ok["you"]["agreed"]
+
+    assert night.do("rounds").refusal == "too_few_players"
+
+
+def test_a_leaver_keeps_their_points_and_can_come_back_but_someone_removed_cannot(night, people):
+    night.play_a_round()
+    points = night.points()
+
+    people[0].post(f"{night.path}/leave").ok
+    night.organiser.delete(f"{night.path}/players/{people[1].player['id']}").ok
+
+    assert night.points() == points
+    assert {person for party in night.seat() for person in party.people} == set(people[2:])
+    assert night.enter(people[0])["you"] == {"agreed": True, "left": False, "game": None}
+    assert people[1].post("/tournaments/join", {"code": night.code}).refusal == "not_allowed"
+
+
+def test_a_table_waits_no_more_for_a_leaver_and_a_started_game_keeps_them(night):
+    waiting, playing = night.seat()
+    show_up(waiting, [0, 2, 3]), show_up(playing)
+
+    assert waiting.people[1].post(f"{night.path}/leave").ok["you"]["game"] is None
+    assert playing.people[1].post(f"{night.path}/leave").ok["you"]["game"] == playing.id
+
+    assert (waiting.view()["phase"], len(waiting.view()["seats"])) == ("passing", 3)
+    assert not playing.view()["seats"][1]["left"]
+
+
+def test_members_only_keeps_guests_out_of_the_next_round(api, organiser, people):
+    guest = api.guest()
+    night = Night(organiser, [*people[:3], guest])
+
+    AccessPolicy(members_only=True).save()
+
+    assert set(night.seat()[0].people) == set(people[:3])
+    assert guest.get(night.path).refusal == "members_only"
+
+
+def test_an_adopted_guests_entry_and_points_go_along(api, organiser, people):
+    guest = api.guest()
+    night = Night(organiser, [guest, *people[:2]])
+    night.play_a_round()
+    night.enter(people[2])
+    points = night.points()
+
+    assert people[2].post("/me/adopt", {"token": guest.token}).refusal == "shared_a_game"
+    people[3].post("/me/adopt", {"token": guest.token}).ok
+
+    points[people[3].player["id"]] = points.pop(guest.player["id"])
+    assert night.points() == points
+    assert people[3].get(night.path).ok["you"]["agreed"]
+
+
+@pytest.mark.parametrize(("days", "phase"), [(6.9, "open"), (7.1, "finished"), (40, "finished")])
+def test_it_finishes_after_seven_idle_days(api, organiser, clock, days, phase):
+    night = Night(organiser, [api.guest()])
+    clock.advance(round(days * 86_400_000))
+
+    cleanup.clean_up()
+
+    assert night.view()["phase"] == phase
+    assert Player.objects.filter(guest=True).count() == (days < 30)

@@ -1,0 +1,146 @@
+"""Making, entering, running and following a tournament."""
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.inputs import Invitation
+from games.services.terms import PLAN_NOT_ALLOWED
+from players.api.authentication import caller
+from tournaments import entering, live, organising, problems, selectors
+from tournaments.api import inputs
+from tournaments.api.base import TournamentRoute, documented
+from tournaments.models import Tournament
+from tournaments.problems import NOT_ENTERED, NOT_ORGANISER, ROUND_IN_PLAY, WRONG_PHASE
+from tournaments.selectors import TournamentView
+from vatra_service.api.handoff import Work
+from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
+from vatra_service.common import qr
+
+_BY_CODE = OpenApiParameter("code", description="Lists the one tournament with this code, in place of your own.")
+_BETWEEN_ROUNDS = (NOT_ORGANISER, WRONG_PHASE, ROUND_IN_PLAY, PLAN_NOT_ALLOWED)
+
+
+class Tournaments(TournamentRoute):
+    reading = Work.SLOW
+
+    @documented(
+        "list_tournaments",
+        "List your tournaments",
+        NOT_FOUND,
+        answer=page_of(TournamentView),
+        parameters=[_BY_CODE, PageQuery],
+    )
+    def get(self, request: Request) -> Response:
+        """Those that you organise or have entered, newest first."""
+        if code := request.query_params.get("code"):
+            listed = Tournament.objects.filter(pk=self.behind(code).pk)
+        else:
+            listed = selectors.tournaments_of(str(caller(request).pk))
+        return Response(page(self, listed, ("-created_at", "-id"), self._views))
+
+    def _views(self, tournaments: list[Tournament]) -> list[TournamentView]:
+        return [found.view(self.visit.viewer) for each in tournaments if (found := selectors.snapshot(each.pk))]
+
+    @documented(
+        "create_tournament",
+        "Make a tournament",
+        *(NOT_ALLOWED, PLAN_NOT_ALLOWED, problems.TOO_MANY_TOURNAMENTS),
+        body=inputs.NewTournament,
+        status=201,
+    )
+    def post(self, request: Request) -> Response:
+        """For a registered player, who becomes its organiser. To play in it too, join it."""
+        return self.change(lambda: organising.create(caller(request), **self.body(inputs.NewTournament)), status=201)
+
+
+class TournamentDetail(TournamentRoute):
+    @documented("get_tournament", "Read a tournament")
+    def get(self, request: Request, tournament_id: str) -> Response:
+        return Response(self.snapshot().view(self.visit.viewer))
+
+    @documented("update_tournament", "Change a tournament", *_BETWEEN_ROUNDS, body=inputs.TournamentChanges)
+    def patch(self, request: Request, tournament_id: str) -> Response:
+        """Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again."""
+        return self.change(
+            self.organised, lambda found: organising.change(found, **self.body(inputs.TournamentChanges))
+        )
+
+
+class Stream(TournamentRoute):
+    @documented("stream_tournament", "Follow a tournament", media_type="text/event-stream")
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """Each `data:` line is the whole tournament: at once, and then after each change."""
+        return live.stream(self.snapshot(), self.visit.follower())
+
+
+class QrCode(TournamentRoute):
+    @documented("get_tournament_qr_code", "Draw the join link as a QR code", answer=str, media_type="image/svg+xml")
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        return HttpResponse(qr.picture(self.snapshot().view(self.visit.viewer).join_url), "image/svg+xml")
+
+
+class Join(TournamentRoute):
+    @documented(
+        "join_tournament",
+        "Enter a tournament",
+        NOT_FOUND,
+        NOT_ALLOWED,
+        WRONG_PHASE,
+        problems.TOURNAMENT_FULL,
+        body=Invitation,
+    )
+    def post(self, request: Request) -> Response:
+        """Then `agree`. A late entrant plays from the next round."""
+        return self.change(
+            lambda: self.locked(self.behind(self.body(Invitation)["code"]).pk),
+            lambda found: entering.join(found, caller(request)),
+        )
+
+
+class Agree(TournamentRoute):
+    @documented(
+        "agree_to_tournament",
+        "Agree to a tournament's terms",
+        *(NOT_ENTERED, WRONG_PHASE, problems.TERMS_CHANGED),
+        body=inputs.TournamentConsent,
+    )
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Once, for every round. Only those who have agreed are seated."""
+        return self.change(
+            self.locked, lambda found: entering.agree(found, caller(request), **self.body(inputs.TournamentConsent))
+        )
+
+
+class Leave(TournamentRoute):
+    @documented("leave_tournament", "Leave a tournament", NOT_ENTERED, WRONG_PHASE)
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """You keep your points, and are seated no more. A game that has started is still yours to play."""
+        return self.change(self.locked, lambda found: entering.leave(found, caller(request), **self.body()))
+
+
+class EnteredPlayer(TournamentRoute):
+    @documented("remove_entrant", "Remove an entrant", NOT_ORGANISER, WRONG_PHASE)
+    def delete(self, request: Request, tournament_id: str, player_id: str) -> Response:
+        """As if they had left, but they cannot join again."""
+        return self.change(self.organised, lambda found: entering.remove(found, player_id))
+
+
+class Rounds(TournamentRoute):
+    writing = Work.SLOW
+
+    @documented("seat_round", "Seat the next round", *_BETWEEN_ROUNDS, problems.TOO_FEW_PLAYERS, status=201)
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Each table starts when all its players have agreed there, or when you `start` it without the others."""
+        return self.change(self.organised, lambda found: organising.seat_a_round(found, **self.body()), 201)
+
+
+class Finish(TournamentRoute):
+    writing = Work.SLOW
+
+    @documented("finish_tournament", "End a tournament early", NOT_ORGANISER)
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Lobbies are called off. Games that have started play out, and count."""
+        return self.change(self.organised, lambda found: organising.finish(found, **self.body()))

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class TournamentsConfig(AppConfig):
+    name = "tournaments"
+    verbose_name = _("Tournaments")
+
+    def ready(self) -> None:
+        from games.services import adoption, cleanup
+        from tournaments import entering, organising
+
+        adoption.adopting.connect(entering.hand_entries_over)
+        cleanup.cleaning.connect(organising.finish_the_idle)

@@ -1,0 +1,83 @@
+"""Joining a tournament, agreeing to its terms and leaving it. Each is given the tournament locked."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.rules.commands import FreeSeat
+from games.rules.state import Phase
+from players.models import Player
+from players.problems import SHARED_A_GAME
+from tournaments import problems
+from tournaments.models import MOST_ENTRANTS, Entrant, Place, Tournament
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
+
+
+def join(tournament: Tournament, player: Player) -> None:
+    """Someone who left comes back with their points, and agrees anew."""
+    entrant = tournament.entrants.filter(player=player).first()
+    if entrant and not entrant.left:
+        return
+    problems.require_unfinished(tournament)
+    if entrant and entrant.removed:
+        raise NOT_ALLOWED(_("The organiser has removed you from this tournament."), {"case": "removed"})
+    if entrant is None and tournament.entrants.count() >= MOST_ENTRANTS:
+        raise problems.TOURNAMENT_FULL(_("This tournament has %(most)s entrants already."), {"most": MOST_ENTRANTS})
+    tournament.entrants.update_or_create(player=player, defaults={"left": False, "agreed_to": 0})
+    tournament.note_change()
+
+
+def agree(tournament: Tournament, player: Player, revision: int | None = None) -> None:
+    entrant = _entry_of(tournament, player)
+    if entrant.left:
+        raise problems.NOT_ENTERED(_("You have left this tournament. Join it again first."))
+    problems.require_unfinished(tournament)
+    if revision not in (None, tournament.revision):
+        sentence = _("The terms are at revision %(revision)s. Read them and agree to those.")
+        raise problems.TERMS_CHANGED(sentence, {"revision": tournament.revision})
+    if entrant.agreed_to != tournament.revision:
+        entrant.agreed_to = tournament.revision
+        entrant.save()
+        tournament.note_change()
+
+
+def leave(tournament: Tournament, player: Player) -> None:
+    _take_out(tournament, _entry_of(tournament, player), removed=False)
+
+
+def remove(tournament: Tournament, player_id: str) -> None:
+    entrant = tournament.entrants.filter(player__pk=player_id).first()
+    if entrant is None:
+        raise NOT_FOUND(_("That player has not entered this tournament."))
+    _take_out(tournament, entrant, removed=entrant.player_id != tournament.organiser_id)
+
+
+def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
+    """For an adoption. The locks keep a round from seating the guest meanwhile."""
+    entries = Entrant.objects.filter(player=guest)
+    theirs = Tournament.objects.filter(pk__in=entries.values("tournament")).order_by("pk")
+    tournaments = list(theirs.select_for_update(no_key=True))
+    if Entrant.objects.filter(player=player, tournament__in=tournaments).exists():
+        raise SHARED_A_GAME(_("You and that guest have entered one tournament, so you cannot become one player."))
+    entries.update(player=player)
+    for tournament in tournaments:
+        tournament.note_change()
+
+
+def _entry_of(tournament: Tournament, player: Player) -> Entrant:
+    entrant = tournament.entrants.filter(player=player).first()
+    if entrant is None:
+        raise problems.NOT_ENTERED(_("You have not entered this tournament. Join it first."))
+    return entrant
+
+
+def _take_out(tournament: Tournament, entrant: Entrant, removed: bool) -> None:
+    """A table that waits for them does so no more. A game that has started is theirs to play out."""
+    problems.require_unfinished(tournament)
+    entrant.left, entrant.removed = True, entrant.removed or removed
+    entrant.save()
+    tournament.note_change()
+    waiting = Place.objects.filter(entrant=entrant, table__scored=False, table__game__phase=Phase.LOBBY)
+    for game_id in waiting.values_list("table", flat=True):
+        engine.tell_all([str(game_id)], FreeSeat(str(entrant.player_id)))

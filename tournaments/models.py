@@ -1,0 +1,161 @@
+import uuid
+from datetime import date, datetime, time, timedelta
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from games.models import Game, Outcome, Terms
+from games.models.choices import known
+from games.models.game import MAX_NAME
+from games.rules.options import Options
+from vatra_service.common import clock
+
+MOST_ROUNDS = 20
+MOST_ENTRANTS = 500
+
+
+class TournamentPhase(models.TextChoices):
+    OPEN = "open", pgettext_lazy("tournament", "Open")
+    PLAYING = "playing", pgettext_lazy("tournament", "Playing")
+    FINISHED = "finished", pgettext_lazy("tournament", "Finished")
+
+
+class Tournament(models.Model):
+    """Whoever changes it, its entrants or its scores locks this row first, and calls `note_change`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    code = models.CharField(_("Code"), max_length=7, unique=True)
+    name = models.CharField(_("Name"), max_length=MAX_NAME)
+    organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "+", verbose_name=_("Organiser"))
+    phase = models.CharField(_("Phase"), max_length=8, choices=TournamentPhase, default=TournamentPhase.OPEN)
+    rounds = models.PositiveSmallIntegerField(_("Rounds"), default=3)
+    round = models.PositiveSmallIntegerField(default=0, help_text="The latest that has been seated.")
+    table_size = models.PositiveSmallIntegerField(_("Table size"), default=5)
+    options = models.JSONField(default=dict)
+    terms = models.ForeignKey(Terms, models.PROTECT, "tournaments")
+    revision = models.PositiveIntegerField(default=1, help_text="Of the terms and the options.")
+    version = models.PositiveIntegerField(default=0, help_text="Raised by every change, for its followers.")
+    created_at = models.DateTimeField(_("Created at"), default=clock.now)
+    changed_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        verbose_name = _("tournament")
+        verbose_name_plural = _("tournaments")
+        indexes = [models.Index(fields=["created_at", "id"], name="tournament_by_age")]
+        constraints = [
+            known("phase", TournamentPhase.values),
+            models.CheckConstraint(condition=Q(round__lte=F("rounds")), name="tournament_keeps_to_its_rounds"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def game_options(self) -> Options:
+        return msgspec.convert(self.options, Options)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.phase == TournamentPhase.FINISHED
+
+    def tables_in_play(self) -> "models.QuerySet[RoundTable]":
+        return self.tables.filter(round=self.round, scored=False)
+
+    def note_change(self) -> None:
+        self.version, self.changed_at = self.version + 1, clock.now()
+        self.save()
+
+
+class Entrant(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, "entrants", db_index=False)
+    # Only a guest who never played is deleted.
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+")
+    agreed_to = models.PositiveIntegerField(default=0, help_text="A revision of the terms.")
+    left = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False, help_text="By the organiser, so they cannot come back.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entrant_enters_once")]
+
+    def __str__(self) -> str:
+        return f"Entrant {self.pk}"
+
+
+class RoundTable(models.Model):
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, "tables", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField()
+    scored = models.BooleanField(default=False, help_text="Its game is over.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "round", "number"], name="table_is_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"Table {self.number} of round {self.round}"
+
+
+class Place(models.Model):
+    """Where an entrant was sent in one round, and how they fared."""
+
+    table = models.ForeignKey(RoundTable, models.CASCADE, "places", db_index=False)
+    entrant = models.ForeignKey(Entrant, models.CASCADE, "places")
+    outcome = models.CharField(max_length=4, choices=Outcome, blank=True, help_text="Empty if they were not there.")
+    slams = models.PositiveSmallIntegerField(default=0)
+    counted_ms = models.PositiveBigIntegerField(default=0, help_text="Of those slams together.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "entrant"], name="place_is_given_once")]
+
+    def __str__(self) -> str:
+        return f"Place {self.pk}"
+
+
+class Receipt(models.Model):
+    """An idempotency key, stored in the transaction of the request that it belongs to."""
+
+    pk = models.CompositePrimaryKey("player", "scope", "key")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", db_index=False)
+    scope = models.CharField(max_length=36, blank=True, help_text="The tournament in the path, if there was one.")
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    tournament = models.ForeignKey(Tournament, models.CASCADE, "+", db_index=False)
+    created_at = models.DateTimeField(default=clock.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Season(models.Model):
+    slug = models.SlugField(_("Slug"), unique=True, editable=False)
+    name = models.CharField(_("Name"), max_length=MAX_NAME)
+    first_day = models.DateField(_("First day"))
+    last_day = models.DateField(_("Last day"))
+
+    class Meta:
+        verbose_name = _("season")
+        verbose_name_plural = _("seasons")
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(last_day__gte=F("first_day")),
+                name="season_ends_after_it_begins",
+                violation_error_message=_("The period ends before it begins."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def period(self) -> tuple[datetime, datetime]:
+        """In the club's time zone. The second moment is left out."""
+        return _midnight(self.first_day), _midnight(self.last_day + timedelta(days=1))
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, timezone.get_default_timezone())

@@ -1,0 +1,181 @@
+"""Making a tournament, seating its rounds and ending it. All but the first are given the tournament locked."""
+
+import uuid
+from collections import defaultdict
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
+
+from games import engine
+from games.engine import chance
+from games.engine.idempotency import KEY_LIFETIME
+from games.models import Terms
+from games.rules.commands import CallOff
+from games.rules.events import TableOpened
+from games.rules.options import MIN_PLAYERS, Options, Setup, Visibility
+from games.rules.state import Phase
+from games.selectors.policy import forbidden_terms
+from games.services import terms
+from players import accounts
+from players.models import AccessPolicy, Player
+from tournaments import problems, scoring, seating, signals
+from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, TournamentPhase
+from tournaments.selectors import CODE_LENGTH
+from vatra_service.api.problems import NOT_ALLOWED, invalid
+from vatra_service.common import clock, spelled_codes
+
+MOST_UNFINISHED = 20
+IDLE_LIFETIME = timedelta(days=7)
+
+
+@transaction.atomic
+def create(
+    organiser: Player,
+    options: dict[str, Any] | None = None,
+    plan: str | None = None,
+    penalties: dict[str, str] | None = None,
+    **fields: Any,
+) -> Tournament:
+    if accounts.lock(organiser).guest:
+        raise NOT_ALLOWED(_("Only a registered player can organise a tournament. Sign in first."), {"case": "guest"})
+    unfinished = Tournament.objects.filter(organiser=organiser).exclude(phase=TournamentPhase.FINISHED)
+    if settings.THROTTLE and unfinished.count() >= MOST_UNFINISHED:
+        sentence = _("You organise %(most)s unfinished tournaments. Finish one first.")
+        raise problems.TOO_MANY_TOURNAMENTS(sentence, {"most": MOST_UNFINISHED})
+    chosen = _chosen_terms(plan, penalties)
+    chosen.save(force_insert=True)
+    stored_options = msgspec.to_builtins(Options(**options or {}))
+    return Tournament.objects.create(
+        code=_new_code(), organiser=organiser, terms=chosen, options=stored_options, **fields
+    )
+
+
+def change(
+    tournament: Tournament,
+    options: dict[str, Any] | None = None,
+    plan: str | None = None,
+    penalties: dict[str, str] | None = None,
+    **fields: Any,
+) -> None:
+    """Whatever is left out stays. Other penalties or options need everyone's word again."""
+    _require_between_rounds(tournament)
+    if fields.get("rounds", tournament.rounds) < tournament.round:
+        raise invalid("rounds", _("%(least)s rounds have been played already."), {"least": tournament.round})
+    agreed = (tournament.terms, tournament.game_options)
+    if plan or penalties:
+        chosen = _chosen_terms(plan, penalties)
+        if _wording(chosen) != _wording(tournament.terms):
+            chosen.save(force_insert=True)
+            tournament.terms = chosen
+    tournament.options = msgspec.to_builtins(replace(tournament.game_options, **options or {}))
+    tournament.revision += (tournament.terms, tournament.game_options) != agreed
+    for name, value in fields.items():
+        setattr(tournament, name, value)
+    scoring.conclude(tournament)
+
+
+def seat_a_round(tournament: Tournament) -> None:
+    _require_between_rounds(tournament)
+    if Tournament.objects.filter(forbidden_terms(), pk=tournament.pk).exists():
+        raise terms.PLAN_NOT_ALLOWED(
+            _("This server no longer allows this tournament's penalties. Choose a plan again.")
+        )
+    entrants = _ready(tournament)
+    if len(entrants) < MIN_PLAYERS:
+        sentence = _("A round needs %(least)s entrants who have agreed.")
+        raise problems.TOO_FEW_PLAYERS(sentence, {"least": MIN_PLAYERS})
+    plan = seating.seat(len(entrants), tournament.table_size, _earlier_tables(tournament, entrants), chance.source())
+    tournament.round, tournament.phase = tournament.round + 1, TournamentPhase.PLAYING
+    _open_tables(tournament, [[entrants[each] for each in together] for together in plan])
+    tournament.note_change()
+    signals.round_started.send(Tournament, tournament=tournament)
+
+
+def finish(tournament: Tournament) -> None:
+    """Lobbies are called off. Games that have started play out, and count."""
+    if tournament.is_finished:
+        return
+    tournament.phase = TournamentPhase.FINISHED
+    scoring.conclude(tournament)
+    lobbies = tournament.tables_in_play().filter(game__phase=Phase.LOBBY).order_by("number")
+    engine.tell_all([str(table.pk) for table in lobbies], CallOff(), str(tournament.organiser_id))
+
+
+def finish_the_idle(**signal: Any) -> None:
+    Receipt.objects.filter(created_at__lt=clock.now() - KEY_LIFETIME).delete()
+    idle = Tournament.objects.exclude(phase=TournamentPhase.FINISHED).filter(changed_at__lt=clock.now() - IDLE_LIFETIME)
+    for tournament_id in list(idle.values_list("id", flat=True)):
+        with transaction.atomic():
+            for tournament in idle.select_for_update(no_key=True).filter(pk=tournament_id):
+                finish(tournament)
+
+
+def _require_between_rounds(tournament: Tournament) -> None:
+    problems.require_unfinished(tournament)
+    if numbers := list(tournament.tables_in_play().order_by("number").values_list("number", flat=True)):
+        sentence = _(
+            "The round is still being played, at table %(tables)s. Wait for it, or start those that are waiting."
+        )
+        raise problems.ROUND_IN_PLAY(sentence, {"tables": numbers})
+
+
+def _ready(tournament: Tournament) -> list[Entrant]:
+    entrants = tournament.entrants.filter(
+        left=False, agreed_to=tournament.revision, player__suspended_at=None, player__erased_at=None
+    )
+    return list(
+        (entrants.filter(player__guest=False) if AccessPolicy.current().members_only else entrants).order_by("pk")
+    )
+
+
+def _earlier_tables(tournament: Tournament, entrants: list[Entrant]) -> list[list[int]]:
+    """Who has played with whom, by their places in `entrants`."""
+    number_of, tables = {entrant.pk: number for number, entrant in enumerate(entrants)}, defaultdict(list)
+    played = Place.objects.filter(table__tournament=tournament).exclude(outcome="")
+    for round_, table, entrant_id in played.values_list("table__round", "table__number", "entrant"):
+        if entrant_id in number_of:
+            tables[round_, table].append(number_of[entrant_id])
+    return list(tables.values())
+
+
+def _open_tables(tournament: Tournament, plan: list[list[Entrant]]) -> None:
+    options, organiser, commands = tournament.game_options, str(tournament.organiser_id), []
+    for together in plan:
+        setup = Setup(Visibility.PRIVATE, replace(options, max_players=len(together)), str(tournament.terms_id))
+        opened = TableOpened(None, setup, organiser=organiser, tournament=str(tournament.pk))
+        people = tuple(str(entrant.player_id) for entrant in together)
+        commands.append(engine.Command(str(uuid.uuid4()), engine.Opening(opened, people, name=tournament.name)))
+    for start in range(0, len(commands), engine.AT_ONCE):
+        for result in engine.run_all(commands[start : start + engine.AT_ONCE]):
+            if isinstance(result, Exception):
+                raise result
+    tables = RoundTable.objects.bulk_create(
+        RoundTable(game_id=command.game_id, tournament=tournament, round=tournament.round, number=number)
+        for number, command in enumerate(commands, start=1)
+    )
+    Place.objects.bulk_create(
+        Place(table=table, entrant=entrant)
+        for table, together in zip(tables, plan, strict=True)
+        for entrant in together
+    )
+
+
+def _chosen_terms(plan: str | None, penalties: dict[str, str] | None) -> Terms:
+    chosen = terms.choose(plan, penalties)
+    assert chosen is not None
+    return chosen
+
+
+def _wording(of: Terms) -> object:
+    return of.plan_id, of.penalties, of.translations
+
+
+def _new_code() -> str:
+    while Tournament.objects.filter(code=(code := spelled_codes.draw(CODE_LENGTH))).exists():
+        pass
+    return code

@@ -1,0 +1,62 @@
+"""What the end of a game does to its tournament, in the same transaction."""
+
+from games.engine.follow_ups import Happening, follows
+from games.models import Finish, Outcome
+from games.rules import events as e
+from games.stats.summaries import summarise
+from tournaments import signals
+from tournaments.models import Place, RoundTable, Tournament, TournamentPhase
+
+
+@follows(e.GameFinished, e.GameAborted)
+def score_tables(happenings: list[Happening]) -> None:
+    if not (ended := [each for each in happenings if each.state.tournament]):
+        return
+    ids = {each.state.tournament for each in ended}
+    tournaments = list(Tournament.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
+    game_ids = [each.game_id for each in ended]
+    fared = _of_finished_games(game_ids) | _of_aborted_games(ended)
+    places = list(Place.objects.filter(table__in=game_ids).select_related("entrant"))
+    for place in places:
+        if result := fared.get((str(place.table_id), str(place.entrant.player_id))):
+            place.outcome, place.slams, place.counted_ms = result
+    Place.objects.bulk_update(places, ["outcome", "slams", "counted_ms"])
+    RoundTable.objects.filter(pk__in=game_ids).update(scored=True)
+    for tournament in tournaments:
+        conclude(tournament)
+
+
+def conclude(tournament: Tournament) -> None:
+    """Saves a locked tournament, which is decided if no table is in play and no round is to come."""
+    over = (tournament.is_finished or tournament.round == tournament.rounds) and not tournament.tables_in_play()
+    if over:
+        tournament.phase = TournamentPhase.FINISHED
+    tournament.note_change()
+    if over:
+        signals.decided.send(Tournament, tournament=tournament)
+
+
+_Fared = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: the outcome, the slams and their time
+
+
+def _of_finished_games(game_ids: list[str]) -> _Fared:
+    return {
+        (str(game.finish.game_id), str(part.player_id)): (
+            part.outcome,
+            len(part.slams),
+            sum(ms for ms, _ in part.slams),
+        )
+        for game in summarise(list(Finish.objects.filter(game__in=game_ids)))
+        for part in game.parts
+    }
+
+
+def _of_aborted_games(ended: list[Happening]) -> _Fared:
+    """A point for whoever was there and still playing."""
+    return {
+        (game_id, str(seat.player_id)): (Outcome.SAFE, 0, 0)
+        for game_id, event, state, _ in ended
+        if isinstance(event, e.GameAborted)
+        for seat in state.people
+        if seat.agreed and not seat.autopilot
+    }

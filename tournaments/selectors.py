@@ -1,0 +1,183 @@
+"""Who may see a tournament, and what they get. Nothing in it is a card."""
+
+import re
+from collections import defaultdict
+from secrets import compare_digest
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
+
+from games.models import Agreement, Outcome, Seat
+from games.rules.options import Options
+from games.rules.state import Phase
+from games.rules.values import Timestamp, Uuid, Value
+from games.selectors.access import Viewer
+from games.selectors.tables import Penalties
+from games.selectors.views import Organiser, TermsView
+from tournaments.models import Entrant, Place, Tournament, TournamentPhase
+from tournaments.standings import POINTS, labels_of
+from vatra_service.api.problems import NOT_FOUND, Problem
+from vatra_service.api.shapes import timestamp
+from vatra_service.common import spelled_codes
+
+CODE_LENGTH = 7  # a game's has eight, so one box can take either
+
+
+class TournamentPlayer(Value, frozen=True):
+    """Show `label`, which tells apart entrants whose names look alike."""
+
+    player_id: Uuid
+    username: str | None
+    display_name: str
+    label: str
+    automated: bool
+
+
+class EntrantView(TournamentPlayer, frozen=True):
+    """Only those who have `agreed` and not `left` are seated."""
+
+    agreed: bool
+    left: bool
+
+
+class TablePlayer(TournamentPlayer, frozen=True):
+    """`present`: they have agreed at the table, and have a seat. `points` is null until they have scored there."""
+
+    present: bool
+    points: int | None
+
+
+class TableView(Value, frozen=True):
+    number: int
+    game: Uuid
+    phase: Phase
+    players: list[TablePlayer]
+
+
+class YourEntry(Value, frozen=True):
+    """`game` is your table in the current round, also once it is over. It is null if you have no seat there."""
+
+    agreed: bool
+    left: bool
+    game: Uuid | None
+
+
+class TournamentView(Value, frozen=True):
+    """`round` is 0 until the first is seated, and `tables` are those of that round. `you` is for an entrant."""
+
+    id: Uuid
+    code: str
+    join_url: str
+    name: str
+    phase: TournamentPhase
+    organiser: Organiser
+    organising: bool
+    rounds: int
+    round: int
+    table_size: int
+    options: Options
+    terms: TermsView
+    created_at: Timestamp
+    entrants: list[EntrantView]
+    tables: list[TableView]
+    you: YourEntry | None
+
+
+class Snapshot(NamedTuple):
+    """A tournament as it was at one moment, from which anyone's view is made without a query."""
+
+    tournament: Tournament
+    entrants: list[EntrantView]
+    tables: list[TableView]
+    entries: dict[str, YourEntry]  # by player id
+
+    def involves(self, player_id: str | None) -> bool:
+        return player_id in self.entries or player_id == str(self.tournament.organiser_id)
+
+    def may_see(self, viewer: Viewer) -> bool:
+        inside = self.involves(viewer.player_id)
+        return inside or (viewer.code is not None and compare_digest(viewer.code, self.tournament.code))
+
+    def view(self, viewer: Viewer) -> TournamentView:
+        tournament, organiser, terms = self.tournament, self.tournament.organiser, self.tournament.terms
+        return TournamentView(
+            id=str(tournament.pk),
+            code=tournament.code,
+            join_url=f"{viewer.base_url}/tournaments/{tournament.pk}?code={tournament.code}",
+            name=tournament.name,
+            phase=TournamentPhase(tournament.phase),
+            organiser=Organiser(str(organiser.pk), organiser.username, organiser.display_name),
+            organising=viewer.player_id == str(organiser.pk),
+            rounds=tournament.rounds,
+            round=tournament.round,
+            table_size=tournament.table_size,
+            options=tournament.game_options,
+            terms=TermsView(tournament.revision, terms.plan_id, Penalties(**terms.penalties_in(viewer.language))),
+            created_at=timestamp(tournament.created_at),
+            entrants=self.entrants,
+            tables=self.tables,
+            you=self.entries.get(viewer.player_id or ""),
+        )
+
+
+def snapshot(tournament_id: str | UUID) -> Snapshot | None:
+    tournament = Tournament.objects.select_related("organiser", "terms").filter(pk=tournament_id).first()
+    if tournament is None:
+        return None
+    rows = list(tournament.entrants.select_related("player").order_by("pk"))
+    labels = labels_of([row.player for row in rows])
+    named = {row.pk: _named(row, labels[row.player_id]) for row in rows}
+    entrants = [
+        EntrantView(*named[row.pk], row.agreed_to == tournament.revision, row.left or not row.player.is_active)
+        for row in rows
+    ]
+    entries = {each.player_id: YourEntry(each.agreed, each.left, None) for each in entrants}
+    tables, seated = _tables(tournament, named)
+    entries |= {each: replace(entries[each], game=game) for game, each in seated if each in entries}
+    return Snapshot(tournament, entrants, tables, entries)
+
+
+def tournaments_of(player_id: str) -> QuerySet[Tournament]:
+    entered = Entrant.objects.filter(player__pk=player_id).values("tournament")
+    return Tournament.objects.filter(Q(organiser=player_id) | Q(pk__in=entered))
+
+
+def read_code(text: str) -> str | None:
+    """The code in what someone typed or pasted, which may be a whole join link."""
+    in_link = re.search(r"[?&]code=([^&#]+)", text, re.IGNORECASE)
+    code = spelled_codes.as_drawn(in_link[1] if in_link else text)
+    return code if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
+
+
+def no_such_tournament() -> Problem:
+    return NOT_FOUND(_("There is no such tournament, or you have not entered it. With its code, add ?code=."))
+
+
+_Named = tuple[str, str | None, str, str, bool]
+
+
+def _named(entrant: Entrant, label: str) -> _Named:
+    player = entrant.player
+    return str(player.pk), player.username, player.display_name, label, player.automated
+
+
+def _tables(tournament: Tournament, named: dict[int, _Named]) -> tuple[list[TableView], set[tuple[str, str]]]:
+    """The current round's, and the pairs of a game and a player who has a seat in it."""
+    current = tournament.tables.filter(round=tournament.round)
+    seated, agreed = (
+        {
+            (str(game), str(player))
+            for game, player in rows.filter(game__in=current.values("game")).values_list("game", "player")
+        }
+        for rows in (Seat.objects, Agreement.objects)
+    )
+    present, players = seated & agreed, defaultdict(list)
+    places = Place.objects.filter(table__in=current, entrant__in=named).order_by("pk")
+    for game, entrant, outcome in places.values_list("table", "entrant", "outcome"):
+        points = POINTS[Outcome(outcome)] if outcome else None
+        players[game].append(TablePlayer(*named[entrant], (str(game), named[entrant][0]) in present, points))
+    rows = current.order_by("number").values_list("number", "game", "game__phase")
+    return [TableView(number, str(game), Phase(phase), players[game]) for number, game, phase in rows], seated
