@@ -4,6 +4,7 @@ import signal
 
 from benchmarks import (
     beside_the_peers,
+    club_night,
     crowds,
     fairness,
     feed,
@@ -22,6 +23,7 @@ BENCHMARKS = {
     "feed": feed.run,
     "long-hand": long_hand.run,
     "growth": growth.run,
+    "club-night": club_night.run,
     "crowds": crowds.run,
     "windows": windows.run,
     "overload": overload.run,

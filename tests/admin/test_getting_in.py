@@ -31,7 +31,7 @@ def test_migrating_makes_a_missing_group_and_leaves_an_edited_one(db):
     Group.objects.all().delete()
     make_moderators("default")
     permissions = Group.objects.get(name="Moderators").permissions
-    assert {each.codename for each in permissions.all()} == {*MODERATORS_MAY["games"], *MODERATORS_MAY["players"]}
+    assert {each.codename for each in permissions.all()} == set().union(*MODERATORS_MAY.values())
     permissions.clear()
     make_moderators("default")
     assert not permissions.exists()

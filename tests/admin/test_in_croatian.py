@@ -17,6 +17,8 @@ from players.models import Player
 from tests.support.admin import Operator
 from tests.support.api import PASSWORD
 from tests.support.tables import Party
+from tests.support.tournaments import Night
+from tournaments.models import Tournament
 from vatra_service.common import languages
 
 _PLACEHOLDER = re.compile(r"(%(?:\(\w+\))?[sd]|\{\w*}|<[^>]*>)")
@@ -74,7 +76,7 @@ def _data():
         yield from (re.sub("[⟦⟧]", "", word) for card in FULL_DECK for word in card_name(card).split())
     yield from (word for language in languages.offered() for word in language)
     yield from (name for names in Player.objects.values_list("username", "display_name") for name in names if name)
-    yield from Game.objects.values_list("code", flat=True)
+    yield from (code for model in (Game, Tournament) for code in model.objects.values_list("code", flat=True))
     yield from (bot_name(3), "Moderators", "True", "False", "Search")  # the last three: `alt` of Django's icons
     for plan in PunishmentPlan.objects.all():
         yield from (plan.slug, plan.name, plan.translated["hr"]["name"], *(each.text for each in plan.every_penalty()))
@@ -98,6 +100,8 @@ def every_page(operator):
 
 def test_every_page_and_message_goes_through_the_catalogues(bracketed, staff, games, trio):
     played, stuck = games
+    night = Night(trio[0], trio, name="ana")
+    night.seat()
     pages = [
         staff.open("/admin/games/punishment/").act(each, played.id) for each in ("mark_served", "reopen", "reopen")
     ]
@@ -111,6 +115,10 @@ def test_every_page_and_message_goes_through_the_catalogues(bracketed, staff, ga
         pages.append(page)
         if name.endswith(("_add", "password_change", "terms_change")):
             pages.append(page.submit())  # for its errors
+    pages += [question := staff.open("/admin/tournaments/tournament/").act("finish", night.id), question.submit()]
+    pages.append(
+        staff.open("/admin/tournaments/season/add/").submit(name="ana", first_day="2027-01-01", last_day="2027-01-02")
+    )
     listed = staff.open("/admin/games/game/")
     pages += [listed.act("apply_deadline", stuck.id), question := listed.act("abort", stuck.id), question.submit()]
     pages += [staff.open(path) for path in ("/admin/", "/admin/admin/logentry/", "/admin/password_change/done/")]

@@ -11,7 +11,7 @@ def unchanged(db):
     """A block that must leave every row of every table as it was."""
 
     def rows():
-        ours = ("games", "players", "notifications")
+        ours = ("games", "players", "tournaments", "notifications")
         models = [model for app in ours for model in apps.get_app_config(app).get_models()]
         return {model.__name__: sorted(map(repr, model.objects.values_list())) for model in models}
 

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 
 from tests.support.routes import every_route
 from tests.support.tables import Party
+from tests.support.tournaments import Night
 from vatra_service.api.parsing import MAX_BODY_BYTES, Utf8Request
 from vatra_service.api.reference import openapi_document
 
@@ -37,10 +38,10 @@ def test_a_body_that_cannot_be_read_is_malformed(api, raw):
 
 @pytest.mark.parametrize("raw", [b"null", b"[]", b"7", b'"text"', b"false"])
 def test_a_body_must_be_an_object_on_every_route(api, raw):
-    host = api.guest()
+    host = api.register("ana")
     party = Party.gather([host], setup={"visibility": "public"})
 
-    for method, path in every_route("POST", "PATCH", game_id=party.id):
+    for method, path in every_route("POST", "PATCH", game_id=party.id, tournament_id=Night(host).id):
         assert host.request(method, path, raw=raw).invalid_fields == ["body"], path
 
 
@@ -106,14 +107,14 @@ def fields_of(schema):
 
 def operations():
     described = [operation for methods in openapi_document()["paths"].values() for operation in methods.values()]
-    return zip(every_route(game_id="{game}"), described, strict=True)
+    return zip(every_route(game_id="{game}", tournament_id="{tournament}"), described, strict=True)
 
 
 def test_no_value_in_any_field_is_a_server_error(api):
     host = api.register("ana")
     party = Party.gather([host])
     templates = [
-        (method, path.format(game=party.id), template)
+        (method, path.format(game=party.id, tournament=night.id), template)
         for (method, path), operation in operations()
         if "requestBody" in operation
         for template in fields_of(operation["requestBody"]["content"]["application/json"]["schema"])
@@ -126,10 +127,10 @@ def test_no_value_in_any_field_is_a_server_error(api):
 
 
 def test_no_value_in_any_query_is_a_server_error(api):
-    host = api.guest()
+    host = api.register("ana")
     party = Party.gather([host])
     queries = [
-        (method, f"{path.format(game=party.id)}?{parameter['name']}=")
+        (method, f"{path.format(game=party.id, tournament=night.id)}?{parameter['name']}=")
         for (method, path), operation in operations()
         for parameter in operation.get("parameters", ())
         if parameter["in"] == "query"
@@ -143,7 +144,7 @@ def test_no_value_in_any_query_is_a_server_error(api):
 
 @pytest.mark.parametrize("value", ODD_TEXT, ids=lambda value: value[:10])
 def test_an_odd_name_in_a_path_is_not_found(api, value):
-    host = api.guest()
+    host = api.register("ana")
     party = Party.gather([host])
 
     for path in (f"/players/{value}", f"/invitations/{value}", f"/games/{value}"):

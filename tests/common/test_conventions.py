@@ -7,6 +7,7 @@ from players.models import AccessPolicy, Player
 from tests.support.api import Api
 from tests.support.routes import NO_SUCH_ID, every_route
 from tests.support.tables import Party
+from tests.support.tournaments import Night
 from vatra_service.api.parsing import MAX_BODY_BYTES
 
 PROBLEM = "application/problem+json"
@@ -48,10 +49,10 @@ def test_errors_beside_the_versioned_routes_are_problems_too(db, method, path, s
 
 
 def test_an_unknown_field_is_invalid_on_every_route(api):
-    host = api.guest()
+    host = api.register("ana")
     party = Party.gather([host], setup={"visibility": "public"})
 
-    for method, path in every_route("POST", "PATCH", game_id=party.id):
+    for method, path in every_route("POST", "PATCH", game_id=party.id, tournament_id=Night(host).id):
         assert "tpyo" in host.request(method, path, {"tpyo": 1}).invalid_fields, path
 
 

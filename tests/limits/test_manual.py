@@ -23,6 +23,8 @@ from players.members import files
 from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
+from tournaments import organising
+from tournaments.models import MOST_ENTRANTS, MOST_ROUNDS
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
 from vatra_service.server import routing
@@ -54,6 +56,11 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Follows and unfollows that wait on one socket": f"{MOST_WAITING_FOLLOWS}",
         "Name of a table": f"{MAX_NAME} characters",
         "Reference of a table": f"{MAX_REFERENCE} characters",
+        "Name of a tournament or a season": f"{MAX_NAME} characters",
+        "Rounds of a tournament": f"{MOST_ROUNDS}",
+        "Entrants of a tournament": f"{MOST_ENTRANTS}",
+        "Unfinished tournaments, per organiser": f"{organising.MOST_UNFINISHED}",
+        "Life of an idle tournament": f"{organising.IDLE_LIFETIME.days} days",
         "Name of a token": f"{MAX_TOKEN_NAME} characters",
         "Tokens for programs, per player": f"{scoped_tokens.MOST_FOR_A_PLAYER}",
         "Unfinished games, per organiser": f"{MAX_ORGANISED_GAMES}",

@@ -10,6 +10,8 @@ from django.db.models.functions import Now
 
 from games import models as m
 from notifications.models import Delivery, FeedEnd, Webhook
+from tests.support.tournaments import Night
+from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
 from players.models import AccessPolicy, Player
 from tests.engine.scenes import dealt_sets, pass_a_card
 
@@ -140,7 +142,25 @@ def test_the_feed_has_one_end_and_a_delivery_is_due_while_it_waits(db):
         assert "delivery_is_due_while_waiting" in refusal_of(Delivery, changes)
 
 
+IN_TOURNAMENTS = {
+    "tournament_phase_is_known": (Tournament, lambda: {"phase": "later"}),
+    "tournament_keeps_to_its_rounds": (Tournament, lambda: {"round": 4}),
+    "entrant_enters_once": (Entrant, lambda: {"player": Player.objects.first()}),
+    "table_is_numbered_once": (RoundTable, lambda: {"number": 1}),
+    "place_is_given_once": (Place, lambda: {"entrant": Entrant.objects.first()}),
+    "season_ends_after_it_begins": (Season, lambda: {"last_day": "2026-12-31"}),
+}
+
+
+def test_damage_to_a_tournament_or_a_season_is_refused(api, trio):
+    Night(trio[0], [*trio, *(api.guest() for _ in range(3))], table_size=3).seat()
+    Season.objects.create(slug="winter", name="Winter", first_day="2027-01-01", last_day="2027-03-31")
+
+    for name, (model, changes) in IN_TOURNAMENTS.items():
+        assert as_the_database_names_it(model, name) in refusal_of(model, changes())
+
+
 def test_no_constraint_is_left_untested():
     declared = {constraint.name for model in apps.get_models() for constraint in model._meta.constraints}
 
-    assert declared == set(DAMAGE) | TESTED_APART
+    assert declared == set(DAMAGE) | set(IN_TOURNAMENTS) | TESTED_APART

@@ -2,8 +2,11 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.release.databases.record import FOLDER, USERNAMES, answers
@@ -31,15 +34,25 @@ def play_on(party):
 
 
 def test_the_first_release_is_among_them():
-    assert "1.0.0" in [dump.stem for dump in DUMPS]
+    assert {"1.0.0", "1.0.0-postgresql"} <= {dump.stem for dump in DUMPS}
 
 
+def restore(stack, dump):
+    if dump.stem.endswith("-postgresql"):
+        stack.postgres()
+        with psycopg.connect(stack.env["DATABASE_URL"]) as database:
+            database.execute(dump.read_bytes())
+    else:
+        (stack.folder / "data").mkdir()
+        with closing(sqlite3.connect(stack.folder / "data/vatra.sqlite3")) as database:
+            database.executescript(dump.read_text())
+
+
+@pytest.mark.needs("postgres")
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
     recorded = json.loads(dump.with_suffix(".json").read_text())
-    (stack.folder / "data").mkdir()
-    with closing(sqlite3.connect(stack.folder / "data/vatra.sqlite3")) as database:
-        database.executescript(dump.read_text())
+    restore(stack, dump)
     api = Api(over_http(stack.web()))
     people = [Api(api.send, **api.post("/tokens", {"username": name, "password": PASSWORD}).ok) for name in USERNAMES]
     parties = {phase: Party(people, game_id) for phase, game_id in recorded["games"].items()}
@@ -47,9 +60,26 @@ def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
     told = answers(people[0], recorded["games"].values())
     assert [path for path, then in recorded["answers"].items() if not says_at_least(told[path], then)] == []
 
-    assert parties.pop("aborted").view()["phase"] == "aborted"
+    aborted = parties.pop("aborted")
+    assert (aborted.view()["phase"], aborted.view()["finished_at"]) == ("aborted", aborted.events()[-1]["at"])
     for phase, party in parties.items():
         assert party.view()["phase"] == phase or phase == "paused"  # whose next hand is dealt in two seconds
     for phase, party in parties.items():
         wait_until(lambda party=party: play_on(party), f"the game that was in {phase} to finish", seconds=120)
-    assert people[0].get("/players/otter/stats").ok["games"] == len(parties)
+    assert people[0].get("/players/otter/stats").ok["games"] == len(parties) + ("tournament" in recorded)
+    standings = api.everything("/standings")
+    assert [each["mean_counted_ms"] for each in standings] == [
+        api.get(f"/players/{each['player']['username']}/stats?bots=false").ok["mean_counted_ms"] for each in standings
+    ]
+    assert standings
+    if tournament := recorded.get("tournament"):
+        assert people[0].post(f"/tournaments/{tournament}/rounds").ok["round"] == 2
+
+
+@pytest.mark.parametrize("client", sorted(FOLDER.glob("play-*.py")), ids=lambda client: client.stem)
+def test_a_releases_example_client_still_plays(stack, client):
+    command = [sys.executable, client, stack.web(), "--bot-delay-ms", "0"]
+
+    story = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+
+    assert story.endswith("The punishment is served.\n")

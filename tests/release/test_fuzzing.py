@@ -24,9 +24,11 @@ from tests.support.feed import let_read_the_feed_on
 from tests.support.routes import every_route
 from tests.support.stack import PROJECT
 from tests.support.tables import Party
+from tests.support.tournaments import Night
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = {GenerationMode.NEGATIVE: 7, GenerationMode.POSITIVE: 11}
+MAKE_A_SEASON = "Season.objects.create(slug='winter', name='Winter', first_day='2027-01-01', last_day='2027-03-31')"
 LONGEST_WAIT = 0.05
 SPOILS_THE_ACCOUNT = ("sign_out", "erase_me", "update_me")
 # The action that each move's own game waits for. Slams are sent first, while the race is still open.
@@ -70,21 +72,24 @@ class Scene:
         """Puts real ids in the path. If `plausibly`, also fills in what no fuzzer could guess."""
         view = self.view
         real = {"game_id": view["id"], "code": view["code"], "username": "ana", "revision": view["terms"]["revision"]}
-        real |= {"seat": 3, "player_id": self.party.people[2].player["id"], "plan": "traditional"}
+        real |= {"seat": 3, "player_id": self.party.people[2].player["id"], "plan": "traditional", "slug": "winter"}
         real |= {"card": (view["you"]["passable"] or ["7H"])[0]}
         if view["phase"] == "reacting":
             real["fire_id"] = view["hand"]["fire"]["id"]
+        if case.path.startswith("/tournaments"):
+            night = Night(self.person, self.party.people)
+            real |= {"tournament_id": night.id, "code": night.code}
         if "{token_id}" in case.path:
             real["token_id"] = self.person.post("/me/tokens", {"name": "Spare", "scope": "read"}).ok["id"]
         case.path_parameters = {name: real[name] for name in case.path_parameters or {}}
         if plausibly:
             case.headers.pop("Idempotency-Key", None)
-            unguessable = ("cursor", "phase", "since", "until", "opponent", "tz")
+            unguessable = ("cursor", "phase", "since", "until", "opponent", "tz", "code")
             case.query = {name: value for name, value in (case.query or {}).items() if name not in unguessable}
             if isinstance(case.body, dict) and case.path != "/players":
                 real |= {"token": self.person.guest().token} if case.path == "/me/adopt" else {}
                 case.body = {name: real.get(name, value) for name, value in case.body.items()}
-            if case.method == "PATCH" and isinstance(case.body, dict):
+            if case.method == "PATCH" and case.path.startswith("/games") and isinstance(case.body, dict):
                 case.body = {name: value for name, value in case.body.items() if name not in TableSetup.ON_OPENING}
             if case.path == "/tokens":  # its fields are optional, but not in any mixture
                 case.body = {"username": "ana", "password": PASSWORD}
@@ -157,6 +162,7 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(cases, stack, 
         stack.postgres()
     url = stack.web()
     api = Api(over_http(url))
+    stack.manage("shell", "--command", MAKE_A_SEASON, check=True)
     people = [api.register(username) for username in ("ana", "ben", "cleo")]
     let_read_the_feed_on(stack, "ana", "ben", "cleo")
     scenes = {name: Scene(people, "start") for name in ("agree", "add_bot", "join_by_code", "join_game", *LAST)}

@@ -1,13 +1,14 @@
-"""Records this version's database, with a game in every phase: python -m tests.release.databases.record"""
+"""Records this version's databases, with a game in every phase: python -m tests.release.databases.record"""
 
 import json
 import os
 import sqlite3
+import subprocess
 from pathlib import Path
 
 import django
 
-from tests.support.stack import Stack
+from tests.support.stack import Stack, program
 
 FOLDER = Path(__file__).parent
 USERNAMES = ("otter", "magpie", "lynx")
@@ -22,11 +23,14 @@ def answers(person, game_ids):
     return {path: {"events": body["events"]} if "events" in body else body for path, body in told.items()}
 
 
-def record(stack):
+def record(stack, on_postgresql):
     from tests.support.api import Api, over_http
     from tests.support.tables import Party
+    from tests.support.tournaments import Night
     from vatra_service import __version__
 
+    if on_postgresql:
+        stack.postgres()
     api = Api(over_http(stack.web()))
     people = [api.register(username) for username in USERNAMES]
     parties = {"lobby": Party.gather(people, bots=["hard"], bot_delay_ms=0, **UNHURRIED)}
@@ -39,22 +43,35 @@ def record(stack):
         options = {"losses_to_end": 2, "pause_seconds": 2} if phase == "paused" else {}
         parties[phase] = Party.gather(people, **UNHURRIED | options).start()
         parties[phase].play_until(phase)
+    night = Night(people[0], people, rounds=2, options=UNHURRIED)
+    night.play_a_round()
     games = {phase: party.id for phase, party in parties.items()}
-    expected = {"games": games, "answers": answers(people[0], games.values())}
+    expected = {"games": games, "answers": answers(people[0], games.values()), "tournament": night.id}
     stack.stop("web")
 
+    name = f"{__version__}-postgresql" if on_postgresql else __version__
+    with (FOLDER / f"{name}.sql").open("x") as dump:  # a recorded version is never replaced
+        dump.write(_dump_postgresql(stack) if on_postgresql else _dump_sqlite(stack))
+    (FOLDER / f"{name}.json").write_text(json.dumps(expected) + "\n")
+
+
+def _dump_sqlite(stack):
     database = sqlite3.connect(stack.folder / "data/vatra.sqlite3")
-    assert dict(database.execute("SELECT phase, id FROM games_game")) == {
-        p: id.replace("-", "") for p, id in games.items()
-    }
     database.execute("DELETE FROM players_token")
-    with (FOLDER / f"{__version__}.sql").open("x") as dump:  # a recorded version is never replaced
-        dump.writelines(f"{statement}\n" for statement in database.iterdump())
-    (FOLDER / f"{__version__}.json").write_text(json.dumps(expected) + "\n")
+    return "".join(f"{statement}\n" for statement in database.iterdump())
+
+
+def _dump_postgresql(stack):
+    stack.sql("DELETE FROM players_token")
+    command = [program("pg_dump"), "--no-owner", "--inserts", stack.env["DATABASE_URL"]]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "\\")))
 
 
 if __name__ == "__main__":
-    with Stack() as services:
-        os.environ.update(DJANGO_SETTINGS_MODULE="vatra_service.settings", VATRA_DATA_DIR=str(services.folder / "own"))
-        django.setup()
-        record(services)
+    for on_postgresql in (False, True):
+        with Stack() as services:
+            own = str(services.folder / "own")
+            os.environ.update(DJANGO_SETTINGS_MODULE="vatra_service.settings", VATRA_DATA_DIR=own)
+            django.setup()
+            record(services, on_postgresql)

@@ -37,7 +37,7 @@ def guests(servers, count):
 
 
 def test_a_stream_shows_what_another_process_changes_and_ends_with_its_token(servers, organiser):
-    first, *others = guests(servers, 3)
+    *others, first = guests(servers, 2) + guests(servers, 2)[1:]  # who calls the west, as their stream does
     night = Night(organiser, [first], rounds=1, options=UNHURRIED)
     url, token = f"{servers.url('west')}/api/v1{night.path}/stream", {"Authorization": f"Bearer {first.token}"}
     with httpx.stream("GET", url, headers=token, timeout=30, trust_env=False) as stream:
