@@ -112,7 +112,7 @@ def operations():
 
 def test_no_value_in_any_field_is_a_server_error(api):
     host = api.register("ana")
-    party = Party.gather([host])
+    party, night = Party.gather([host]), Night(host, [host])
     templates = [
         (method, path.format(game=party.id, tournament=night.id), template)
         for (method, path), operation in operations()
@@ -128,7 +128,7 @@ def test_no_value_in_any_field_is_a_server_error(api):
 
 def test_no_value_in_any_query_is_a_server_error(api):
     host = api.register("ana")
-    party = Party.gather([host])
+    party, night = Party.gather([host]), Night(host, [host])
     queries = [
         (method, f"{path.format(game=party.id, tournament=night.id)}?{parameter['name']}=")
         for (method, path), operation in operations()
