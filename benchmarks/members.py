@@ -87,7 +87,8 @@ def _in_the_admin(stack: Stack, workbook: bytes, size: int) -> float:
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         began = time.perf_counter()
         preview = browser.post(_PAGE, data=token, files={"file": ("members.xlsx", workbook)}).text
-        hidden = BeautifulSoup(preview.partition("<table")[0], "html.parser").select("form.members [type=hidden]")
+        above_the_rows = preview.partition('<section id="new">')[0]
+        hidden = BeautifulSoup(above_the_rows, "html.parser").select("form.members [type=hidden]")
         form = {str(field["name"]): str(field["value"]) for field in hidden}
         assert f"Made {size} accounts." in browser.post(_PAGE, data=form | {"confirm": "yes"}).text
         return time.perf_counter() - began

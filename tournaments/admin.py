@@ -22,6 +22,7 @@ from games.admin.base import Guarded, Records
 from games.admin.showing import both_names
 from games.admin.unsticking import AT_ONCE
 from games.models import Game
+from games.services.account_effects import hold
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
@@ -114,6 +115,7 @@ class Tournaments(Records):
 
     @transaction.atomic
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
+        hold([str(table.pk) for table in obj.tables.all()])  # so that no process goes on with the old name
         Tournament.objects.filter(pk=obj.pk).update(name=obj.name, version=F("version") + 1)
         Game.objects.filter(pk__in=obj.tables.values("game")).update(name=obj.name)
 

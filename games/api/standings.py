@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.http.response import HttpResponseBase
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,10 +15,14 @@ from players.api.views import player_named
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import BooleanField, Query
-from vatra_service.api.paging import PageQuery, beyond, key_of, page, page_of
+from vatra_service.api.paging import PageQuery, beyond, in_batches, key_of, page, page_of
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.shapes import Shape
+from vatra_service.api.spreadsheets import Rows, TableFormat, csv_response
 from vatra_service.api.views import ApiView
+
+_BEST_FIRST = ("-value", "-player_id")
+_CSV_HEADER = ("rank", "username", "display_name", "rating", "games")
 
 documented = partial(schema.documented, tag="Histories")
 
@@ -115,10 +120,27 @@ class Opponents(ApiView):
 
 
 class Leaderboard(ApiView):
-    @documented("get_leaderboard", "List the rated players", answer=page_of(Standing), parameters=[PageQuery])
-    def get(self, request: Request) -> Response:
+    @documented(
+        "get_leaderboard",
+        "List the rated players",
+        answer=page_of(Standing),
+        also_as_csv=True,
+        parameters=[TableFormat, PageQuery],
+    )
+    def get(self, request: Request) -> HttpResponseBase:
         """Best first. A game is rated if it had no bots, programs or guests, and its host left it so."""
-        return Response(page(self, histories.ranked(), ("-value", "-player_id"), _standings))
+        wanted = self.query(TableFormat)
+        if wanted.get("format") != "csv":
+            return Response(page(self, histories.ranked(), _BEST_FIRST, _standings))
+        batches = map(_csv_rows, in_batches(histories.ranked(), _BEST_FIRST, size=1000))
+        return csv_response("vatra-ratings.csv", _CSV_HEADER, batches, wanted["separator"])
+
+
+def _csv_rows(ratings: list[Rating]) -> Rows:
+    return [
+        (each.rank, each.player.username, each.player.display_name, each.rating, each.games)
+        for each in _standings(ratings)
+    ]
 
 
 def _opponent_records(records: list[Rivalry]) -> list[OpponentRecord]:

@@ -10,10 +10,10 @@ from django.db.models.functions import Now
 
 from games import models as m
 from notifications.models import Delivery, FeedEnd, Webhook
-from tests.support.tournaments import Night
-from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
 from players.models import AccessPolicy, Player
 from tests.engine.scenes import dealt_sets, pass_a_card
+from tests.support.tournaments import Night
+from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
 
 # By constraint: a model, and changes to all its rows, each of which must be refused.
 DAMAGE = {
@@ -63,7 +63,7 @@ DAMAGE = {
     "player_has_display_name": (Player, {"display_name": ""}),
 }
 TESTED_APART = {"outage_cause_is_known", "player_username_unique_in_any_case"}
-TESTED_APART |= {"notifications_feedend_one_row", "delivery_is_due_while_waiting"}
+TESTED_APART |= {"notifications_feedend_one_row", "delivery_is_due_while_waiting", "membership_made_once"}
 
 
 @pytest.fixture
@@ -126,6 +126,14 @@ def test_keys_are_unique(played, trio):
 def test_usernames_that_differ_only_in_case_clash(trio):
     with pytest.raises(IntegrityError, match="player_username_unique_in_any_case"):
         Player.objects.filter(username="ben").update(username="ANA")
+
+
+def test_a_member_is_made_once(trio):
+    ana, ben = Player.objects.filter(username__in=["ana", "ben"])
+    ana.memberships.create(name="digest", number=1)
+
+    with pytest.raises(IntegrityError, match=r"(?i)unique"):
+        ben.memberships.create(name="digest", number=1)
 
 
 def test_an_outage_has_a_known_cause(db):

@@ -34,6 +34,15 @@ def test_lists_of_players_take_no_query_per_row(api, crowd, path):
     assert_as_many_queries_for_5_as_for_100(api, path)
 
 
+def test_the_leaderboards_csv_has_every_rated_player(api, crowd):
+    Rating.objects.filter(player__username="p7").update(value=1600)
+
+    lines = api.get("/leaderboard?format=csv&separator=semicolon").content.decode("utf-8-sig").splitlines()
+
+    assert lines[:2] == ['"rank";"username";"display_name";"rating";"games"', '1;"p7";"P";1600;1']
+    assert [line.partition(";")[0] for line in lines[2:]] == ["2"] * 99
+
+
 def test_equal_ratings_share_a_rank_and_are_listed_once_each_across_pages(api, crowd):
     standings = api.everything("/leaderboard?limit=30")
 

@@ -5,8 +5,9 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tests.support.game_page import STOP_THE_CLOCK, dealt, gather, no_quick_table_waits
+from tests.support.game_page import STOP_THE_CLOCK, UNHURRIED, dealt, gather, no_quick_table_waits
 from tests.support.tables import Party
+from tests.support.tournaments import Night, show_up
 
 ANIMALS = "Otter Magpie Lynx Heron Marten Stoat Wren Pike Hare Newt Ibex Vole Badger".split()  # noqa: SIM905
 LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
@@ -33,6 +34,7 @@ class Tour:
         yield from self.lobby()
         yield from self.quick_table()
         yield from self.organised_table()
+        yield from self.tournament()
         yield from self.table()
         yield from self.ending()
 
@@ -68,6 +70,8 @@ class Tour:
         self.page.locator(".finder input").fill("tourist")
         self.page.keyboard.press("Enter")
         yield self._stop("players found", ".finder li")
+        self.page.locator(".period select").select_option("period=month")
+        yield self._stop("this month", ".period ~ p:not(.refusal, .faint)")
         yield self._visit("replay", f"{party.path}/hands", ".open-table", winner)
         self.page.keyboard.press("End")
         yield self._stop("replayed race", ".lanes")
@@ -127,6 +131,30 @@ class Tour:
         yield self._stop("calling off", "dialog[open]")
         self.page.locator("dialog .primary").click()
         yield self._stop("screen: organiser's next table", ".organising a")
+
+    def tournament(self):
+        organiser = self.visitors.api.register(next(_usernames), display_name=self.names[0])
+        yield self._visit("new tournament", "/tournaments/new", ".penalties", organiser)
+        people = [*map(self.visitors.api.guest, self.names)]
+        night = Night(organiser, people, name=(self.names[0] * 2)[:60], rounds=2, table_size=3, options=UNHURRIED)
+        screen = f"{night.path}/screen"
+        yield self._visit("screen: gathering", screen, "img.qr", organiser)
+        yield self._visit("joining a tournament", f"{night.path}?code={night.code}", ".consent")
+        parties = night.seat()
+        show_up(parties[0], [0])
+        yield self._visit("screen: who sits where", screen, "img.qr", organiser)
+        yield self._visit("managing a round", night.path, "img.qr", organiser)
+        yield self._visit("tournament's table", night.path, ".quick .primary", parties[0].people[1])
+        self.page.goto("/rules")
+        for party in parties:
+            show_up(party, range(party is parties[0], len(party.people))).play_until("finished")
+        yield self._visit("after a tournament's game", parties[0].path, ".returning", parties[0].people[0])
+        yield self._visit("between rounds", night.path, ".ranked", people[0])
+        yield self._visit("screen: standings", screen, ".ladder li", organiser)
+        yield self._visit("home with a tournament", "/", ".tournaments", organiser)
+        night.do("finish").ok
+        yield self._visit("screen: podium", screen, ".podium", organiser)
+        yield self._visit("podium", night.path, ".podium", people[0])
 
     def table(self):
         people = [*map(self.visitors.api.guest, self.names[:-1]), self._program(self.names[-1])]

@@ -46,6 +46,15 @@ def test_staff_find_a_tournament_read_its_standings_and_rename_it(staff, night):
     assert night.view()["name"] == party.view()["name"] == "<b>Friday</b>"
 
 
+def test_a_table_in_play_answers_with_its_new_name(staff, night):
+    party, _ = night.seat()
+    show_up(party, [0])
+
+    staff.open(f"/admin/tournaments/tournament/{night.id}/change/").submit(name="Friday")
+
+    assert party.do(1, "agree", {"revision": 1}).ok["name"] == "Friday"
+
+
 def test_staff_end_a_tournament_after_being_asked(staff, night):
     party, _ = night.seat()
     show_up(party, [0])

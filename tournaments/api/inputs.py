@@ -4,8 +4,8 @@ from games.api.inputs import LARGEST_SEQ, ChoosesTerms
 from games.models.game import MAX_NAME
 from games.rules.options import MAX_PLAYERS, MIN_PLAYERS
 from tournaments.models import MOST_ROUNDS
-from vatra_service.api.inputs import Body, Choice, Period, Query, Text
-from vatra_service.api.spreadsheets import SEPARATORS
+from vatra_service.api.inputs import Body, Period, Text
+from vatra_service.api.spreadsheets import TableFormat
 
 
 class TournamentChanges(ChoosesTerms):
@@ -26,10 +26,5 @@ class TournamentConsent(Body):
     )
 
 
-class StandingsFormat(Query):
-    format = Choice(["json", "csv"], required=False, help_text="`csv` has every player.")
-    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
-
-
-class StandingsPeriod(StandingsFormat, Period):
+class StandingsPeriod(TableFormat, Period):
     pass

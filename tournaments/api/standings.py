@@ -18,7 +18,7 @@ from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of, page_of_sorted
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.shapes import Shape
-from vatra_service.api.spreadsheets import csv_response
+from vatra_service.api.spreadsheets import TableFormat, csv_response
 from vatra_service.api.views import ApiView
 
 CSV_HEADER = ("rank", "username", "display_name", "label", "points", "games", "wins", "losses", "mean_counted_ms")
@@ -62,7 +62,7 @@ class SeasonStandings(ApiView):
     @documented(
         "get_season_standings",
         "Read a season's points",
-        parameters=[inputs.StandingsFormat, PageQuery],
+        parameters=[TableFormat, PageQuery],
         refusals=[NOT_FOUND],
         **_AS_STANDINGS,
     )
@@ -77,7 +77,7 @@ class TournamentStandings(base.TournamentRoute):
     @base.documented(
         "get_tournament_standings",
         "Read a tournament's points",
-        parameters=[inputs.StandingsFormat, PageQuery],
+        parameters=[TableFormat, PageQuery],
         **_AS_STANDINGS,
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
@@ -86,7 +86,7 @@ class TournamentStandings(base.TournamentRoute):
 
 
 def _answer(view: ApiView, ranked: list[Ranked], name: str) -> HttpResponseBase:
-    wanted = view.query(inputs.StandingsFormat)
+    wanted = view.query(TableFormat)
     if wanted.get("format") != "csv":
         return Response(page_of_sorted(view, ranked, Ranked.key, standings.shown))
     batches = (standings.shown(ranked[start : start + _ROWS_AT_ONCE]) for start in range(0, len(ranked), _ROWS_AT_ONCE))

@@ -9,6 +9,7 @@ from io import StringIO
 from django.http import StreamingHttpResponse
 
 from vatra_service.api.downloads import download
+from vatra_service.api.inputs import Choice, Query
 
 Rows = Iterable[Iterable[object]]
 
@@ -16,6 +17,11 @@ SEPARATORS = {"comma": ",", "semicolon": ";"}
 # A spreadsheet that splits at the other separator ignores our quotes, so a cell can also begin inside a text.
 # The last four signs are the full-width forms.
 _BEFORE_A_FORMULA = re.compile(r'(?:^|[,;]) *(?=["\s]*[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])')
+
+
+class TableFormat(Query):
+    format = Choice(["json", "csv"], required=False, help_text="`csv` has every player.")
+    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
 
 
 def csv_response(

@@ -19,6 +19,9 @@ urlpatterns = [
     _page("games/[^/]+", "game"),
     _page("games/[^/]+/screen", "screen"),
     _page("games/[^/]+/hands", "replay"),
+    _page("tournaments/new", "new_tournament"),
+    _page("tournaments/[^/]+", "tournament"),
+    _page("tournaments/[^/]+/screen", "tournament_screen"),
     _page("players/[^/]+", "player"),
     _page("leaderboard", "leaderboard"),
 ]

@@ -4,6 +4,7 @@ import { move } from "../game/moves.js";
 import { address, can, faceOf, game, isYou, who } from "../game/state.js";
 import { addressOf } from "../lib/api.js";
 import { cardRow, penaltyList } from "../lib/cards.js";
+import { confetti, crowned } from "../lib/cheers.js";
 import { h } from "../lib/dom.js";
 import { heading, refusal } from "../lib/page.js";
 import { session } from "../lib/session.js";
@@ -24,19 +25,11 @@ const WHY_CALLED_OFF = {
 
 /** @param {PunishmentView} punishment */
 export function winnersMoment({ winner }) {
-  const confetti = Array.from({ length: 24 }, (_, place) =>
-    h("i", { "--place": place, "--luck": ((place * 7) % 11) / 11 }),
-  );
-  const crown = h(
-    "svg.crown",
-    { viewBox: "0 0 40 24", "aria-hidden": true },
-    h("path", { d: "M5 22 2 6l10 7 8-11 8 11 10-7-3 16z" }),
-  );
   return h(
     "header.winner",
     null,
-    h("span.confetti", { "aria-hidden": true }, confetti),
-    h("span.crowned", null, crown, faceOf(winner, "glad")),
+    confetti(),
+    crowned(faceOf(winner, "glad")),
     heading(isYou(winner) ? t("You win!") : fill(t("{name} wins!"), { name: who(winner) })),
   );
 }
@@ -66,14 +59,15 @@ export function calledOff() {
     "div.panel.narrow.stack",
     null,
     heading(t("This game was called off")),
-    h("p", null, whyCalledOff(), " ", t("It counts for nobody.")),
+    h("p", null, whyCalledOff(), " ", game.tournament ? t("Whoever was still playing gets one point.") : t("It counts for nobody.")),
   );
 }
 
 /** A lobby that its host calls off is `abandoned` too, but has not been deserted. */
 function whyCalledOff() {
-  const { abort_reason, hand, quick, organiser, seats } = game;
+  const { abort_reason, hand, quick, tournament, organiser, seats } = game;
   if (abort_reason !== "abandoned" || hand) return abort_reason && WHY_CALLED_OFF[abort_reason];
+  if (tournament) return t("Fewer than three had come, or the organiser ended it.");
   if (quick) return t("Everyone left, or did not agree in time.");
   return organiser || seats.some(({ bot }) => !bot) ? t("The host closed the table.") : WHY_CALLED_OFF.abandoned;
 }
@@ -87,7 +81,7 @@ export function waysOn() {
     username
       ? h("a.button.grow", { href: `/players/${username}` }, t("Your history"))
       : h("a.button.grow", { href: "/" }, t("Home")),
-    game.organising && h("a.button.grow", { href: addressOf(game, "/screen") }, t("Big screen")),
+    game.organising && !game.tournament && h("a.button.grow", { href: addressOf(game, "/screen") }, t("Big screen")),
     game.quick && session() && [strangersButton("button.grow", t("Play with strangers"), game), refusal("strangers")],
   );
 }

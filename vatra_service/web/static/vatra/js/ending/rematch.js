@@ -1,7 +1,7 @@
 // The next round, and who is in it already.
 
 import { aloneWithBots, can, game, isOver } from "../game/state.js";
-import { mayStream } from "../game/tabs.js";
+import { mayStream } from "../lib/tabs.js";
 import { addressOf, command, Problem, send } from "../lib/api.js";
 import { h, labelOf } from "../lib/dom.js";
 import { face } from "../lib/faces.js";

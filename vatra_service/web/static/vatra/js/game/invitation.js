@@ -1,14 +1,14 @@
 // How friends find the table.
 
-import { addressOf, get } from "../lib/api.js";
+import { addressOf } from "../lib/api.js";
 import { copyField } from "../lib/clipboard.js";
 import { h, submitting } from "../lib/dom.js";
 import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
+import { qrPicture } from "../lib/qr.js";
 import { t } from "../lib/words.js";
 import { address, game } from "./state.js";
 
-let qr = { of: "", picture: "" };
 let copied = "";
 
 export function invitePanel() {
@@ -42,15 +42,7 @@ export function linkToCopy() {
 
 /** @param {{anonymous?: boolean}} [options] */
 export function qrCode(options) {
-  if (qr.of !== game.id) {
-    const wanted = { of: game.id, picture: "" };
-    const load = async () => {
-      wanted.picture = `data:image/svg+xml,${encodeURIComponent(await get(address("/qr"), options))}`;
-    };
-    qr = wanted;
-    queueMicrotask(() => attempt("invite", load));
-  }
-  return qr.picture ? h("img.qr", { src: qr.picture, alt: t("QR code of the link to this table") }) : h("div.qr");
+  return qrPicture(address("/qr"), t("QR code of the link to this table"), options);
 }
 
 export function code() {

@@ -168,6 +168,7 @@ function isOwn({ seat, player_id }) {
 function standing({ seat, bot, agreed }) {
   if (bot) return BOTS.find(([level]) => level === bot)?.[1];
   if (seat === game.host) return t("host");
+  if (game.tournament) return agreed ? ["✓ ", t("here")] : t("on the way…");
   return agreed ? ["✓ ", t("agreed")] : t("reading…");
 }
 

@@ -3,22 +3,12 @@
 import { aboutTheTravelingCard } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { redraw, refusal } from "../lib/page.js";
-import { inMs, inSeconds, t } from "../lib/words.js";
+import { NUMBERS, numberField } from "../lib/options.js";
+import { t } from "../lib/words.js";
 import { arrange } from "./moves.js";
 import { game } from "./state.js";
 
-/** @import {GameView, Options} from "vatra-api" */
-
-/** @type {[Exclude<keyof Options, "traveling_card" | "rated">, label: string, (value: number) => string, usual: number[]][]} */
-const NUMBERS = [
-  ["losses_to_end", t("Losses that end the game"), String, [1, 2, 3, 4, 5]],
-  ["max_players", t("Most players"), String, [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]],
-  ["turn_seconds", t("Time for a turn"), inSeconds, [5, 10, 15, 30, 60, 120, 600]],
-  ["reaction_seconds", t("Time to slam"), inSeconds, [2, 3, 5, 10, 30]],
-  ["pause_seconds", t("Pause between hands"), inSeconds, [2, 4, 8, 15]],
-  ["lag_allowance_ms", t("Slack for slow connections"), inMs, [0, 150, 300, 600, 1000]],
-  ["bot_delay_ms", t("Bots think for"), inMs, [0, 300, 700, 1500]],
-];
+/** @import {GameView} from "vatra-api" */
 
 let refusals = 0;
 
@@ -58,11 +48,10 @@ function list() {
 }
 
 function form() {
-  const numbers = NUMBERS.map(([name, label, written, usual]) => {
-    const values = [...new Set([...usual, game.options[name]])].sort((a, b) => a - b);
+  const numbers = NUMBERS.map((option) => {
+    const [name] = option;
     const onchange = saving((field) => ({ options: { [name]: Number(field.value) } }));
-    const choices = values.map((value) => h("option", { key: value, value }, written(value)));
-    return h("label", null, label, h("select", { value: game.options[name], onchange }, choices));
+    return numberField(option, game.options[name], { onchange });
   });
   return h("div.options", null, numbers);
 }

@@ -1,28 +1,27 @@
 // The host's choice of penalties.
 
-import { get } from "../lib/api.js";
-import { SUITS, suitName } from "../lib/cards.js";
-import { h, submitting, theirs } from "../lib/dom.js";
+import { h, submitting } from "../lib/dom.js";
 import { attempt, explain, redraw, refusal } from "../lib/page.js";
-import { fill, t } from "../lib/words.js";
+import { loadOffer, offer, penaltyFields, planName } from "../lib/plans.js";
+import { t } from "../lib/words.js";
 import { arrange } from "./moves.js";
 import { game } from "./state.js";
 
 /** @import {Plan} from "vatra-api" */
 
-const offer = { asked: false, known: false, plans: /** @type {Plan[]} */ ([]), custom: false };
+let asked = false;
 let writing = false;
 
 export function termsChooser() {
-  if (!offer.asked) {
-    offer.asked = true;
+  if (!asked) {
+    asked = true;
     queueMicrotask(() => attempt("plans", loadOffer));
   }
-  const choice = (/** @type {Plan} */ { slug, name, contact }) =>
+  const choice = (/** @type {Plan} */ plan) =>
     h(
       "button.quiet",
-      { "aria-pressed": slug === game.terms.plan, onclick: () => arrange("terms", "PATCH", "", { plan: slug }) },
-      h("span", null, contact ? fill(t("{plan} (contact)"), { plan: theirs(name) }) : theirs(name)),
+      { "aria-pressed": plan.slug === game.terms.plan, onclick: () => arrange("terms", "PATCH", "", { plan: plan.slug }) },
+      planName(plan),
     );
   const toggleWriting = () => {
     writing = !writing;
@@ -48,11 +47,6 @@ export function renewOffer() {
   if (game.phase === "lobby") loadOffer().then(redraw, explain);
 }
 
-async function loadOffer() {
-  const [server, plans] = await Promise.all([get("/server"), get("/punishment-plans?limit=100")]);
-  Object.assign(offer, { known: true, plans: plans.results, custom: server.custom_penalties });
-}
-
 function ownPenalties() {
   const save = submitting(async (penalties) => {
     const before = game.terms.revision;
@@ -60,13 +54,5 @@ function ownPenalties() {
     writing = game.terms.revision === before;
     redraw();
   });
-  const fields = Object.values(SUITS).map((suit) =>
-    h(
-      "label",
-      null,
-      t("For {suit}", { suit: suitName(suit) }),
-      h("input", { name: suit, value: game.terms.penalties[suit], required: true, dir: "auto" }),
-    ),
-  );
-  return h("form.stack", { onsubmit: save }, fields, h("button", null, t("Use these penalties")));
+  return h("form.stack", { onsubmit: save }, penaltyFields(game.terms.penalties), h("button", null, t("Use these penalties")));
 }

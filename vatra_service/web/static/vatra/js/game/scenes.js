@@ -5,12 +5,13 @@ import { Problem } from "../lib/api.js";
 import { deadEnd, entitle, explain, focusHeading, redraw, show, signInLink } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
-import { stayAwake } from "./awake.js";
+import { backToTheTournament } from "../tournament/ushering.js";
+import { stayAwake } from "../lib/awake.js";
 import { flyCard, measureFelt } from "./felt.js";
-import { follow } from "./follow.js";
+import { follow } from "../lib/follow.js";
 import { narrate } from "./narration.js";
 import { noticeFire } from "./race.js";
-import { adopt, game } from "./state.js";
+import { address, adopt, game } from "./state.js";
 
 /** @import {Update} from "vatra-api" */
 /** @import {Scene} from "../ending/pace.js" */
@@ -53,7 +54,7 @@ export async function present(draw, { anonymous, censor = (update) => update, un
       .forEach(flyCard);
     return true;
   };
-  const error = await follow((update) => hear(censor(update)), { anonymous }).catch((error) => error);
+  const error = await follow(address, (update) => hear(censor(update)), { anonymous }).catch((error) => error);
   clearInterval(ticking);
   stayAwake(false);
   if (error) lose(error);
@@ -80,6 +81,7 @@ function drawScene(draw) {
 /** @param {unknown} error */
 function lose(error) {
   if (!(error instanceof Problem && error.status === 404)) return explain(error);
+  if (backToTheTournament()) return;
   if (game)
     return deadEnd(t("You are no longer at this table"), t("You left it, or the host removed you or made it private."));
   const advice = t("The link is wrong, or the game is private. Ask the host for its invitation link.");

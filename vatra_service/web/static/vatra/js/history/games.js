@@ -69,10 +69,11 @@ function filters(fileName) {
 }
 
 /** @param {GameRecord} game */
-function line({ id, finished_at, outcome, seats, options, reaction_ms, called_fire_too, punishment }) {
+function line({ id, finished_at, outcome, seats, options, reaction_ms, called_fire_too, punishment, tournament }) {
   const penalties = punishment.items.reduce((sum, { count }) => sum + count, 0);
   const facts = [
     tn("{count} player", "{count} players", seats.length),
+    tournament && t("in a tournament"),
     options.traveling_card && t("traveling card"),
     reaction_ms !== null && !called_fire_too && inMs(reaction_ms),
     tn("{count} penalty", "{count} penalties", penalties),

@@ -5,7 +5,7 @@ import { h, submitting } from "../lib/dom.js";
 import { ensurePlayer, nameField } from "../lib/guests.js";
 import { attempt, refusal } from "../lib/page.js";
 import { ask } from "../lib/question.js";
-import { go } from "../lib/storage.js";
+import { depart } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 
 const LONGEST_TABLE_NAME = 60;
@@ -21,6 +21,7 @@ export function hostPanel() {
     nameField(),
     h("button.primary", null, t("Open a table")),
     h("button", { type: "button", onclick: offerToOrganise }, t("Host without playing")),
+    h("a.button", { href: "/tournaments/new" }, t("Run a tournament")),
     refusal("host"),
   );
 }
@@ -43,13 +44,4 @@ async function offerToOrganise() {
 async function organise() {
   await ensurePlayer();
   await depart(addressOf(await command("/games", { seat: false, name: tableName.trim() }), "/screen"));
-}
-
-/**
- * Stays busy while the next page loads, or a second tap would open a second table.
- * @param {string} address
- */
-function depart(address) {
-  go(address);
-  return new Promise((resolve) => setTimeout(resolve, 5000));
 }

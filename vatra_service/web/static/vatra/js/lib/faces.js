@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 
 /** @import {SeatView} from "vatra-api" */
 /** @typedef {keyof typeof MOODS} Mood */
+/** @typedef {Pick<SeatView, "seat" | "bot" | "player_id">} Sitter */
 
 const COLOURS = (
   "#ff8a5c #5cc8ff #ffd84d #b79bff #6fdc8c #ff94c8 #4fd8cf " + "#f2f0e6 #c6e35a #8aa6ff #ff6b6b #d9a679 #aab6c2"
@@ -35,7 +36,7 @@ const MOODS = {
 };
 
 /**
- * @param {SeatView[]} seats
+ * @param {Sitter[]} seats
  * @param {number} number
  * @param {Mood} [mood]
  */
@@ -59,7 +60,16 @@ export function face(seats, number, mood = "calm") {
 }
 
 /**
- * @param {SeatView[]} seats
+ * Away from any table.
+ * @param {string} playerId
+ * @param {Mood} [mood]
+ */
+export function ownFace(playerId, mood) {
+  return face([{ seat: 0, bot: null, player_id: playerId }], 0, mood);
+}
+
+/**
+ * @param {Sitter[]} seats
  * @param {number} number
  */
 export function colourOf(seats, number) {
@@ -68,7 +78,7 @@ export function colourOf(seats, number) {
 
 /**
  * A person keeps their look from game to game, unless someone else at the table has it too.
- * @param {SeatView[]} seats
+ * @param {Sitter[]} seats
  * @param {number} number
  */
 function lookOf(seats, number) {

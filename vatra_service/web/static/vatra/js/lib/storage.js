@@ -50,6 +50,15 @@ export function go(address, { replace = false } = {}) {
   else location.assign(address);
 }
 
+/**
+ * Stays busy while the next page loads, or a second tap would do the same again.
+ * @param {string} address
+ */
+export function depart(address) {
+  go(address);
+  return new Promise((resolve) => setTimeout(resolve, 5000));
+}
+
 function sharedStorage() {
   try {
     return /** @type {Storage | null} */ (localStorage);

@@ -20,7 +20,7 @@ export function tableName(game) {
   return keeper ? fill(t("{name}'s table"), { name: labelOf(keeper) }) : t("A table of strangers");
 }
 
-/** @param {GameView} game */
+/** @param {Pick<GameView, "organiser">} game Or a tournament. */
 export function organisedBy({ organiser }) {
   return organiser && fill(t("Organised by {name}"), { name: labelOf(organiser) });
 }

@@ -8,25 +8,27 @@ import { explainTheLostSeat, lostTheSeat } from "../game/quick.js";
 import { present } from "../game/scenes.js";
 import { game } from "../game/state.js";
 import { shortcut, table } from "../game/table.js";
+import { returnBar, tournamentLobby, wasLeftOut } from "../game/tournament.js";
 import { h } from "../lib/dom.js";
 
 /** @import {Scene} from "../ending/pace.js" */
 
 addEventListener("keydown", shortcut);
-present(picture, { until: lostTheSeat }).then((lost) => lost && explainTheLostSeat());
+present(picture, { until: () => lostTheSeat() || wasLeftOut() }).then((lost) => lost && game.quick && explainTheLostSeat());
 
 /** @param {Scene} scene */
 function picture(scene) {
   const { hand, punishment, results } = game;
   witnessDeck();
-  if (scene === "lobby") return lobby();
+  if (scene === "lobby") return game.tournament ? tournamentLobby() : lobby();
   if (scene === "table" && hand) return [table(hand)];
   if (scene === "race") return [raceScene(results[results.length - 1])];
   if (scene === "draw" && punishment) return [drawScene(punishment), racePanel()];
-  if (!punishment || scene === "calledOff") return [calledOff(), h("div.narrow", null, waysOn()), rematchBar()];
+  const bar = game.tournament ? returnBar() : rematchBar();
+  if (!punishment || scene === "calledOff") return [calledOff(), h("div.narrow", null, waysOn()), bar];
   return [
     winnersMoment(punishment),
     h("div.columns", null, debtPanel(punishment), h("div.stack", null, racePanel(), waysOn())),
-    rematchBar(),
+    bar,
   ];
 }

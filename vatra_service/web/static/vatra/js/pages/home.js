@@ -10,6 +10,7 @@ import { session } from "../lib/session.js";
 import { go } from "../lib/storage.js";
 import { strangersButton } from "../lib/strangers.js";
 import { t } from "../lib/words.js";
+import { loadTournaments, runningTournaments } from "../tournament/list.js";
 
 /** @import {GameView, GameViewPage, ServerView} from "vatra-api" */
 
@@ -23,6 +24,7 @@ start(async () => {
   const [own] = await Promise.all([
     session() && /** @type {Promise<GameViewPage>} */ (get(`${UNFINISHED}&mine=true`)),
     session() && organised.open(`${UNFINISHED}&organising=true&limit=5`),
+    session() && loadTournaments(),
     mayRead && followPublicTables(),
   ]);
   const seated = own?.results.filter((game) => game.you?.actions.includes("leave")) ?? [];
@@ -32,7 +34,8 @@ start(async () => {
     return [
       seated.length > 0 &&
         h("section.panel.stack", { key: "own" }, h("h2", null, t("Your games in progress")), seatedList(seated)),
-      organised.items.length > 0 && organisedPanel(),
+      runningTournaments(),
+      organisedPanel(),
       hero(mayPlay, server),
       h("div.columns", null, mayPlay && hostPanel(), h("div.stack", null, codePanel(), mayRead && publicPanel())),
     ];
@@ -40,11 +43,13 @@ start(async () => {
 });
 
 function organisedPanel() {
+  const tables = organised.items.filter(({ tournament }) => !tournament);
+  if (!tables.length) return null;
   return h(
     "section.panel.stack.organised",
     null,
     h("h2", null, t("Tables that you organise")),
-    organisedList(organised.items),
+    organisedList(tables),
     organised.footer(),
   );
 }

@@ -1,4 +1,4 @@
-// The page behind an invitation: /join/ and a code, or the id of a public game.
+// The page behind an invitation: /join/ and the code of a game or a tournament, or the id of a public game.
 
 import { addressOf, command, get, Problem } from "../lib/api.js";
 import { aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
@@ -17,12 +17,14 @@ const invitation = segment(1);
 // Unlike decodeURIComponent, this unescapes a mangled link without throwing.
 const code = new URLSearchParams(`code=${invitation}`).get("code");
 const byId = /^[0-9a-f-]{36}$/i.test(invitation);
+const ofATournament = /^\w{7}$/.test(invitation); // a game's code has eight
 
 async function load() {
   /** @type {ServerView} */
   const server = await get("/server");
   if (server.login_required && !session()) return invite(server, null);
   try {
+    if (ofATournament) return await goToTheTournament();
     /** @type {GameView} */
     const game = await get(byId ? `/games/${invitation}` : `/invitations/${invitation}`);
     if (game.you) return go(`/games/${game.id}`, { replace: true });
@@ -36,6 +38,11 @@ async function load() {
       t("No game has that code. Check it, or ask the host to send the link again."),
     );
   }
+}
+
+async function goToTheTournament() {
+  const [found] = (await get(`/tournaments?code=${invitation}`)).results;
+  go(`/tournaments/${found.id}?code=${found.code}`, { replace: true });
 }
 
 /** @param {GameView} game */

@@ -1,41 +1,80 @@
+import { separator } from "../history/filters.js";
 import { PagedList } from "../history/paging.js";
+import { loadPeriods, periodField, periodInAddress, RATINGS } from "../history/periods.js";
 import { playerLink } from "../history/wording.js";
 import { h, submitting, theirs } from "../lib/dom.js";
-import { attempt, refusal, show, start } from "../lib/page.js";
-import { session } from "../lib/session.js";
+import { download } from "../lib/downloads.js";
+import { attempt, deadEnd, refusal, show, start } from "../lib/page.js";
+import { howPointsAreGiven, pointsTable, rankedTable } from "../lib/points.js";
 import { t } from "../lib/words.js";
 
-/** @import {PlayerView, Standing} from "vatra-api" */
+/** @import {PlayerView, PointsStanding, Standing} from "vatra-api" */
+/** @import {Period} from "../history/periods.js" */
 
-/** @type {PagedList<Standing>} */
-const standings = new PagedList("players", t("More players"), { identity: ({ player }) => player.id });
 /** @type {PagedList<PlayerView>} */
 const found = new PagedList("found", t("More matches"));
+let period = RATINGS;
+let standings = emptyStandings();
+let choices = 0;
 
 start(async () => {
-  await Promise.all([standings.open("/leaderboard"), find(searched())]);
+  const periods = await loadPeriods();
+  const wanted = periodInAddress(periods);
+  if (!wanted) {
+    const way = h("a.button.primary", { href: "/leaderboard" }, t("Leaderboard"));
+    return deadEnd(t("Not found"), t("There is no such season."), way);
+  }
+  await Promise.all([open(wanted), find(searched())]);
+  const choose = (/** @type {Period} */ chosen) => attempt("period", () => open(chosen), { occasion: choices });
   show(t("Leaderboard"), () => [
     h(
       "section.panel.stack.leaderboard",
       null,
       h("h1", null, t("Leaderboard")),
-      h("p.faint", null, t("A game is rated if it has no bots and no guests.")),
       finder(),
+      h("div.row.period", null, periodField(periods, period, choose), csvButton()),
+      refusal("period"),
+      period.days && h("p", null, period.days),
       standings.items.length ? table() : nobody(),
       standings.footer(),
+      h("p.faint", null, period !== RATINGS && [howPointsAreGiven(), " "], t("Only games without bots and guests count.")),
     ),
   ]);
 });
+
+/** @returns {PagedList<Standing & PointsStanding>} Of one kind or the other. */
+function emptyStandings() {
+  return new PagedList("players", t("More players"), { identity: ({ player }) => player.id });
+}
+
+/** @param {Period} wanted */
+async function open(wanted) {
+  const [choice, list] = [++choices, emptyStandings()];
+  await list.open(wanted.route.slice(0, -1));
+  if (choice !== choices) return; // another was chosen meanwhile
+  [period, standings] = [wanted, list];
+  keepInAddress(searched());
+}
+
+function csvButton() {
+  const save = () => download(`${period.route}format=csv&separator=${separator()}`, `vatra-${period.file}.csv`);
+  return h("button", { onclick: () => attempt("period", save, { occasion: -1 }) }, t("Download CSV"));
+}
+
+/** @param {string} search Kept with the period, for Back. */
+function keepInAddress(search) {
+  const query = [period.query, search && new URLSearchParams({ search })].filter(Boolean).join("&");
+  history.replaceState(history.state, "", query ? `?${query}` : location.pathname);
+}
 
 function searched() {
   return new URLSearchParams(location.search).get("search") ?? "";
 }
 
-/** @param {string} search Kept in the address, for Back. */
+/** @param {string} search */
 async function find(search) {
-  const query = new URLSearchParams({ search });
-  if (search) await found.open(`/players?${query}&limit=10`);
-  history.replaceState(history.state, "", search ? `?${query}` : location.pathname);
+  if (search) await found.open(`/players?${new URLSearchParams({ search })}&limit=10`);
+  keepInAddress(search);
 }
 
 function finder() {
@@ -73,6 +112,7 @@ function finder() {
 }
 
 function nobody() {
+  if (period !== RATINGS) return h("p", null, t("No game has counted in these days."));
   return [
     h("p", null, t("Nobody has a rating yet. Finish a game with friends who all have accounts, and be the first.")),
     h("a.button.primary", { href: "/" }, t("Open a table")),
@@ -80,24 +120,6 @@ function nobody() {
 }
 
 function table() {
-  const heads = [h("th", null, t("Rank")), h("th", null, t("Player")), h("th.number", null, t("Rating"))];
-  return h(
-    "table",
-    null,
-    h("thead", null, h("tr", null, heads, h("th.number", null, t("Games")))),
-    h("tbody", null, standings.items.map(line)),
-  );
-}
-
-/** @param {Standing} standing */
-function line({ rank, player, rating, games }) {
-  const own = player.id === session()?.player.id;
-  return h(
-    "tr",
-    { class: own && "own" },
-    h("td", null, h("span.place", { class: rank <= 3 && `medal-${rank}` }, rank)),
-    h("th", { scope: "row" }, playerLink(player), own && [" ", h("span.tag", null, t("you"))]),
-    h("td.number.rating", null, rating),
-    h("td.number", null, games),
-  );
+  if (period !== RATINGS) return pointsTable(standings.items);
+  return rankedTable(t("Rating"), standings.items.map((standing) => ({ ...standing, figure: standing.rating })));
 }

@@ -8,6 +8,7 @@ import { h, labelOf, theirs } from "../lib/dom.js";
 import { segment, show, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
+import { allTournaments, loadTournaments } from "../tournament/list.js";
 
 /** @import {PlayerView} from "vatra-api" */
 
@@ -15,9 +16,10 @@ start(async () => {
   const path = `/players/${segment(1)}`;
   /** @type {PlayerView} */
   const player = await get(path);
-  await Promise.all([loadDebts, loadStatistics, loadOpponents, loadGames].map((load) => load(path)));
   const username = player.username ?? segment(1);
   const own = session()?.player.id === player.id;
+  const parts = [loadDebts, loadStatistics, loadOpponents, loadGames].map((load) => load(path));
+  await Promise.all([...parts, own && loadTournaments()]);
 
   show(player.display_name, () => [
     h(
@@ -37,6 +39,7 @@ start(async () => {
     ),
     debts(own),
     statistics(own),
+    allTournaments(),
     h("div.records", null, opponents(), games(username)),
   ]);
 });

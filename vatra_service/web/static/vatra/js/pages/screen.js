@@ -5,6 +5,7 @@ import { calledOff, debtPanel, winnersMoment } from "../ending/outcome.js";
 import { newestRematch } from "../ending/rematch.js";
 import { raceScene } from "../ending/verdict.js";
 import { felt } from "../game/felt.js";
+import { company } from "../game/lobby.js";
 import { prompt } from "../game/prompts.js";
 import { fireOverlay } from "../game/race.js";
 import { present } from "../game/scenes.js";
@@ -12,10 +13,11 @@ import { address, clock, game, spectate } from "../game/state.js";
 import { handHeading } from "../game/table.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { explain } from "../lib/page.js";
+import { explain, heading } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { soundSwitch } from "../lib/sounds.js";
 import { t } from "../lib/words.js";
+import { corner } from "../screen/corner.js";
 import { gathering } from "../screen/gathering.js";
 import { afterwardsBar, desk, deskIsOpen, lobbyBar, turnTo } from "../screen/organiser.js";
 
@@ -59,7 +61,8 @@ function censor({ events, more, game: view }) {
 function whole(scene) {
   if (scene === "lobby" && deskIsOpen()) return [desk(), lobbyBar()];
   const over = scene === "outcome" || scene === "calledOff";
-  return [picture(scene), corner(), game.organising && (scene === "lobby" ? lobbyBar() : over && afterwardsBar())];
+  const organising = game.organising && !game.tournament;
+  return [picture(scene), corner(soundSwitch()), organising && (scene === "lobby" ? lobbyBar() : over && afterwardsBar())];
 }
 
 /** @param {Scene} scene */
@@ -67,7 +70,7 @@ function picture(scene) {
   const { hand, punishment, results } = game;
   if (scene === "outcome" || scene === "calledOff") followRematch();
   else playingAt = performance.now();
-  if (scene === "lobby") return gathering({ anonymous });
+  if (scene === "lobby") return game.tournament ? h("div.narrow.stack", null, heading(t("Waiting for the game to start")), company(false)) : gathering({ anonymous });
   if (scene === "race") return raceScene(results[results.length - 1]);
   if (scene === "table" && hand) {
     const waiting = h("p.prompt", null, h("span", null, prompt(hand)), clock());
@@ -75,7 +78,7 @@ function picture(scene) {
   }
   if (!punishment || scene === "calledOff") return calledOff();
   if (scene === "draw") return drawScene(punishment);
-  const again = h("p.faint", null, t("Another round? Tap Rematch on your phone."));
+  const again = !game.tournament && h("p.faint", null, t("Another round? Tap Rematch on your phone."));
   return h("div.finale", null, h("div.stack", null, winnersMoment(punishment), again), debtPanel(punishment));
 }
 
@@ -84,10 +87,4 @@ function followRematch() {
   if (!next || next.id === game.id || location.pathname.includes(next.id)) return;
   if (next.phase === "lobby" && performance.now() - playingAt < OUTCOME_STAYS_MS) return;
   turnTo(next);
-}
-
-function corner() {
-  const onclick = () => document.documentElement.requestFullscreen();
-  const offered = document.fullscreenEnabled && !document.fullscreenElement;
-  return h("div.row.corner", null, offered && h("button.quiet", { onclick }, t("Full screen")), soundSwitch());
 }

@@ -1,6 +1,6 @@
 // What the organiser can do on the big screen. It keeps out of the room's way until it is asked for.
 
-import { reconnect } from "../game/follow.js";
+import { reconnect } from "../lib/follow.js";
 import { linkToCopy } from "../game/invitation.js";
 import { readiness, seatsPanel, startButton, termsPanel } from "../game/lobby.js";
 import { optionsPanel } from "../game/options.js";

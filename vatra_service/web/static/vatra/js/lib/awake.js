@@ -1,6 +1,6 @@
 // Keeps the screen on while there is a game to watch.
 
-import { isMuted } from "../lib/sounds.js";
+import { isMuted } from "./sounds.js";
 
 // Plain HTTP and older phones have no wake lock, but no screen sleeps while a film plays. Its silent sound track also
 // lets an older iPhone, which has no audio session to set, sound the alarm past its silent switch.

@@ -1,21 +1,19 @@
-import { backOff, Problem, parse, send, showConnection, showOffline } from "../lib/api.js";
-import { t } from "../lib/words.js";
-import { address } from "./state.js";
+import { backOff, Problem, parse, send, showConnection, showOffline } from "./api.js";
 import { mayStream, turns } from "./tabs.js";
-
-/** @import {Update} from "vatra-api" */
+import { t } from "./words.js";
 
 const SILENCE_MS = 20_000; // the server sends something every 15 s
 
 let connection = new AbortController();
 
 /**
- * Follows the game through any number of dropped connections. Each new one opens with the table as it stands.
- * @param {(update: Update) => boolean} onUpdate Says whether to go on.
+ * Follows a game or a tournament through any number of dropped connections. Each new one opens with it as it stands.
+ * @param {(rest: string) => string} address
+ * @param {(update: any) => boolean} onUpdate Says whether to go on.
  * @param {{anonymous?: boolean}} [options]
  * @returns {Promise<void>} Fails with the Problem that ends it.
  */
-export async function follow(onUpdate, options) {
+export async function follow(address, onUpdate, options) {
   // A phone that wakes up may hold a connection that looks open and is dead.
   const refresh = () => document.hidden || reconnect();
   document.addEventListener("visibilitychange", refresh);

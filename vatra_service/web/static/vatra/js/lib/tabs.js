@@ -1,6 +1,6 @@
 // A browser allows six connections to a server, and a stream keeps one. So only the tabs last used may stream.
 
-import { randomKey } from "../lib/api.js";
+import { randomKey } from "./api.js";
 
 const MOST_STREAMS = 3;
 

@@ -1,0 +1,33 @@
+// The penalties that the club lets a host or an organiser choose.
+
+import { get } from "./api.js";
+import { SUITS, suitName } from "./cards.js";
+import { h, theirs } from "./dom.js";
+import { fill, t } from "./words.js";
+
+/** @import {Penalties, Plan} from "vatra-api" */
+
+export const offer = { known: false, plans: /** @type {Plan[]} */ ([]), custom: false, usual: "" };
+
+export async function loadOffer() {
+  const [server, plans] = await Promise.all([get("/server"), get("/punishment-plans?limit=100")]);
+  const { custom_penalties: custom, default_plan: usual } = server;
+  Object.assign(offer, { known: true, plans: plans.results, custom, usual });
+}
+
+/** @param {Plan} plan */
+export function planName({ name, contact }) {
+  return h("span", null, contact ? fill(t("{plan} (contact)"), { plan: theirs(name) }) : theirs(name));
+}
+
+/** @param {Partial<Penalties>} penalties */
+export function penaltyFields(penalties) {
+  return Object.values(SUITS).map((suit) =>
+    h(
+      "label",
+      null,
+      t("For {suit}", { suit: suitName(suit) }),
+      h("input", { name: suit, value: penalties[suit], required: true, dir: "auto" }),
+    ),
+  );
+}

@@ -1,0 +1,48 @@
+// A table of points, for a season or a tournament.
+
+import { playerLink } from "../history/wording.js";
+import { h } from "./dom.js";
+import { session } from "./session.js";
+import { t } from "./words.js";
+
+/** @import {PlayerView, PointsStanding} from "vatra-api" */
+
+export function howPointsAreGiven() {
+  return t("The winner of a game gets 2 points, the loser none, and everyone else 1. Ties go to fewer losses, then to the quicker hand.");
+}
+
+/** @param {PointsStanding[]} standings */
+export function pointsTable(standings) {
+  const rows = standings.map(({ rank, player, label, points, games }) => ({ rank, player, label, figure: points, games }));
+  return rankedTable(t("Points"), rows);
+}
+
+/**
+ * @param {string} measure What the figures are.
+ * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number}[]} rows
+ */
+export function rankedTable(measure, rows) {
+  const line = (/** @type {typeof rows[number]} */ { rank, player, label, figure, games }) => {
+    const own = player.id === session()?.player.id;
+    return h(
+      "tr",
+      { class: own && "own" },
+      h("td", null, place(rank)),
+      h("th", { scope: "row" }, playerLink({ ...player, label }), own && [" ", h("span.tag", null, t("you"))]),
+      h("td.number.figure", null, figure),
+      h("td.number", null, games),
+    );
+  };
+  const heads = [h("th", null, t("Rank")), h("th", null, t("Player")), h("th.number", null, measure)];
+  return h(
+    "table.ranked",
+    null,
+    h("thead", null, h("tr", null, heads, h("th.number", null, t("Games")))),
+    h("tbody", null, rows.map(line)),
+  );
+}
+
+/** @param {number} rank */
+export function place(rank) {
+  return h("span.place", { class: rank <= 3 && `medal-${rank}` }, rank);
+}

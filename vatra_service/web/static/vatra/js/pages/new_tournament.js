@@ -1,0 +1,24 @@
+import { command } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { attempt, deadEnd, show, signInLink, start } from "../lib/page.js";
+import { loadOffer } from "../lib/plans.js";
+import { session } from "../lib/session.js";
+import { depart } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+import { setupForm } from "../tournament/setup.js";
+
+const TITLE = t("Run a tournament");
+
+start(async () => {
+  if (session()?.player.guest ?? true)
+    return deadEnd(TITLE, t("Only someone with an account can run a tournament."), signInLink());
+  await loadOffer();
+  const about = t("Each round, the players are seated at new tables. This device shows the room who sits where, and the standings.");
+  const form = () => setupForm({}, t("Open the big screen"), (setup) => attempt("setup", () => make(setup)));
+  show(TITLE, () => [h("section.panel.narrow.stack", null, h("h1", null, TITLE), h("p.faint", null, about), form())]);
+});
+
+/** @param {object} setup */
+async function make(setup) {
+  await depart(`/tournaments/${(await command("/tournaments", setup)).id}/screen`);
+}

@@ -1,0 +1,47 @@
+// Who has joined, and who has won.
+
+import { confetti, crowned } from "../lib/cheers.js";
+import { h, labelOf } from "../lib/dom.js";
+import { ownFace } from "../lib/faces.js";
+import { place } from "../lib/points.js";
+import { t, tn } from "../lib/words.js";
+import { standings, stillIn } from "./state.js";
+
+/** @import {EntrantView, PointsStanding} from "vatra-api" */
+/** @import {Child} from "../lib/dom.js" */
+
+const MOST_ON_THE_PODIUM = 6;
+
+export function headcount() {
+  const count = stillIn().length;
+  return count ? tn("{count} player has joined", "{count} players have joined", count) : t("Nobody has joined yet.");
+}
+
+/** @param {(entrant: EntrantView) => Child} [control] */
+export function entrants(control) {
+  const line = (/** @type {EntrantView} */ entrant) =>
+    h(
+      "li",
+      { key: entrant.player_id },
+      ownFace(entrant.player_id, entrant.agreed ? "calm" : "thinking"),
+      h("span.name", null, labelOf(entrant)),
+      !entrant.agreed && h("small.faint", null, t("reading…")),
+      control?.(entrant),
+    );
+  return h("ul.names.entrants", null, stillIn().map(line));
+}
+
+/** Those who are level share a step. */
+export function podium() {
+  const placed = standings.filter(({ rank, games }) => rank <= 3 && games > 0);
+  if (!placed.length || placed.length > MOST_ON_THE_PODIUM) return null;
+  const step = (/** @type {PointsStanding} */ { rank, player, label, points }) =>
+    h(
+      "li",
+      { class: `rank-${rank}` },
+      rank === 1 ? crowned(ownFace(player.id, "glad")) : ownFace(player.id, "glad"),
+      h("strong.name", null, labelOf({ ...player, label })),
+      h("span.step", null, place(rank), tn("{count} point", "{count} points", points)),
+    );
+  return h("div.podium", null, confetti(), h("ol", { "aria-label": t("Podium") }, placed.map(step)));
+}
