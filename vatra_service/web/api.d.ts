@@ -3520,8 +3520,22 @@ export interface operations {
             query?: {
                 /** @description Set by `next`. */
                 cursor?: string;
+                /**
+                 * @description `csv` has every player.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
             };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
@@ -3539,6 +3553,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StandingPage"];
+                    "text/csv": string;
                 };
             };
             /** @description `invalid`, `malformed` */

@@ -3,7 +3,7 @@
 import csv
 import os
 from collections import Counter
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -55,10 +55,11 @@ def import_the_members_and_make_a_season(members):
     expect(cards).to_have_count(len(BIRDS))
     codes = {card.locator("bdi").inner_text(): card.locator("code").inner_text() for card in cards.all()}
 
+    today = datetime.now(UTC).date()
     admin.goto("/admin/tournaments/season/add/")
     admin.get_by_label("Name").fill("Winter")
-    admin.get_by_label("First day").fill(str(date.today() - timedelta(days=2)))
-    admin.get_by_label("Last day").fill(str(date.today() + timedelta(days=2)))
+    admin.get_by_label("First day").fill(str(today - timedelta(days=2)))
+    admin.get_by_label("Last day").fill(str(today + timedelta(days=2)))
     admin.get_by_role("button", name="Save", exact=True).click()
     expect(admin.locator("#result_list")).to_contain_text("Winter")
     return codes

@@ -59,7 +59,13 @@ export function calledOff() {
     "div.panel.narrow.stack",
     null,
     heading(t("This game was called off")),
-    h("p", null, whyCalledOff(), " ", game.tournament ? t("Whoever was still playing gets one point.") : t("It counts for nobody.")),
+    h(
+      "p",
+      null,
+      whyCalledOff(),
+      " ",
+      game.tournament ? t("Whoever was still playing gets one point.") : t("It counts for nobody."),
+    ),
   );
 }
 

@@ -1,13 +1,13 @@
 // The next round, and who is in it already.
 
 import { aloneWithBots, can, game, isOver } from "../game/state.js";
-import { mayStream } from "../lib/tabs.js";
 import { addressOf, command, Problem, send } from "../lib/api.js";
 import { h, labelOf } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
 import { inWords } from "../lib/refusals.js";
 import { go } from "../lib/storage.js";
+import { mayStream } from "../lib/tabs.js";
 import { fill, listOf, t, tn } from "../lib/words.js";
 
 /** @import {GameView} from "vatra-api" */

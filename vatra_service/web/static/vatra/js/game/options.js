@@ -2,8 +2,8 @@
 
 import { aboutTheTravelingCard } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { redraw, refusal } from "../lib/page.js";
 import { NUMBERS, numberField } from "../lib/options.js";
+import { redraw, refusal } from "../lib/page.js";
 import { t } from "../lib/words.js";
 import { arrange } from "./moves.js";
 import { game } from "./state.js";

@@ -20,7 +20,10 @@ export function termsChooser() {
   const choice = (/** @type {Plan} */ plan) =>
     h(
       "button.quiet",
-      { "aria-pressed": plan.slug === game.terms.plan, onclick: () => arrange("terms", "PATCH", "", { plan: plan.slug }) },
+      {
+        "aria-pressed": plan.slug === game.terms.plan,
+        onclick: () => arrange("terms", "PATCH", "", { plan: plan.slug }),
+      },
       planName(plan),
     );
   const toggleWriting = () => {
@@ -54,5 +57,10 @@ function ownPenalties() {
     writing = game.terms.revision === before;
     redraw();
   });
-  return h("form.stack", { onsubmit: save }, penaltyFields(game.terms.penalties), h("button", null, t("Use these penalties")));
+  return h(
+    "form.stack",
+    { onsubmit: save },
+    penaltyFields(game.terms.penalties),
+    h("button", null, t("Use these penalties")),
+  );
 }

@@ -2,13 +2,13 @@
 
 import { keepPace, scene } from "../ending/pace.js";
 import { Problem } from "../lib/api.js";
+import { stayAwake } from "../lib/awake.js";
+import { follow } from "../lib/follow.js";
 import { deadEnd, entitle, explain, focusHeading, redraw, show, signInLink } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
 import { backToTheTournament } from "../tournament/ushering.js";
-import { stayAwake } from "../lib/awake.js";
 import { flyCard, measureFelt } from "./felt.js";
-import { follow } from "../lib/follow.js";
 import { narrate } from "./narration.js";
 import { noticeFire } from "./race.js";
 import { address, adopt, game } from "./state.js";

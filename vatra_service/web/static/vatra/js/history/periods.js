@@ -52,7 +52,13 @@ export function periodField(periods, shown, choose) {
  */
 function running(file, name, start) {
   const since = start.toISOString();
-  return { query: `period=${file}`, name, route: `/standings?since=${since}&`, file, days: t("Since {day}", { day: day(since) }) };
+  return {
+    query: `period=${file}`,
+    name,
+    route: `/standings?since=${since}&`,
+    file,
+    days: t("Since {day}", { day: day(since) }),
+  };
 }
 
 /** @param {SeasonView} season */

@@ -3,7 +3,9 @@ import { h } from "./dom.js";
 /** @import {Child} from "./dom.js" */
 
 export function confetti() {
-  const scraps = Array.from({ length: 24 }, (_, place) => h("i", { "--place": place, "--luck": ((place * 7) % 11) / 11 }));
+  const scraps = Array.from({ length: 24 }, (_, place) =>
+    h("i", { "--place": place, "--luck": ((place * 7) % 11) / 11 }),
+  );
   return h("span.confetti", { "aria-hidden": true }, scraps);
 }
 

@@ -8,12 +8,20 @@ import { t } from "./words.js";
 /** @import {PlayerView, PointsStanding} from "vatra-api" */
 
 export function howPointsAreGiven() {
-  return t("The winner of a game gets 2 points, the loser none, and everyone else 1. Ties go to fewer losses, then to the quicker hand.");
+  return t(
+    "The winner of a game gets 2 points, the loser none, and everyone else 1. Ties go to fewer losses, then to the quicker hand.",
+  );
 }
 
 /** @param {PointsStanding[]} standings */
 export function pointsTable(standings) {
-  const rows = standings.map(({ rank, player, label, points, games }) => ({ rank, player, label, figure: points, games }));
+  const rows = standings.map(({ rank, player, label, points, games }) => ({
+    rank,
+    player,
+    label,
+    figure: points,
+    games,
+  }));
   return rankedTable(t("Points"), rows);
 }
 

@@ -14,7 +14,9 @@ import { h } from "../lib/dom.js";
 /** @import {Scene} from "../ending/pace.js" */
 
 addEventListener("keydown", shortcut);
-present(picture, { until: () => lostTheSeat() || wasLeftOut() }).then((lost) => lost && game.quick && explainTheLostSeat());
+present(picture, { until: () => lostTheSeat() || wasLeftOut() }).then(
+  (lost) => lost && game.quick && explainTheLostSeat(),
+);
 
 /** @param {Scene} scene */
 function picture(scene) {

@@ -37,7 +37,12 @@ start(async () => {
       period.days && h("p", null, period.days),
       standings.items.length ? table() : nobody(),
       standings.footer(),
-      h("p.faint", null, period !== RATINGS && [howPointsAreGiven(), " "], t("Only games without bots and guests count.")),
+      h(
+        "p.faint",
+        null,
+        period !== RATINGS && [howPointsAreGiven(), " "],
+        t("Only games without bots and guests count."),
+      ),
     ),
   ]);
 });
@@ -121,5 +126,8 @@ function nobody() {
 
 function table() {
   if (period !== RATINGS) return pointsTable(standings.items);
-  return rankedTable(t("Rating"), standings.items.map((standing) => ({ ...standing, figure: standing.rating })));
+  return rankedTable(
+    t("Rating"),
+    standings.items.map((standing) => ({ ...standing, figure: standing.rating })),
+  );
 }

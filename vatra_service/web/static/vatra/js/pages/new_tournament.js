@@ -13,7 +13,9 @@ start(async () => {
   if (session()?.player.guest ?? true)
     return deadEnd(TITLE, t("Only someone with an account can run a tournament."), signInLink());
   await loadOffer();
-  const about = t("Each round, the players are seated at new tables. This device shows the room who sits where, and the standings.");
+  const about = t(
+    "Each round, the players are seated at new tables. This device shows the room who sits where, and the standings.",
+  );
   const form = () => setupForm({}, t("Open the big screen"), (setup) => attempt("setup", () => make(setup)));
   show(TITLE, () => [h("section.panel.narrow.stack", null, h("h1", null, TITLE), h("p.faint", null, about), form())]);
 });

@@ -62,7 +62,11 @@ function whole(scene) {
   if (scene === "lobby" && deskIsOpen()) return [desk(), lobbyBar()];
   const over = scene === "outcome" || scene === "calledOff";
   const organising = game.organising && !game.tournament;
-  return [picture(scene), corner(soundSwitch()), organising && (scene === "lobby" ? lobbyBar() : over && afterwardsBar())];
+  return [
+    picture(scene),
+    corner(soundSwitch()),
+    organising && (scene === "lobby" ? lobbyBar() : over && afterwardsBar()),
+  ];
 }
 
 /** @param {Scene} scene */
@@ -70,7 +74,10 @@ function picture(scene) {
   const { hand, punishment, results } = game;
   if (scene === "outcome" || scene === "calledOff") followRematch();
   else playingAt = performance.now();
-  if (scene === "lobby") return game.tournament ? h("div.narrow.stack", null, heading(t("Waiting for the game to start")), company(false)) : gathering({ anonymous });
+  if (scene === "lobby")
+    return game.tournament
+      ? h("div.narrow.stack", null, heading(t("Waiting for the game to start")), company(false))
+      : gathering({ anonymous });
   if (scene === "race") return raceScene(results[results.length - 1]);
   if (scene === "table" && hand) {
     const waiting = h("p.prompt", null, h("span", null, prompt(hand)), clock());

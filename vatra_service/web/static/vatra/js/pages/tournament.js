@@ -15,7 +15,17 @@ import { codeToType, qrCode } from "../tournament/invitation.js";
 import { endButton, organiserBar, removal } from "../tournament/organiser.js";
 import { entrants, headcount, podium } from "../tournament/people.js";
 import { setupForm } from "../tournament/setup.js";
-import { act, address, isDecided, isFinished, keepUp, request, roundInPlay, standings, tournament } from "../tournament/state.js";
+import {
+  act,
+  address,
+  isDecided,
+  isFinished,
+  keepUp,
+  request,
+  roundInPlay,
+  standings,
+  tournament,
+} from "../tournament/state.js";
 import { tables } from "../tournament/tables.js";
 import { usher } from "../tournament/ushering.js";
 import { howFar } from "../tournament/wording.js";
@@ -41,7 +51,12 @@ function picture(server) {
   const own = mayAgree() ? consentForm(server) : isIn() && !(isFinished() && !standings.length) && yourPanel();
   const screen = h("a.button", { href: address("/screen") }, t("Big screen"));
   return [
-    h("header", null, heading(theirs(name)), h("p.faint", null, h("strong", null, howFar(tournament)), " · ", organisedBy(tournament))),
+    h(
+      "header",
+      null,
+      heading(theirs(name)),
+      h("p.faint", null, h("strong", null, howFar(tournament)), " · ", organisedBy(tournament)),
+    ),
     isDecided() && podium(),
     !organising && own,
     roundInPlay() && tables(),
@@ -49,7 +64,13 @@ function picture(server) {
       "div.columns",
       null,
       h("div.stack", null, standings.length > 0 && standingsPanel(), !isFinished() && entrantsPanel()),
-      !isFinished() && h("div.stack", null, organising ? [settingsPanel(), invitePanel(), own] : !mayAgree() && h("section.panel.stack", null, stakes()), isIn() && leaveButton()),
+      !isFinished() &&
+        h(
+          "div.stack",
+          null,
+          organising ? [settingsPanel(), invitePanel(), own] : !mayAgree() && h("section.panel.stack", null, stakes()),
+          isIn() && leaveButton(),
+        ),
     ),
     organising && organiserBar(screen),
   ];
@@ -75,7 +96,14 @@ function entrantsPanel() {
 }
 
 function invitePanel() {
-  return h("section.panel.stack", { key: "invite" }, h("h2", null, t("Scan to play")), qrCode(), codeToType(), refusal("invite"));
+  return h(
+    "section.panel.stack",
+    { key: "invite" },
+    h("h2", null, t("Scan to play")),
+    qrCode(),
+    codeToType(),
+    refusal("invite"),
+  );
 }
 
 function settingsPanel() {

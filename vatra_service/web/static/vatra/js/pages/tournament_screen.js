@@ -36,8 +36,21 @@ function gathering() {
   return h(
     "div.gathering",
     null,
-    h("section.stack.way-in", null, h("p.table-name", null, theirs(tournament.name)), heading(t("Scan to play")), qrCode(), codeToType()),
-    h("section.stack", null, h("h2", null, headcount()), entrants(), h("div.panel", null, penaltyList(tournament.terms.penalties))),
+    h(
+      "section.stack.way-in",
+      null,
+      h("p.table-name", null, theirs(tournament.name)),
+      heading(t("Scan to play")),
+      qrCode(),
+      codeToType(),
+    ),
+    h(
+      "section.stack",
+      null,
+      h("h2", null, headcount()),
+      entrants(),
+      h("div.panel", null, penaltyList(tournament.terms.penalties)),
+    ),
   );
 }
 
@@ -50,7 +63,8 @@ function evening() {
       null,
       isDecided() && podium(),
       roundInPlay() ? tables() : h("ol.names.ladder", { "aria-label": t("Standings") }, standings.map(rung)),
-      roundsToCome && h("aside.stack.latecomers", null, h("p", null, t("Late? Join the next round.")), qrCode(), code()),
+      roundsToCome &&
+        h("aside.stack.latecomers", null, h("p", null, t("Late? Join the next round.")), qrCode(), code()),
     ),
   ];
 }

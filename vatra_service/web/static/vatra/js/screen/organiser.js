@@ -1,12 +1,12 @@
 // What the organiser can do on the big screen. It keeps out of the room's way until it is asked for.
 
-import { reconnect } from "../lib/follow.js";
 import { linkToCopy } from "../game/invitation.js";
 import { readiness, seatsPanel, startButton, termsPanel } from "../game/lobby.js";
 import { optionsPanel } from "../game/options.js";
 import { adopt, game } from "../game/state.js";
 import { addressOf, command, Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { reconnect } from "../lib/follow.js";
 import { attempt, redraw, refusal } from "../lib/page.js";
 import { t } from "../lib/words.js";
 import { wayIn } from "./gathering.js";

@@ -35,9 +35,14 @@ export function stakes() {
 export function consentForm(server) {
   const player = session()?.player;
   const { revision } = tournament.terms;
-  const who = player && !needsAName() && h("p", null, fill(t("You play as {name}."), { name: theirs(player.display_name) }));
+  const who =
+    player && !needsAName() && h("p", null, fill(t("You play as {name}."), { name: theirs(player.display_name) }));
   // A new key for each revision, so that a tap meant for the last one does not agree to it.
-  const button = h("button.primary.large", { key: revision }, isIn() ? t("I agree to these penalties") : t("Agree and join"));
+  const button = h(
+    "button.primary.large",
+    { key: revision },
+    isIn() ? t("I agree to these penalties") : t("Agree and join"),
+  );
   return h(
     "form.panel.stack.consent",
     { onsubmit: submitting(() => act("entry", () => enter(revision))) },
@@ -56,9 +61,20 @@ export function yourPanel() {
   return h(
     "section.panel.stack.yours",
     { "aria-live": "polite" },
-    h("h2", null, mine?.games ? tn("Place {rank}, with {count} point", "Place {rank}, with {count} points", mine.points, { rank: mine.rank }) : t("You are in")),
+    h(
+      "h2",
+      null,
+      mine?.games
+        ? tn("Place {rank}, with {count} point", "Place {rank}, with {count} points", mine.points, { rank: mine.rank })
+        : t("You are in"),
+    ),
     !playing && !isFinished() && h("p", null, whatNext()),
-    table && h("a.button", { href: `/games/${table.game}`, class: playing && "primary" }, playing ? t("Go to table {number}", { number: table.number }) : t("Your last game")),
+    table &&
+      h(
+        "a.button",
+        { href: `/games/${table.game}`, class: playing && "primary" },
+        playing ? t("Go to table {number}", { number: table.number }) : t("Your last game"),
+      ),
   );
 }
 

@@ -29,7 +29,10 @@ export function allTournaments() {
  */
 function panel(tournaments, footer) {
   const list = h("ul.list.tables", null, tournaments.map(line));
-  return tournaments.length > 0 && h("section.panel.stack.tournaments", null, h("h2", null, t("Your tournaments")), list, footer);
+  return (
+    tournaments.length > 0 &&
+    h("section.panel.stack.tournaments", null, h("h2", null, t("Your tournaments")), list, footer)
+  );
 }
 
 /** @param {TournamentView} tournament */

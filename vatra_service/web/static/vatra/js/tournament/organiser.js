@@ -54,7 +54,8 @@ export function removal(entrant) {
 export function endButton() {
   const end = async () => {
     const consequence = t("No more rounds are played. Games that have started play out, and count.");
-    if (await ask(t("End the tournament?"), consequence, t("Yes, end it"))) act("round", () => request("POST", "/finish"));
+    if (await ask(t("End the tournament?"), consequence, t("Yes, end it")))
+      act("round", () => request("POST", "/finish"));
   };
   return h("button.quiet", { onclick: end }, t("End the tournament"));
 }

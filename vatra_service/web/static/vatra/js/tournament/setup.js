@@ -48,7 +48,11 @@ export function setupForm(current, action, save) {
         check(t("Play with the traveling card"), "traveling_card", options?.traveling_card ?? false),
         h("p.faint", null, aboutTheTravelingCard()),
         check(t("Counts for the ratings"), "rated", options?.rated ?? true),
-        h("div.options", null, OFFERED.map((option) => numberField(option, options?.[option[0]]))),
+        h(
+          "div.options",
+          null,
+          OFFERED.map((option) => numberField(option, options?.[option[0]])),
+        ),
       ),
     ),
     refusal("setup"),
@@ -66,7 +70,14 @@ function punishment(chosen, written) {
       picked = value;
       redraw();
     };
-    const radio = h("input", { type: "radio", name: "plan", value, checked: value === chosen, required: true, onchange });
+    const radio = h("input", {
+      type: "radio",
+      name: "plan",
+      value,
+      checked: value === chosen,
+      required: true,
+      onchange,
+    });
     return h("label.check", { key: value }, radio, label);
   };
   const plan = offer.plans.find(({ slug }) => slug === chosen);
@@ -74,7 +85,12 @@ function punishment(chosen, written) {
     "fieldset.stack",
     null,
     h("legend", null, t("The punishment")),
-    h("div.row.plans", null, offer.plans.map((each) => choice(each.slug, planName(each))), offer.custom && choice(OWN_PENALTIES, t("Write your own"))),
+    h(
+      "div.row.plans",
+      null,
+      offer.plans.map((each) => choice(each.slug, planName(each))),
+      offer.custom && choice(OWN_PENALTIES, t("Write your own")),
+    ),
     plan ? penaltyList(plan.penalties) : chosen === OWN_PENALTIES && offer.custom && penaltyFields(written),
   );
 }
@@ -86,7 +102,9 @@ function punishment(chosen, written) {
  * @param {number[]} bounds
  */
 function count(label, name, value, [least, most]) {
-  const choices = Array.from({ length: most - least + 1 }, (_, step) => h("option", { key: least + step }, least + step));
+  const choices = Array.from({ length: most - least + 1 }, (_, step) =>
+    h("option", { key: least + step }, least + step),
+  );
   return h("label", null, label, h("select", { name, value }, choices));
 }
 

@@ -43,7 +43,11 @@ function card(table) {
       h("span.tag", null, progress),
       tournament.organising && phase === "lobby" && h("button.quiet", start, t("Start")),
     ),
-    h("ul.names", null, players.map((player) => line(table, player))),
+    h(
+      "ul.names",
+      null,
+      players.map((player) => line(table, player)),
+    ),
   );
 }
 
@@ -56,5 +60,11 @@ function line(table, player) {
   const waiting = table.phase === "lobby";
   const mood = !present ? "asleep" : points === null ? "calm" : BY_POINTS[points];
   const note = waiting ? present && "✓" : !present ? t("absent") : isOver(table) && `+${points ?? 0}`;
-  return h("li", { key: player_id }, ownFace(player_id, mood), h("span.name", null, labelOf(player)), h("b", null, note));
+  return h(
+    "li",
+    { key: player_id },
+    ownFace(player_id, mood),
+    h("span.name", null, labelOf(player)),
+    h("b", null, note),
+  );
 }
