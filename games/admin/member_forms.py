@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players.members import files, layout
 from players.members.layout import COLUMNS, NO_COLUMN, Answers, Layout, Order
-from players.members.matching import DIFFERENT, SAME, Plan
+from players.members.matching import DIFFERENT, NAMESAKE, SAME, Plan
 
 _MOST_ASKED_SINGLY = 200  # Django takes 1,000 fields
 _LABELS = {
@@ -131,7 +131,8 @@ class Likenesses(forms.Form):
                 (each.username, same % {"name": each.display_name, "username": each.username}) for each in accounts
             ]
             label = _row_label(files.Row(entry.row, (entry.name, entry.username)))
-            self._ask(f"row-{entry.row}", label, [*choices, (DIFFERENT, gettext("Someone else"))], answer)
+            choices.append((NAMESAKE if answer == NAMESAKE else DIFFERENT, gettext("Someone else")))
+            self._ask(f"row-{entry.row}", label, choices, answer)
         if len(plan.open_doubts) > 1 or len(plan.doubts) > _MOST_ASKED_SINGLY:
             choices = [(SAME, gettext("The same people")), (DIFFERENT, gettext("Other people"))]
             self._ask("rest", gettext("All who have no answer above"), choices, for_the_rest)

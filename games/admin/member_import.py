@@ -72,6 +72,7 @@ def _preview_or_confirm(request: HttpRequest, content: bytes) -> HttpResponse:
         likenesses = member_forms.Likenesses(plan, for_the_rest)
         context |= {"plan": plan, "previewed": _fingerprint(plan), "likenesses": likenesses}
         context |= {"new": _lines(plan.new), "existing": _lines(plan.existing)}
+        context["known_by_name"] = [each.entry.row for each in plan.known if not each.entry.username]
     return _render(request, "preview", context)
 
 

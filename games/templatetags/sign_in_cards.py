@@ -1,9 +1,12 @@
+from collections.abc import Collection
 from typing import Any
 
 from django import template
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
 
 from players import sign_in_codes
+from players.members.matching import NAMESAKE
 from players.models import Player
 from vatra_service.api.views import base_url
 from vatra_service.common import qr
@@ -20,6 +23,10 @@ def sign_in_card(context: dict[str, Any], player: Player, issued: sign_in_codes.
 
 
 @register.simple_tag
-def member_rows(rows: list[tuple[int, str, str]]) -> str:
+def member_rows(rows: list[tuple[int, str, str]], may_be_namesakes: Collection[int]) -> str:
     """A template's own loop would take several times as long over thousands."""
-    return format_html_join("\n", "<tr><td>{}</td><td><bdi>{}</bdi></td><td>{}</td></tr>", paced(rows))
+    cells = "<td>{0}</td><td><bdi>{1}</bdi></td><td>{2}</td>"
+    box = '<td><label><input type="checkbox" name="row-{0}" value="{3}"> {4}</label></td>'
+    offered, answer = set(may_be_namesakes), (NAMESAKE, _("Someone else"))
+    lines = (format_html(f"<tr>{cells}{box * (row[0] in offered)}</tr>", *row, *answer) for row in paced(rows))
+    return format_html_join("\n", "{}", zip(lines))

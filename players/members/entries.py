@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from players.members.files import Row
-from players.members.layout import COLUMNS, Layout, Order
+from players.members.layout import COLUMNS, Layout, Order, repeats
 from players.models import MAX_DISPLAY_NAME, USERNAME_PATTERN, USERNAME_RULE
 from vatra_service.common.pacing import paced
 
@@ -45,7 +45,7 @@ def read(layout: Layout) -> tuple[list[Entry], list[Fault]]:
 
 def _says_nothing(row: Row, layout: Layout) -> bool:
     """The headings again, a ruled line, or a running number that has no member yet."""
-    if layout.heading and row.filled == layout.heading.filled:
+    if layout.heading and repeats(layout.heading, row):
         return True
     used = any(row.cell(layout.columns[role]) for role in COLUMNS)
     return bool(re.fullmatch(r"[-=_` ]+" if used else r"[-=_` ]+|\d+\.?", " ".join(row.filled)))

@@ -117,7 +117,7 @@ def _fit(lines: str, separator: str) -> tuple[int, int]:
     """How many headings the separator reveals, and then how many of the first rows it splits."""
     top = list(islice(filter(None, _split(lines[:20_000], separator)), TOP_ROWS))
     known = [sum(headings.kind(cell) is not None for cell in row[:_MOST_COLUMNS]) for row in top]
-    if separator == "," and [len(row) for row in top if headings.names_in(row[:_MOST_COLUMNS])] == [1]:
+    if separator == "," and [len(row) for row in top if headings.of_names(row[:_MOST_COLUMNS])] == [1]:
         return 0, -1  # under a lone heading, a comma stands between a surname and a name
     return max(known, default=0), sum(len(row) > 1 for row in top)
 

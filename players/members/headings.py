@@ -1,7 +1,7 @@
 """What clubs write above their columns, in English and Croatian, whatever the language of whoever imports."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from anyascii import anyascii
@@ -48,6 +48,13 @@ def kind(cell: str) -> Kind | None:
     return _KINDS.get(re.sub(r"\(.*\)|[^a-z0-9]", "", anyascii(cell[:_LONGEST]).lower()))
 
 
-def names_in(cells: Iterable[str]) -> int:
-    """How many of the cells surely head a column of names."""
-    return sum(kind(cell) not in (None, Kind.PERSON, Kind.OTHER) for cell in cells)
+def of_names(cells: Iterable[str]) -> dict[int, Kind]:
+    """The columns that the cells surely head as names."""
+    kinds = enumerate(map(kind, cells))
+    return {column: found for column, found in kinds if found and found not in (Kind.PERSON, Kind.OTHER)}
+
+
+def beyond_doubt(filled: Sequence[str]) -> bool:
+    """Whether the cells can be neither a title nor someone who is called Last."""
+    names = len(of_names(filled))
+    return names > 1 or (names == 1 and len(filled) > 1 and all(map(kind, filled)))

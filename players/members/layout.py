@@ -73,9 +73,17 @@ def find(sheets: list[Sheet], answers: Answers) -> Layout:
         raise files.too_long()
     if not layout.rows:
         raise Unreadable(_("The list has no rows of members."))
+    _require_one_kind_of_heading(layout, start_was_given=bool(answers.first_row))
     _find_columns(layout, answers)
     _find_order(layout, answers.name_order)
     return layout
+
+
+def repeats(heading: Row, row: Row) -> bool:
+    """In any case or language, and with any other columns."""
+    if [cell.casefold() for cell in row.filled] == [cell.casefold() for cell in heading.filled]:
+        return True
+    return _is_a_heading(row) and headings.of_names(row.cells) == headings.of_names(heading.cells)
 
 
 def letter(column: int) -> str:
@@ -91,7 +99,7 @@ def _sheet(sheets: list[Sheet], answer: str) -> Sheet | None:
 
 def _is_notes(sheet: Sheet) -> bool:
     """Whether it says so of itself, and has no heading of names."""
-    has_names = any(headings.names_in(row.cells) for row in sheet.rows[: files.TOP_ROWS])
+    has_names = any(headings.of_names(row.cells) for row in sheet.rows[: files.TOP_ROWS])
     return sheet.name.casefold() in _NOTES and not has_names
 
 
@@ -111,15 +119,30 @@ def _find_start(layout: Layout, rows: list[Row], answer: int | None) -> None:
 
 def _heading(top: list[Row], widest: int) -> Row | None:
     """Headings may be repeated further down, and a title above them may have one of their words."""
-    distinct = {row.cells: row for row in reversed(top)}.values()
-    sure = [row for row in distinct if headings.names_in(row.cells)]
-    if sure:
-        return max(sure, key=lambda row: (headings.names_in(row.cells), len(row.filled), row.number))
+    if sure := [row for row in top if headings.of_names(row.cells)]:
+        best = max(sure, key=lambda row: (len(headings.of_names(row.cells)), len(row.filled), row.number))
+        return next(row for row in sure if repeats(best, row))
     for row in top:
         kinds = [headings.kind(cell) for cell in row.filled if any(map(str.isalpha, cell))]
         if Kind.PERSON in kinds and all(kinds) and len(row.filled) == widest:
             return row
     return None
+
+
+def _is_a_heading(row: Row) -> bool:
+    may_be = any(map(headings.kind, row.filled[:3]))  # which spares a long list a look at every cell
+    return may_be and headings.beyond_doubt(row.filled)
+
+
+def _require_one_kind_of_heading(layout: Layout, start_was_given: bool) -> None:
+    """Or members would be taken for a title, or have their names read from the wrong columns."""
+    if (heading := layout.heading) is None:
+        return
+    above_members = [] if start_was_given else [row for row in layout.rows_above if row.number < heading.number][:-1]
+    for row in (*above_members, *layout.rows):
+        if _is_a_heading(row) and not repeats(heading, row):
+            differ = _("Rows %(one)s and %(other)s have different headings. Import each part of the list by itself.")
+            raise Unreadable(differ % dict(zip(("one", "other"), sorted((heading.number, row.number)), strict=True)))
 
 
 def _are_alike(first: Row, second: Row) -> bool:

@@ -21,6 +21,7 @@ from vatra_service.common.pacing import paced
 
 # The answers about a row, besides a username. No username has a star.
 SAME, DIFFERENT = "*same", "*different"
+NAMESAKE = "*namesake"  # like DIFFERENT, but also where the name was imported before, so it makes one each time
 _MOST_OFFERED = 10
 
 
@@ -39,7 +40,7 @@ class Member(NamedTuple):
 class Doubt(NamedTuple):
     entry: Entry
     accounts: list[Account]
-    answer: str  # one of their usernames or DIFFERENT, and empty while it is open
+    answer: str  # one of their usernames, DIFFERENT or NAMESAKE, and empty while it is open
 
 
 @dataclass
@@ -65,17 +66,20 @@ def plan(layout: Layout, answers: Mapping[int, str], for_the_rest: str = "") -> 
     listed, faults = entries.read(layout)
     club = _Club()
     result = Plan(faults, club.last_numbers)
-    strangers = []
-    for entry in paced(sorted(listed, key=lambda each: not each.username)):  # a username is the better claim
-        if account := club.claim_imported(entry):
+    strangers, namesakes = [], {}
+    best_claim_first = sorted(listed, key=lambda each: (answers.get(each.row) == NAMESAKE, not each.username))
+    for entry in paced(best_claim_first):
+        account = club.claim_imported(entry)
+        if account and answers.get(entry.row) != NAMESAKE:
             result.known.append(Member(entry, account.username, account.id))
         else:
             strangers.append(entry)
+            namesakes[entry] = [account] if account else []
     given = {entry.username.lower() for entry in listed}
     club.find_likenesses(but=given)
     new = []
     for entry in paced(sorted(strangers, key=lambda each: each.row not in answers)):
-        alike = club.like(entry)
+        alike = namesakes[entry] or club.like(entry)
         account, answer = _decide(alike, answers.get(entry.row, for_the_rest))
         if alike:
             result.doubts.append(Doubt(entry, alike, answer))
@@ -100,7 +104,7 @@ def _decide(alike: list[Account], answer: str) -> tuple[Account | None, str]:
     for account in alike:
         if answer.lower() == account.username.lower() or (answer == SAME and len(alike) == 1):
             return account, account.username
-    return None, answer if answer == DIFFERENT else ""
+    return None, answer if answer in (DIFFERENT, NAMESAKE) else ""
 
 
 class _Club:

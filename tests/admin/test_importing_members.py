@@ -81,6 +81,17 @@ def test_the_preview_asks_what_the_list_leaves_open(owner, trio):
     assert len(codes(page.submit(confirm="yes"))) == 1
 
 
+def test_a_newcomer_with_a_members_name_is_someone_else_if_ticked(api, owner):
+    preview(owner).submit(confirm="yes")
+    Player.objects.filter(username="kos-crni").update(username="blackbird", display_name="Blackbird")
+    again = preview(owner, "Ime\tPrezime\nKos\tCrni")
+    box = again.html.select_one("#existing [type=checkbox]")
+
+    cards = again.submit(**{box["name"]: box["value"]}).submit(confirm="yes")
+
+    assert [signs_in_as(api, code) for code in codes(cards)] == ["kos-crni"]
+
+
 def test_an_answer_that_was_changed_is_previewed_before_it_counts(owner):
     page = preview(owner).submit(confirm="yes", name_column="B", surname_column="A")
 

@@ -84,6 +84,9 @@ SAVED = {
     "a title and empty rows": "Names, autumn\n\n,,\n" + CLEAN.replace("\n", "\n,,\n"),
     "decomposed accents": CLEAN.replace("Ž", "Z\u030c"),
     "headings repeated": CLEAN.replace("6b\n", "6b\nFirst name,Surname,Class\n"),
+    "headings repeated in capitals": CLEAN.replace("6b\n", "6b\nFIRST NAME,SURNAME,CLASS\n"),
+    "headings repeated with one more": CLEAN.replace("6b\n", "6b\nIme,Prezime,Razred,Napomena\n"),
+    "a title in two cells": "Name:,Birds\nSeason:,2026\n" + CLEAN,
     "Croatian, surname first": "R.br.;PREZIME;ime:\n1.;Zelena;Žuna\n2.;Šareni;Češljugar\n3.;Zelena;Žuna\n4.;;",
     "one column": "Ime i prezime\nŽuna  Zelena\nČešljugar Šareni\nŽuna Zelena",
     "one column, surname first": "Prezime i ime\nZelena, Žuna\nŠareni Češljugar\nZelena Žuna",
@@ -136,6 +139,8 @@ REFUSED = {
     "cut short": (workbook(list=ROWS)[:-100], "save it as"),
     "a huge cell": ("Name\n" + "a" * 200_000, "save it as"),
     "empty": (" \n,,\n", "empty"),
+    "other headings further down": (CLEAN + "Surname,First name\nCrni,Kos", "Rows 1 and 5 have different"),
+    "fuller headings further down": ("Name,Class\nKos Crni,5a\n" + CLEAN, "Rows 1 and 3 have different"),
     "headings alone": ("Name\n", "no rows"),
     "an open quote": (CLEAN.replace("5a", '"5a'), "Row 2 opens a quotation mark"),
     "large": (CLEAN.encode().ljust(files.MAX_BYTES + 1), "2 MB"),
@@ -206,6 +211,13 @@ def test_a_likeness_to_an_account_is_asked_about_once(run, flag, made):
     assert with_codes(run("Name\nKos Crni", flag, "2")) == made
     assert with_codes(run("Name\nKos Crni")) == []
     assert not SignInCode.objects.filter(player__username="blackbird").exists()
+
+
+def test_a_newcomer_with_a_members_name_is_made_on_request(run):
+    run(CLEAN)
+
+    assert with_codes(run("Name\nČešljugar Šareni")) == []
+    assert with_codes(run("Name\nČešljugar Šareni", "--namesake", "2")) == ["cesljugar-sareni-2"]
 
 
 def test_an_account_is_one_row_at_most(run):

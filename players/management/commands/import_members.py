@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError
 from players import sign_in_codes
 from players.members import enrolling, files, layout, matching
 from players.members.layout import Answers, Layout, Order
-from players.members.matching import DIFFERENT, SAME, Doubt, Plan
+from players.members.matching import DIFFERENT, NAMESAKE, SAME, Doubt, Plan
 from vatra_service.api import spreadsheets
 from vatra_service.management.migrating import migrate
 
@@ -46,11 +46,12 @@ class Command(BaseCommand):
         rows: dict[str, Any] = {"type": _rows, "action": "extend", "default": [], "metavar": "ROWS"}
         answer("--same", **rows, help="who are the account that they resemble: 3,7 or 3=USERNAME or all")
         answer("--different", **rows, help="who are not: 3,7 or all")
+        answer("--namesake", **rows, help="who are new, though their name was imported before: 3,7")
 
     def handle(self, *args: Any, file: Path, dry_run: bool, skip_unreadable: bool, **options: Any) -> None:
         found = self._read(file, Answers(**{each.name: options[each.name] for each in fields(Answers)}))
         migrate()
-        plan = matching.plan(found, *_answers(options["same"], options["different"]))
+        plan = matching.plan(found, *_answers(options["same"], options["different"], options["namesake"]))
         obstacles = [_question(doubt) for doubt in plan.open_doubts]
         faults = [f"Row {fault.row} ({fault.cells}): {fault.cause}" for fault in plan.faults]
         if faults and not skip_unreadable:
@@ -103,12 +104,15 @@ def _rows(typed: str) -> list[str]:
     return typed.split(",")
 
 
-def _answers(same: list[str], different: list[str]) -> tuple[dict[int, str], str]:
+def _answers(same: list[str], different: list[str], namesakes: list[str]) -> tuple[dict[int, str], str]:
     """Those for single rows, and the one for the rest."""
     answers = {row: username or SAME for row, _, username in (each.partition("=") for each in same)}
-    if both := answers.keys() & set(different):
-        raise CommandError(f"Both --same and --different were given for: {', '.join(sorted(both))}.")
+    if both := answers.keys() & {*different, *namesakes}:
+        raise CommandError(f"Both --same and its opposite were given for: {', '.join(sorted(both))}.")
+    if _ALL in namesakes:
+        raise CommandError("Give --namesake the rows' numbers.")
     answers |= {each.partition("=")[0]: DIFFERENT for each in different}
+    answers |= {each.partition("=")[0]: NAMESAKE for each in namesakes}
     for_the_rest = answers.pop(_ALL, "")
     return {int(row): answer for row, answer in answers.items()}, for_the_rest
 
