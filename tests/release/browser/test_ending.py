@@ -81,7 +81,11 @@ def test_tapping_on_after_the_last_card_settles_nothing_and_starts_nothing(visit
 def test_a_control_that_turns_up_under_a_tapping_finger_waits_for_it_to_rest(visitors):
     party = gather(visitors, ("Otter", "Magpie", "Lynx", "Heron"))
     host = sit(visitors, party, 0)
-    host.button("Remove Magpie").hover()
+    first = host.button("Remove Magpie")
+    expect(first).not_to_have_attribute("data-resting", "")
+    # At the top edge, the browser would hold the next row in place instead.
+    first.evaluate("button => button.scrollIntoView({ block: 'center' })")
+    first.hover()
     host.page.evaluate(STOP_THE_CLOCK)
     sent = []
     host.page.on("request", lambda request: request.method == "DELETE" and sent.append(request))
