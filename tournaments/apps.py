@@ -7,8 +7,10 @@ class TournamentsConfig(AppConfig):
     verbose_name = _("Tournaments")
 
     def ready(self) -> None:
-        from games.services import adoption, cleanup
+        from games.services import account_effects, adoption, cleanup
         from tournaments import entering, organising
 
         adoption.adopting.connect(entering.hand_entries_over)
+        account_effects.stopping.connect(organising.let_go)
+        cleanup.cleaning.connect(organising.forget_old_keys)
         cleanup.cleaning.connect(organising.finish_the_idle)

@@ -23,7 +23,7 @@ def join(tournament: Tournament, player: Player) -> None:
     if entrant and entrant.removed:
         raise NOT_ALLOWED(_("The organiser has removed you from this tournament."), {"case": "removed"})
     if entrant is None and tournament.entrants.count() >= MOST_ENTRANTS:
-        raise problems.TOURNAMENT_FULL(_("This tournament has %(most)s entrants already."), {"most": MOST_ENTRANTS})
+        _make_room(tournament)
     tournament.entrants.update_or_create(player=player, defaults={"left": False, "agreed_to": 0})
     tournament.note_change()
 
@@ -63,6 +63,14 @@ def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
     entries.update(player=player)
     for tournament in tournaments:
         tournament.note_change()
+
+
+def _make_room(tournament: Tournament) -> None:
+    """Forgets someone who went without ever being seated, and last of all those who were removed."""
+    gone = tournament.entrants.filter(left=True, places=None).order_by("removed", "pk").first()
+    if gone is None:
+        raise problems.TOURNAMENT_FULL(_("This tournament has %(most)s entrants already."), {"most": MOST_ENTRANTS})
+    gone.delete()
 
 
 def _entry_of(tournament: Tournament, player: Player) -> Entrant:

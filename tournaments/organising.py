@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ from players import accounts
 from players.models import AccessPolicy, Player
 from tournaments import problems, scoring, seating, signals
 from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, TournamentPhase
-from tournaments.selectors import CODE_LENGTH
+from tournaments.selectors import CODE_LENGTH, tournaments_of
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock, spelled_codes
 
@@ -49,7 +50,7 @@ def create(
         raise problems.TOO_MANY_TOURNAMENTS(sentence, {"most": MOST_UNFINISHED})
     chosen = _chosen_terms(plan, penalties)
     chosen.save(force_insert=True)
-    stored_options = msgspec.to_builtins(Options(**options or {}))
+    stored_options = _stored(Options(), options)
     return Tournament.objects.create(
         code=_new_code(), organiser=organiser, terms=chosen, options=stored_options, **fields
     )
@@ -72,7 +73,7 @@ def change(
         if _wording(chosen) != _wording(tournament.terms):
             chosen.save(force_insert=True)
             tournament.terms = chosen
-    tournament.options = msgspec.to_builtins(replace(tournament.game_options, **options or {}))
+    tournament.options = _stored(tournament.game_options, options)
     tournament.revision += (tournament.terms, tournament.game_options) != agreed
     for name, value in fields.items():
         setattr(tournament, name, value)
@@ -106,8 +107,20 @@ def finish(tournament: Tournament) -> None:
     engine.tell_all([str(table.pk) for table in lobbies], CallOff(), str(tournament.organiser_id))
 
 
-def finish_the_idle(**signal: Any) -> None:
+def let_go(player: Player, for_good: bool, **signal: Any) -> None:
+    """Before an erasure or a suspension. That can end a table, and tournaments are locked before their games."""
+    playing = Exists(RoundTable.objects.filter(tournament=OuterRef("pk"), scored=False))
+    theirs = tournaments_of(str(player.pk)).filter(~Q(phase=TournamentPhase.FINISHED) | playing)
+    for tournament in theirs.select_for_update(no_key=True).order_by("pk"):
+        if for_good and tournament.organiser_id == player.pk:
+            finish(tournament)
+
+
+def forget_old_keys(**signal: Any) -> None:
     Receipt.objects.filter(created_at__lt=clock.now() - KEY_LIFETIME).delete()
+
+
+def finish_the_idle(**signal: Any) -> None:
     idle = Tournament.objects.exclude(phase=TournamentPhase.FINISHED).filter(changed_at__lt=clock.now() - IDLE_LIFETIME)
     for tournament_id in list(idle.values_list("id", flat=True)):
         with transaction.atomic():
@@ -163,6 +176,11 @@ def _open_tables(tournament: Tournament, plan: list[list[Entrant]]) -> None:
         for table, together in zip(tables, plan, strict=True)
         for entrant in together
     )
+
+
+def _stored(options: Options, changes: dict[str, Any] | None) -> Any:
+    """Each table sets its own `max_players`, so nobody need agree to that."""
+    return msgspec.to_builtins(replace(options, **(changes or {}) | {"max_players": options.max_players}))
 
 
 def _chosen_terms(plan: str | None, penalties: dict[str, str] | None) -> Terms:

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from secrets import compare_digest
 from typing import NamedTuple
 from uuid import UUID
 
@@ -94,13 +93,6 @@ class Snapshot(NamedTuple):
     tables: list[TableView]
     entries: dict[str, YourEntry]  # by player id
 
-    def involves(self, player_id: str | None) -> bool:
-        return player_id in self.entries or player_id == str(self.tournament.organiser_id)
-
-    def may_see(self, viewer: Viewer) -> bool:
-        inside = self.involves(viewer.player_id)
-        return inside or (viewer.code is not None and compare_digest(viewer.code, self.tournament.code))
-
     def view(self, viewer: Viewer) -> TournamentView:
         tournament, organiser, terms = self.tournament, self.tournament.organiser, self.tournament.terms
         return TournamentView(
@@ -123,12 +115,10 @@ class Snapshot(NamedTuple):
         )
 
 
-def snapshot(tournament_id: str | UUID) -> Snapshot | None:
-    tournament = Tournament.objects.select_related("organiser", "terms").filter(pk=tournament_id).first()
-    if tournament is None:
-        return None
+def snapshot(tournament_id: str | UUID) -> Snapshot:
+    tournament = Tournament.objects.select_related("organiser", "terms").get(pk=tournament_id)
     rows = list(tournament.entrants.select_related("player").order_by("pk"))
-    labels = labels_of([row.player for row in rows])
+    labels = labels_of((row.player_id, row.player.username, row.player.display_name) for row in rows)
     named = {row.pk: _named(row, labels[row.player_id]) for row in rows}
     entrants = [
         EntrantView(*named[row.pk], row.agreed_to == tournament.revision, row.left or not row.player.is_active)

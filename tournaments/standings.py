@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -16,7 +17,10 @@ from tournaments.models import Place, Tournament
 from vatra_service.api.shapes import Shape
 
 POINTS = {Outcome.WON: 2, Outcome.SAFE: 1, Outcome.LOST: 0}
+_NAMES = ("player__username", "player__display_name")
 _NEVER_RACED = 2**62  # comes after every time
+
+_told_apart = lru_cache(maxsize=32)(told_apart)  # hundreds of phones ask about the same names
 
 
 class PointsStanding(Shape, frozen=True):
@@ -75,16 +79,17 @@ def of_period(since: datetime | None, until: datetime | None) -> list[Ranked]:
 
 
 def of_tournament(tournament: Tournament) -> list[Ranked]:
-    labels = labels_of([each.player for each in tournament.entrants.select_related("player").order_by("pk")])
+    labels = labels_of(tournament.entrants.order_by("pk").values_list("player", *_NAMES))
     places = Place.objects.filter(table__tournament=tournament).exclude(outcome="")
     scores = {score.player_id: score for score in _scores(places, "entrant__player_id")}
     everyone = _ranked(scores.get(player_id, Score(player_id)) for player_id in labels)
     return [each._replace(label=labels[each.score.player_id]) for each in everyone]
 
 
-def labels_of(players: Sequence[Player]) -> dict[UUID, str]:
-    labels = told_apart([Name(player.username, player.display_name) for player in players])
-    return {player.pk: label for player, label in zip(players, labels, strict=True)}
+def labels_of(entrants: Iterable[tuple[UUID, str | None, str]]) -> dict[UUID, str]:
+    """From each one's id, username and display name."""
+    names = {player_id: Name(username, display_name) for player_id, username, display_name in entrants}
+    return dict(zip(names, _told_apart(tuple(names.values())), strict=True))
 
 
 def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:

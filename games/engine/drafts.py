@@ -129,10 +129,11 @@ class Draft:
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
-        may_start = not unhosted.starts_by_itself(self.table.state) or policy.may_start(self.table.id)
-        return Occasion(
-            clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at, may_start
-        )
+        occasion = Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at)
+        if not unhosted.starts_by_itself(self.table.state):
+            return occasion
+        barred = policy.barred_from_starting(self.table.id)
+        return replace(occasion, may_start=policy.may_start(self.table.id), barred=barred)
 
     def _keep(self, decision: Decision, pending: Wakes, key: Key | None = None) -> None:
         state, occasion = decision.state, decision.occasion

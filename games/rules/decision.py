@@ -17,6 +17,7 @@ class Occasion(Value, frozen=True):
     trouble: Trouble = NO_TROUBLE
     host_seen_at: Moment = 0
     may_start: bool = True  # by the club's policy. Known only at a table that starts by itself
+    barred: frozenset[str] = frozenset()  # its guests, if only members may play
 
 
 class Decision:

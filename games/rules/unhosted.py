@@ -23,14 +23,14 @@ def is_ready(state: State) -> bool:
 
 def start_with_those_present(decision: Decision) -> None:
     for seat in decision.state.seats:
-        if not seat.agreed:
+        if not seat.agreed or seat.player_id in decision.occasion.barred:
             decision.record(e.PlayerLeft(seat.number, seat.player_id))
     present = len(decision.state.seats)
     if not decision.occasion.may_start:  # and there is no host to choose again
         decision.record(e.GameAborted(AbortReason.STAFF))
     elif present >= MIN_PLAYERS:
         lobby.start(decision)
-    elif decision.state.quick:
+    elif decision.state.quick and present:
         for _ in range(_QUICK_SEATS_WITH_BOTS - present):
             lobby.add_bot(decision, BotLevel.NORMAL)
         lobby.start(decision)

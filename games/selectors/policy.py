@@ -25,10 +25,14 @@ guests_among_members = CompiledQuery(
         .filter(
             Exists(Agreement.objects.filter(game=OuterRef("game"), player=OuterRef("player")))
         )  # or they are left out
-        .values_list("id")
+        .values_list("player")
     )
 )
 
 
 def may_start(game_id: str) -> bool:
-    return not (with_forbidden_terms([game_id]) or guests_among_members([game_id]))
+    return not with_forbidden_terms([game_id])
+
+
+def barred_from_starting(game_id: str) -> frozenset[str]:
+    return frozenset(str(player_id) for (player_id,) in guests_among_members([game_id]))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
+from django.dispatch import Signal
 
 from games import engine
 from games.models import Game
@@ -15,12 +16,15 @@ from games.selectors import tables
 from players import accounts
 from players.models import Player
 
+stopping = Signal()  # with the locked `player`, before their games are held. `for_good` if they are being erased
+
 _OWED = Q(punishment__status=PunishmentStatus.OWED)
 
 
 @transaction.atomic
 def erase(player: Player) -> None:
     """Leaves the open games, forgives what is owed either way, and makes the account anonymous."""
+    stopping.send(Player, player=_locked(player), for_good=True)
     theirs = Q(punishment__winner__player=player) | Q(punishment__loser__player=player)
     # Settled punishments are held too, as staff could be making one owed again at this moment.
     opened = Q(reference_owner=player) | (Q(organiser=player) & among("phase", UNFINISHED))
@@ -34,6 +38,7 @@ def erase(player: Player) -> None:
 
 @transaction.atomic
 def suspend(player: Player) -> None:
+    stopping.send(Player, player=_locked(player), for_good=False)
     game_ids = _hold_games(player, among("phase", UNFINISHED), Q(organiser=player) & among("phase", UNFINISHED))
     accounts.mark_suspended(player)
     engine.tell_all(game_ids, Excuse(str(player.pk)))
@@ -63,13 +68,16 @@ def _stop_organising(player: Player) -> None:
     engine.tell_all(unhosted, CallOff(), str(player.pk))
 
 
+def _locked(player: Player) -> Player:
+    return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+
+
 def _hold_games(player: Player, which: Q, also: Q | None = None) -> list[str]:
     """Stops the player from taking a new seat, and makes any write in flight to these games of theirs start over.
 
     Those in `also` need no seat of theirs. They are held in the same go, to keep the order, and not returned.
     """
-    Player.objects.select_for_update(no_key=True).values("pk").get(pk=player.pk)
-    game_ids = _ids(Game.objects.filter(which, seats__player=player))
+    game_ids = _ids(Game.objects.filter(which, seats__player=_locked(player)))
     # By id, so that a game which finishes while we wait for it is still among them.
     hold(game_ids + (_ids(Game.objects.filter(also)) if also else []))
     return game_ids

@@ -24,7 +24,6 @@ log = structlog.get_logger(__name__)
 
 
 def clean_up() -> None:
-    cleaning.send(None)
     now = clock.now()
     long_ago = now - UNUSED_GUEST_LIFETIME
     unused_guests = Player.objects.filter(
@@ -47,6 +46,7 @@ def clean_up() -> None:
     }
     if any(deleted.values()):
         log.info("cleaned_up", **deleted)
+    cleaning.send(None)
 
 
 def _delete(rows: QuerySet[Any]) -> int:

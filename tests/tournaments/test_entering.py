@@ -1,6 +1,6 @@
 import pytest
 
-from games.services import cleanup
+from games.services import account_effects, cleanup
 from players.models import AccessPolicy, Player
 from tests.support.tournaments import Night, show_up
 from tournaments import entering, organising
@@ -138,3 +138,43 @@ def test_it_finishes_after_seven_idle_days(api, organiser, clock, days, phase):
 
     assert night.view()["phase"] == phase
     assert Player.objects.filter(guest=True).count() == (days < 30)
+
+
+def test_a_full_tournament_has_room_again_once_someone_goes_who_was_never_seated(organiser, people, monkeypatch):
+    monkeypatch.setattr(entering, "MOST_ENTRANTS", 3)
+    night = Night(organiser, people[:3])
+    organiser.delete(f"{night.path}/players/{people[0].player['id']}").ok
+    night.enter(people[3])
+    night.play_a_round()
+    people[3].post(f"{night.path}/leave").ok
+
+    assert set(night.points()) == {person.player["id"] for person in people[1:4]}
+    assert people[4].post("/tournaments/join", {"code": night.code}).refusal == "tournament_full"
+
+
+def test_max_players_is_each_tables_own_and_needs_nobodys_word(night):
+    view = night.organiser.patch(night.path, {"options": {"max_players": 3}}).ok
+
+    assert {entrant["agreed"] for entrant in view["entrants"]} == {True}
+
+
+def test_members_start_without_a_guest_who_was_there_before_guests_were_barred(api, organiser, people):
+    guest = api.guest()
+    (party,) = Night(organiser, [guest, *people[:3]]).seat()
+    show_up(party, [party.people.index(guest)])
+    AccessPolicy(members_only=True).save()
+
+    show_up(party, [seat for seat, person in enumerate(party.people) if person is not guest])
+
+    view = people[0].get(party.path).ok
+    assert (view["phase"], len(view["seats"])) == ("passing", 3)
+
+
+@pytest.mark.parametrize(("fate", "phase"), [(account_effects.erase, "finished"), (account_effects.suspend, "playing")])
+def test_it_ends_when_its_organiser_is_gone_for_good(night, people, fate, phase):
+    show_up(night.seat()[0])
+
+    fate(Player.objects.get(username="organiser"))
+
+    view = people[0].get(night.path).ok
+    assert (view["phase"], [table["phase"] for table in view["tables"]]) == (phase, ["passing", "aborted"])

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from secrets import compare_digest
 from typing import Any
 
 from django.db import transaction
@@ -50,14 +51,21 @@ class TournamentRoute(GameRoute):
     writing = Work.LOCKING
     read_code = staticmethod(selectors.read_code)
 
+    def seen(self) -> Tournament:
+        """The path's, if the caller is in it or has given its code."""
+        viewer, tournament_id = self.visit.viewer, self.kwargs["tournament_id"]
+        if viewer.player_id and (own := selectors.tournaments_of(viewer.player_id).filter(pk=tournament_id).first()):
+            return own
+        if viewer.code:
+            found = Tournament.objects.filter(pk=tournament_id).first()
+            right = found is not None and compare_digest(viewer.code, found.code)
+            self.visit.count_guess(right=right)
+            if found and right:
+                return found
+        raise selectors.no_such_tournament()
+
     def snapshot(self) -> Snapshot:
-        viewer, found = self.visit.viewer, selectors.snapshot(self.kwargs["tournament_id"])
-        seen = found is not None and found.may_see(viewer)
-        if viewer.code and not (found and found.involves(viewer.player_id)):
-            self.visit.count_guess(right=seen)
-        if found is None or not seen:
-            raise selectors.no_such_tournament()
-        return found
+        return selectors.snapshot(self.seen().pk)
 
     def behind(self, code: str) -> Tournament:
         tournament = Tournament.objects.filter(code=self.read_code(code)).first()
@@ -101,10 +109,8 @@ class TournamentRoute(GameRoute):
                 act(tournament)
             if key and not earlier:
                 Receipt.objects.create(tournament=tournament, **key._asdict())
-        found = selectors.snapshot(tournament.pk)
-        assert found is not None
         headers = {"Idempotent-Replayed": "true"} if earlier else None
-        return Response(found.view(self.visit.viewer), status, headers=headers)
+        return Response(selectors.snapshot(tournament.pk).view(self.visit.viewer), status, headers=headers)
 
 
 def _earlier(key: Key) -> Receipt | None:

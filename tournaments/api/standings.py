@@ -82,7 +82,7 @@ class TournamentStandings(base.TournamentRoute):
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
         """Every entrant, also guests and those who have left. A table that was aborted counts as a game for 1 point."""
-        return _answer(self, standings.of_tournament(self.snapshot().tournament), "tournament")
+        return _answer(self, standings.of_tournament(self.seen()), "tournament")
 
 
 def _answer(view: ApiView, ranked: list[Ranked], name: str) -> HttpResponseBase:

@@ -17,6 +17,8 @@ const OWN_WORDS = {
   wrong_phase: t("This tournament is over."),
 };
 
+const SPREAD_MS_AN_ENTRANT = 40; // so that the phones of a large tournament do not all ask at once
+
 /** @type {TournamentView} */
 export let tournament;
 /** @type {PointsStanding[]} */
@@ -95,13 +97,17 @@ function adopt(view) {
 
 /** The standings are read again only when this changes, or hundreds of phones would ask after every table. */
 function stage() {
-  const { round, phase, entrants } = tournament;
-  return round ? String([round, roundInPlay() || [phase, entrants.length]]) : "";
+  const { round, entrants, organising, you } = tournament;
+  const played = roundInPlay() ? round - 1 : round;
+  return round ? String([played, organising ? entrants.length : you !== null]) : "";
 }
 
 async function loadStandings() {
   const asOf = stage();
   standingsAskedFor = asOf;
+  const crowd = tournament.organising || !tournament.you ? 0 : tournament.entrants.length;
+  await new Promise((resolve) => setTimeout(resolve, Math.random() * crowd * SPREAD_MS_AN_ENTRANT));
+  if (asOf !== standingsAskedFor) return;
   const read = await everything(address("/standings", { limit: "100" }));
   if (asOf !== standingsAskedFor) return;
   [standings, standingsAsOf] = [read, asOf];
