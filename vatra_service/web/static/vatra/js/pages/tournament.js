@@ -23,6 +23,7 @@ import {
   keepUp,
   request,
   roundInPlay,
+  roundsPlayed,
   standings,
   tournament,
 } from "../tournament/state.js";
@@ -48,7 +49,7 @@ function open(server) {
 /** @param {ServerView} server */
 function picture(server) {
   const { name, organising } = tournament;
-  const own = mayAgree() ? consentForm(server) : isIn() && !(isFinished() && !standings.length) && yourPanel();
+  const own = mayAgree() ? consentForm(server) : isIn() && !(isFinished() && !tournament.round) && yourPanel();
   const screen = h("a.button", { href: address("/screen") }, t("Big screen"));
   return [
     h(
@@ -90,7 +91,7 @@ function standingsPanel() {
 }
 
 function entrantsPanel() {
-  if (tournament.round && !tournament.organising) return null; // the standings name everyone
+  if (roundsPlayed() && !tournament.organising) return null; // the standings name everyone
   const list = entrants(tournament.organising ? removal : undefined);
   return h("section.panel.stack", { key: "entrants" }, h("h2", null, headcount()), refusal("entrants"), list);
 }

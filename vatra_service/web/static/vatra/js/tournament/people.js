@@ -35,13 +35,23 @@ export function entrants(control) {
 export function podium() {
   const placed = standings.filter(({ rank, games }) => rank <= 3 && games > 0);
   if (!placed.length || placed.length > MOST_ON_THE_PODIUM) return null;
-  const step = (/** @type {PointsStanding} */ { rank, player, label, points }) =>
-    h(
-      "li",
-      { class: `rank-${rank}` },
-      rank === 1 ? crowned(ownFace(player.id, "glad")) : ownFace(player.id, "glad"),
-      h("strong.name", null, labelOf({ ...player, label })),
-      h("span.step", null, place(rank), tn("{count} point", "{count} points", points)),
+  const step = (/** @type {number} */ rank) => {
+    const level = placed.filter((each) => each.rank === rank);
+    return (
+      level.length > 0 &&
+      h(
+        "li",
+        { class: `rank-${rank}`, "--level": level.length },
+        h("span.heads", null, level.map(head)),
+        level.map(({ player, label }) => h("strong.name", null, labelOf({ ...player, label }))),
+        h("span.step", null, place(rank), tn("{count} point", "{count} points", level[0].points)),
+      )
     );
-  return h("div.podium", null, confetti(), h("ol", { "aria-label": t("Podium") }, placed.map(step)));
+  };
+  return h("div.podium", null, confetti(), h("ol", { "aria-label": t("Podium") }, [1, 2, 3].map(step)));
+}
+
+/** @param {PointsStanding} standing */
+function head({ rank, player }) {
+  return rank === 1 ? crowned(ownFace(player.id, "glad")) : ownFace(player.id, "glad");
 }

@@ -55,6 +55,10 @@ export function roundInPlay() {
   return !tournament.tables.every(isOver);
 }
 
+export function roundsPlayed() {
+  return tournament.round - Number(roundInPlay());
+}
+
 export function isFinished() {
   return tournament.phase === "finished";
 }
@@ -97,9 +101,8 @@ function adopt(view) {
 
 /** The standings are read again only when this changes, or hundreds of phones would ask after every table. */
 function stage() {
-  const { round, entrants, organising, you } = tournament;
-  const played = roundInPlay() ? round - 1 : round;
-  return round ? String([played, organising ? entrants.length : you !== null]) : "";
+  const { entrants, organising, you } = tournament;
+  return roundsPlayed() ? String([roundsPlayed(), organising ? entrants.length : you !== null]) : "";
 }
 
 async function loadStandings() {
