@@ -7,7 +7,7 @@ from typing import Any
 from anyascii import anyascii
 from django import forms
 from django.contrib import admin, messages
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -59,6 +59,12 @@ class Seasons(Guarded):
         if db_field.name.endswith("_day"):
             return Day(label=db_field.verbose_name)
         return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        try:
+            return super().add_view(request, form_url, extra_context)
+        except IntegrityError:  # the second of two clicks, which the form will now refuse
+            return super().add_view(request, form_url, extra_context)
 
     def save_model(self, request: HttpRequest, obj: Season, form: Any, change: bool) -> None:
         """The slug stays through a rename, so that links go on working."""

@@ -133,7 +133,7 @@ class Receipt(models.Model):
 
 class Season(models.Model):
     slug = models.SlugField(_("Slug"), unique=True, editable=False)
-    name = models.CharField(_("Name"), max_length=MAX_NAME)
+    name = models.CharField(_("Name"), max_length=MAX_NAME, unique=True)
     first_day = models.DateField(_("First day"))
     last_day = models.DateField(_("Last day"))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -72,6 +73,7 @@ def _preview_or_confirm(request: HttpRequest, content: bytes) -> HttpResponse:
         likenesses = member_forms.Likenesses(plan, for_the_rest)
         context |= {"plan": plan, "previewed": _fingerprint(plan), "likenesses": likenesses}
         context |= {"new": _lines(plan.new), "existing": _lines(plan.existing)}
+        context["repeated"] = [name for name, rows in Counter(each.entry.name for each in plan.new).items() if rows > 1]
         context["known_by_name"] = [each.entry.row for each in plan.known if not each.entry.username]
     return _render(request, "preview", context)
 

@@ -92,6 +92,10 @@ def test_a_newcomer_with_a_members_name_is_someone_else_if_ticked(api, owner):
     assert [signs_in_as(api, code) for code in codes(cards)] == ["kos-crni"]
 
 
+def test_the_preview_points_out_a_name_that_is_in_two_rows(owner):
+    assert preview(owner).html.select_one("#new .caution").text.endswith("an account: Žuna Zelena")
+
+
 def test_an_answer_that_was_changed_is_previewed_before_it_counts(owner):
     page = preview(owner).submit(confirm="yes", name_column="B", surname_column="A")
 

@@ -17,7 +17,7 @@ def add_season(staff, name, first_day="2027-01-01", last_day="31.3.2027."):
 
 
 def test_a_season_is_made_from_a_name_and_two_dates(api, staff):
-    for name in ("Đačka zima 2026/27", "Đačka zima 2026/27", "🔥"):
+    for name in ("Đačka zima 2026/27", "Đačka zima 2026/27", "Dacka zima 2026-27", "🔥"):
         add_season(staff, name)
 
     seasons = api.everything("/seasons")

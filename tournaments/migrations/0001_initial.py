@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("slug", models.SlugField(editable=False, unique=True, verbose_name="Slug")),
-                ("name", models.CharField(max_length=60, verbose_name="Name")),
+                ("name", models.CharField(max_length=60, unique=True, verbose_name="Name")),
                 ("first_day", models.DateField(verbose_name="First day")),
                 ("last_day", models.DateField(verbose_name="Last day")),
             ],

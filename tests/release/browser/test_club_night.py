@@ -85,8 +85,11 @@ def make_the_tournament(members):
 
 
 def arrive_by_card(members, card, code):
-    phone = Person(members.arrive(f"/account#code={card}"))
+    phone = Person(members.arrive())
+    phone.fill("Code or link", card)
+    phone.page.keyboard.press("Enter")
     phone.sees("Signed in as")
+    expect(phone.text("Your card works only once.")).to_be_attached()
     phone.page.get_by_role("link", name="Vatra").click()
     phone.fill("Code or link", code.lower())
     phone.page.keyboard.press("Enter")
@@ -231,6 +234,16 @@ def test_a_phone_goes_back_to_the_standings_and_on_to_the_next_table(visitors, s
         phone.sees("Place 1, with 1 point")
 
     night.seat()
+    expect(phone.button("I am here")).to_be_visible()
+
+
+def test_a_phone_that_went_back_to_the_home_page_is_taken_to_its_table(visitors):
+    night, people = night_of(visitors, 3)
+    phone = Person(visitors.arrive("/", people[0]))
+    phone.sees("Waiting for the first round")
+
+    night.seat()
+
     expect(phone.button("I am here")).to_be_visible()
 
 

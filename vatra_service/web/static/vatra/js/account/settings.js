@@ -50,7 +50,11 @@ export function leaving({ guest }) {
     { onclick: () => attempt("leaving", signOut) },
     guest ? t("Sign out for good") : t("Sign out"),
   );
-  const warning = h("p.notice", null, t("A guest cannot sign back in. You will lose your seats and your history."));
+  const lost = guest
+    ? t("A guest cannot sign back in. You will lose your seats and your history.")
+    : session()?.may_set_password &&
+      t("Your card works only once. Choose a password first, or you will need a new card.");
+  const warning = h("p.notice", null, lost);
   const eraseForm = h(
     "form.stack",
     { "aria-label": t("Erase account"), onsubmit: submitting((fields) => attempt("erase", () => erase(fields))) },
@@ -69,7 +73,7 @@ export function leaving({ guest }) {
     "section.panel.stack",
     null,
     h("h2", null, t("Leaving")),
-    guest
+    lost
       ? h("details", { key: "leaving" }, h("summary", null, t("Sign out")), h("div.stack", null, warning, button))
       : button,
     refusal("leaving"),

@@ -30,13 +30,24 @@ export function pointsTable(standings) {
  * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number}[]} rows
  */
 export function rankedTable(measure, rows) {
-  const line = (/** @type {typeof rows[number]} */ { rank, player, label, figure, games }) => {
+  const called = (/** @type {typeof rows[number]} */ { player, label }) => label ?? player.display_name;
+  const lastCalled = new Map(rows.map((row) => [called(row), row]));
+  const shared = new Set(rows.filter((row) => lastCalled.get(called(row)) !== row).map(called));
+  const line = (/** @type {typeof rows[number]} */ row) => {
+    const { rank, player, label, figure, games } = row;
+    const username = shared.has(called(row)) && [" ", h("small.faint", null, player.username)];
     const own = player.id === session()?.player.id;
     return h(
       "tr",
       { class: own && "own" },
       h("td", null, place(rank)),
-      h("th", { scope: "row" }, playerLink({ ...player, label }), own && [" ", h("span.tag", null, t("you"))]),
+      h(
+        "th",
+        { scope: "row" },
+        playerLink({ ...player, label }),
+        username,
+        own && [" ", h("span.tag", null, t("you"))],
+      ),
       h("td.number.figure", null, figure),
       h("td.number", null, games),
     );

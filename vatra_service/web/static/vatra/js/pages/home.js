@@ -10,7 +10,7 @@ import { session } from "../lib/session.js";
 import { go } from "../lib/storage.js";
 import { strangersButton } from "../lib/strangers.js";
 import { t } from "../lib/words.js";
-import { loadTournaments, runningTournaments } from "../tournament/list.js";
+import { loadTournaments, runningTournaments, waitForATable } from "../tournament/list.js";
 
 /** @import {GameView, GameViewPage, ServerView} from "vatra-api" */
 
@@ -40,6 +40,7 @@ start(async () => {
       h("div.columns", null, mayPlay && hostPanel(), h("div.stack", null, codePanel(), mayRead && publicPanel())),
     ];
   });
+  waitForATable();
 });
 
 function organisedPanel() {
@@ -85,7 +86,7 @@ function hero(mayPlay, server) {
 }
 
 function codePanel() {
-  const onsubmit = submitting(({ code }) => go(`/join/${encodeURIComponent(invitationIn(code))}`));
+  const onsubmit = submitting(({ code }) => go(wayFor(invitationIn(code))));
   const field = h("input", {
     name: "code",
     required: true,
@@ -101,6 +102,11 @@ function codePanel() {
     h("label", null, t("Code or link"), field),
     h("button", null, t("Join")),
   );
+}
+
+/** @param {string} code A sign-in card's has sixteen characters. */
+function wayFor(code) {
+  return code.length === 16 ? `/account#code=${code}` : `/join/${encodeURIComponent(code)}`;
 }
 
 /**

@@ -11,7 +11,11 @@ const TITLE = t("Run a tournament");
 
 start(async () => {
   if (session()?.player.guest ?? true)
-    return deadEnd(TITLE, t("Only someone with an account can run a tournament."), signInLink());
+    return deadEnd(
+      TITLE,
+      t("Only someone with an account can run a tournament. Staff sign in here too, as in the admin."),
+      signInLink(),
+    );
   await loadOffer();
   const about = t(
     "Each round, the players are seated at new tables. This device shows the room who sits where, and the standings.",

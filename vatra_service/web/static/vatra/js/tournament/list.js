@@ -3,7 +3,10 @@
 import { PagedList } from "../history/paging.js";
 import { day } from "../history/wording.js";
 import { h, theirs } from "../lib/dom.js";
+import { follow } from "../lib/follow.js";
+import { explain, redraw } from "../lib/page.js";
 import { t } from "../lib/words.js";
+import { usher } from "./ushering.js";
 import { howFar } from "./wording.js";
 
 /** @import {TournamentView} from "vatra-api" */
@@ -13,6 +16,20 @@ const own = new PagedList("tournaments", t("More tournaments"));
 
 export function loadTournaments() {
   return own.open("/tournaments?limit=5");
+}
+
+/** So that a phone that has gone back to the home page is still taken to its table. */
+export function waitForATable() {
+  const entered = own.items.find(
+    ({ phase, you, organising }) => phase !== "finished" && you && !you.left && !organising,
+  );
+  const hear = (/** @type {TournamentView} */ view) => {
+    own.items = own.items.map((each) => (each.id === view.id ? view : each));
+    redraw();
+    usher(view);
+    return view.phase !== "finished";
+  };
+  if (entered) follow((rest) => `/tournaments/${entered.id}${rest}`, hear).catch(explain);
 }
 
 export function runningTournaments() {
