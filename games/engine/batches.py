@@ -30,7 +30,8 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
     for pending in sorted(everything, key=lambda pending: pending.command.arrived_at):
         by_game[pending.command.game_id].append(pending)
     old = [game_id for game_id, (first, *_) in by_game.items() if not isinstance(first.command.what, Opening)]
-    known = {game_id: memory for game_id in old if (memory := remembered.recall(game_id))}
+    doubted = {command.game_id for command in commands if command.doubts_memory}
+    known = {game_id: memory for game_id in old if game_id not in doubted and (memory := remembered.recall(game_id))}
     found = tables.load_each([game_id for game_id in old if game_id not in known]) | known
     drafts, uptime = [], Uptime()
     for game_id, waiting in by_game.items():

@@ -31,3 +31,4 @@ class Command(Value, frozen=True):
     player_id: str | None = None  # whose move it is
     arrived_at: Moment = field(default_factory=clock.now_ms)  # it is judged as of then, however long it waits
     key: Key | None = None
+    doubts_memory: bool = False  # or a refusal would be doubted for as long as others put the game back there

@@ -9,6 +9,7 @@ from contextlib import suppress
 import structlog
 from django.db import Error
 from django.utils.translation import gettext_lazy
+from msgspec.structs import replace
 
 from games.engine import batches
 from games.engine.batches import Again, Result
@@ -89,8 +90,10 @@ def run_all(commands: Sequence[Command], patience_seconds: float | None = None) 
         for place, result in zip(places, _together([commands[place] for place in places]), strict=True):
             results[place] = result
         waiting = {result for result in results if isinstance(result, Again)}
-        if Again.AT_ONCE in waiting and attempt < _QUICK_ATTEMPTS:
-            continue
+        if Again.AT_ONCE in waiting:
+            commands = [replace(command, doubts_memory=True) for command in commands]
+            if attempt < _QUICK_ATTEMPTS:
+                continue
         if not waiting or time.monotonic() >= give_up_at:
             break
         batching.pause(_PAUSE_SECONDS)

@@ -32,6 +32,13 @@ def test_a_state_from_before_the_last_move_changes_no_answer(party):
     assert party.do(1, "pass", {"card": "QS"}).ok["hand"]["passes"] == 2  # which it would refuse
 
 
+def test_a_refusal_is_given_although_others_keep_the_game_in_memory(party, monkeypatch):
+    monkeypatch.setattr(remembered, "forget", lambda game_id: None)
+    remembered.keep(tables.load(party.id))
+
+    assert party.do(0, "slam", {"fire_id": "none"}).status == 409
+
+
 def test_a_copys_state_of_the_same_version_is_never_stored(party):
     party.do(0, "pass", {"card": "QS"}).ok
     ours = tables.load(party.id)

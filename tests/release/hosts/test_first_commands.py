@@ -35,7 +35,7 @@ def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what
 
 def test_a_file_of_settings_is_read_only_when_asked_for_and_the_environment_wins(stack):
     stack.project = stack.folder / "checkout"
-    for name in ("vatra_service", "games", "players", "notifications"):
+    for name in ("vatra_service", "games", "players", "tournaments", "notifications"):
         shutil.copytree(PROJECT / name, stack.project / name)
     shutil.copy(PROJECT / "manage.py", stack.project)
     (stack.project / ".env").write_text('\ufeff# The club\r\n  export VATRA_TIME_ZONE = "Europe/Zagreb"  # ours\r\n')
