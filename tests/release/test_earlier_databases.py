@@ -34,7 +34,7 @@ def play_on(party):
 
 
 def test_the_first_release_is_among_them():
-    assert {"1.0.0", "1.0.0-postgresql"} <= {dump.stem for dump in DUMPS}
+    assert {"1.0.0", "1.0.0-postgresql", "1.1.0", "1.1.0-postgresql"} <= {dump.stem for dump in DUMPS}
 
 
 def restore(stack, dump):

@@ -33,6 +33,8 @@ def record(stack, on_postgresql):
         stack.postgres()
     api = Api(over_http(stack.web()))
     people = [api.register(username) for username in USERNAMES]
+    night = Night(people[0], people, rounds=2, options=UNHURRIED)
+    night.play_a_round()
     parties = {"lobby": Party.gather(people, bots=["hard"], bot_delay_ms=0, **UNHURRIED)}
     parties["aborted"] = Party.gather(people).start()
     for seat in range(3):
@@ -43,10 +45,9 @@ def record(stack, on_postgresql):
         options = {"losses_to_end": 2, "pause_seconds": 2} if phase == "paused" else {}
         parties[phase] = Party.gather(people, **UNHURRIED | options).start()
         parties[phase].play_until(phase)
-    night = Night(people[0], people, rounds=2, options=UNHURRIED)
-    night.play_a_round()
     games = {phase: party.id for phase, party in parties.items()}
     expected = {"games": games, "answers": answers(people[0], games.values()), "tournament": night.id}
+    assert [party.view()["phase"] for party in parties.values()] == list(parties), "Chance moved a game on. Try again."
     stack.stop("web")
 
     name = f"{__version__}-postgresql" if on_postgresql else __version__
