@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from drf_spectacular.drainage import GENERATOR_STATS
@@ -10,6 +11,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from tests.support import contract
 from tests.support.routes import routed
 from vatra_service import urls
+from vatra_service.api import reference
 from vatra_service.api.reference import openapi_document
 
 EVENT_TYPES = {
@@ -37,6 +39,15 @@ def test_the_served_document_is_valid_openapi_3_1(client):
 
     assert document["openapi"] == "3.1.0"
     OpenAPIV31SpecValidator(document).validate()
+
+
+def test_those_who_ask_at_once_share_one_generation():
+    reference._generated.cache_clear()
+
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(lambda _: openapi_document(), range(2))
+
+    assert first is second
 
 
 def test_the_document_is_generated_without_warnings():

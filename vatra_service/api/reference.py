@@ -1,3 +1,4 @@
+import threading
 from functools import cache
 from typing import Any
 
@@ -11,9 +12,16 @@ from vatra_service.api.handoff import Work
 from vatra_service.api.views import ApiView
 from vatra_service.common.languages import ENGLISH
 
+_generating = threading.Lock()  # drf-spectacular loads its extensions on first use, and fails if two threads do
+
+
+def openapi_document() -> dict[str, Any]:
+    with _generating:
+        return _generated()
+
 
 @cache
-def openapi_document() -> dict[str, Any]:
+def _generated() -> dict[str, Any]:
     with translation.override(ENGLISH):  # whoever asks first
         document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
     return document
