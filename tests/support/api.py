@@ -1,6 +1,7 @@
 """Clients of the API, in this process or over HTTP. Both check every answer against OpenAPI and the catalogues."""
 
 import json
+import time
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -56,6 +57,21 @@ def over_http(url):
         return Answer(response.status_code, response.headers, response.content)
 
     return send
+
+
+def in_a_crowd(url):
+    """For tests that fill a server's lanes: repeats what was shed unstarted, as the manual says, and no other 503."""
+    send = over_http(url)
+
+    def send_patiently(*request):
+        for _ in range(10):
+            answer = send(*request)
+            if answer.status != 503 or not answer.json["detail"].startswith("The server is too busy"):
+                break
+            time.sleep(int(answer.headers["Retry-After"]))
+        return answer
+
+    return send_patiently
 
 
 class Api:

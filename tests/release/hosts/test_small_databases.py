@@ -9,7 +9,7 @@ import httpx
 import psycopg
 import pytest
 
-from tests.support.api import Api, over_http
+from tests.support.api import Api, in_a_crowd, over_http
 from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, UNHURRIED, play_against_bots, play_out, sign_in_to_admin
 from tests.support.playing import guests
 from tests.support.stack import accepts, program, wait_until
@@ -34,7 +34,7 @@ def start_everything(stack):
 
 
 def use_every_lane(url, number):
-    person = Api(over_http(url)).register(f"player{number}")
+    person = Api(in_a_crowd(url)).register(f"player{number}")
     for _ in range(5):
         game = person.post("/games").ok["id"]
         person.patch(f"/games/{game}", {"plan": "gentle"}).ok
@@ -82,6 +82,7 @@ def test_the_documented_set_up_takes_at_most_16_connections_and_games_finish(sta
         counting.result()
 
     assert 8 < max(counts) <= 16
+    assert "too many clients" not in stack.log("postgres")
 
 
 @pytest.mark.needs("pgbouncer")

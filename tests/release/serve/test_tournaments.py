@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.support import contract
-from tests.support.api import Api, over_http
+from tests.support.api import Api, in_a_crowd, over_http
 from tests.support.stack import Stack
 from tests.support.tournaments import Night, show_up
 
@@ -65,9 +65,9 @@ def test_a_stream_shows_what_another_process_changes_and_ends_with_its_token(ser
 
 
 def test_clicks_at_once_seat_one_round_and_tables_that_end_at_once_decide_it_once(servers, organiser):
-    people = guests(servers, 24)
+    people = [Api(in_a_crowd(servers.url(web))).guest() for web in ("east", "west") * 12]
     night = Night(organiser, rounds=1, table_size=3, options=UNHURRIED)
-    laptops = [Api(over_http(servers.url(web)), organiser.token) for web in ("east", "west")] * 2
+    laptops = [Api(in_a_crowd(servers.url(web)), organiser.token) for web in ("east", "west")] * 2
 
     with ThreadPoolExecutor(8) as together:
         list(together.map(night.enter, people))
