@@ -70,6 +70,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["phase", "created_at", "id"], name="game_by_phase"),
             models.Index(fields=["created_at", "id"], name="game_by_age"),
+            models.Index(fields=["created_at", "id"], condition=Q(visibility="public"), name="game_public_by_age"),
             models.Index(
                 fields=["organiser", "created_at", "id"], condition=Q(organiser__isnull=False), name="game_by_organiser"
             ),

@@ -85,3 +85,22 @@ def test_a_long_list_takes_no_more_queries_than_a_short_one(dan, path):
         return len(queries(lambda: dan.get(path)))
 
     assert count_after_opening(2) == count_after_opening(18)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by a table's size, so a benchmark shows it")
+@pytest.mark.parametrize(
+    ("query", "index"), [("", "game_public_by_age"), ("?phase=lobby&phase=passing", "game_by_phase")]
+)
+def test_listing_public_games_reads_past_no_private_history(trio, query, index):
+    plans = []
+
+    def explain(execute, sql, params, many, context):
+        if "ORDER BY" in sql:
+            execute(f"EXPLAIN QUERY PLAN {sql}", params, many, context)
+            plans.append(str(context["cursor"].fetchall()))
+        return execute(sql, params, many, context)
+
+    with connection.execute_wrapper(explain):
+        trio[0].get(f"/games{query}").ok
+    (plan,) = plans
+    assert index in plan
