@@ -1,7 +1,7 @@
 """The system under measurement, and what it uses."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -9,6 +9,7 @@ import psutil
 from tests.support.stack import PROJECT, Stack, wait_until
 
 VATRA = ("web", "worker", "beat", "redis", "postgres")
+_READINGS = 10
 
 
 @contextmanager
@@ -25,16 +26,16 @@ def production(workers: int = 2, project: Path = PROJECT, **settings: str) -> It
 
 
 def cpu_ms(stack: Stack, names: Sequence[str]) -> float:
-    return 1000 * sum(sum(process.cpu_times()[:4]) for process in _family(stack, names))
+    return 1000 * _total(stack, names, lambda process: sum(process.cpu_times()[:4]))
 
 
 def memory_mb(stack: Stack, name: str = "web") -> float:
-    return float(sum(process.memory_info().rss for process in _family(stack, [name]))) / 2**20
+    return _total(stack, [name], lambda process: process.memory_info().rss) / 2**20
 
 
 def own_memory_mb(stack: Stack, name: str) -> float:
     """With shared pages divided among their processes, so that the parts add up."""
-    return float(sum(process.memory_full_info().pss for process in _family(stack, [name]))) / 2**20
+    return _total(stack, [name], lambda process: process.memory_full_info().pss) / 2**20
 
 
 def percentile(values: Sequence[float], share: float) -> float:
@@ -45,6 +46,10 @@ def spread(ms: Sequence[float]) -> str:
     return f"p50 {percentile(ms, 0.5):.0f} ms, p99 {percentile(ms, 0.99):.0f} ms, most {max(ms):.0f} ms"
 
 
-def _family(stack: Stack, names: Sequence[str]) -> list[psutil.Process]:
-    parents = [psutil.Process(stack.processes[name].pid) for name in names]
-    return [process for parent in parents for process in (parent, *parent.children(recursive=True))]
+def _total(stack: Stack, names: Sequence[str], measure: Callable[[psutil.Process], float]) -> float:
+    """Of these programs and their children. A child that ends meanwhile leaves its CPU to its parent: read again."""
+    for _ in range(_READINGS):
+        parents = [psutil.Process(stack.processes[name].pid) for name in names]
+        with suppress(psutil.NoSuchProcess):
+            return sum(measure(each) for parent in parents for each in (parent, *parent.children(recursive=True)))
+    raise RuntimeError(f"Processes of {names} keep ending.")
