@@ -127,6 +127,17 @@ def test_a_double_tap_on_start_does_not_press_the_fire_button_that_comes_under_i
     assert len(sent) == 1
 
 
+def test_the_f_key_calls_fire_however_soon_after_a_click(visitors, party):
+    caller = sit(visitors, party, play_to_a_set(party)[0])
+    caller.button("Sound").click(trial=True)
+    caller.page.evaluate(STOP_THE_CLOCK)
+    caller.press("Sound")
+
+    caller.page.keyboard.press("f")
+
+    caller.sees("You called Fire!")
+
+
 def test_hasty_taps_on_ones_own_cards_in_ones_turn_lock_nothing(visitors, party):
     person = sit(visitors, party, party.view()["hand"]["turn"])
     person.page.evaluate(STOP_THE_CLOCK)

@@ -43,14 +43,15 @@ export function mindingFingers(changeThePage) {
 }
 
 /**
- * Whether a finger that has just tapped another control is still at this press's place.
+ * Whether a finger that has just tapped another control is still at this press's place. A key has no place.
  * @param {Event} press
  */
-export function isSecondHalfOfATap({ target }) {
+export function isSecondHalfOfATap(press) {
+  if (press instanceof KeyboardEvent) return false;
   const now = performance.now();
   const lingers = (/** @type {Element} */ control) =>
     fingers.some(({ x, y, meant, until }) => meant && until > now && covers(control, x, y));
-  return target instanceof Element && lingers(target);
+  return press.target instanceof Element && lingers(press.target);
 }
 
 /** Whether the last tap was in the upper half of the screen. */
