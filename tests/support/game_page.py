@@ -7,6 +7,7 @@ from tests.support.tables import Party
 
 NAMES = ("Otter", "Magpie", "Lynx")
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30, "bot_delay_ms": 0}
+FINGER_STAYS_MS = 700
 # The page's clock stands still until the test moves it, so a lock or a scene lasts as long as the test needs.
 STOP_THE_CLOCK = """() => {
     window.time = performance.now();
@@ -55,6 +56,11 @@ class Person:
 
     def fire(self):
         self.fire_button.click()
+
+    def calls_fire(self):
+        """No sooner than a person would: the page takes a quicker press for the second half of the last tap."""
+        self.page.wait_for_timeout(FINGER_STAYS_MS)
+        self.fire()
 
     def waits_for_fire(self):
         expect(self.blaze).to_be_visible()

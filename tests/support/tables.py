@@ -64,8 +64,12 @@ class Party:
     def play_until(self, phase):
         """Makes the people's moves. Slams come in seat order, so on a still clock the loser is drawn by lot."""
         while (view := self.view())["phase"] != phase:
-            assert self.step(), f"nobody can move in {view['phase']}"
+            assert self.step() or self._moves_on_from(view), f"nobody can move in {view['phase']}"
         return view
+
+    def _moves_on_from(self, view):
+        """A real server may owe a verdict, as it does just after a restart, or the deal after a void hand."""
+        return self.people[0].get(f"{self.path}/events?after={view['seq']}&wait=30").ok["events"]
 
     def play_until_settled(self):
         """One draw in 52 has no penalties, and is served without the winner's word."""

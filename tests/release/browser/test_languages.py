@@ -91,7 +91,7 @@ def test_a_whole_game_in_croatian_beside_someone_who_reads_english(visitors):
     ris.sees("Dijeljenje 1")
     rush(party)
     expect(vidra.hand.first).to_have_accessible_name(re.compile("Dodaj kartu: as pik"))
-    vidra.fire()
+    vidra.calls_fire()
     svraka.slam()
     expect(ris.page.locator(".racers .down")).to_have_count(1)
     expect(ris.fire_button).to_have_text("UDARI! Dodirni bilo gdje")

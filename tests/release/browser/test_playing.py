@@ -23,7 +23,7 @@ def test_three_friends_play_from_the_link_to_a_settled_punishment_and_a_rematch(
     otter.press("Start the game")
 
     pass_the_aces_to_the_host(friends, traveling)
-    otter.fire()
+    otter.calls_fire()
     magpie.slam()
     expect(otter.page.locator(".racers .down")).to_have_count(1)
     lynx.slam()
