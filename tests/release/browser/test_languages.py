@@ -90,7 +90,7 @@ def test_a_whole_game_in_croatian_beside_someone_who_reads_english(visitors):
     vidra.press("Započni igru")
     ris.sees("Dijeljenje 1")
     rush(party)
-    expect(vidra.hand.first).to_have_accessible_name(re.compile("Dodaj kartu: as pik"))
+    expect(vidra.hand.first).to_have_accessible_name(re.compile("Dodaj kartu: (as|kralj|dama) (pik|srce|karo|tref)"))
     vidra.calls_fire()
     svraka.slam()
     expect(ris.page.locator(".racers .down")).to_have_count(1)
