@@ -198,6 +198,7 @@ def without_end(start, piece):
     [
         pytest.param(without_end(b"", b""), ("timed_out", None), id="hangs"),
         pytest.param(without_end(b"HTTP/1.1 200 OK\r\nX: ", b"x"), ("timed_out", None), id="drips"),
+        pytest.param(without_end(b"", b"HTTP/1.1 102 Wait\r\n\r\n" * 999), ("timed_out", None), id="endless wait"),
         pytest.param(without_end(b"HTTP/1.1 200 OK\r\n\r\n", b"x" * 9999), ("accepted", 200), id="endless yes"),
         pytest.param(without_end(b"HTTP/1.1 400 No\r\n\r\n", b"x" * 9999), ("rejected", 400), id="endless no"),
         pytest.param(answering(307, Location="/elsewhere"), ("redirected", 307), id="redirects"),
