@@ -1,6 +1,7 @@
 """PostgreSQL, Redis, a worker, beat and two web processes."""
 
 import signal
+from itertools import takewhile
 
 import psycopg
 import pytest
@@ -71,16 +72,15 @@ def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed
 
 
 def test_the_worker_moves_the_bots(cluster, people):
-    def prompts_queued():
-        with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
-            return redis.info("commandstats")["cmdstat_lpush"]["calls"]
+    """The start and each of the person's passes queue a task. One bot's prompt for the next stays in the worker."""
+    with Redis.from_url(cluster.env["REDIS_URL"]) as redis, redis.monitor() as monitor:
+        party = play_against_bots(people[0])
+        redis.echo("over")
+        commands = takewhile("ECHO over".__ne__, (each["command"] for each in monitor.listen()))
+        prompts = [command for command in commands if command.startswith("LPUSH") and party.id in command]
 
-    before = prompts_queued()
-
-    party = play_against_bots(people[0])
-
-    passes = [event for event in party.events() if event["type"] == "card_passed"]
-    assert prompts_queued() - before >= len([each for each in passes if each["from"] != 0])
+    passes = [event for event in party.events() if event["type"] == "card_passed" and event["from"] == 0]
+    assert len(prompts) > len(passes)
     assert not any(stands_in(cluster, web) for web in WEBS)
 
 
