@@ -18,8 +18,11 @@ run: .venv/has-requirements
 party: .venv/has-requirements
 	@exec $(BIN)/python manage.py serve --lan $(ARGS)
 
+# Compose names the database's volume after this folder. With that name kept in .env, renaming the folder loses nothing.
 up: .env
-	docker compose up --build --detach --wait
+	@grep -q COMPOSE_PROJECT_NAME= .env || printf '\nCOMPOSE_PROJECT_NAME=%s\n' \
+		"$${COMPOSE_PROJECT_NAME:-$$(basename "$$PWD" | LC_ALL=C tr A-Z a-z | LC_ALL=C tr -cd 'a-z0-9_-' | sed 's/^[_-]*//')}" >> .env
+	TZ="$${TZ:-$$(readlink /etc/localtime | sed 's|.*zoneinfo/||')}" docker compose up --build --detach --wait
 
 # The test is for `make -B`, which remakes files that exist.
 .env:

@@ -10,6 +10,7 @@ x-app: &app
     VATRA_PUBLIC_URL: ${VATRA_PUBLIC_URL:-}
     VATRA_DATABASE_CONNECTIONS: ${VATRA_DATABASE_CONNECTIONS:-}
     VATRA_TIME_ZONE: ${VATRA_TIME_ZONE:-}
+    TZ: ${TZ:-} # this machine's zone, which `make up` passes on for a new database
     VATRA_HTTPS: ${VATRA_HTTPS:-}
     VATRA_PROXIES: ${VATRA_PROXIES:-}
     VATRA_CORS_ORIGINS: ${VATRA_CORS_ORIGINS:-}

@@ -77,12 +77,14 @@ class Client:
     async def guests(self, count: int) -> list[str]:
         return [(await self.post("/guests", body={"display_name": "Bench"}))["token"] for _ in range(count)]
 
-    async def follow(self, game: str, token: str = "", hear: Callable[[bytes], object] = len) -> asyncio.Transport:
+    async def follow(
+        self, game: str, token: str = "", hear: Callable[[bytes], object] = len, query: str = ""
+    ) -> asyncio.Transport:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(PATIENCE_SECONDS):
             while True:
                 transport, stream = await loop.create_connection(lambda: Stream(hear), "127.0.0.1", self._port)
-                transport.write(_request("GET", f"{game}/stream", token))
+                transport.write(_request("GET", f"{game}/stream{query}", token))
                 await stream.settled.wait()
                 if _status(stream.head) == 200:
                     return transport

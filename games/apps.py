@@ -21,16 +21,21 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from games.live.publishing import publish_revocation
+        from games.selectors.codes import find_invitation
         from games.services.account_effects import outdate_games
-        from players import tokens
+        from players import invitations, tokens
 
         post_migrate.connect(make_moderators, sender=self)
         tokens.revoked.connect(outdate_games)
         tokens.revoked.connect(publish_revocation)
+        invitations.looking_up.connect(find_invitation)
 
 
 def make_moderators(using: str, **signal: Any) -> None:
-    """Makes the ready group if it is missing. One that exists keeps the permissions that its operator gave it."""
+    """Makes the ready group if it is missing. One that exists gains only the permissions that this migration creates.
+
+    Its operator cannot have taken those away. This runs before Django's receiver for them, as `auth` is listed later.
+    """
     from django.contrib.auth.management import create_permissions
     from django.contrib.auth.models import Group, Permission
     from django.db import connections, transaction
@@ -39,10 +44,8 @@ def make_moderators(using: str, **signal: Any) -> None:
         return  # only some apps have been migrated
     with transaction.atomic(using):
         group, created = Group.objects.using(using).get_or_create(name=MODERATORS)
-        if not created:
-            return
+        decided = [] if created else list(Permission.objects.using(using).values_list("pk", flat=True))
         for label, codenames in MODERATORS_MAY.items():
-            # Permissions are made after migrating too, app by app, so these may not exist yet.
             create_permissions(apps.get_app_config(label), verbosity=0, using=using)
             permissions = Permission.objects.using(using).filter(content_type__app_label=label, codename__in=codenames)
-            group.permissions.add(*permissions)
+            group.permissions.add(*permissions.exclude(pk__in=decided))

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate, pre_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -7,7 +8,12 @@ class NotificationsConfig(AppConfig):
     verbose_name = _("Notifications")
 
     def ready(self) -> None:
+        from notifications import restores
         from notifications.feed import of_tournaments
+        from notifications.webhooks import deliveries
 
+        pre_migrate.connect(restores.before_migrating, sender=self)
+        post_migrate.connect(restores.after_migrating, sender=self)
+        pre_save.connect(deliveries.start_at_the_feeds_end, sender=self.get_model("Webhook"))
         for signal in of_tournaments.SHAPES:
             signal.connect(of_tournaments.write)

@@ -36,6 +36,9 @@ class FeedEnd(Singleton):
     """The last cursor that was given. Whoever gives more locks this row."""
 
     cursor = models.BigIntegerField(default=0)
+    database_fingerprint = models.CharField(
+        max_length=100, blank=True, help_text="Tells this database from a copy of it. Empty while it is being migrated."
+    )
 
     class Meta:
         default_permissions = ()
@@ -50,13 +53,25 @@ def new_secret() -> str:
 
 
 class Webhook(models.Model):
+    class PauseReason(models.TextChoices):
+        RESTORED = (
+            "restored",
+            _(
+                "This database was restored, copied or moved, so Vatra paused this webhook. "
+                "Resume it only if this is the club's real server."
+            ),
+        )
+        GONE = "gone", _("Its receiver answered 410 Gone to say that it wants no more, so Vatra paused this webhook.")
+
     url = models.CharField(_("Address"), max_length=MAX_URL)
     types = models.JSONField(_("Types"))
     paused = models.BooleanField(
         pgettext_lazy("webhook", "Paused"),
         default=False,
-        help_text=_("Nothing is sent. What it misses is sent when the pause ends."),
+        help_text=_("Nothing is sent. What it missed in the last 30 days is sent when the pause ends."),
     )
+    pause_reason = models.CharField(max_length=8, choices=PauseReason, blank=True, help_text="If Vatra paused it.")
+    throttled_until = models.DateTimeField(null=True, blank=True, help_text="Its receiver asked for a wait.")
     secret = models.CharField(max_length=50, default=new_secret)
     cursor = models.BigIntegerField(default=0, help_text="Entries up to this one have their deliveries.")
     created_at = models.DateTimeField(default=clock.now)

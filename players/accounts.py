@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players import passwords, problems, rates, sign_in_codes, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player, SignInCode, Token
-from vatra_service.api.problems import invalid
+from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
 
@@ -40,9 +40,9 @@ def admit_guest(display_name: str) -> tuple[Player, str]:
 
 
 def sign_in(username: str, password: str) -> tuple[Player, str]:
-    player = Player.objects.named(username).first()
-    # Usernames are public, so there is no need to take as long over an unknown one.
-    if player is None or not player.check_password(password):
+    # An unknown username takes as long as a known one, or the time would tell of a private account.
+    player = Player.objects.named(username).first() or Player(password=passwords.hashed(None))
+    if not player.check_password(password):
         raise problems.BAD_CREDENTIALS(_("Check the username and the password."))
     with transaction.atomic():
         # The hash took a while, and a password changed meanwhile has ended all tokens.
@@ -55,8 +55,10 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
 def sign_in_with_code(code: str) -> tuple[Player, str, bool]:
     """Also says whether staff made the code."""
     if found := sign_in_codes.find(code):
-        player = lock(found.player)
-        if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=True):
+        player = found.player = lock(found.player)
+        if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=not found.is_reusable):
+            if found.by_staff:  # so that whoever else holds the code cannot use it unnoticed
+                _end_sign_ins(player)
             return player, tokens.issue(player, may_set_password=found.by_staff), found.by_staff
     raise problems.BAD_CREDENTIALS(_("That code is wrong, used or too old. Get a new one."))
 
@@ -68,6 +70,7 @@ def update(
     username: str | None = None,
     password: str | None = None,
     current_password: str | None = None,
+    private: bool | None = None,
 ) -> Player:
     changes: dict[str, object] = {"display_name": display_name} if display_name else {}
     renaming = username not in (None, player.username)
@@ -90,11 +93,21 @@ def update(
         if password and (current.guest != player.guest or current.password != player.password):
             raise invalid("current_password", _("The password has just been changed."))
         tokens.require_valid(token_digest)  # the hash took a while
+        if private not in (None, current.private):
+            if current.member and not private:
+                raise NOT_ALLOWED(_("Only staff can make a member's account public."), {"case": "member"})
+            changes["private"] = private
+            note_privacy_change(player)
         Player.objects.filter(pk=player.pk).update(**changes)
-        if password:
-            tokens.revoke_all(player, but=token_digest)
+        if password and not player.guest:
+            _revoke_tokens_and_codes(player, but=token_digest)
             Token.objects.filter(digest=token_digest).update(may_set_password=False)
         return Player.objects.get(pk=player.pk)
+
+
+def note_privacy_change(player: Player) -> None:
+    """As after a revocation, the player's games read the account anew before their followers hear any more."""
+    tokens.note_revocation(player)
 
 
 def require_password(player: Player, password: str | None, field: str) -> None:
@@ -122,19 +135,20 @@ def lock_all(player_ids: set[str]) -> list[Player]:
 def reset_password(player: Player, password: str) -> None:
     player.set_password(password)
     player.save(update_fields=["password"])
-    tokens.revoke_all(player)
+    _revoke_tokens_and_codes(player)
 
 
 @transaction.atomic
 def sign_out_everywhere(player: Player) -> None:
-    tokens.revoke_all(player)
-    Player.objects.filter(pk=player.pk).update(lockouts=F("lockouts") + 1)
+    _end_sign_ins(player)
+    player.sign_in_codes.update(ended=True)
 
 
 def mark_suspended(player: Player) -> None:
-    """The tokens stay, to say why they are refused and to work again after a restoring."""
+    """The tokens and a member's card stay, to say why they are refused and to work again after a restoring."""
     Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now(), lockouts=F("lockouts") + 1)
-    player.sign_in_codes.update(ended=True)
+    codes = player.sign_in_codes.all() if player.has_usable_password() else player.sign_in_codes.filter(by_staff=False)
+    codes.update(ended=True)
     tokens.note_revocation(player)
 
 
@@ -149,7 +163,7 @@ def restore(player: Player) -> None:
 
 
 def anonymise(player: Player) -> None:
-    tokens.revoke_all(player)
+    _revoke_tokens_and_codes(player)
     player.memberships.all().delete()
     player.groups.clear()
     player.user_permissions.clear()
@@ -162,6 +176,17 @@ def anonymise(player: Player) -> None:
         last_login=None,
         erased_at=clock.now(),
     )
+
+
+def _end_sign_ins(player: Player) -> None:
+    """In the API and in the admin."""
+    tokens.revoke_all(player)
+    Player.objects.filter(pk=player.pk).update(lockouts=F("lockouts") + 1)
+
+
+def _revoke_tokens_and_codes(player: Player, but: str | None = None) -> None:
+    tokens.revoke_all(player, but)
+    player.sign_in_codes.update(ended=True)
 
 
 def _is_their_password(player: Player, password: str) -> bool:

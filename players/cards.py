@@ -1,4 +1,4 @@
-"""Staff's sign-in codes for many players at once.
+"""Sign-in codes from staff, for one player or for many at once.
 
 No code is kept. Each is drawn from its place and a ticket that only the asker holds, so that a second click, a reload
 and a later part of a long sheet all show the same ones.
@@ -6,17 +6,21 @@ and a later part of a long sheet all show the same ones.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from random import Random
 from uuid import UUID
 
 from django.utils.crypto import salted_hmac
 
 from players import sign_in_codes
-from players.models import SignInCode
+from players.models import Player, SignInCode
 from players.sign_in_codes import Issued
 from players.tokens import digest_of
 from vatra_service.common import clock, spelled_codes, sql
 from vatra_service.common.pacing import paced
+
+LIFETIME = timedelta(days=365)
+LIFETIME_BESIDE_A_PASSWORD = timedelta(days=30)
 
 
 def codes(ticket: str, places: Iterable[int]) -> list[str]:
@@ -24,16 +28,19 @@ def codes(ticket: str, places: Iterable[int]) -> list[str]:
     return [spelled_codes.draw(sign_in_codes.LENGTH, Random(seed)) for seed in paced(seeds)]
 
 
-def rows(player_ids: Sequence[UUID], drawn: Sequence[str]) -> list[sql.Row]:
-    alike = {"by_staff": True, "ended": False, "expires_at": clock.now() + sign_in_codes.STAFF_LIFETIME}
-    pairs = paced(zip(player_ids, drawn, strict=True))
-    return [{"digest": digest_of(code), "player_id": player_id, **alike} for player_id, code in pairs]
+def row(player_id: UUID, code: str, has_password: bool = False) -> sql.Row:
+    expires_at = clock.now() + (LIFETIME_BESIDE_A_PASSWORD if has_password else LIFETIME)
+    return {"digest": digest_of(code), "player_id": player_id, "by_staff": True, "expires_at": expires_at}
 
 
-def replace(player_ids: Sequence[UUID], ticket: str) -> None:
-    """Ends the players' earlier codes. Needs their locks."""
-    SignInCode.objects.filter(player__in=player_ids, ended=False).update(ended=True)
-    sql.insert(SignInCode, rows(player_ids, codes(ticket, range(len(player_ids)))))
+def replace(players: Sequence[Player], ticket: str) -> bool:
+    """Ends the players' earlier codes, unless the ticket has been used: says whether it did. Needs their locks."""
+    if count(ticket):
+        return False
+    SignInCode.objects.filter(player__in=players, ended=False).update(ended=True)
+    pairs = zip(players, codes(ticket, range(len(players))), strict=True)
+    sql.insert(SignInCode, [row(player.pk, code, player.has_usable_password()) for player, code in pairs])
+    return True
 
 
 def count(ticket: str) -> int:

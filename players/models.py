@@ -59,6 +59,18 @@ class Player(AbstractBaseUser, PermissionsMixin):
     automated = models.BooleanField(
         default=False, db_default=False, editable=False, help_text="A program's account, from the start and for good."
     )
+    member = models.BooleanField(
+        _("Member"),
+        default=False,
+        db_default=False,
+        help_text=_("Belongs to the club: sees the other members, and is matched only with them."),
+    )
+    private = models.BooleanField(
+        _("Private"),
+        default=False,
+        db_default=False,
+        help_text=_("Hidden from everyone but staff, those they play with and, for a member, the other members."),
+    )
     is_staff = models.BooleanField(_("Staff"), default=False, help_text=_("May sign in to the admin."))
     joined_at = models.DateTimeField(_("Joined at"), default=clock.now, db_index=True)
     suspended_at = models.DateTimeField(null=True, blank=True)
@@ -152,11 +164,19 @@ class SignInCode(models.Model):
     digest = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the code, which is not kept.")
     player = models.ForeignKey(Player, models.CASCADE, related_name="sign_in_codes")
     by_staff = models.BooleanField()
+    token = models.ForeignKey(
+        Token, models.CASCADE, null=True, related_name="+", help_text="That made a player's own code, and ends it."
+    )
     expires_at = models.DateTimeField(db_index=True)
     ended = models.BooleanField(default=False, help_text="It has been used, or something has put an end to it.")
 
     def __str__(self) -> str:
         return f"Sign-in code until {self.expires_at:%Y-%m-%d}"
+
+    @property
+    def is_reusable(self) -> bool:
+        """A member who has no password has only their card."""
+        return self.by_staff and not self.player.has_usable_password()
 
 
 class Membership(models.Model):
@@ -179,7 +199,9 @@ class AccessPolicy(Singleton):
     registration = models.BooleanField(_("Registration"), default=True, help_text=_("Anyone may make an account."))
     guests = models.BooleanField(_("Guests"), default=True, help_text=_("Anyone may play without an account."))
     login_required = models.BooleanField(
-        _("Login required"), default=False, help_text=_("Nothing can be read without signing in.")
+        _("Login required"),
+        default=False,
+        help_text=_("Nothing can be read without signing in, and a guest reads only what they are invited to."),
     )
     members_only = models.BooleanField(
         _("Members only"),

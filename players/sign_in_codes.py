@@ -1,4 +1,4 @@
-"""Codes that sign a player in once: their own, for another device, or from staff, in place of a password."""
+"""Codes that sign a player in: their own, for another device, or from staff, in place of a password."""
 
 from datetime import timedelta
 from random import Random
@@ -12,7 +12,6 @@ from players.tokens import digest_of
 from vatra_service.common import clock, spelled_codes
 
 OWN_LIFETIME = timedelta(minutes=10)
-STAFF_LIFETIME = timedelta(days=30)
 LENGTH = 16  # 76 bits
 
 
@@ -22,17 +21,16 @@ class Issued(NamedTuple):
     replayed: bool
 
 
-def issue(player: Player, by_staff: bool = False, request_key: str | None = None) -> Issued:
-    """Needs the player's lock. The code is not kept, so a repeated request draws the same one from its key."""
-    seed = f"{clock.now().date()} {request_key}"  # a code's row outlasts its day, so none is ever made twice
+def issue(player: Player, token_digest: str, request_key: str | None = None) -> Issued:
+    """A player's own. Needs their lock. The code is not kept, so a repeated request draws the same one from its key."""
+    # A code's row outlasts its day, so none is ever made twice.
+    seed = f"{clock.now().date()} {token_digest} {request_key}"
     chance = Random(salted_hmac(__name__, seed, algorithm="sha256").digest()) if request_key else None
     code = spelled_codes.draw(LENGTH, chance)
-    expires_at = clock.now() + (STAFF_LIFETIME if by_staff else OWN_LIFETIME)
-    stored, new = player.sign_in_codes.get_or_create(
-        digest=digest_of(code), defaults={"by_staff": by_staff, "expires_at": expires_at}
-    )
+    own = {"by_staff": False, "token_id": token_digest, "expires_at": clock.now() + OWN_LIFETIME}
+    stored, new = player.sign_in_codes.get_or_create(digest=digest_of(code), defaults=own)
     if new:
-        player.sign_in_codes.exclude(pk=stored.pk).filter(ended=False).update(ended=True)
+        player.sign_in_codes.exclude(pk=stored.pk).filter(by_staff=False, ended=False).update(ended=True)
     return Issued(grouped(code), stored, replayed=not new)
 
 

@@ -5,13 +5,15 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from django.contrib.auth.models import Permission
 from django.db import transaction
-from django.db.models import Exists, F
+from django.db.models import Exists, F, OuterRef, Q
 from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
 from players import problems
 from players.models import AccessPolicy, Player, Scope, Token
+from players.privacy import Clearance, Reader
 from vatra_service.api.problems import OUT_OF_SCOPE
 from vatra_service.common import clock
 from vatra_service.common.batching import Batched
@@ -19,9 +21,17 @@ from vatra_service.common.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
-_PLAYER_FIELDS = ("id", "username", "display_name", "guest", "automated", "joined_at", "suspended_at", "revocations")
+_PLAYER_FIELDS = (  # in the model's order
+    *("is_superuser", "id", "username", "display_name", "guest", "automated", "member", "private", "is_staff"),
+    *("joined_at", "suspended_at", "revocations"),
+)
 
 revoked = Signal()  # with the `player`, in the transaction
+
+
+def _reads_the_feed(through: str) -> Exists:
+    return Exists(Permission.objects.filter(Q((through, OuterRef("player"))), codename="read_feed"))
+
 
 _find = CompiledQuery(
     lambda: Token.objects.filter(Among("digest")).values_list(
@@ -29,6 +39,9 @@ _find = CompiledQuery(
         "last_used_at",
         "scope",
         Exists(AccessPolicy.objects.filter(members_only=True)),
+        Exists(AccessPolicy.objects.filter(login_required=True)),
+        _reads_the_feed("user"),
+        _reads_the_feed("group__user"),
         *(f"player__{name}" for name in _PLAYER_FIELDS),
     )
 )
@@ -39,6 +52,11 @@ class Bearer(NamedTuple):
     digest: str
     shut_out: bool  # a guest, where only members may come in
     scope: str  # empty for a token from signing in, which can do everything
+    clearance: Clearance
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.player.pk, self.clearance)
 
     @property
     def sees_cards(self) -> bool:
@@ -75,23 +93,34 @@ def bearer_of(digest: str) -> Bearer:
     row, now = _look_up(digest), clock.now()
     if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
-    last_used_at, scope, members_only, *fields = row
-    player = Player.from_db("default", _PLAYER_FIELDS, fields)
-    if player.suspended_at:
+    bearer = _bearer(digest, row)
+    if bearer.player.suspended_at:
         raise problems.suspended()
-    if now - last_used_at > _NOTE_USE_EVERY:
+    if now - row[0] > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
-    return Bearer(player, digest, shut_out=player.guest and members_only, scope=scope)
+    return bearer
+
+
+def _bearer(digest: str, row: Sequence[Any]) -> Bearer:
+    _last_used_at, scope, members_only, login_required, own_feed, groups_feed, *fields = row
+    player = Player.from_db("default", _PLAYER_FIELDS, fields)
+    if player.is_staff or player.is_superuser or own_feed or groups_feed:
+        clearance = Clearance.ALL
+    elif player.guest and login_required:
+        clearance = Clearance.NONE
+    else:
+        clearance = Clearance.MEMBERS if player.member else Clearance.PUBLIC
+    return Bearer(player, digest, player.guest and members_only, scope, clearance)
 
 
 def require_valid(digest: str) -> None:
-    if not still_valid([digest]):
+    if not Token.objects.filter(digest=digest, player__suspended_at=None).exists():
         raise problems.bad_token()
 
 
-def still_valid(digests: Collection[str], **also: bool) -> set[str]:
-    tokens = Token.objects.filter(digest__in=digests, player__suspended_at=None, **also)
-    return set(tokens.values_list("digest", flat=True))
+def still_valid(digests: Collection[str]) -> dict[str, Bearer]:
+    bearers = (_bearer(digest, row) for digest, *row in _find(digests))
+    return {bearer.digest: bearer for bearer in bearers if not bearer.player.suspended_at}
 
 
 @transaction.atomic
@@ -102,10 +131,8 @@ def revoke(player: Player, digest: str) -> None:
 
 @transaction.atomic
 def revoke_all(player: Player, but: str | None = None) -> None:
-    """And the codes that would give new ones."""
     note_revocation(player)
     Token.objects.filter(player=player).exclude(digest=but).delete()
-    player.sign_in_codes.update(ended=True)
 
 
 def note_revocation(player: Player) -> None:

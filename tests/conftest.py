@@ -6,6 +6,7 @@ from games.engine import bot_budget, chance
 from games.live import handovers, stream_limits
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
+from tests.support.logs import written  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
 from tests.support.time import SetClock
 from vatra_service.common import clock as server_clock

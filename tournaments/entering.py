@@ -7,11 +7,14 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.rules.commands import FreeSeat
 from games.rules.state import Phase
+from players import rates
+from players.invitations import Invitation
 from players.models import Player
 from players.problems import SHARED_A_GAME
-from tournaments import problems
-from tournaments.models import MOST_ENTRANTS, Entrant, Place, Tournament
+from tournaments import problems, selectors
+from tournaments.models import MOST_ENTRANTS, Entrant, Place, Tournament, TournamentPhase
 from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
+from vatra_service.common import clock
 
 
 def join(tournament: Tournament, player: Player) -> None:
@@ -53,6 +56,16 @@ def remove(tournament: Tournament, player_id: str) -> None:
     _take_out(tournament, entrant, removed=entrant.player_id != tournament.organiser_id)
 
 
+def find_invitation(code: str, **signal: Any) -> Invitation | None:
+    """Needs no lock, as it only decides what a new guest counts against."""
+    tournament = Tournament.objects.filter(code=selectors.read_code(code)).first()
+    if tournament is None:
+        return None
+    taken = tournament.entrants.exclude(left=True, places=None).count()
+    has_room = tournament.phase != TournamentPhase.FINISHED and taken < MOST_ENTRANTS
+    return Invitation(str(tournament.pk), has_room, rates.GUESTS_OF_A_TOURNAMENT)
+
+
 def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
     """For an adoption. The locks keep a round from seating the guest meanwhile."""
     entries = Entrant.objects.filter(player=guest)
@@ -60,6 +73,8 @@ def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
     tournaments = list(theirs.select_for_update(no_key=True))
     if Entrant.objects.filter(player=player, tournament__in=tournaments).exists():
         raise SHARED_A_GAME(_("You and that guest have entered one tournament, so you cannot become one player."))
+    if player.display_name != guest.display_name:
+        entries.update(named_at=clock.now())
     entries.update(player=player)
     for tournament in tournaments:
         tournament.note_change()

@@ -45,7 +45,7 @@ def stream(first: Snapshot, follower: Follower) -> HttpResponse:
                 else:
                     yield KEEP_ALIVE
 
-    return Streamed(opening, frames, on_end=take_a_place(follower))
+    return Streamed(opening, frames, on_end=take_a_place(follower, of_a_tournament=True))
 
 
 def _frame(snapshot: Snapshot, viewer: Viewer) -> bytes:

@@ -1,18 +1,19 @@
 import uuid
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 import msgspec
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from games.models import Game, Outcome, Terms
+from games.models import Game, Hand, Outcome, Terms
 from games.models.choices import known
 from games.models.game import MAX_NAME
 from games.rules.options import Options
+from tournaments.periods import Period
 from vatra_service.common import clock
 
 MOST_ROUNDS = 20
@@ -78,6 +79,7 @@ class Entrant(models.Model):
     agreed_to = models.PositiveIntegerField(default=0, help_text="A revision of the terms.")
     left = models.BooleanField(default=False)
     removed = models.BooleanField(default=False, help_text="By the organiser, so they cannot come back.")
+    named_at = models.DateTimeField(default=clock.now, help_text="Since when they have had their name here.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entrant_enters_once")]
@@ -92,6 +94,7 @@ class RoundTable(models.Model):
     round = models.PositiveSmallIntegerField()
     number = models.PositiveSmallIntegerField()
     scored = models.BooleanField(default=False, help_text="Its game is over.")
+    scored_at = models.DateTimeField(null=True, db_index=True, help_text="When its game finished or was aborted.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "round", "number"], name="table_is_numbered_once")]
@@ -114,6 +117,13 @@ class Place(models.Model):
 
     def __str__(self) -> str:
         return f"Place {self.pk}"
+
+
+def awarded_places(tables: models.QuerySet[RoundTable]) -> models.QuerySet[Place]:
+    """The places at these tables that give points. A round in which no table started gives none."""
+    dealt = Exists(Hand.objects.filter(game=OuterRef("game")))
+    started = RoundTable.objects.filter(dealt, tournament=OuterRef("tournament"), round=OuterRef("round"))
+    return Place.objects.filter(table__in=tables.filter(Exists(started))).exclude(outcome="")
 
 
 class Receipt(models.Model):
@@ -152,10 +162,8 @@ class Season(models.Model):
         return self.name
 
     @property
-    def period(self) -> tuple[datetime, datetime]:
-        """In the club's time zone. The second moment is left out."""
-        return _midnight(self.first_day), _midnight(self.last_day + timedelta(days=1))
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_default_timezone())
+    def period(self) -> Period:
+        """Whole days, in the club's time zone."""
+        zone = timezone.get_default_timezone()
+        since, until = (datetime.combine(day, time.min, zone) for day in (self.first_day, self.last_day + timedelta(1)))
+        return Period(since, until, zone)

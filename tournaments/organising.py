@@ -25,7 +25,7 @@ from games.services import terms
 from players import accounts
 from players.models import AccessPolicy, Player
 from tournaments import problems, scoring, seating, signals
-from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, TournamentPhase
+from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, TournamentPhase, awarded_places
 from tournaments.selectors import CODE_LENGTH, tournaments_of
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock, spelled_codes
@@ -116,6 +116,11 @@ def let_go(player: Player, for_good: bool, **signal: Any) -> None:
             finish(tournament)
 
 
+def note_rename(player: Player, **signal: Any) -> None:
+    """Whoever had the name before keeps it as their label."""
+    Entrant.objects.filter(player=player).update(named_at=clock.now())
+
+
 def forget_old_keys(**signal: Any) -> None:
     Receipt.objects.filter(created_at__lt=clock.now() - KEY_LIFETIME).delete()
 
@@ -149,7 +154,7 @@ def _ready(tournament: Tournament) -> list[Entrant]:
 def _earlier_tables(tournament: Tournament, entrants: list[Entrant]) -> list[list[int]]:
     """Who has played with whom, by their places in `entrants`."""
     number_of, tables = {entrant.pk: number for number, entrant in enumerate(entrants)}, defaultdict(list)
-    played = Place.objects.filter(table__tournament=tournament).exclude(outcome="")
+    played = awarded_places(tournament.tables.all())
     for round_, table, entrant_id in played.values_list("table__round", "table__number", "entrant"):
         if entrant_id in number_of:
             tables[round_, table].append(number_of[entrant_id])

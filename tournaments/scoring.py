@@ -21,7 +21,8 @@ def score_tables(happenings: list[Happening]) -> None:
         if result := fared.get((str(place.table_id), str(place.entrant.player_id))):
             place.outcome, place.slams, place.counted_ms = result
     Place.objects.bulk_update(places, ["outcome", "slams", "counted_ms"])
-    RoundTable.objects.filter(pk__in=game_ids).update(scored=True)
+    tables = [RoundTable(game_id=each.game_id, scored=True, scored_at=each.at) for each in ended]
+    RoundTable.objects.bulk_update(tables, ["scored", "scored_at"])
     for tournament in tournaments:
         conclude(tournament)
 
@@ -41,18 +42,14 @@ _Fared = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: 
 
 def _of_finished_games(game_ids: list[str]) -> _Fared:
     return {
-        (str(game.finish.game_id), str(part.player_id)): (
-            part.outcome,
-            len(part.slams),
-            sum(ms for ms, _ in part.slams),
-        )
+        (str(game.finish.game_id), str(part.player_id)): (part.outcome, len(part.slams), part.counted_ms)
         for game in summarise(list(Finish.objects.filter(game__in=game_ids)))
         for part in game.parts
     }
 
 
 def _of_aborted_games(ended: list[Happening]) -> _Fared:
-    """A point for whoever was there and still playing."""
+    """A point for whoever was there and still playing, which counts once a table of the round has started."""
     return {
         (game_id, str(seat.player_id)): (Outcome.SAFE, 0, 0)
         for game_id, event, state, _ in ended

@@ -14,10 +14,11 @@ from games.rules.options import Options
 from games.rules.state import Phase
 from games.rules.values import Timestamp, Uuid, Value
 from games.selectors.access import Viewer
-from games.selectors.tables import Penalties
+from games.selectors.labels import told_apart
+from games.selectors.tables import Name, Penalties
 from games.selectors.views import Organiser, TermsView
-from tournaments.models import Entrant, Place, Tournament, TournamentPhase
-from tournaments.standings import POINTS, labels_of
+from tournaments.models import Entrant, Place, Tournament, TournamentPhase, awarded_places
+from tournaments.standings import POINTS
 from vatra_service.api.problems import NOT_FOUND, Problem
 from vatra_service.api.shapes import timestamp
 from vatra_service.common import spelled_codes
@@ -36,10 +37,11 @@ class TournamentPlayer(Value, frozen=True):
 
 
 class EntrantView(TournamentPlayer, frozen=True):
-    """Only those who have `agreed` and not `left` are seated."""
+    """Only those who have `agreed` and not `left` are seated. A suspended entrant is not `ranked` in the standings."""
 
     agreed: bool
     left: bool
+    ranked: bool
 
 
 class TablePlayer(TournamentPlayer, frozen=True):
@@ -117,17 +119,11 @@ class Snapshot(NamedTuple):
 
 def snapshot(tournament_id: str | UUID) -> Snapshot:
     tournament = Tournament.objects.select_related("organiser", "terms").get(pk=tournament_id)
-    rows = list(tournament.entrants.select_related("player").order_by("pk"))
-    labels = labels_of((row.player_id, row.player.username, row.player.display_name) for row in rows)
-    named = {row.pk: _named(row, labels[row.player_id]) for row in rows}
-    entrants = [
-        EntrantView(*named[row.pk], row.agreed_to == tournament.revision, row.left or not row.player.is_active)
-        for row in rows
-    ]
-    entries = {each.player_id: YourEntry(each.agreed, each.left, None) for each in entrants}
-    tables, seated = _tables(tournament, named)
+    entrants = _entrants(tournament)
+    entries = {each.player_id: YourEntry(each.agreed, each.left, None) for each in entrants.values()}
+    tables, seated = _tables(tournament, entrants) if tournament.round else ([], set())
     entries |= {each: replace(entries[each], game=game) for game, each in seated if each in entries}
-    return Snapshot(tournament, entrants, tables, entries)
+    return Snapshot(tournament, list(entrants.values()), tables, entries)
 
 
 def tournaments_of(player_id: str) -> QuerySet[Tournament]:
@@ -146,15 +142,29 @@ def no_such_tournament() -> Problem:
     return NOT_FOUND(_("There is no such tournament, or you have not entered it. With its code, add ?code=."))
 
 
-_Named = tuple[str, str | None, str, str, bool]
+def _entrants(tournament: Tournament) -> dict[int, EntrantView]:
+    """By row, in the order of their coming. Each of a hall's phones asks several times, so no model is made."""
+    of_the_player = ("id", "username", "display_name", "automated", "suspended_at", "erased_at")
+    columns = ("pk", "agreed_to", "left", *(f"player__{each}" for each in of_the_player))
+    rows = tournament.entrants.order_by("named_at", "pk").values_list(*columns, named=True)
+    labels = told_apart([Name(row.player__username, row.player__display_name) for row in rows])
+    entrants = {
+        row.pk: EntrantView(
+            player_id=str(row.player__id),
+            username=row.player__username,
+            display_name=row.player__display_name,
+            label=label,
+            automated=row.player__automated,
+            agreed=row.agreed_to == tournament.revision,
+            left=row.left or bool(row.player__suspended_at or row.player__erased_at),
+            ranked=row.player__suspended_at is None,
+        )
+        for row, label in zip(rows, labels, strict=True)
+    }
+    return dict(sorted(entrants.items()))
 
 
-def _named(entrant: Entrant, label: str) -> _Named:
-    player = entrant.player
-    return str(player.pk), player.username, player.display_name, label, player.automated
-
-
-def _tables(tournament: Tournament, named: dict[int, _Named]) -> tuple[list[TableView], set[tuple[str, str]]]:
+def _tables(tournament: Tournament, entrants: dict[int, EntrantView]) -> tuple[list[TableView], set[tuple[str, str]]]:
     """The current round's, and the pairs of a game and a player who has a seat in it."""
     current = tournament.tables.filter(round=tournament.round)
     seated, agreed = (
@@ -165,9 +175,12 @@ def _tables(tournament: Tournament, named: dict[int, _Named]) -> tuple[list[Tabl
         for rows in (Seat.objects, Agreement.objects)
     )
     present, players = seated & agreed, defaultdict(list)
-    places = Place.objects.filter(table__in=current, entrant__in=named).order_by("pk")
-    for game, entrant, outcome in places.values_list("table", "entrant", "outcome"):
-        points = POINTS[Outcome(outcome)] if outcome else None
-        players[game].append(TablePlayer(*named[entrant], (str(game), named[entrant][0]) in present, points))
+    places = Place.objects.filter(table__in=current).order_by("pk")
+    outcomes = dict(awarded_places(current).values_list("entrant", "outcome"))
+    for game, entrant in places.values_list("table", "entrant"):
+        if each := entrants.get(entrant):  # or they entered and were seated between these queries
+            points = POINTS[Outcome(outcomes[entrant])] if entrant in outcomes else None
+            named = each.player_id, each.username, each.display_name, each.label, each.automated
+            players[game].append(TablePlayer(*named, (str(game), each.player_id) in present, points))
     rows = current.order_by("number").values_list("number", "game", "game__phase")
     return [TableView(number, str(game), Phase(phase), players[game]) for number, game, phase in rows], seated

@@ -1,31 +1,43 @@
 """Points: 2 for a game's winner, none for its loser and 1 for everyone else, so that any table averages 1."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from functools import lru_cache
+from collections.abc import Container, Iterable, Sequence
+from enum import StrEnum
+from itertools import zip_longest
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
-from games.models import Appearance, Outcome
+from games.models import Appearance, Outcome, Seat
 from games.selectors.labels import told_apart
 from games.selectors.tables import Name
+from games.stats import histories
 from players.api.shapes import PlayerView, player_view
 from players.models import Player
-from tournaments.models import Place, Tournament
+from players.privacy import Reader
+from tournaments.models import RoundTable, Tournament, awarded_places
+from tournaments.periods import Period
 from vatra_service.api.shapes import Shape
 
 POINTS = {Outcome.WON: 2, Outcome.SAFE: 1, Outcome.LOST: 0}
 _NAMES = ("player__username", "player__display_name")
-_NEVER_RACED = 2**62  # comes after every time
+_ENTRANT = "entrant__player_id"
+_BEFORE_ANY_TIME, _AFTER_ANY_TIME = -1, 2**62
 
-_told_apart = lru_cache(maxsize=32)(told_apart)  # hundreds of phones ask about the same names
+Merit = tuple[int, int, int, int, int]  # the points, then a figure for each `TieBreak`. The lower, the better
+
+
+class TieBreak(StrEnum):
+    PLAYED = "played"
+    LOSSES = "losses"
+    WINS = "wins"
+    TIME = "time"
 
 
 class PointsStanding(Shape, frozen=True):
-    """Ties go to fewer losses, then to the lower mean time. Players who are still level share a rank.
+    """Ties in points go to those who have played, then fewer losses, more wins, and the lower mean time.
 
+    `decided_by` is which of those put this row above the next. Players who are still level share a rank.
     In a tournament, `label` tells apart entrants whose names look alike. Elsewhere it is the display name.
     """
 
@@ -37,6 +49,7 @@ class PointsStanding(Shape, frozen=True):
     wins: int
     losses: int
     mean_counted_ms: int | None
+    decided_by: TieBreak | None
 
 
 class Score(NamedTuple):
@@ -56,40 +69,74 @@ class Score(NamedTuple):
         return round(self.counted_ms / self.slams) if self.slams else None
 
     @property
-    def merit(self) -> tuple[int, int, int]:
-        """The lower, the better."""
-        return -self.points, self.losses, _NEVER_RACED if self.mean_counted_ms is None else self.mean_counted_ms
+    def merit(self) -> Merit:
+        ms = self.mean_counted_ms
+        if ms is None:  # a winner who called every Fire had no race to run, while a loser missed theirs
+            ms = _BEFORE_ANY_TIME if self.wins and not self.losses else _AFTER_ANY_TIME
+        return -self.points, int(not self.games), self.losses, -self.wins, ms
+
+    def key(self) -> tuple[int, ...]:
+        return *self.merit, self.player_id.int >> 65
+
+    def plus(self, other: "Score") -> "Score":
+        return Score(self.player_id, *(own + theirs for own, theirs in zip(self[1:], other[1:], strict=True)))
 
 
 class Ranked(NamedTuple):
     rank: int
     score: Score
+    decided_by: TieBreak | None
     label: str | None = None
 
     def key(self) -> tuple[int, ...]:
-        return *self.score.merit, self.score.player_id.int >> 65
+        return self.score.key()
 
 
-def of_period(since: datetime | None, until: datetime | None) -> list[Ranked]:
-    """Over the rated games that finished then. Like the leaderboard, it leaves out the suspended and the erased."""
-    bounds = {"finished_at__gte": since, "finished_at__lt": until}
-    lines = Appearance.objects.filter(rating__isnull=False, **{name: at for name, at in bounds.items() if at})
+def of_period(period: Period, reader: Reader) -> list[Ranked]:
+    """Over what tournaments awarded then, and the other rated games that finished then.
+
+    Like the leaderboard, it leaves out guests, programs, the suspended and the erased, and skips the ranks of the
+    accounts that the reader may not know of.
+    """
+    own_seats = Seat.objects.filter(player__pk=reader.player_id) if reader.player_id else Seat.objects.none()
+    sat_in = Q(game__in=own_seats.values("game"))
+    at_a_tournament = Exists(RoundTable.objects.filter(game=OuterRef("game")))
+    lines = Appearance.objects.filter(
+        period.counts("finished_at", known=histories.open_to(reader)), ~at_a_tournament, rating__isnull=False
+    )
+    # Or a member could enter as a guest, and sign in only on a good night.
+    adopted = Exists(Seat.objects.filter(game=OuterRef("table"), player=OuterRef("entrant__player"), adopted=True))
+    places = awarded_places(RoundTable.objects.filter(period.counts("scored_at", known=sat_in))).filter(~adopted)
+    scores = {score.player_id: score for score in _scores(lines, "player_id")}
+    for score in _scores(places.filter(entrant__player__guest=False, entrant__player__automated=False), _ENTRANT):
+        scores[score.player_id] = score.plus(scores.get(score.player_id, Score(score.player_id)))
     gone = set(Player.objects.exclude(erased_at=None, suspended_at=None).values_list("id", flat=True))
-    return _ranked(score for score in _scores(lines, "player_id") if score.player_id not in gone)
+    hidden = set(Player.objects.filter(reader.hidden()).values_list("id", flat=True))
+    return rank((score for score in scores.values() if score.player_id not in gone), hidden)
 
 
 def of_tournament(tournament: Tournament) -> list[Ranked]:
-    labels = labels_of(tournament.entrants.order_by("pk").values_list("player", *_NAMES))
-    places = Place.objects.filter(table__tournament=tournament).exclude(outcome="")
-    scores = {score.player_id: score for score in _scores(places, "entrant__player_id")}
-    everyone = _ranked(scores.get(player_id, Score(player_id)) for player_id in labels)
+    """Every entrant but the suspended."""
+    rows = tournament.entrants.order_by("named_at", "pk").values_list("player", *_NAMES)
+    names = {player_id: Name(*name) for player_id, *name in rows}
+    labels = dict(zip(names, told_apart(list(names.values())), strict=True))
+    suspended = set(tournament.entrants.exclude(player__suspended_at=None).values_list("player", flat=True))
+    scores = {score.player_id: score for score in _scores(awarded_places(tournament.tables.all()), _ENTRANT)}
+    everyone = rank(scores.get(player_id, Score(player_id)) for player_id in labels if player_id not in suspended)
     return [each._replace(label=labels[each.score.player_id]) for each in everyone]
 
 
-def labels_of(entrants: Iterable[tuple[UUID, str | None, str]]) -> dict[UUID, str]:
-    """From each one's id, username and display name."""
-    names = {player_id: Name(username, display_name) for player_id, username, display_name in entrants}
-    return dict(zip(names, _told_apart(tuple(names.values())), strict=True))
+def rank(scores: Iterable[Score], hidden: Container[UUID] = ()) -> list[Ranked]:
+    """The `hidden` players take their ranks but get no row, and no tie-break tells of their scores."""
+    in_order = sorted(scores, key=Score.key)
+    ranks: dict[Merit, int] = {}
+    for place, score in enumerate(in_order, start=1):
+        ranks.setdefault(score.merit, place)
+    listed = [score for score in in_order if score.player_id not in hidden]
+    return [
+        Ranked(ranks[score.merit], score, below and _tie_break(score, below))
+        for score, below in zip_longest(listed, listed[1:])
+    ]
 
 
 def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
@@ -104,8 +151,9 @@ def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
             score.wins,
             score.losses,
             score.mean_counted_ms,
+            decided_by,
         )
-        for rank, score, label in standings
+        for rank, score, decided_by, label in standings
         if (player := players.get(score.player_id))  # a guest can be adopted meanwhile
     ]
 
@@ -121,9 +169,6 @@ def _scores(lines: QuerySet[Any], player: str) -> list[Score]:
     return [Score(*row) for row in totals]
 
 
-def _ranked(scores: Iterable[Score]) -> list[Ranked]:
-    in_order = sorted((Ranked(0, score) for score in scores), key=Ranked.key)
-    ranks: dict[tuple[int, int, int], int] = {}
-    return [
-        Ranked(ranks.setdefault(score.merit, place), score) for place, (_, score, _) in enumerate(in_order, start=1)
-    ]
+def _tie_break(above: Score, below: Score) -> TieBreak | None:
+    steps = zip((None, *TieBreak), above.merit, below.merit, strict=True)
+    return next((step for step, own, other in steps if own != other), None)

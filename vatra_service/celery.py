@@ -3,6 +3,7 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
+from django.core.management import CommandError
 from kombu.transport.redis import QoS
 
 from vatra_service.common import redis
@@ -70,3 +71,13 @@ def keep_collections_short(**_: Any) -> None:
 def require_redis(**_: Any) -> None:
     if not settings.REDIS_URL:
         raise SystemExit("Error: set REDIS_URL to use Celery. Without it, `serve` runs the timers itself.")
+
+
+@signals.worker_init.connect
+def require_this_versions_database(**_: Any) -> None:
+    from vatra_service.management import preconditions  # which needs Django to be set up
+
+    try:
+        preconditions.check_for_the_worker()
+    except CommandError as error:
+        raise SystemExit(f"Error: {error}") from None  # Celery would log any other exception, and carry on

@@ -2,29 +2,49 @@ import os
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
+from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-from django.db import OperationalError, ProgrammingError
+from django.core.management import BaseCommand, ManagementUtility
+from django.db import DatabaseError
 
-from vatra_service.environment import CHECKOUT
+from vatra_service import __version__, environment
+
+
+class Commands(ManagementUtility):
+    """Puts every command, Django's own too, behind the checks of its database."""
+
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        from vatra_service.management import preconditions  # which needs Django to be set up
+
+        command = super().fetch_command(subcommand)
+        execute = command.execute
+
+        def checked_execute(*args: Any, **options: Any) -> Any:
+            preconditions.check(subcommand)
+            return execute(*args, **options)
+
+        vars(command).update(execute=checked_execute, get_version=lambda: __version__)
+        return command
 
 
 def main() -> None:
     arguments = _without_env_file(sys.argv[1:])
+    if arguments[:1] in (["--version"], ["version"]):
+        print(__version__)
+        return
     settings_module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
     try:
         # Left to Django, a bad setting would be reported as an unknown command.
         import_module(settings_module)
+        Commands([sys.argv[0], *arguments]).execute()
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
-    try:
-        execute_from_command_line([sys.argv[0], *arguments])
-    except (OperationalError, ProgrammingError) as error:
+    except DatabaseError as error:
         if "--traceback" in arguments:
             raise
         cause = str(error).splitlines()[0]
-        sys.exit(f"Error: Cannot use the database ({cause}). Check DATABASE_URL, and that `serve` has run once.")
+        sys.exit(f"Error: Cannot use the database ({cause}). Check DATABASE_URL or VATRA_DATA_DIR.")
 
 
 def _without_env_file(arguments: list[str]) -> list[str]:
@@ -34,8 +54,6 @@ def _without_env_file(arguments: list[str]) -> list[str]:
     options, others = parser.parse_known_args(arguments)
     if options.env_file:
         os.environ["VATRA_ENV_FILE"] = options.env_file
-    elif "VATRA_ENV_FILE" not in os.environ and (CHECKOUT / ".env").exists():
-        print(
-            "Note: .env is for Docker Compose, and was not read. To use it here, add --env-file .env", file=sys.stderr
-        )
+    elif environment.unread_file():
+        print("Note: .env was not read. To use it here, add --env-file .env", file=sys.stderr)
     return others

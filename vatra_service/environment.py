@@ -1,19 +1,18 @@
 """Reads the operator's settings, and explains a bad one in a line."""
 
-import contextlib
 import os
 import re
-import secrets
-import tempfile
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import SimpleLazyObject
 from dotenv.parser import parse_stream
 
+from vatra_service import private_files
 from vatra_service.common import zones
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -37,6 +36,28 @@ def read_file(name: str) -> None:
             raise ImproperlyConfigured(f"Line {line.original.line} of {path} must read NAME=value.")
         if line.key:
             os.environ.setdefault(line.key, line.value or "")
+
+
+def unread_file() -> Path | None:
+    """The checkout's `.env`, if the operator has named no file of settings."""
+    path = CHECKOUT / ".env"
+    return path if "VATRA_ENV_FILE" not in os.environ and path.is_file() else None
+
+
+def names_a_database() -> bool:
+    return bool(text("DATABASE_URL") or text("VATRA_DATA_DIR"))
+
+
+def database_is_in_doubt() -> bool:
+    """The default database would be used, although an unread `.env` is for another one."""
+    if names_a_database() or not (path := unread_file()):
+        return False
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            names = {line.key for line in parse_stream(file) if line.value}
+    except (OSError, UnicodeError):
+        return True
+    return bool(names & {"DATABASE_URL", "VATRA_DATA_DIR", "POSTGRES_PASSWORD"})
 
 
 def text(name: str) -> str:
@@ -63,10 +84,21 @@ def number(name: str, default: int, most: int, least: int = 0) -> int:
 
 def time_zone(name: str) -> str:
     if not (value := text(name)):
-        return "UTC"
+        return ""
     if zone := zones.named(value):
         return zone.key
     raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Zagreb, not {value!r}.")
+
+
+def proxies(name: str, https: bool) -> int:
+    """Vatra speaks no TLS itself, so a site on HTTPS has a proxy. Uncounted, it would be every caller's address."""
+    count = number(name, default=int(https), most=9)
+    if https and not count:
+        raise ImproperlyConfigured(
+            f"{name} cannot be 0 with VATRA_HTTPS or an https VATRA_PUBLIC_URL, as all callers would share the "
+            "proxy's rate limits. Remove it, or set it to the number of proxies."
+        )
+    return count
 
 
 def origins(name: str) -> list[str]:
@@ -110,13 +142,7 @@ def redis_url() -> str:
 def data_dir() -> Path:
     in_checkout = (CHECKOUT / "manage.py").exists()
     default = CHECKOUT / "data" if in_checkout else Path.home() / ".local/share/vatra"
-    folder = Path(text("VATRA_DATA_DIR") or default).expanduser()
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise ImproperlyConfigured(f"VATRA_DATA_DIR: cannot write in {folder} ({error.strerror}).") from error
-    return folder
+    return Path(text("VATRA_DATA_DIR") or default).expanduser().absolute()
 
 
 def database() -> dict[str, Any]:
@@ -163,12 +189,12 @@ def secret_key(database_engine: str) -> str:
         return key
     if "sqlite" not in database_engine:
         raise ImproperlyConfigured("SECRET_KEY must be set with PostgreSQL, to the same long random text everywhere.")
-    path = data_dir() / "secret_key"
-    if not path.exists():
-        # Linking publishes a whole key or none, also when two processes start together.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, path)
-    return path.read_text().strip()
+    # Lazy, so that a command that signs nothing makes no data folder.
+    return cast(str, SimpleLazyObject(_generated_key))
+
+
+def _generated_key() -> str:
+    try:
+        return private_files.secret_key(data_dir() / "secret_key")
+    except OSError as error:
+        raise ImproperlyConfigured(f"VATRA_DATA_DIR: cannot write in {data_dir()} ({error.strerror}).") from error

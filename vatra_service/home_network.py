@@ -5,11 +5,14 @@ import ifaddr
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "tun", "utun", "wg", "tailscale")
 
 
-def address() -> str | None:
-    """Where phones in the same room most likely reach this machine."""
+def address(preferred: str | None = None) -> str | None:
+    """Where phones in the same room most likely reach this machine: `preferred`, if that is one of its addresses."""
+    adapters = list(ifaddr.get_adapters())
+    if any(each.ip == preferred for adapter in adapters for each in adapter.ips):
+        return preferred
     candidates = [
         IPv4Address(each.ip)
-        for adapter in ifaddr.get_adapters()
+        for adapter in adapters
         if not adapter.name.startswith(_VIRTUAL)
         for each in adapter.ips
         if each.is_IPv4

@@ -24,9 +24,6 @@ def _trace(exc_info: Any) -> str:
 
 def _without_quotes(_logger: object, _level: str, line: EventDict) -> EventDict:
     """A library that reports an error may quote its text, or a path that holds a game's code."""
-    if line.get("logger") == "django.security.DisallowedHost":
-        advice = "A request named a host that is not in ALLOWED_HOSTS."
-        return {**line, "event": "unknown_host", "level": "warning", "detail": advice, "exc_info": None}
     return {**line, "event": "unhandled_error"} if line.get("exc_info") else line
 
 
@@ -64,6 +61,7 @@ def configure(log_requests: bool) -> dict[str, Any]:
         "loggers": {
             "django": {"handlers": [], "level": "ERROR"},
             "django.request": {"filters": [_has_a_trace]},  # its other lines are a status and a path
+            "django.security": {"level": "CRITICAL"},  # its errors are a client's, which `api.errors` answers and logs
             **{package: {"level": "INFO"} for package in ("games", "notifications", "players", "vatra_service")},
             "vatra_service.api.observing": {"level": "INFO" if log_requests else "WARNING"},
         },

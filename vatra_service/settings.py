@@ -2,10 +2,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
 from vatra_service import __version__, environment, logs
-from vatra_service.common import languages
+from vatra_service.common import languages, zones
 
 # What operators set. docs/configuration.md describes each.
 
@@ -18,12 +17,14 @@ REDIS_URL = environment.redis_url()
 PUBLIC_URL = environment.url("VATRA_PUBLIC_URL", "https", "http").rstrip("/")
 THROTTLE = environment.switch("VATRA_THROTTLE", default=True)
 METRICS_TOKEN = environment.text("VATRA_METRICS_TOKEN")
-PROXIES = environment.number("VATRA_PROXIES", default=0, most=9)
 HTTPS = environment.switch("VATRA_HTTPS", default=False)
+PROXIES = environment.proxies("VATRA_PROXIES", https=HTTPS or urlsplit(PUBLIC_URL).scheme == "https")
 CORS_ORIGINS = environment.origins("VATRA_CORS_ORIGINS")
 WEBHOOKS = environment.switch("VATRA_WEBHOOKS", default=True)
 PRIVATE_WEBHOOKS = environment.switch("VATRA_PRIVATE_WEBHOOKS", default=False)
-TIME_ZONE = environment.time_zone("VATRA_TIME_ZONE")
+CHOSEN_TIME_ZONE = environment.time_zone("VATRA_TIME_ZONE")
+MACHINE_TIME_ZONE = zones.of_this_machine()  # read here, as Django is about to overwrite TZ
+TIME_ZONE = CHOSEN_TIME_ZONE or "UTC"  # until management/time_zone.py has read the database's own
 LOGGING = logs.configure(log_requests=environment.switch("VATRA_LOG_REQUESTS", default=True))
 ALLOWED_HOSTS = [
     "localhost",
@@ -43,6 +44,9 @@ GAME_FOLLOW_UPS = (
     "games.engine.history.keep_seats",
     "games.engine.history.record_bans",
     "games.services.lobby.admit",
+    "games.services.lobby.note_who_opened",
+    "games.services.lobby.note_members_who_left",
+    "games.services.quick_match.keep_members_apart",
     "games.services.policy.hold_the_start_to_it",
     "games.engine.history.end_hands",
     "games.engine.history.record_punishments",
@@ -132,10 +136,9 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else No
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = 365 * 86_400 if HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+# HSTS for subdomains, and preloading, bind other sites and are hard to undo. Only the domain's owner may ask for them.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-if HTTPS and not PROXIES:
-    raise ImproperlyConfigured("VATRA_HTTPS needs a proxy that speaks TLS in front of Vatra: set VATRA_PROXIES=1.")
 
 # The API
 

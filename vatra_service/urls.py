@@ -4,12 +4,14 @@ from django.urls import URLPattern, URLResolver, include, path, re_path, registe
 from games.api.metrics import Metrics
 from notifications.api import Feed
 from players import admin_login
-from vatra_service.api import reference
+from vatra_service.api import errors, reference
 from vatra_service.api.converters import AnyCaseUuid
 from vatra_service.api.views import UnknownRoute
 from vatra_service.server import health
 
 register_converter(AnyCaseUuid, "id")
+
+handler400 = errors.bad_request
 
 api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),

@@ -1,5 +1,6 @@
 """What staff can do to an account besides editing it. Each task has a page that asks first."""
 
+import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from uuid import UUID
@@ -15,8 +16,9 @@ from django_stubs_ext import StrPromise
 
 from games.admin.account_forms import NewPassword
 from games.services import account_effects
-from players import accounts, sign_in_codes
+from players import accounts, cards
 from players.models import Player
+from players.sign_in_codes import Issued
 from vatra_service.common import sql
 
 
@@ -31,21 +33,42 @@ class Task:
     locks_out: bool = False  # so nobody may do it to themselves
     gives_access: bool = False  # so nobody may do it to an opponent
     result_page: str | None = None  # a template that is given what `run` returned
+    was_done: Callable[[Player, forms.Form], bool] = lambda player, form: False  # by this very form, as on a reload
 
 
 class Certainty(forms.Form):
     certain = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
+class NewCard(forms.Form):
+    """A reload sends the same `nonce`, and so shows the same code."""
+
+    nonce = forms.CharField(min_length=32, initial=secrets.token_hex, widget=forms.HiddenInput)
+
+
+def _ticket(player: Player, form: forms.Form) -> str:
+    return f"{player.pk} {form.cleaned_data['nonce']}"
+
+
+def _give_a_code(player: Player, form: forms.Form) -> list[Issued]:
+    cards.replace([player], _ticket(player, form))
+    return cards.working(_ticket(player, form), range(1))
+
+
 TASKS = {
     "code": Task(
         _("Give a sign-in code"),
-        _("The code signs the player in once, within 30 days, and lets them choose a new password."),
+        _(
+            "The code signs the player in and lets them choose a new password. Their earlier codes stop working, "
+            "and using this one signs them out everywhere else."
+        ),
         gettext_noop("Gave a sign-in code."),
-        lambda player, form: sign_in_codes.issue(player, by_staff=True),
+        _give_a_code,
         applies_to=lambda player: not player.guest and player.is_active,
+        form=NewCard,
         gives_access=True,
         result_page="admin/players/player/code.html",
+        was_done=lambda player, form: bool(cards.count(_ticket(player, form))),
     ),
     "password": Task(
         _("Reset password"),
@@ -58,13 +81,19 @@ TASKS = {
     ),
     "revoke": Task(
         _("Revoke tokens"),
-        _("The player is signed out everywhere. A guest has no password, and so cannot come back to this account."),
+        _(
+            "The player is signed out everywhere, and their card stops working. "
+            "A guest has no password, and so cannot come back to this account."
+        ),
         gettext_noop("Revoked all tokens."),
         lambda player, form: accounts.sign_out_everywhere(player),
     ),
     "suspend": Task(
         _("Suspend"),
-        _("The player leaves their open games and owes nothing for losing them. They cannot sign in until restored."),
+        _(
+            "The player leaves their open games, and cannot sign in until restored. They owe nothing for a game that"
+            " they lose from now on. What they have already lost stays owed, even if its cards are yet to be drawn."
+        ),
         gettext_noop("Suspended the account."),
         lambda player, form: account_effects.suspend(player),
         applies_to=lambda player: player.suspended_at is None,

@@ -13,9 +13,10 @@ from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
 from games.models.formats import UNREADABLE
 from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
-from games.rules.state import LossReason, VoidReason
+from games.rules.state import LossReason, Result, VoidReason
+from games.rules.visibility import punishment_view
 from games.selectors import tables
-from games.selectors.hands import ended_hands
+from games.selectors.hands import ended_hands, result_of
 from games.selectors.labels import labels
 
 
@@ -26,6 +27,7 @@ class Announced(NamedTuple):
     options: dict[str, object]
     commitment: str | None
     labels: dict[int, str]
+    loser_by_chance: bool
 
 
 class HandRecord(NamedTuple):
@@ -81,24 +83,31 @@ def _announced(game: Game) -> Announced | None:
     except UNREADABLE:
         return None
     state = table.state
-    commitment = state.punishment.commitment if state.punishment else None
-    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table))
+    drawn = punishment_view(state)
+    commitment, by_chance = (drawn.commitment, drawn.by_chance) if drawn else (None, False)
+    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table), by_chance)
 
 
 def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
     verdict, reactions = _("Void: nobody lost."), []
     if hand.void_reason == VoidReason.OUTAGE:
         verdict = _("Void: the server's trouble left doubt about who was slowest, so nobody lost.")
-    if result := getattr(hand, "result", None):
-        if result.reason == LossReason.MISSED:
-            verdict = _("%(winner)s called Fire. %(loser)s missed the slam and lost.")
-        else:
-            verdict = _("%(winner)s called Fire. %(loser)s slammed last and lost.")
-        verdict %= {"winner": names[result.winner], "loser": names[result.loser]}
-        reactions = [(names[reaction.seat], reaction) for reaction in result.reactions.all()]
+    if result := result_of(hand):
+        verdict = _verdict(result) % {"winner": names[result.winner], "loser": names[result.loser]}
+        reactions = [(names[reaction.seat], reaction) for reaction in hand.result.reactions.all()]
     deal = [(names[seat], cards) for seat, cards in enumerate(hand.deal)]
     passes = [(names[each.giver], names[each.receiver], each) for each in hand.passes.all()]
     return HandRecord(hand, names[hand.dealer], deal, passes, verdict, reactions)
+
+
+def _verdict(result: Result) -> str:
+    if result.reason is LossReason.MISSED and result.by_chance:
+        return _("%(winner)s called Fire. Several missed the slam, and chance picked %(loser)s to lose.")
+    if result.reason is LossReason.MISSED:
+        return _("%(winner)s called Fire. %(loser)s missed the slam and lost.")
+    if result.by_chance:
+        return _("%(winner)s called Fire. Several were equally slow, and chance picked %(loser)s to lose.")
+    return _("%(winner)s called Fire. %(loser)s slammed last and lost.")
 
 
 def _checked(punishment: Punishment, announced: Announced | None, names: dict[int, str]) -> Draw:

@@ -39,6 +39,7 @@ from players.models import Player
 from vatra_service.api.problems import Problem
 
 _NAMES = ("username", "display_name")
+_PRIVACY = ("member", "private")
 _POWERS = ("is_staff", "is_superuser", "groups")
 _FACTS = ("standing", "joined_at", "id")
 
@@ -62,6 +63,7 @@ class Standing(ChoiceFilter):
         "erased": (_("Erased"), Q(erased_at__isnull=False)),
         "suspended": (_("Suspended"), Q(suspended_at__isnull=False, erased_at=None)),
         "staff": (_("Staff"), Q(is_staff=True)),
+        "member": (_("Member"), Q(member=True, erased_at=None)),
         "guest": (_("Guest"), Q(guest=True, erased_at=None)),
     }
 
@@ -86,7 +88,9 @@ class Players(Records):
     def standing(self, player: Player) -> StrPromise:
         if not player.is_active:
             return _("Erased") if player.erased_at else _("Suspended")
-        return _("Staff") if player.is_staff else _("Guest") if player.guest else _("Registered")
+        if player.is_staff:
+            return _("Staff")
+        return _("Guest") if player.guest else _("Member") if player.member else _("Registered")
 
     @admin.display(description=_("Records"))
     def records(self, player: Player) -> str:
@@ -115,7 +119,8 @@ class Players(Records):
         if obj.erased_at:
             return [(None, {"fields": _FACTS})]
         feed = ("user_permissions",) if _is_owner(request) else ()
-        account = (None, {"fields": (*_NAMES, "records", *_FACTS, *feed)})
+        privacy = ("private",) if obj.guest else _PRIVACY
+        account = (None, {"fields": (*_NAMES, *privacy, "records", *_FACTS, *feed)})
         return [account, (_("Staff"), {"fields": _POWERS})] if _is_owner(request) and not obj.guest else [account]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> tuple[str, ...]:
@@ -146,7 +151,10 @@ class Players(Records):
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         if not change:
             obj.set_password(form.cleaned_data["new_password"])
+            obj.member = obj.private = True
         obj.save()
+        if set(_PRIVACY) & set(form.changed_data):
+            accounts.note_privacy_change(obj)
         if {*_POWERS, "user_permissions"} & set(form.changed_data):
             accounts.end_recovery(obj)
         if change and set(_NAMES) & set(form.changed_data):
@@ -202,8 +210,9 @@ class Players(Records):
                 context = self.admin_site.each_context(request) | page
                 if not form.is_valid():
                     return TemplateResponse(request, "admin/players/player/task.html", context)
+                if not task.was_done(player, form):
+                    log_account(request, player, CHANGE, task.done)
                 result = task.run(player, form)
-                log_account(request, player, CHANGE, task.done)
         except Problem as problem:
             messages.error(request, problem.details.detail)
             return back
@@ -227,10 +236,8 @@ class Players(Records):
             opponents = _opponents(request)
             players = [each for each in locked if self._may(request, task, each) and each.pk not in opponents]
             players.sort(key=lambda each: (names.plain_username(each.display_name), each.username))
-            if "nonce" in request.POST and not cards.count(card_sheets.own(request, ticket)):
-                ids = [player.pk for player in players]
-                cards.replace(ids, card_sheets.own(request, ticket))
-                log_accounts(request, ids, CHANGE, task.done)()
+            if "nonce" in request.POST and cards.replace(players, card_sheets.own(request, ticket)):
+                log_accounts(request, [player.pk for player in players], CHANGE, task.done)()
         if left_out := [str(player) for player in locked if player not in players]:
             why = _(
                 "No card for: %(names)s. Guests, suspended players and those in an unfinished game with you get none, "

@@ -37,7 +37,8 @@ class PolicyOnAccess(Policy):
 
     @admin.display(description=_("As saved"))
     def who_gets_in(self, policy: AccessPolicy) -> str:
-        reading = _("Only those who are signed in can read.") if policy.login_required else _("Anyone can read.")
+        closed = _("Only people with an account can read more than their own games.")
+        reading = closed if policy.login_required else _("Anyone can read about the accounts that are not private.")
         return f"{_who_plays(policy)} {reading}"
 
 
@@ -45,7 +46,7 @@ def _who_plays(policy: AccessPolicy) -> StrPromise:
     if policy.admits_guests:
         if policy.registration:
             return _("Anyone can play, as a guest or with an account that they make.")
-        return _("Anyone can play as a guest, and so sign in. Only staff make accounts.")
+        return _("Anyone can play as a guest. Only staff make accounts.")
     if policy.members_only:
         if policy.registration:
             return _("Anyone can make an account and play. Guests cannot.")

@@ -37,12 +37,17 @@ class Me(ApiView):
         "Change your account",
         answer=PlayerView,
         body=AccountChanges,
-        refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN],
+        refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN, NOT_ALLOWED],
     )
     def patch(self, request: Request) -> Response:
-        """A guest who sets a username and a password becomes a full player. A new password ends all other tokens."""
+        """A guest who sets a username and a password becomes a full player, and keeps their other tokens.
+
+        Any other new password ends all other tokens, and a member's card.
+        """
         changes = self.body(AccountChanges)
         before = caller(request)
+        if before.guest and "username" in changes:  # as limited as any other way to register, or to guess usernames
+            rates.NEW_PLAYERS.take(client_address(request))
         player = accounts.update(before, token_digest(request), **changes)
         if (player.username, player.display_name) != (before.username, before.display_name):
             charge(request, account_effects.announce_rename(player, player.display_name != before.display_name))

@@ -16,7 +16,7 @@ from games.selectors import access, codes
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
 from games.selectors.views import game_view
-from players.api.authentication import caller_id, optional_bearer
+from players.api.authentication import optional_bearer
 from players.api.permissions import Finishing
 from players.models import Scope
 from vatra_service.api.handoff import Work
@@ -41,8 +41,10 @@ class GameRoute(ApiView):
         request, bearer = self.request, optional_bearer(self.request)
         code = request.query_params.get("code") if request.META.get("QUERY_STRING") else None
         code = self.read_code(code) if code else None
-        viewer = Viewer(caller_id(request), base_url(request), code, get_language(), not bearer or bearer.sees_cards)
-        return Visit(bearer, viewer, request.META, self.kwargs.get("game_id", ""))
+        viewer = Viewer(None, base_url(request), code, get_language())
+        return Visit(
+            bearer, viewer.signed_in_as(bearer) if bearer else viewer, request.META, self.kwargs.get("game_id", "")
+        )
 
     def game_behind(self, code: str) -> str:
         game_id = codes.game_behind(code)

@@ -15,7 +15,7 @@ from games.rules.state import PunishmentStatus
 from games.rules.values import Timestamp, Uuid, Value
 from games.stats import histories
 from games.stats.records import GameRecord, PunishmentRecord, game_records
-from players.api.authentication import optional_caller
+from players.api.authentication import reader_of
 from players.api.inputs import username_field
 from players.api.views import player_named
 from vatra_service.api import schema
@@ -61,7 +61,7 @@ class History(ApiView):
     reading = Work.SLOW
 
     def visible_games(self) -> QuerySet[Appearance]:
-        return histories.appearances(player_named(self.kwargs["username"]), optional_caller(self.request))
+        return histories.appearances(player_named(self.request, self.kwargs["username"]), reader_of(self.request))
 
 
 class Games(History):

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from games.models import PunishmentPlan, TermsPolicy
 from games.selectors.tables import Penalties
+from players import rates
 from players.models import AccessPolicy
 from vatra_service import __version__
 from vatra_service.api.paging import PageQuery, page, page_of
@@ -39,6 +40,7 @@ class Plan(Shape, frozen=True):
 
 class Server(ApiView):
     permission_classes = (AllowAny,)
+    reading_rate = rates.INVITATION_CALLS
 
     @documented("get_server", "Read what this server allows", tag="Server", answer=ServerView)
     def get(self, request: Request) -> Response:

@@ -9,14 +9,16 @@ from rest_framework.response import Response
 from games.models import Rating, Rivalry, Statistics
 from games.rules.shown import Tally
 from games.stats import histories
-from players.api.authentication import optional_caller
+from games.stats.rivalries import Rivalries
+from players.api.authentication import reader_of
+from players.api.permissions import ReadingTheClub
 from players.api.shapes import PlayerView, player_view
 from players.api.views import player_named
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import BooleanField, Query
-from vatra_service.api.paging import PageQuery, beyond, in_batches, key_of, page, page_of
-from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.paging import PageQuery, in_batches, page, page_of
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
 from vatra_service.api.shapes import Shape
 from vatra_service.api.spreadsheets import Rows, TableFormat, csv_response
 from vatra_service.api.views import ApiView
@@ -79,7 +81,7 @@ class PlayerStats(ApiView):
         "get_player_stats", "Read a player's statistics", answer=Stats, parameters=[StatsFilter], refusals=[NOT_FOUND]
     )
     def get(self, request: Request, username: str) -> Response:
-        player = player_named(username)
+        player = player_named(request, username)
         totals = player.statistics.filter(with_bots=self.query(StatsFilter)["bots"]).first() or Statistics()
         rating = Rating.objects.filter(player=player).first()
         return Response(
@@ -98,7 +100,7 @@ class PlayerStats(ApiView):
                 mean_counted_ms=totals.mean_counted_ms,
                 penalties_received=Tally(**totals.penalties_received),
                 rating=round(rating.value) if rating else None,
-                rank=histories.rank_of(rating) if rating and player.is_active else None,
+                rank=histories.ranks_of([rating])[0] if rating and player.is_active else None,
             )
         )
 
@@ -115,24 +117,33 @@ class Opponents(ApiView):
     )
     def get(self, request: Request, username: str) -> Response:
         """The newest opponent first. Private games count only if you are one of the two."""
-        records = histories.rivalries(player_named(username), optional_caller(request))
-        return Response(page(self, records, ("-met", "-opponent_id"), _opponent_records))
+        rivalries = Rivalries(player_named(request, username), reader_of(request))
+        newest_first = ("-met", "-opponent_id")
+        return Response(
+            page(self, rivalries.rows(), newest_first, lambda rows: _opponent_records(rivalries.as_shown(rows)))
+        )
 
 
 class Leaderboard(ApiView):
+    permission_classes = (ReadingTheClub,)
+
     @documented(
         "get_leaderboard",
         "List the rated players",
         answer=page_of(Standing),
         also_as_csv=True,
         parameters=[TableFormat, PageQuery],
+        refusals=[NOT_ALLOWED],
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """Best first. A game is rated if it had no bots, programs or guests, and its host left it so."""
-        wanted = self.query(TableFormat)
+        """Best first. A game is rated if it had no bots, programs or guests, and its host left it so.
+
+        The rank of a private account that you may not know of is skipped.
+        """
+        wanted, shown = self.query(TableFormat), histories.ranked().exclude(reader_of(request).hidden("player__"))
         if wanted.get("format") != "csv":
-            return Response(page(self, histories.ranked(), _BEST_FIRST, _standings))
-        batches = map(_csv_rows, in_batches(histories.ranked(), _BEST_FIRST, size=1000))
+            return Response(page(self, shown, _BEST_FIRST, _standings))
+        batches = map(_csv_rows, in_batches(shown, _BEST_FIRST, size=1000))
         return csv_response("vatra-ratings.csv", _CSV_HEADER, batches, wanted["separator"])
 
 
@@ -148,12 +159,7 @@ def _opponent_records(records: list[Rivalry]) -> list[OpponentRecord]:
 
 
 def _standings(ratings: list[Rating]) -> list[Standing]:
-    if not ratings:
-        return []
-    worst_first = ("value", "player_id")
-    ahead = histories.ranked().filter(beyond(worst_first, key_of(ratings[0], worst_first))).count()
-    ranks = {round(ratings[0].value): histories.rank_of(ratings[0])}
     return [
-        Standing(ranks.setdefault(round(each.value), place), player_view(each.player), round(each.value), each.games)
-        for place, each in enumerate(ratings, start=ahead + 1)
+        Standing(rank, player_view(each.player), round(each.value), each.games)
+        for rank, each in zip(histories.ranks_of(ratings), ratings, strict=True)
     ]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
@@ -21,7 +22,9 @@ from games.selectors.views import GameView, game_view
 from games.services import lobby, quick_match
 from games.services.lobby import TOO_MANY_GAMES, SetupChanges
 from games.services.terms import PLAN_NOT_ALLOWED
-from players.api.authentication import caller
+from players import rates
+from players.api.authentication import caller, optional_bearer, reader_of
+from players.privacy import Clearance
 from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
@@ -34,9 +37,12 @@ _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO
 class Games(GameRoute):
     @documented("list_games", "List games", answer=page_of(GameView), parameters=[inputs.GameFilter, PageQuery])
     def get(self, request: Request) -> HttpResponse:
-        """Public games, or with `mine` or `organising` your own, newest first."""
+        """Public games, or with `mine` or `organising` your own, newest first.
+
+        A member is shown only the public games that members or staff opened.
+        """
         wanted = self.query(inputs.GameFilter)
-        games = Game.objects.only("created_at")
+        games: QuerySet[Game] = Game.objects.only("created_at")
         if wanted["mine"] and wanted["organising"]:
             seated = Seat.objects.filter(player=caller(request)).values("game")
             games = games.filter(pk__in=seated.union(Game.objects.filter(organiser=caller(request)).values("id")))
@@ -45,10 +51,20 @@ class Games(GameRoute):
         elif wanted["organising"]:
             games = games.filter(organiser=caller(request))
         else:
-            games = games.filter(visibility=Visibility.PUBLIC)
+            games = self._public(games)
         if "phase" in wanted:
             games = games.filter(phase__in=wanted["phase"])
         return Response(page(self, games, ("-created_at", "-id"), self._views))
+
+    def _public(self, games: QuerySet[Game]) -> QuerySet[Game]:
+        bearer, reader = optional_bearer(self.request), reader_of(self.request)
+        shown = Q(pk__in=()) if reader.clearance is Clearance.NONE else ~access.shows_someone_hidden(reader)
+        if bearer:
+            shown |= Q(Exists(Seat.objects.filter(game=OuterRef("pk"), player=bearer.player)))
+            shown |= Q(organiser=bearer.player)
+        if reader.clearance is Clearance.MEMBERS:
+            shown &= Q(opened_by_club=True)
+        return games.filter(shown, visibility=Visibility.PUBLIC)
 
     def _views(self, games: list[Game]) -> list[GameView]:
         found = tables.load_many([game.pk for game in games])
@@ -76,6 +92,7 @@ class QuickMatch(GameRoute):
     def post(self, request: Request) -> HttpResponse:
         """Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
 
+        Members are seated only with members.
         Agree within 30 s. It starts when six have, or 15 s after the first, with bots if there are fewer than three.
         """
         return self.once(lambda key: quick_match.seat(caller(request), **self.body(inputs.QuickMatch), key=key))
@@ -111,6 +128,8 @@ class GameDetail(PlayRoute):
 
 
 class Invitation(GameRoute):
+    reading_rate = rates.INVITATION_CALLS
+
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
     def get(self, request: Request, code: str) -> HttpResponse:
         """A code leads on to the newest rematch."""

@@ -5,7 +5,6 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 import msgspec
-from django.utils.translation import gettext_noop
 
 from games import engine
 from games.engine import idempotency
@@ -18,18 +17,14 @@ from games.selectors import access, tables
 from games.selectors.access import Viewer
 from games.selectors.tables import Table
 from games.services import presence
+from players import rates
 from players.problems import members_only
 from players.tokens import Bearer
 from vatra_service.api.handoff import arrival, kept_waiting_since
 from vatra_service.api.inputs import Body
 from vatra_service.api.problems import Problem
 from vatra_service.api.validating import validated
-from vatra_service.common.rates import Rate, address_in
-
-WRONG_CODES_BY_PLAYER = Rate(gettext_noop("Too many wrong codes. Try again in %(seconds)s s."), 20, seconds=600)
-WRONG_CODES_BY_ADDRESS = Rate(
-    gettext_noop("Too many wrong codes from this address. Try again in %(seconds)s s."), 100, seconds=600
-)
+from vatra_service.common.rates import address_in
 
 
 class Visit(NamedTuple):
@@ -94,9 +89,4 @@ class Visit(NamedTuple):
         return idempotency.Answer(engine.await_verdict(table), replayed)
 
     def count_guess(self, right: bool) -> None:
-        """Past the limit a right code is refused too, or the refusals would tell which was right."""
-        rate = WRONG_CODES_BY_PLAYER if self.viewer.player_id else WRONG_CODES_BY_ADDRESS
-        who = self.viewer.player_id or address_in(self.environ)
-        rate.take(who)
-        if right:
-            rate.give_back(who)
+        rates.count_guess(self.viewer.player_id, address_in(self.environ), right)

@@ -12,7 +12,7 @@ from games.rules import events as e
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
 from games.rules.visibility import event_view
-from games.stats.counting import copy_punishment_status, count_games
+from games.stats.counting import copy_punishment_status, count_games, note_guests
 from vatra_service.common import sql
 from vatra_service.common.compiled import Among, CompiledQuery
 
@@ -36,9 +36,11 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
             hand_id = Hand.id_of(game_id, event.hand)
             yield Result, {"hand_id": hand_id, "winner": event.winner, "loser": event.loser, "reason": event.reason}
             second_callers = {slam.seat for slam in state.current_fire.slams if slam.by_fire}
+            reports = {slam.seat: slam.reported_ms for slam in state.current_fire.slams}
             for each in event.reactions:
                 row = {"result_id": hand_id, "seat": each.seat, "ms": each.ms, "elapsed_ms": each.elapsed_ms}
-                yield Reaction, row | {"server_delay_ms": each.server_delay_ms, "by_fire": each.seat in second_callers}
+                row |= {"server_delay_ms": each.server_delay_ms, "reported_ms": reports.get(each.seat)}
+                yield Reaction, row | {"by_fire": each.seat in second_callers}
 
 
 def _who_agreed(entry: e.Entry, state: State) -> str | None:
@@ -111,9 +113,12 @@ def record_punishments(happenings: list[Happening]) -> None:
     sql.insert(Punishment, rows)
 
 
-@follows(e.GameFinished)
+@follows(e.GameStarted, e.GameFinished)
 def count_in_statistics(happenings: list[Happening]) -> None:
-    count_games([(game_id, state, at) for game_id, _, state, at in happenings])
+    if started := [each.game_id for each in happenings if isinstance(each.event, e.GameStarted)]:
+        note_guests(started)
+    if finished := [each for each in happenings if isinstance(each.event, e.GameFinished)]:
+        count_games([(game_id, state, at) for game_id, _, state, at in finished])
 
 
 @follows(e.PunishmentSettled, e.PunishmentReopened)

@@ -12,6 +12,7 @@ from games.live import stream_limits
 from games.live.feed import Follower, database
 from games.live.subscriptions import Subscription, first_update, updates_of
 from games.selectors import tables, updates
+from games.selectors.access import may_see
 from games.selectors.tables import Table
 from games.selectors.updates import Rendered
 from vatra_service.api.handoff import Held, Streamed
@@ -35,7 +36,8 @@ def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float)
         latest = table
         with suppress(Error, Busy):
             latest = await database.run(tables.load, table.id)  # a name can change without an event
-        return updates.render(latest if latest.state.seq == table.state.seq else table, [], follower.viewer).json
+        is_only_renamed = latest.state.seq == table.state.seq and may_see(latest, follower.viewer)
+        return updates.render(latest if is_only_renamed else table, [], follower.viewer).json
 
     return Held(first.json, next_update, on_end=take_a_place(follower))
 
@@ -57,8 +59,12 @@ def _frame(update: Rendered, resumable: bool) -> bytes:
     return b"id: %d\ndata: %b\n\n" % update if resumable else b"data: %b\n\n" % update.json
 
 
-def take_a_place(follower: Follower) -> Callable[[], None]:
+def take_a_place(follower: Follower, of_a_tournament: bool = False) -> Callable[[], None]:
     """Returns what frees it."""
     if player_id := follower.viewer.player_id:
-        return partial(stream_limits.free, stream_limits.take(player_id, stream_limits.MOST_FOR_A_PLAYER))
-    return partial(stream_limits.free, stream_limits.take(follower.address, stream_limits.MOST_FOR_AN_ADDRESS))
+        place = stream_limits.take(player_id, stream_limits.MOST_FOR_A_PLAYER)
+    elif of_a_tournament:
+        place = stream_limits.take(f"tournaments {follower.address}", stream_limits.MOST_FOR_A_HALL)
+    else:
+        place = stream_limits.take(follower.address, stream_limits.MOST_FOR_AN_ADDRESS)
+    return partial(stream_limits.free, place)

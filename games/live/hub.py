@@ -23,6 +23,7 @@ from games.selectors.involvement import unfinished_games_of
 from games.selectors.tables import Table
 from players import problems, tokens
 from players.models import AccessPolicy
+from players.tokens import Bearer
 from vatra_service.common import clock
 from vatra_service.common.compiled import Among, CompiledQuery
 from vatra_service.common.redis import REST_SECONDS
@@ -228,15 +229,18 @@ def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
 
 
 async def _shut_out(followers: list[Follower]) -> set[str]:
-    """Those who may read no more. Returns the tokens of the guests who may only finish their own games."""
-    admitted, guests = await database.run(_admitted, {follower.token_digest for follower in followers})
+    """Those who may read no more, and gives the others the clearance that they have now.
+
+    Returns the tokens of the guests who may only finish their own games.
+    """
+    bearers, login_required = await database.run(_admitted, {follower.token_digest for follower in followers})
     for follower in followers:
-        if follower.token_digest not in admitted:
+        if bearer := bearers.get(follower.token_digest or ""):
+            follower.viewer = follower.viewer.signed_in_as(bearer)
+        elif follower.token_digest or login_required:
             follower.shut_out = problems.sign_in_first()
-    return guests
+    return {digest for digest, bearer in bearers.items() if bearer.shut_out}
 
 
-def _admitted(token_digests: set[str | None]) -> tuple[set[str | None], set[str]]:
-    policy, valid = AccessPolicy.current(), tokens.still_valid([digest for digest in token_digests if digest])
-    guests = tokens.still_valid(valid, player__guest=True) if policy.members_only else set()
-    return {*valid, *([] if policy.login_required else [None])}, guests
+def _admitted(token_digests: set[str | None]) -> tuple[dict[str, Bearer], bool]:
+    return tokens.still_valid([digest for digest in token_digests if digest]), AccessPolicy.current().login_required

@@ -17,6 +17,7 @@ from vatra_service.common import clock, redis
 
 MOST_FOR_A_PLAYER = 20
 MOST_FOR_AN_ADDRESS = 200
+MOST_FOR_A_HALL = 1000  # of one address, to tournaments: 500 phones that have yet to join, each as it reconnects
 _LEASE_MS = 40_000
 
 held: dict[str, set["Place"]] = {}  # in this process, by holder

@@ -42,6 +42,15 @@ class Game(models.Model):
     finished_at = models.DateTimeField(null=True, blank=True, help_text="Or aborted.")
     name = models.CharField(_("Name"), max_length=MAX_NAME, blank=True, default="", db_default="")
     quick = models.BooleanField(default=False, db_default=False)
+    opened_by_club = models.BooleanField(
+        default=False, db_default=False, help_text="A member or staff opened it, so members find it in the public list."
+    )
+    left_by_member = models.BooleanField(
+        default=False, db_default=False, help_text="A private member gave up a seat, and its log still names them."
+    )
+    dealt_to_guests = models.BooleanField(
+        default=False, db_default=False, help_text="A guest had a seat at the first deal, so it will not be rated."
+    )
     organiser = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
@@ -98,6 +107,9 @@ class Seat(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="seats")
     bot = models.CharField(max_length=6, choices=choices(BotLevel), blank=True)
     left = models.BooleanField(default=False)
+    adopted = models.BooleanField(
+        default=False, db_default=False, help_text="Its player took it over from a guest, once the lobby had closed."
+    )
 
     class Meta:
         constraints = [

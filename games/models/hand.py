@@ -8,7 +8,7 @@ from django.db.models import F, Q
 
 from games.models.choices import choices, known
 from games.models.game import Game
-from games.rules.state import IMPLAUSIBLE_UNDER_MS, LossReason, VoidReason
+from games.rules.state import LossReason, VoidReason, is_implausible
 
 
 class Hand(models.Model):
@@ -84,6 +84,7 @@ class Reaction(models.Model):
     ms = models.PositiveBigIntegerField(null=True, help_text="The time that counted. Null for a miss.")
     elapsed_ms = models.PositiveBigIntegerField(null=True, help_text="The time that the server measured.")
     server_delay_ms = models.PositiveBigIntegerField(db_default=0, help_text="The part of that which was its own.")
+    reported_ms = models.PositiveBigIntegerField(null=True, help_text="The time that the client sent, if it sent one.")
     by_fire = models.BooleanField(help_text="A second Fire call stood for the slam.")
 
     class Meta:
@@ -101,4 +102,4 @@ class Reaction(models.Model):
 
     @property
     def implausible(self) -> bool:
-        return self.ms is not None and self.ms < IMPLAUSIBLE_UNDER_MS
+        return is_implausible(self.ms, self.reported_ms)

@@ -18,7 +18,7 @@ class Finish(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, related_name="finish")
     finished_at = models.DateTimeField()
     had_bots = models.BooleanField()
-    rated = models.BooleanField(help_text="At its finish, it had no bots and no guests.")
+    rated = models.BooleanField(help_text="At its first deal, it had no bots and no guests.")
 
     class Meta:
         verbose_name_plural = "finishes"

@@ -153,7 +153,7 @@ class TermsPolicy(Singleton):
         PunishmentPlan,
         models.PROTECT,
         to_field="slug",
-        default="traditional",
+        default="gentle",
         related_name="+",
         verbose_name=_("Default plan"),
     )

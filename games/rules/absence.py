@@ -51,8 +51,13 @@ def excuse(decision: Decision, player_id: str) -> None:
     """A seat that plays on without its player never slams. A game that they had lost already stays lost."""
     state = decision.state
     number = state.seat_of(player_id)
-    if number is not None and state.phase not in OVER and not state.seat(number).left:
-        leave(decision, number, excused=state.phase in IN_PLAY and state.punishment is None)
+    if number is None or state.phase in OVER:
+        return
+    seat, undecided = state.seat(number), state.phase in IN_PLAY and state.punishment is None
+    if not seat.left:
+        leave(decision, number, excused=undecided)
+    elif undecided and not seat.excused:
+        decision.record(e.PlayerExcused(number, player_id))
 
 
 def leave(decision: Decision, number: int, excused: bool = False) -> None:

@@ -2,9 +2,20 @@
 
 import re
 
+from msgspec.structs import force_setattr
+
 from games.rules.cards import Card, Cards, Suit
 from games.rules.options import BotLevel, Setup
-from games.rules.state import AbortReason, LossReason, PunishmentStatus, Reaction, Slam, TravelingCard, VoidReason
+from games.rules.state import (
+    AbortReason,
+    LossReason,
+    PunishmentStatus,
+    Reaction,
+    Slam,
+    TravelingCard,
+    VoidReason,
+    lost_by_chance,
+)
 from games.rules.values import Moment, Uuid, Value
 
 
@@ -118,13 +129,17 @@ class SlamTimed(Event, frozen=True):
 
 
 class HandEnded(Public, frozen=True):
-    """The race is decided."""
+    """The race is decided. `by_chance`: chance picked the loser among several who were equally late."""
 
     hand: int
     winner: int
     loser: int
     reason: LossReason
     reactions: tuple[Reaction, ...]
+    by_chance: bool = False
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "by_chance", lost_by_chance(self.reactions, self.loser))  # for races of any age
 
 
 class HandVoided(Public, frozen=True):
@@ -181,7 +196,7 @@ class PunishmentReopened(Public, frozen=True):
 
 
 class GameAborted(Public, frozen=True):
-    """The game stopped and counts for nobody."""
+    """The game stopped, and is in nobody's statistics."""
 
     reason: AbortReason
 

@@ -43,7 +43,6 @@ def stop_early(decision: Decision, reason: AbortReason) -> None:
     if not state.results:
         decision.record(e.GameAborted(reason))
         return
-    most = max(seat.losses for seat in state.seats)
-    loser = decision.occasion.chance.choice([seat.number for seat in state.seats if seat.losses == most])
+    loser = decision.occasion.chance.choice(state.lost_most)
     winner = next(result.winner for result in reversed(state.results) if result.winner != loser)
     punishment.begin(decision, winner, loser)

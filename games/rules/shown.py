@@ -74,7 +74,10 @@ class Tally(Value, frozen=True):
 
 
 class PunishmentView(Value, frozen=True):
-    """`salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`."""
+    """`salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`.
+
+    `by_chance`: the game was cut short, and chance picked the loser among several who had lost the most hands.
+    """
 
     winner: int
     loser: int
@@ -85,6 +88,7 @@ class PunishmentView(Value, frozen=True):
     salt: str | None
     deck: Cards | None
     status: PunishmentStatus
+    by_chance: bool
 
 
 class YourView(Value, frozen=True):

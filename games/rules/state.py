@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec.structs import force_setattr
@@ -112,10 +113,15 @@ class Hand(Value, frozen=True):
         return self.traveling_card is not None and self.traveling_card.card in self.cards[seat]
 
 
+def is_implausible(counted_ms: int | None, reported_ms: int | None = None) -> bool:
+    return any(ms is not None and ms < IMPLAUSIBLE_UNDER_MS for ms in (counted_ms, reported_ms))
+
+
 class Reaction(Value, frozen=True):
     """One seat's part in a race. Both times are null for a seat that never slammed.
 
-    `server_delay_ms` is the part of `elapsed_ms` that was the server's own. `implausible`: `ms` is under 100.
+    `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
+    `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
     """
 
     seat: int
@@ -125,16 +131,28 @@ class Reaction(Value, frozen=True):
     implausible: bool = False
 
     def __post_init__(self) -> None:
-        # Derived, so that it holds for races of any age. No bot is that quick.
-        force_setattr(self, "implausible", self.ms is not None and self.ms < IMPLAUSIBLE_UNDER_MS)
+        # Derived from `ms` here, so that it holds for races of any age. No bot is that quick.
+        force_setattr(self, "implausible", self.implausible or is_implausible(self.ms))
+
+
+def lost_by_chance(reactions: Iterable[Reaction], loser: int) -> bool:
+    """Whether another racer was as slow as the loser, or missed the slam too."""
+    times = {reaction.seat: reaction.ms for reaction in reactions}
+    return any(ms == times[loser] for seat, ms in times.items() if seat != loser)
 
 
 class Result(Value, frozen=True):
+    """`by_chance`: several were equally slow, or missed the slam, and chance picked the loser among them."""
+
     hand: int
     winner: int
     loser: int
     reason: LossReason
     reactions: tuple[Reaction, ...]
+    by_chance: bool = False
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "by_chance", lost_by_chance(self.reactions, self.loser))  # for races of any age
 
 
 class Punishment(Value, frozen=True):
@@ -198,6 +216,12 @@ class State(Value, frozen=True):
     def people(self) -> list[Seat]:
         """The seats of the people who have not left."""
         return [seat for seat in self.seats if seat.bot is None and not seat.left]
+
+    @property
+    def lost_most(self) -> list[int]:
+        """The seats that have lost the most hands. There can be several only in a game that was cut short."""
+        most = max(seat.losses for seat in self.seats)
+        return [seat.number for seat in self.seats if seat.losses == most]
 
     def seat(self, number: int) -> Seat:
         if self.phase in IN_PLAY:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.rules.state import Fire, LossReason, Reaction, Slam, State
+from games.rules.state import Fire, LossReason, Reaction, Slam, State, is_implausible
 from games.rules.trouble import REPEAT_MS, Trouble
 
 _CLOCKS_AGREE_WITHIN_MS = 100
@@ -78,7 +78,8 @@ def _timing(state: State, slam: Slam, trouble: Trouble) -> _Timing:
     if slam.reported_ms is not None:
         allowance_ms = state.options.lag_allowance_ms + forgiven_ms(slam, fire, trouble)
         ms = counted_ms(slam.elapsed_ms, slam.reported_ms, allowance_ms)
-        return _Timing(Reaction(slam.seat, ms, slam.elapsed_ms, delay_ms), ms, ms)
+        implausible = is_implausible(ms, slam.reported_ms)
+        return _Timing(Reaction(slam.seat, ms, slam.elapsed_ms, delay_ms, implausible), ms, ms)
     # Without a report, a slam that came after an outage had begun may have been tried at any time since.
     slammed_at = fire.at + slam.elapsed_ms
     told_at = trouble.told_at(fire, slam.seat, slammed_at)

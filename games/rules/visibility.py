@@ -60,6 +60,7 @@ def punishment_view(state: State) -> shown.PunishmentView | None:
         salt=punishment.salt if drawn else None,
         deck=punishment.deck if drawn else None,
         status=punishment.status,
+        by_chance=len(state.lost_most) > 1,
     )
 
 

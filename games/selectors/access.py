@@ -1,11 +1,17 @@
 from secrets import compare_digest
+from typing import Self
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
 
+from games.models import Seat
 from games.rules.options import Visibility
 from games.rules.state import Phase
 from games.rules.values import Value
 from games.selectors.tables import Table
+from players.privacy import Clearance, Reader
+from players.tokens import Bearer
 from vatra_service.api.problems import NOT_FOUND, Problem
 from vatra_service.common.languages import ENGLISH
 
@@ -16,6 +22,11 @@ class Viewer(Value, frozen=True):
     code: str | None = None
     language: str = ENGLISH
     sees_cards: bool = True  # their own. A `read` token does not, and is no sign that they are there
+    clearance: Clearance = Clearance.PUBLIC
+
+    def signed_in_as(self, bearer: Bearer) -> Self:
+        player_id = str(bearer.player.pk)
+        return replace(self, player_id=player_id, sees_cards=bearer.sees_cards, clearance=bearer.clearance)
 
     @property
     def present_id(self) -> str | None:
@@ -33,7 +44,26 @@ def is_playing(table: Table, player_id: str | None) -> bool:
 
 
 def may_see(table: Table, viewer: Viewer) -> bool:
-    return table.state.setup.visibility is Visibility.PUBLIC or knows_code(table, viewer)
+    """A public game is a private one to whoever may not know of someone in it, or of a member who was."""
+    if knows_code(table, viewer):
+        return True
+    return (
+        table.state.setup.visibility is Visibility.PUBLIC
+        and viewer.clearance is not Clearance.NONE
+        and all(viewer.clearance.covers(name.private, name.member) for name in table.names.values())
+        and (not table.left_by_member or viewer.clearance.covers(private=True, member=True))
+    )
+
+
+def shows_someone_hidden(reader: Reader, game: str = "") -> Q:
+    """The same rule for a query: matches the games that name an account which the reader may not know of.
+
+    `game` is the field that leads to the game, if the rows are not games themselves.
+    """
+    path = game and f"{game}__"
+    seated = Exists(Seat.objects.filter(reader.hidden("player__"), game=OuterRef(game or "pk")))
+    hidden = Q(seated) | reader.hidden(f"{path}organiser__")
+    return hidden if reader.clearance.covers(private=True, member=True) else hidden | Q((f"{path}left_by_member", True))
 
 
 def require_sight(table: Table | None, viewer: Viewer) -> Table:

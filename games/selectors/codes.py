@@ -1,9 +1,14 @@
 """The code that invites people to a table."""
 
 import re
+from typing import Any
 from uuid import UUID
 
 from games.models import Game
+from games.rules.state import Phase
+from games.selectors import tables
+from players import rates
+from players.invitations import Invitation
 from vatra_service.common import spelled_codes
 from vatra_service.common.batching import Batched
 from vatra_service.common.compiled import Among, CompiledQuery
@@ -42,3 +47,11 @@ def game_behind(text: str) -> str | None:
     while found and found[1]:
         found = Game.objects.values_list("id", "rematch_id").get(pk=found[1])
     return str(found[0]) if found else None
+
+
+def find_invitation(code: str, **signal: Any) -> Invitation | None:
+    if (game_id := game_behind(code)) is None:
+        return None
+    state = tables.load(game_id).state
+    has_room = state.phase is Phase.LOBBY and not state.tournament and len(state.seats) < state.options.max_players
+    return Invitation(game_id, has_room, rates.GUESTS_OF_A_TABLE)

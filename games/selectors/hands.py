@@ -52,14 +52,17 @@ def open_hands(hands: Sequence[models.Hand]) -> list[OpenHand]:
     ):
         passes[number].append(OpenPass(giver, receiver, card, refused, auto, timestamp(at)))
     return [
-        OpenHand(hand.number, hand.dealer, hand.deal, passes[hand.number], _result(hand), _void_reason(hand))
+        OpenHand(hand.number, hand.dealer, hand.deal, passes[hand.number], result_of(hand), _void_reason(hand))
         for hand in hands
     ]
 
 
-def _result(hand: models.Hand) -> Result | None:
+def result_of(hand: models.Hand) -> Result | None:
     if row := getattr(hand, "result", None):
-        times = (Reaction(each.seat, each.ms, each.elapsed_ms, each.server_delay_ms) for each in row.reactions.all())
+        times = (
+            Reaction(each.seat, each.ms, each.elapsed_ms, each.server_delay_ms, each.implausible)
+            for each in row.reactions.all()
+        )
         return Result(hand.number, row.winner, row.loser, LossReason(row.reason), tuple(times))
     return None
 

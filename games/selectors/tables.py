@@ -23,6 +23,8 @@ class Name(Value, frozen=True):
     display_name: str
     revocations: int = 0
     automated: bool = False
+    private: bool = False
+    member: bool = False
 
 
 class Penalties(Value, frozen=True):
@@ -57,6 +59,7 @@ class Table(Value, frozen=True):
     reference: Reference | None = None
     created_at: Moment = 0
     finished_at: Moment | None = None
+    left_by_member: bool = False
 
     def penalties_in(self, language: str) -> Penalties:
         return _translated(self.penalties, self.translations, language)
@@ -69,7 +72,7 @@ def _translated(penalties: Penalties, translations: str, language: str) -> Penal
 
 _COLUMNS: tuple[Any, ...] = (
     *("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at"),
-    *("name", "reference", "reference_owner_id", "created_at", "finished_at"),
+    *("name", "reference", "reference_owner_id", "created_at", "finished_at", "left_by_member"),
     *(
         "terms__plan_id",
         Cast("terms__translations", TextField()),
@@ -78,7 +81,7 @@ _COLUMNS: tuple[Any, ...] = (
     *("organiser_id", *(f"organiser__{name}" for name in Name.__struct_fields__)),
     *("seats__player_id", *(f"seats__player__{name}" for name in Name.__struct_fields__)),
 )
-_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = slice(0, 8), slice(8, 13), slice(13, 19), slice(19, 24), slice(24, 29)
+_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = slice(0, 8), slice(8, 14), slice(14, 20), slice(20, 27), slice(27, 34)
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 
@@ -128,7 +131,7 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
 
 def _table(rows: Sequence[Sequence[Any]]) -> Table:
     game_id, code, version, stamp, format, state, wakes, host_seen_at = rows[0][_LIVE]
-    name, reference, reference_owner, created_at, finished_at = rows[0][_HEADING]
+    name, reference, reference_owner, created_at, finished_at, left_by_member = rows[0][_HEADING]
     plan, translations, *penalties = rows[0][_TERMS]
     people = [rows[0][_ORGANISER], *(row[_SEAT] for row in rows)]
     return Table(
@@ -147,4 +150,5 @@ def _table(rows: Sequence[Sequence[Any]]) -> Table:
         reference=reference_owner and Reference(reference, str(reference_owner)),
         created_at=to_ms(created_at),
         finished_at=finished_at and to_ms(finished_at),
+        left_by_member=left_by_member,
     )

@@ -2,21 +2,24 @@
 
 import secrets
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.dispatch import Signal
 
 from games import engine
-from games.models import Game
+from games.models import Game, Seat
 from games.models.choices import among
 from games.rules.commands import CallOff, Excuse, Leave, NoteRename, SettleByStaff
 from games.rules.state import UNFINISHED, PunishmentStatus
 from games.selectors import tables
 from players import accounts
 from players.models import Player
+from vatra_service.common import text
 
 stopping = Signal()  # with the locked `player`, before their games are held. `for_good` if they are being erased
+renamed = Signal()  # with the `player`, who has a new display name
 
 _OWED = Q(punishment__status=PunishmentStatus.OWED)
 
@@ -51,14 +54,30 @@ def outdate_games(player: Player, **signal: Any) -> None:
 
 
 def announce_rename(player: Player, new_display_name: bool, only: list[str] | None = None) -> int:
-    """Sends the new names to everyone who follows the player's open games, and returns how many games those are."""
-    games = Game.objects.filter(among("phase", UNFINISHED) | _OWED, seats__player=player)
+    """Sends the new names to everyone who follows the player's open games, and returns how many games were told.
+
+    A game that is over is told only if the player now has the name of someone in it, who must keep their label.
+    """
+    which = among("phase", UNFINISHED) | _OWED
+    if new_display_name:
+        which |= Q(pk__in=Seat.objects.filter(player__in=_namesakes(player)).values("game"))
+    games = Game.objects.filter(which, seats__player=player)
     game_ids = _ids(games if only is None else games.filter(pk__in=only))
     engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
+    if new_display_name and only is None:
+        renamed.send(Player, player=player)
     organised = _ids(Game.objects.unfinished().filter(organiser=player)) if only is None else []
     with transaction.atomic():
         hold(organised)  # no event tells of it, but the next one comes with the new name
     return len(game_ids) + len(organised)
+
+
+def _namesakes(player: Player) -> list[UUID]:
+    """Those who have sat at a table with the player, and whose name could be mistaken for theirs."""
+    met = Seat.objects.filter(game__seats__player=player, player__isnull=False).exclude(player=player)
+    look = text.skeleton(player.display_name)
+    names = met.values_list("player", "player__display_name").distinct()
+    return [player_id for player_id, name in names if text.skeleton(name) == look]
 
 
 def _stop_organising(player: Player) -> None:

@@ -8,7 +8,10 @@ from django.db.models.functions import Cast, Replace
 from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
+from games import engine
 from games.models import Agreement, Ban, Event, Game, Seat
+from games.rules.commands import FreeSeat
+from games.rules.state import Phase
 from games.services import account_effects, lobby
 from games.stats import merging
 from players import accounts, problems, tokens
@@ -28,8 +31,13 @@ def adopt(player: Player, token: str) -> int:
         raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
     adopting.send(Player, player=player, guest=guest)
     account_effects.hold(_games_of(guest))
+    if player.member:
+        _leave_quick_tables(guest)
     game_ids = _games_of(guest)  # again, as a rematch may have taken a ban along while we waited
     _rewrite(game_ids, str(guest.pk), str(player.pk))
+    if player.member and player.private:
+        left = Game.objects.filter(pk__in=game_ids).exclude(seats__player=guest).exclude(organiser=guest)
+        left.update(left_by_member=True)
     _move_rows(guest, player)
     merging.merge(guest.pk, into=player.pk)
     lobby.require_room({str(player.pk)})
@@ -60,6 +68,12 @@ def _have_met(one: Player, other: Player) -> bool:
     return Seat.objects.filter(player=one, game__seats__player=other).exists() or banned.exists()
 
 
+def _leave_quick_tables(guest: Player) -> None:
+    """Strangers wait there."""
+    waiting = Game.objects.filter(quick=True, phase=Phase.LOBBY, seats__player=guest)
+    engine.tell_all([str(game_id) for game_id in waiting.values_list("id", flat=True)], FreeSeat(str(guest.pk)))
+
+
 def _games_of(guest: Player) -> list[str]:
     rows = [model.objects.filter(player_id=guest.pk).values_list("game_id") for model in (Seat, Agreement, Ban)]
     opened = Game.objects.filter(Q(organiser=guest) | Q(reference_owner=guest)).values_list("id")
@@ -75,6 +89,7 @@ def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
 
 
 def _move_rows(guest: Player, player: Player) -> None:
+    Seat.objects.filter(player=guest).exclude(game__phase=Phase.LOBBY).update(adopted=True)
     Seat.objects.filter(player=guest).update(player=player)
     Game.objects.filter(organiser=guest).update(organiser=player)
     Game.objects.filter(reference_owner=guest).update(reference_owner=player)

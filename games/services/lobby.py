@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
@@ -29,7 +29,7 @@ from games.services import terms
 from players import accounts
 from players.models import Player
 from vatra_service.api.problems import ProblemType
-from vatra_service.common import clock
+from vatra_service.common import clock, sql
 from vatra_service.common.compiled import Among, CompiledQuery
 
 MAX_UNFINISHED_GAMES = 20
@@ -51,6 +51,11 @@ _organising_too_many = CompiledQuery(
         .values_list("organiser_id")
         .annotate(games=Count("id"))
         .filter(games__gt=MAX_ORGANISED_GAMES)
+    )
+)
+_of_the_club = CompiledQuery(
+    lambda: Player.objects.filter(Among("pk"), Q(member=True) | Q(is_staff=True)).values_list(
+        "id", "member", "is_staff"
     )
 )
 
@@ -153,6 +158,32 @@ def admit(happenings: list[Happening]) -> None:
     if organisers := {each.organiser for each in opened if each.organiser}:
         accounts.lock_all(organisers)
         require_room_to_organise(organisers)
+
+
+@follows(e.TableOpened)
+def note_who_opened(happenings: list[Happening]) -> None:
+    openers = {each.game_id: _opener(each) for each in happenings if not each.state.tournament}
+    kinds = {str(player_id): kind for player_id, *kind in _of_the_club(set(openers.values()))}
+    for each in happenings:
+        member, staff = kinds.get(openers.get(each.game_id, ""), (False, False))
+        if member or (staff and not each.state.quick):  # staff who are no members are matched with strangers
+            sql.update(Game, {"id": each.game_id}, {"opened_by_club": True})
+
+
+@follows(e.PlayerLeft, e.PlayerBanned)
+def note_members_who_left(happenings: list[Happening]) -> None:
+    """Their seat no longer hides the game, but it may have their id, and the name and penalties that they typed."""
+    for game_id, event, state, _at in happenings:
+        assert isinstance(event, e.PlayerLeft | e.PlayerBanned)
+        if event.player_id is None or state.seat_of(event.player_id) is not None:
+            continue
+        if Player.objects.filter(pk=event.player_id, member=True, private=True).exists():
+            sql.update(Game, {"id": game_id}, {"left_by_member": True})
+
+
+def _opener(opening: Happening) -> str:
+    assert isinstance(opening.event, e.TableOpened)
+    return opening.event.player_id or opening.event.organiser or str(opening.state.people[0].player_id)
 
 
 def require_room(player_ids: set[str]) -> None:

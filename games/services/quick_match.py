@@ -1,16 +1,17 @@
-"""Seats strangers together."""
+"""Seats strangers together, and members with members."""
 
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.engine.follow_ups import Happening, follows
 from games.engine.idempotency import Key
-from games.models import Game, PunishmentPlan, TermsPolicy
+from games.models import Game, PunishmentPlan, Seat, TermsPolicy
 from games.rules import unhosted
-from games.rules.events import TableOpened
+from games.rules.events import PlayerJoined, TableOpened
 from games.rules.options import Options, Setup, Visibility
 from games.rules.refusals import Refusal
 from games.rules.state import Phase
@@ -19,6 +20,7 @@ from games.selectors.tables import Table
 from games.services import lobby, terms
 from players import accounts
 from players.models import Player
+from vatra_service.api.problems import NOT_ALLOWED
 from vatra_service.common import clock
 
 _TIME_TO_AGREE_MS = 3000
@@ -26,13 +28,14 @@ _TIME_TO_AGREE_MS = 3000
 
 @transaction.atomic
 def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
-    accounts.lock(player)
+    player = accounts.lock(player)
     plan = _hold_the_plan()
     for table in _load(_waiting().filter(seats__player=player)):
         if table.state.seat_of(str(player.pk)) is not None and table.state.phase is Phase.LOBBY:
             return lobby.join(table.id, player, key)
     fresh = plan.as_terms()
-    with_room = _waiting().annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
+    unlike = Seat.objects.filter(game=OuterRef("pk"), player__member=not player.member)
+    with_room = _waiting().exclude(Exists(unlike)).annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
     for table in _load(with_room.order_by("-taken", "created_at")):
         if _suits(table, traveling_card) and terms.read_the_same(table, fresh):
             with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
@@ -40,6 +43,16 @@ def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
     setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=unhosted.QUICK_SEATS), str(fresh.pk))
     opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
     return engine.open_table(opening, key)
+
+
+@follows(PlayerJoined)
+def keep_members_apart(happenings: list[Happening]) -> None:
+    """A quick table can also be joined by its code, or from the list of public tables."""
+    for game_id in {each.game_id for each in happenings if each.state.quick and each.state.phase is Phase.LOBBY}:
+        people = Seat.objects.filter(game__pk=game_id, player__isnull=False)
+        if len(set(people.values_list("player__member", flat=True))) > 1:
+            sentence = _("Members and other players do not share a quick table. Open a table of your own.")
+            raise NOT_ALLOWED(sentence, {"case": "members_apart"})
 
 
 def _suits(table: Table, traveling_card: bool) -> bool:

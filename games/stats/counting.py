@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from games.models import Appearance, Finish
+from games.models import Appearance, Finish, Game, Seat
 from games.rules.state import State
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
@@ -10,21 +10,28 @@ from players.models import Player
 from vatra_service.common import sql
 from vatra_service.common.compiled import Among, CompiledQuery
 
-_kinds = CompiledQuery(lambda: Player.objects.filter(Among("pk")).values_list("id", "guest", "automated"))
+_programs = CompiledQuery(lambda: Player.objects.filter(Among("pk"), automated=True).values_list("id"))
+_seating_guests = CompiledQuery(lambda: Seat.objects.filter(Among("game"), player__guest=True).values_list("game_id"))
+_dealt_to_guests = CompiledQuery(lambda: Game.objects.filter(Among("pk"), dealt_to_guests=True).values_list("id"))
 _finishes = CompiledQuery(lambda: Finish.objects.filter(Among("game")).order_by("pk"))
+
+
+def note_guests(started: Sequence[str]) -> None:
+    """Called at the first deal. Any later, and a guest could sign in only when they have won."""
+    for game_id in {game_id for (game_id,) in _seating_guests(started)}:
+        sql.update(Game, {"id": game_id}, {"dealt_to_guests": True})
 
 
 def count_games(games: Sequence[tuple[str, State, datetime]]) -> None:
     """Called once for a game, in the transaction that finishes it."""
     everyone = {player_id for _, state, _ in games for player_id in _people(state)}
     ledger = Ledger.locked_for(everyone)
-    kinds = _kinds(everyone)
-    guests = {player_id for player_id, guest, _ in kinds if guest}
-    programs = {player_id for player_id, _, automated in kinds if automated}
+    programs = {player_id for (player_id,) in _programs(everyone)}
+    with_guests = {str(game_id) for (game_id,) in _dealt_to_guests(game_id for game_id, _, _ in games)}
     rows = []
     for game_id, state, at in games:
         had_bots = len(_people(state)) < len(state.seats) or not programs.isdisjoint(_people(state))
-        rated = state.options.rated and not had_bots and guests.isdisjoint(_people(state))
+        rated = state.options.rated and not had_bots and game_id not in with_guests
         rows.append({"game_id": game_id, "finished_at": at, "had_bots": had_bots, "rated": rated})
     # Numbered under the players' locks, so that the order of finishing is the order in which ratings moved.
     sql.insert(Finish, rows)

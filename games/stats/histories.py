@@ -1,18 +1,27 @@
 """Which of a player's games and records a caller may see."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import datetime
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from games.models import Appearance, Outcome, Rating, Rivalry
+from games.models import Appearance, Outcome, Rating
+from games.selectors.access import shows_someone_hidden
 from players.models import Player
+from players.privacy import Reader
 
 
-def appearances(player: Player, caller: Player | None) -> QuerySet[Appearance]:
+def appearances(player: Player, reader: Reader) -> QuerySet[Appearance]:
     games = Appearance.objects.filter(player=player)
-    if caller == player:
-        return games
-    return games.filter(Q(public=True) | _also_played(caller) if caller else Q(public=True))
+    return games if reader.player_id == player.pk else games.filter(open_to(reader))
+
+
+def open_to(reader: Reader) -> Q:
+    """Matches the appearances in games that the reader sat in, or that are public to them."""
+    public = Q(public=True) & ~shows_someone_hidden(reader, "game")
+    return public | Q(_also_played(reader.player_id)) if reader.player_id else public
 
 
 def narrowed(
@@ -28,7 +37,7 @@ def narrowed(
     if opponent is None:
         return games
     rival = Player.objects.named(opponent).first()
-    return games.filter(_also_played(rival)).exclude(player=rival) if rival else games.none()
+    return games.filter(_also_played(rival.pk)).exclude(player=rival) if rival else games.none()
 
 
 def with_a_punishment(
@@ -39,22 +48,19 @@ def with_a_punishment(
     return games.filter(punishment_status=status) if status else games
 
 
-def rivalries(player: Player, caller: Player | None) -> QuerySet[Rivalry]:
-    """Private games count only for the two people in the record: they would tell others who plays with whom."""
-    records = Rivalry.objects.filter(player=player).select_related("opponent")
-    if caller is None or caller == player:
-        return records.filter(with_private=caller == player)
-    return records.filter(Q(with_private=True, opponent=caller) | Q(with_private=False) & ~Q(opponent=caller))
-
-
 def ranked() -> QuerySet[Rating]:
     return Rating.objects.filter(player__erased_at=None, player__suspended_at=None).select_related("player")
 
 
-def rank_of(rating: Rating) -> int:
-    """Those whose ratings show as the same number share a rank."""
-    return ranked().filter(value__gt=round(rating.value) + 0.5).count() + 1
+def ranks_of(best_first: Sequence[Rating]) -> list[int]:
+    """Among all who are ranked, hidden or not. Those whose ratings show as the same number share a rank."""
+    bars = [round(rating.value) + 0.5 for rating in best_first]
+    if not bars:
+        return []
+    above_all = ranked().filter(value__gt=bars[0]).count()
+    between = sorted(ranked().filter(value__gt=bars[-1], value__lte=bars[0]).values_list("value", flat=True))
+    return [above_all + len(between) - bisect_right(between, bar) + 1 for bar in bars]
 
 
-def _also_played(other: Player) -> Exists:
+def _also_played(other: UUID) -> Exists:
     return Exists(Appearance.objects.filter(player=other, finish=OuterRef("finish")))

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Model
 
 from games.models import Appearance, FinishCount, Outcome, Rating, Rivalry, Statistics
-from games.rules.state import IMPLAUSIBLE_UNDER_MS
+from games.rules.state import is_implausible
 from games.stats import ratings
 from games.stats.summaries import Part, Summary
 from vatra_service.common import sql
@@ -70,7 +70,7 @@ class Ledger:
                 rating=self._ratings[part.player_id].value if finish.rated else None,
                 punishment_status="" if part.outcome is Outcome.SAFE else game.punishment_status,
                 slams=len(part.slams),
-                counted_ms=sum(counted_ms for counted_ms, _ in part.slams),
+                counted_ms=part.counted_ms,
             )
             for part in game.parts
         ]
@@ -118,9 +118,9 @@ def _add_part(totals: Statistics, part: Part, hands: int) -> None:
     totals.hands += hands
     totals.fires += part.fires
     totals.passes += part.passes
-    for counted_ms, elapsed_ms in part.slams:
+    for counted_ms, elapsed_ms, reported_ms in part.slams:
         totals.reactions += 1
-        totals.implausible_reactions += counted_ms < IMPLAUSIBLE_UNDER_MS
+        totals.implausible_reactions += is_implausible(counted_ms, reported_ms)
         totals.total_counted_ms += counted_ms
         totals.total_reaction_ms += elapsed_ms
         totals.best_counted_ms = best(totals.best_counted_ms, counted_ms)

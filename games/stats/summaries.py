@@ -24,9 +24,15 @@ _passes = CompiledQuery(
 )
 _slams = CompiledQuery(
     lambda: Reaction.objects.filter(Among("result"), by_fire=False, ms__isnull=False).values_list(
-        "result_id", "seat", "ms", "elapsed_ms"
+        "result_id", "seat", "ms", "elapsed_ms", "reported_ms"
     )
 )
+
+
+class SlamTimes(NamedTuple):
+    counted_ms: int
+    elapsed_ms: int
+    reported_ms: int | None
 
 
 class Part(NamedTuple):
@@ -34,8 +40,12 @@ class Part(NamedTuple):
     outcome: Outcome
     fires: int
     passes: int
-    slams: list[tuple[int, int]]  # the counted and the elapsed time of each
+    slams: list[SlamTimes]
     penalties: dict[Suit, int]
+
+    @property
+    def counted_ms(self) -> int:
+        return sum(slam.counted_ms for slam in self.slams)
 
 
 class Summary(NamedTuple):
@@ -60,8 +70,8 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
     for hand_id, seat, count in _passes(game_of):
         passes[game_of[hand_id], seat] += count
     slams = defaultdict(list)
-    for hand_id, seat, ms, elapsed_ms in _slams(game_of):
-        slams[game_of[hand_id], seat].append((ms, elapsed_ms))
+    for hand_id, seat, *times in _slams(game_of):
+        slams[game_of[hand_id], seat].append(SlamTimes(*times))
 
     def summary(finish: Finish) -> Summary:
         state = states[finish.game_id]

@@ -77,7 +77,9 @@ class Deliveries(ForSuperusers):
 
     @admin.display(description=_("Next attempt"))
     def next_attempt(self, delivery: Delivery) -> str:
-        return club_time(delivery.due_at, seconds=True) if delivery.due_at else self.get_empty_value_display()
+        if delivery.due_at is None or delivery.webhook.paused:
+            return self.get_empty_value_display()
+        return club_time(max(delivery.due_at, delivery.webhook.throttled_until or delivery.due_at), seconds=True)
 
     @admin.display(description=_("Attempts"))
     def all_attempts(self, delivery: Delivery) -> str:

@@ -17,8 +17,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from games.admin.base import capped_count
+from games.admin.showing import club_time
 from notifications.admin.base import ForSuperusers
-from notifications.feed import cursors
 from notifications.feed.shapes import SHAPES
 from notifications.models import Delivery, Webhook, new_secret
 from notifications.webhooks import addresses
@@ -51,7 +51,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Webhook)
 class Webhooks(ForSuperusers):
     form = WebhookForm
-    list_display = ("receiver", "sending", "waiting", "given_up")
+    list_display = ("receiver", "sending", "waiting", "given_up", "added")
     ordering = ("id",)
     sortable_by = ()
     actions = None
@@ -72,6 +72,10 @@ class Webhooks(ForSuperusers):
     def given_up(self, webhook: Webhook) -> str:
         return _count(webhook, Delivery.Status.GIVEN_UP)
 
+    @admin.display(description=_("Created at"))
+    def added(self, webhook: Webhook) -> str:
+        return club_time(webhook.created_at)
+
     @admin.display(description=_("Secret"))
     def signing_secret(self, webhook: Webhook) -> str:
         return format_html('<code class="secret">{}</code>', webhook.secret)
@@ -91,8 +95,10 @@ class Webhooks(ForSuperusers):
         return super().changeform_view(request, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
-        if not change:
-            obj.cursor = cursors.last()
+        if not obj.paused:
+            obj.pause_reason = ""
+        if "url" in form.changed_data:
+            obj.throttled_until = None
         obj.save()
 
     def response_post_save_add(self, request: HttpRequest, obj: Webhook) -> Any:
@@ -108,15 +114,26 @@ class Webhooks(ForSuperusers):
 
     def get_urls(self) -> list[URLPattern]:
         test, secret = map(self.admin_site.admin_view, (require_POST(self.test_view), self.secret_view))
+        resume = self.admin_site.admin_view(require_POST(self.resume_view))
         return [
+            path("<int:webhook_id>/resume/", resume, name="notifications_webhook_resume"),
             path("<int:webhook_id>/test/", test, name="notifications_webhook_test"),
             path("<int:webhook_id>/secret/", secret, name="notifications_webhook_secret"),
             *super().get_urls(),
         ]
 
     @transaction.atomic
+    def resume_view(self, request: HttpRequest, webhook_id: int) -> HttpResponse:
+        webhook = self._asked_for(request, webhook_id)
+        Webhook.objects.filter(pk=webhook.pk).update(paused=False, pause_reason="")
+        self.log_change(request, webhook, gettext_noop("Resumed the webhook."))
+        messages.success(request, _("Resumed the webhook."))
+        return redirect("admin:notifications_webhook_change", webhook.pk)
+
+    @transaction.atomic
     def test_view(self, request: HttpRequest, webhook_id: int) -> HttpResponse:
         webhook = _lock(self._asked_for(request, webhook_id))
+        Webhook.objects.filter(pk=webhook.pk).update(throttled_until=None)
         delivery = webhook.deliveries.create()
         self.log_change(request, webhook, gettext_noop("Sent a test."))
         if self.sending(webhook):

@@ -7,6 +7,7 @@ Cursors are given afterwards, under a lock that no move takes, and so become vis
 from django.db import OperationalError
 from django.db.models import F
 
+from notifications import restores
 from notifications.models import Entry, FeedEnd
 from vatra_service.common import database
 from vatra_service.common.compiled import CompiledQuery
@@ -34,6 +35,7 @@ def last() -> int:
 
 @database.brief_transaction()
 def _number_some() -> int:
+    restores.check()
     end = _locked_end()
     if ids := [each for (each,) in _unnumbered()]:
         shift = end.cursor + 1 - ids[0]

@@ -17,7 +17,7 @@ _DESCRIBED_BY: dict[type[ShownEntry], Describe] = {
 
 
 def page_after(cursor: int) -> FeedPage:
-    """A cursor past the end, as after a restore, is taken back to the end."""
+    """A cursor beyond the newest entry, as after a restore, is treated as the newest."""
     end = cursors.catch_up()
     if cursor >= end:
         return FeedPage([], end)

@@ -69,7 +69,7 @@ class GameFinishedEntry(ShownEntry, frozen=True, tag="game.finished"):
 
 
 class GameAbortedEntry(ShownEntry, frozen=True, tag="game.aborted"):
-    """A game or a lobby stopped, and counts for nobody."""
+    """A game or a lobby stopped, and is in nobody's statistics."""
 
     data: AbortedFeedGame
 

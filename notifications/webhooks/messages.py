@@ -51,5 +51,9 @@ def _operation(name: str, shape: type) -> dict[str, Any]:
             for header, meaning in _HEADERS.items()
         ],
         "requestBody": {"required": True, "content": {"application/json": {"schema": schema_of(shape)}}},
-        "responses": {"2XX": {"description": "Delivered. After any other answer, it is sent again later."}},
+        "responses": {
+            "2XX": {"description": "Delivered. After any other answer, it is sent again later."},
+            "410": {"description": "Pauses the webhook, until a superuser resumes it."},
+            "429": {"description": "Nothing more is sent for a while, or for as long as `Retry-After` asks."},
+        },
     }

@@ -4,6 +4,8 @@ import asyncio
 import re
 import ssl
 from contextlib import suppress
+from datetime import UTC, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ ATTEMPT_SECONDS = 10  # in all, from looking the host up until the answer's head
 _CONNECT_SECONDS = 4  # to each address, so that a dead one leaves time for the next
 _EXCERPT_SECONDS = 1
 _EXCERPT_BYTES = 300
+_LONGEST_RETRY_AFTER = timedelta(days=1)
 
 Outcome = Attempt.Outcome
 
@@ -34,6 +37,7 @@ class Report(NamedTuple):
     outcome: Attempt.Outcome
     status: int | None = None
     detail: str = ""
+    retry_after: timedelta | None = None
 
 
 async def send(message: Message) -> Report:
@@ -71,7 +75,21 @@ async def _post(message: Message, url: httpx.URL, address: str) -> Report:
         if answer.is_success:
             return Report(Outcome.ACCEPTED, answer.status_code)
         outcome = Outcome.REDIRECTED if answer.is_redirect else Outcome.REJECTED
-        return Report(outcome, answer.status_code, await _excerpt(answer))
+        return Report(outcome, answer.status_code, await _excerpt(answer), _retry_after(answer))
+
+
+def _retry_after(answer: httpx.Response) -> timedelta | None:
+    """The header holds seconds or a date. One that cannot be read, or asks for no wait, counts as none."""
+    value = answer.headers.get("Retry-After", "")
+    try:
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
+            seconds = float(value)
+        else:
+            date = parsedate_to_datetime(value)
+            seconds = (date.replace(tzinfo=date.tzinfo or UTC) - clock.now()).total_seconds()
+    except (ValueError, OverflowError):
+        return None
+    return timedelta(seconds=min(seconds, _LONGEST_RETRY_AFTER.total_seconds())) if seconds > 0 else None
 
 
 def _signed(message: Message) -> dict[str, str]:

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 
 from players import problems, rates, tokens
 from players.models import Player, Scope
+from players.privacy import Reader
 from players.tokens import Bearer
 from vatra_service.api.handoff import CALLER
 from vatra_service.api.problems import Problem
@@ -78,9 +79,5 @@ def is_shut_out(request: Request) -> bool:
     return isinstance(request.auth, Bearer) and request.auth.shut_out
 
 
-def optional_caller(request: Request) -> Player | None:
-    return request.user if isinstance(request.user, Player) else None
-
-
-def caller_id(request: Request) -> str | None:
-    return str(request.user.pk) if request.user else None
+def reader_of(request: Request) -> Reader:
+    return request.auth.reader if isinstance(request.auth, Bearer) else Reader()

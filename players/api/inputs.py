@@ -26,6 +26,11 @@ class NewPlayer(Body):
 
 class NewGuest(Body):
     display_name = Text(max_length=MAX_DISPLAY_NAME)
+    code = serializers.CharField(
+        required=False,
+        help_text="Of the table or tournament that the guest will join. While that has a free place, the guest counts "
+        "against its code, and not among the address's new players.",
+    )
 
 
 class Credentials(Body):
@@ -63,3 +68,4 @@ class AccountChanges(Body):
         required=False,
         help_text="Needed to change an account's password, unless `may_set_password` came with the token.",
     )
+    private = BooleanField(required=False, help_text="Hides you from strangers. Only staff can make a member public.")

@@ -1,9 +1,12 @@
+from django.utils.translation import gettext_lazy as _
 from rest_framework.permissions import SAFE_METHODS, BasePermission, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
 from players import problems
-from players.api.authentication import is_shut_out
+from players.api.authentication import is_shut_out, reader_of
 from players.models import AccessPolicy
+from players.privacy import Clearance
+from vatra_service.api.problems import NOT_ALLOWED
 
 
 class SignedIn(BasePermission):
@@ -29,6 +32,16 @@ class SignedInOrReading(Finishing):
     def has_permission(self, request: Request, view: object) -> bool:
         _keep_guests_out(request)
         return super().has_permission(request, view)
+
+
+class ReadingTheClub(SignedInOrReading):
+    """For lists of the whole club. Where a login is required, typing a name to become a guest does not open them."""
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        super().has_permission(request, view)
+        if reader_of(request).clearance is Clearance.NONE:
+            raise NOT_ALLOWED(_("This server shows that only to people with an account."), {"case": "needs_an_account"})
+        return True
 
 
 def _keep_guests_out(request: Request) -> None:

@@ -5,23 +5,29 @@ from vatra_service.api.shapes import Shape, Timestamp, timestamp
 
 
 class PlayerView(Shape, frozen=True):
+    """A `member` belongs to the club. A `private` account is unknown to strangers: its routes answer them with 404."""
+
     id: UUID
     username: str | None
     display_name: str
     guest: bool
     automated: bool
     joined_at: Timestamp
+    member: bool
+    private: bool
 
 
 class Session(Shape, frozen=True):
     """The token is shown this once. It lasts until it is revoked or has gone unused for a year.
 
     `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
+    `has_password` is false for a guest, and for a member who has only their card.
     """
 
     player: PlayerView
     token: str
     may_set_password: bool
+    has_password: bool
 
 
 class SignInCode(Shape, frozen=True):
@@ -56,5 +62,12 @@ class IssuedToken(Shape, frozen=True):
 
 def player_view(player: Player) -> PlayerView:
     return PlayerView(
-        player.id, player.username, player.display_name, player.guest, player.automated, timestamp(player.joined_at)
+        id=player.id,
+        username=player.username,
+        display_name=player.display_name,
+        guest=player.guest,
+        automated=player.automated,
+        joined_at=timestamp(player.joined_at),
+        member=player.member,
+        private=player.private,
     )

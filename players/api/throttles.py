@@ -1,3 +1,4 @@
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -6,6 +7,8 @@ from vatra_service.common.rates import Rate, client_address
 
 
 class Calls(BaseThrottle):
+    """A view may name its own `reading_rate` or `writing_rate`, for callers without a token."""
+
     def allow_request(self, request: Request, view: object) -> bool:
         rate, who = _account_of(request)
         rate.take(who)
@@ -21,4 +24,6 @@ def charge(request: Request, calls: int) -> None:
 def _account_of(request: Request) -> tuple[Rate, str]:
     if request.user:
         return rates.CALLS_BY_PLAYER, str(request.user.pk)
-    return rates.CALLS_BY_ADDRESS, client_address(request)
+    view = request.parser_context["view"]
+    rate = getattr(view, "reading_rate" if request.method in SAFE_METHODS else "writing_rate", rates.CALLS_BY_ADDRESS)
+    return rate, client_address(request)

@@ -1,22 +1,23 @@
 from functools import partial
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from rest_framework.permissions import AllowAny, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from players import accounts, rates, sign_in_codes, tokens
+from players import accounts, invitations, rates, sign_in_codes, tokens
 from players.api import inputs
-from players.api.authentication import caller, token_digest
-from players.api.permissions import SignedInOrReading
+from players.api.authentication import caller, reader_of, token_digest
+from players.api.permissions import ReadingTheClub
 from players.api.shapes import PlayerView, Session, SignInCode, player_view
 from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
-from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
 from vatra_service.api.shapes import timestamp
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common import qr
@@ -26,29 +27,39 @@ documented = partial(schema.documented, tag="Players")
 gives_a_token = partial(documented, answer=Session, status=201)
 
 
-def player_named(username: str) -> Player:
-    player = Player.objects.named(username).first()
+def player_named(request: Request, username: str) -> Player:
+    player = Player.objects.named(username).exclude(reader_of(request).hidden()).first()
     if player is None:
         raise NOT_FOUND(_("No player has that username."))
     return player
 
 
 def _session(player: Player, token: str, may_set_password: bool = False) -> Response:
-    return Response(Session(player_view(player), token, may_set_password), status=201)
+    return Response(Session(player_view(player), token, may_set_password, player.has_usable_password()), status=201)
 
 
 class Players(ApiView):
     reading = Work.SLOW
+    writing_rate = rates.SIGN_IN_CALLS
 
     def get_permissions(self) -> list[BasePermission]:
-        return [AllowAny() if self.request.method == "POST" else SignedInOrReading()]
+        return [AllowAny() if self.request.method == "POST" else ReadingTheClub()]
 
-    @documented("list_players", "Find players", answer=page_of(PlayerView), parameters=[inputs.PlayerSearch, PageQuery])
+    @documented(
+        "list_players",
+        "Find players",
+        answer=page_of(PlayerView),
+        parameters=[inputs.PlayerSearch, PageQuery],
+        refusals=[NOT_ALLOWED],
+    )
     def get(self, request: Request) -> Response:
-        """Registered players, by username. The search ignores case and accents."""
-        found = Player.objects.matching(self.query(inputs.PlayerSearch).get("search", "")).filter(
-            guest=False, erased_at=None
-        )
+        """The registered players that you may know of, by username. The search ignores case and accents.
+
+        Staff are listed once they have played.
+        """
+        matching = Player.objects.matching(self.query(inputs.PlayerSearch).get("search", ""))
+        idle_staff = Player.objects.filter(Q(is_staff=True) | Q(is_superuser=True), statistics=None)
+        found = matching.filter(guest=False, erased_at=None).exclude(reader_of(request).hidden() | Q(pk__in=idle_staff))
         return Response(page(self, found, ("username",), lambda players: [*map(player_view, players)]))
 
     @gives_a_token("register", "Make an account", body=inputs.NewPlayer, refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN])
@@ -60,23 +71,28 @@ class Players(ApiView):
 
 class Guests(ApiView):
     permission_classes = (AllowAny,)
+    writing_rate = rates.SIGN_IN_CALLS
 
-    @gives_a_token("create_guest", "Play without an account", body=inputs.NewGuest, refusals=[REGISTRATION_CLOSED])
+    @gives_a_token(
+        "create_guest", "Play without an account", body=inputs.NewGuest, refusals=[REGISTRATION_CLOSED, NOT_FOUND]
+    )
     def post(self, request: Request) -> Response:
         fields = self.body(inputs.NewGuest)
-        rates.NEW_PLAYERS.take(client_address(request))
-        return _session(*accounts.admit_guest(**fields))
+        invitations.count_new_guest(fields.get("code"), client_address(request))
+        return _session(*accounts.admit_guest(fields["display_name"]))
 
 
 class Tokens(ApiView):
     permission_classes = (AllowAny,)
+    writing_rate = rates.SIGN_IN_CALLS
 
     @gives_a_token("sign_in", "Sign in", body=inputs.Credentials, refusals=[BAD_CREDENTIALS])
     def post(self, request: Request) -> Response:
+        """A code from staff ends the account's other tokens. It works again while the account has no password."""
         credentials = self.body(inputs.Credentials)
         if "code" in credentials:
-            rates.SIGN_INS.take(client_address(request))
-            return _session(*accounts.sign_in_with_code(credentials["code"]))
+            with rates.counting_failure(rates.FAILED_SIGN_INS, client_address(request)):
+                return _session(*accounts.sign_in_with_code(credentials["code"]))
         with rates.signing_in(credentials["username"], client_address(request)):
             return _session(*accounts.sign_in(**credentials))
 
@@ -97,13 +113,13 @@ class SignInCodes(ApiView):
         parameters=[schema.IDEMPOTENCY_KEY],
     )
     def post(self, request: Request) -> Response:
-        """It works once, for 10 minutes, and ends any earlier code."""
+        """It works once, for 10 minutes or until this token ends. It ends any earlier code of your own."""
         self.body()
         key = self.idempotency_key()
         with transaction.atomic():
             player, digest = accounts.lock(caller(request)), token_digest(request)
             tokens.require_valid(digest)  # or a code could outlive the revoking of its token
-            issued = sign_in_codes.issue(player, request_key=key and f"{digest} {key}")
+            issued = sign_in_codes.issue(player, digest, key)
         url = sign_in_codes.link(base_url(request), issued.code)
         answer = SignInCode(issued.code, url, qr.data_address(url), timestamp(issued.stored.expires_at))
         return Response(answer, status=201, headers={"Idempotent-Replayed": "true"} if issued.replayed else None)
@@ -112,4 +128,4 @@ class SignInCodes(ApiView):
 class PlayerDetail(ApiView):
     @documented("get_player", "Look up a player", answer=PlayerView, refusals=[NOT_FOUND])
     def get(self, request: Request, username: str) -> Response:
-        return Response(player_view(player_named(username)))
+        return Response(player_view(player_named(request, username)))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import IntegrityError, OperationalError, transaction
 
-from players import cards
+from players import accounts, cards
 from players.members import names
 from players.members.matching import Plan
 from players.models import Membership, Player, SignInCode
@@ -33,19 +33,25 @@ def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement
             "display_name": member.entry.name,
             "password": UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20),
             "joined_at": now,
+            "member": True,
+            "private": True,
         }
         for player_id, member in paced(zip(ids, plan.new, strict=True))
     ]
     statements = [
         sql.ready_insert(Player, players),
         sql.ready_insert(Membership, _memberships(plan, ids)),
-        sql.ready_insert(SignInCode, cards.rows(ids, codes)),
+        sql.ready_insert(SignInCode, [cards.row(*pair) for pair in paced(zip(ids, codes, strict=True))]),
         *([record(ids)] if record else []),
     ]
     try:
         with transaction.atomic():
             for statement in statements:
                 statement()
+            recognised = Player.objects.filter(pk__in=[member.account for member in plan.recognised], member=False)
+            for player in recognised.order_by("pk"):
+                Player.objects.filter(pk=player.pk).update(member=True, private=True)
+                accounts.note_privacy_change(player)
     except IntegrityError as error:
         raise Overtaken from error
     except OperationalError as error:
@@ -58,8 +64,8 @@ def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement
 def _memberships(plan: Plan, new_ids: list[uuid.UUID]) -> list[sql.Row]:
     """Two imports that were planned at once give a name the same number, which the database allows only one of."""
     numbers, rows = Counter(plan.last_numbers), []
-    accounts = [*new_ids, *(member.account for member in plan.recognised)]
-    for player_id, (entry, *_) in paced(zip(accounts, plan.new + plan.recognised, strict=True)):
+    player_ids = [*new_ids, *(member.account for member in plan.recognised)]
+    for player_id, (entry, *_) in paced(zip(player_ids, plan.new + plan.recognised, strict=True)):
         name, username = names.digest(entry.name), names.digest(entry.username)
         numbers[name] += 1
         rows.append({"player_id": player_id, "name": name, "number": numbers[name], "username": username})

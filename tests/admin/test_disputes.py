@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from games.models import Game, Hand, Punishment, Seat, formats
 from games.rules.punishment import commitment_to
 from games.selectors import tables
+from tests.engine.scenes import dealt_sets
 from tests.support.tables import Party
 
 GAMES = "/admin/games/game/"
@@ -45,6 +46,46 @@ def test_a_game_is_found_by_code_id_player_or_phase(moderator, trio):
     assert found(moderator, "?player=nobody") == found(moderator, "?q=no such thing") == set()
 
 
+@pytest.mark.parametrize(("slamming", "tie"), [((1, 2), "were equally slow"), ((), "missed the slam")])
+def test_a_tie_is_said_to_have_been_broken_by_chance(moderator, trio, clock, slamming, tie):
+    party = dealt_sets(trio)
+    party.do(0, "fire").ok
+    for seat in slamming:
+        party.slam(seat).ok
+    clock.run(6000)
+    loser = ["ana (0)", "ben (1)", "cleo (2)"][party.view()["punishment"]["loser"]]
+
+    assert f"ana (0) called Fire. Several {tie}, and chance picked {loser} to lose." in page_of(moderator, party).text
+
+
+def test_so_is_a_tie_in_a_game_that_was_cut_short(moderator, trio, clock):
+    party = dealt_sets(trio, losses_to_end=2, pause_seconds=1)
+    for _ in range(2):
+        clock.run(1000)
+        caller = party.play_until("reacting")["hand"]["fire"]["seat"]
+        racers = [seat for seat in range(3) if seat != caller]
+        for seat in sorted(racers, key=lambda seat: -party.view()["seats"][seat]["losses"]):
+            clock.advance(100)
+            party.slam(seat).ok
+    for seat in range(3):
+        party.do(seat, "leave").ok
+
+    assert party.view()["punishment"]["by_chance"]
+    assert "Several had lost the most hands, and chance picked the loser" in page_of(moderator, party).text
+
+
+def test_an_implausible_report_is_shown_beside_what_it_counted_as(moderator, trio, clock):
+    party = dealt_sets(trio)
+    party.do(0, "fire").ok
+    clock.advance(500)
+    party.slam(1, reaction_ms=5).ok
+    party.slam(2, reaction_ms=400).ok
+    clock.run(1000)
+
+    quick, _ = rows(page_of(moderator, party), ".reactions")
+    assert quick == "ben (1) 200 ms 500 ms 0 ms Implausibly quick: reported as 5 ms"
+
+
 def test_one_page_tells_the_whole_game_as_the_api_does(moderator, trio, clock):
     party = Party.gather(trio, traveling_card=True).start()
     caller = party.play_until("reacting")["hand"]["fire"]["seat"]
@@ -60,7 +101,7 @@ def test_one_page_tells_the_whole_game_as_the_api_does(moderator, trio, clock):
     page = moderator.open(GAMES).follow(party.id[:8])
 
     assert rows(page, "#agreements") == [
-        f"{name} 1 2027-01-15 08:00:00 UTC Terms (traditional)" for name in ("ana", "ben", "cleo")
+        f"{name} 1 2027-01-15 08:00:00 UTC Terms (gentle)" for name in ("ana", "ben", "cleo")
     ]
     assert all(text in page.html.select_one("#terms").text for text in party.view()["terms"]["penalties"].values())
     assert rows(page, ".deal") == [f"{names[seat]} {' '.join(cards)}" for seat, cards in enumerate(hand["deal"])]
@@ -72,7 +113,7 @@ def test_one_page_tells_the_whole_game_as_the_api_does(moderator, trio, clock):
     assert f"{names[slow]} slammed last and lost." in page.text
     assert "The draw matches its commitment." in page.text
     assert f"Recomputed {drawn['commitment']}" in page.text
-    assert [page.follow(link).status for link in ("ana", "Terms (traditional)", drawn["status"].title())] == [200] * 3
+    assert [page.follow(link).status for link in ("ana", "Terms (gentle)", drawn["status"].title())] == [200] * 3
 
 
 def test_a_tampered_draw_shows_as_a_mismatch(moderator, trio):

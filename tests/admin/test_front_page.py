@@ -10,6 +10,7 @@ from games.models import FinishCount, Reaction
 from games.stats import club
 from games.timers import heartbeats
 from players.models import Player
+from tests.stats.scenes import played
 from tests.support.tables import Party
 from vatra_service.common import clock as server_clock
 
@@ -104,6 +105,12 @@ def test_reaction_times_are_only_the_latest_slams_of_people(trio, clock, monkeyp
     assert club.reaction_times() == [200]
     Reaction.objects.filter(seat=1).update(ms=None, elapsed_ms=None)
     assert club.reaction_times() == []
+
+
+def test_a_programs_slams_are_not_peoples(api, trio, clock):
+    played([*trio[:2], api.register("program", automated=True)], clock)
+
+    assert club.reaction_times() == [100]
 
 
 def test_each_reaction_time_falls_in_one_band():

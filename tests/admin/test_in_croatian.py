@@ -175,4 +175,4 @@ def test_the_export_keeps_its_columns_and_translates_its_penalties(staff, games)
     header, row = staff.client.get("/admin/games/punishment/export/").getvalue().decode().splitlines()
 
     assert '"spades","spades_penalty"' in header
-    assert "nadlanici" in row
+    assert "grimasu" in row

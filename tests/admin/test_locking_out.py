@@ -95,13 +95,27 @@ def test_someone_suspended_in_a_hand_owes_nothing_for_losing_it(trio, owner, clo
     assert "Nothing can be owed" in owner.open("/admin/games/punishment/").act("reopen", party.id).text
 
 
+def test_someone_suspended_after_leaving_a_hand_owes_nothing_for_losing_it_either(trio, owner, clock):
+    party = Party.gather(trio).deal(SETS)
+    party.do(2, "leave").ok
+    do(owner, "Suspend", "cleo")
+    party.do(1, "fire").ok
+    party.slam(0).ok
+    clock.run(120_000)
+
+    drawn = party.view()["punishment"]
+    assert (drawn["loser"], drawn["status"], any(drawn["tally"].values())) == (2, "forgiven", True)
+
+
 def test_a_suspension_does_not_undo_a_race_that_was_lost_before_it(trio, owner, clock):
     party = Party.gather(trio).deal(SETS)
     party.do(1, "fire").ok
     for seat in (0, 2):
         clock.advance(200)
         party.slam(seat).ok
-    do(owner, "Suspend", "cleo")
+    question = page_of(owner, "cleo").follow("Suspend")
+    assert "What they have already lost stays owed" in question.text
+    question.submit()
     clock.run(120_000)
     assert party.view()["punishment"]["status"] == "owed"
 
@@ -121,8 +135,8 @@ def test_players_are_suspended_in_bulk_after_a_question_and_staff_are_spared(tri
 @pytest.mark.parametrize(
     ("policy", "sentence"),
     [
-        ({}, "Anyone can play, as a guest or with an account that they make. Anyone can read."),
-        ({"registration": False, "login_required": True}, "Anyone can play as a guest, and so sign in."),
+        ({}, "Anyone can play, as a guest or with an account that they make. Anyone can read about"),
+        ({"registration": False, "login_required": True}, "Anyone can play as a guest. Only staff make accounts."),
         ({"registration": False, "guests": False}, "and the guests who are here already."),
         ({"members_only": True}, "Anyone can make an account and play. Guests cannot."),
         ({"registration": False, "members_only": True}, "Only members can play, with accounts that staff make."),

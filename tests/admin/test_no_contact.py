@@ -2,11 +2,16 @@
 
 import pytest
 
-from games.models import Agreement, PunishmentPlan
+from games.models import Agreement, PunishmentPlan, TermsPolicy
 from tests.support.tables import Party
 
 PLANS, TERMS = "/admin/games/punishmentplan/", "/admin/games/termspolicy/"
 CHORES = {"spades": "Sweep", "hearts": "Cook", "diamonds": "Shop", "clubs": "Wash up"}
+
+
+@pytest.fixture(autouse=True)
+def _a_club_that_plays_the_traditional_game(db):
+    TermsPolicy(default_plan_id="traditional").save()
 
 
 def edit_plan(owner, slug, **changes):

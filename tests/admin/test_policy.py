@@ -20,10 +20,10 @@ def test_a_new_plan_becomes_the_default(api, owner):
 def test_the_default_plan_is_never_a_withdrawn_one(api, owner):
     add_chores(owner, withdrawn="on")
     assert "Select a valid choice" in owner.open(TERMS).submit(default_plan="chores").text
-    default = PunishmentPlan.objects.get(slug="traditional")
+    default = PunishmentPlan.objects.get(slug="gentle")
     assert "This is the default plan" in owner.open(PLANS).follow(default.name).submit(withdrawn="on").text
-    assert api.get("/server").ok["default_plan"] == "traditional"
-    assert "traditional" in [plan["slug"] for plan in api.everything("/punishment-plans")]
+    assert api.get("/server").ok["default_plan"] == "gentle"
+    assert "gentle" in [plan["slug"] for plan in api.everything("/punishment-plans")]
 
 
 def test_a_game_under_way_keeps_a_plan_that_is_edited_and_withdrawn(trio, owner):

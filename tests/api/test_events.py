@@ -19,7 +19,7 @@ def first_frame(answer):
 def test_the_lobby_tells_of_every_change(trio):
     ana, ben, cleo = (person.player["id"] for person in trio)
     party = Party.gather(trio, bots=["easy"])
-    trio[0].patch(party.path, {"plan": "gentle"}).ok
+    trio[0].patch(party.path, {"plan": "fitness"}).ok
     trio[0].delete(f"{party.path}/bots/3").ok
     trio[0].delete(f"{party.path}/players/{cleo}?ban=true").ok
     party.do(0, "leave").ok

@@ -82,7 +82,7 @@ def test_a_refused_request_does_not_use_up_its_key(passing, unchanged):
 
 def test_a_request_that_changed_nothing_is_remembered_too(lobby):
     lobby.do(1, "agree", {"revision": 1}, key="k").ok
-    lobby.people[0].patch(lobby.path, {"plan": "gentle"}).ok
+    lobby.people[0].patch(lobby.path, {"plan": "fitness"}).ok
 
     again = lobby.do(1, "agree", {"revision": 1}, key="k")
 

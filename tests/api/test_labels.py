@@ -76,3 +76,24 @@ def test_a_name_that_shows_as_nothing_is_refused_and_a_stored_one_gets_a_label(a
 @pytest.mark.parametrize("name", ["👩\u200d👩\u200d👧", "❤\ufe0f", "علی\u200cرضا", "⠇⠁⠗⠅"])
 def test_joiners_and_braille_survive(api, name):
     assert labels(table_of(api, name)) == [name]
+
+
+def test_whoever_takes_anothers_name_long_after_a_game_gets_the_number(api, trio):
+    party, apart = Party.gather(trio).start(), Party.gather([*trio[:2], api.guest()]).start()
+    party.play_until_settled()
+    untouched = apart.play_until_settled()["seq"]
+
+    trio[0].patch("/me", {"display_name": "CLEO"}).ok
+
+    [game] = trio[2].everything("/players/cleo/games")
+    assert [seat["label"] for seat in game["seats"]] == ["CLEO 2", "ben", "cleo"]
+    assert apart.view()["seq"] == untouched
+
+
+def test_whoever_adopts_a_guest_gets_the_number_in_the_guests_old_games(api, trio):
+    party = Party.gather([api.guest("Wren"), *trio[1:]]).start()
+    party.play_until_settled()
+
+    api.register("double", display_name="cleo").post("/me/adopt", {"token": party.people[0].token}).ok
+
+    assert [seat["label"] for seat in party.view(2)["seats"]] == ["cleo 2", "ben", "cleo"]

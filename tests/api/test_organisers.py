@@ -55,7 +55,7 @@ def test_the_organiser_watches_a_whole_game_as_a_spectator(api, dan, party, cloc
 
 
 def test_new_terms_need_everyones_word_and_the_organiser_gives_none(dan, party):
-    game = dan.patch(party.path, {"plan": "gentle"}).ok
+    game = dan.patch(party.path, {"plan": "fitness"}).ok
 
     assert [seat["agreed"] for seat in game["seats"]] == [False] * 3
     assert dan.post(f"{party.path}/start").refusal == "terms_not_agreed"
@@ -110,7 +110,7 @@ def test_a_rematch_keeps_its_organiser_and_its_first_caller_hosts(dan, party, tr
     again = Party(trio, party.do(1, "rematch").ok["id"])
     party.do(2, "rematch").ok
 
-    view = dan.patch(again.path, {"plan": "gentle"}).ok
+    view = dan.patch(again.path, {"plan": "fitness"}).ok
     assert (view["host"], view["organising"], view["reference"]) == (0, True, HEADING["reference"])
     assert [seat["agreed"] for seat in view["seats"]] == [False, False]
 

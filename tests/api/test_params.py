@@ -21,7 +21,7 @@ def test_a_refusal_names_its_values(passing):
 
 
 def test_the_seats_that_have_not_agreed_are_a_list(lobby):
-    lobby.people[0].patch(lobby.path, {"plan": "gentle"}).ok
+    lobby.people[0].patch(lobby.path, {"plan": "fitness"}).ok
 
     problem = lobby.do(0, "start").json
 

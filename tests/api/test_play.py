@@ -85,8 +85,9 @@ def test_a_reported_reaction_counts_as_far_as_the_lag_allowance(passing, clock, 
 
     reactions = [{"seat": 0, "ms": counted, "elapsed_ms": 1000}, {"seat": 2, "ms": None, "elapsed_ms": None}]
     reactions = [each | {"server_delay_ms": 0, "implausible": False} for each in reactions]
+    reactions[0]["implausible"] = report.get("reaction_ms") == 0
     assert passing.view()["results"] == [
-        {"hand": 1, "winner": 1, "loser": 2, "reason": "missed", "reactions": reactions}
+        {"hand": 1, "winner": 1, "loser": 2, "reason": "missed", "reactions": reactions, "by_chance": False}
     ]
 
 
@@ -122,6 +123,7 @@ def test_the_deck_stays_secret_until_the_named_card_shows_and_can_then_be_checke
         "salt": None,
         "deck": None,
         "status": "drawing",
+        "by_chance": False,
     }
 
     assert naming.do(2, "punishment/name", {"card": "7♥"}).ok["phase"] == "revealing"

@@ -33,7 +33,7 @@ def test_a_rematch_keeps_the_bots_and_the_bans_and_is_open_to_a_leaver(trio):
 
 def test_calling_is_no_agreement_once_the_terms_have_changed(finished):
     path = f"/games/{finished.do(0, 'rematch').ok['id']}"
-    finished.people[0].patch(path, {"plan": "gentle"}).ok
+    finished.people[0].patch(path, {"plan": "fitness"}).ok
 
     assert finished.do(1, "rematch").ok["seats"][1]["agreed"] is False
 

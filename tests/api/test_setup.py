@@ -49,8 +49,8 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
         },
         "terms": {
             "revision": 1,
-            "plan": "traditional",
-            "penalties": PunishmentPlan.objects.get(slug="traditional").penalties,
+            "plan": "gentle",
+            "penalties": PunishmentPlan.objects.get(slug="gentle").penalties,
         },
         "host": 0,
         **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at", "tournament")),
@@ -148,7 +148,7 @@ def test_an_open_table_keeps_its_own_copy_of_a_plan(trio):
 
 
 @pytest.mark.parametrize(
-    "change", [{"visibility": "public"}, {"options": {"turn_seconds": 9}}, {"plan": "gentle"}, {"penalties": OWN}]
+    "change", [{"visibility": "public"}, {"options": {"turn_seconds": 9}}, {"plan": "fitness"}, {"penalties": OWN}]
 )
 def test_a_real_change_raises_the_revision_and_the_other_people_must_agree_again(trio, change):
     party = Party.gather(trio, bots=["easy"])

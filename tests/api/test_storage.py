@@ -62,12 +62,12 @@ def test_a_second_fire_call_is_marked_among_the_reactions(passing, clock):
 
 
 def test_each_agreement_is_kept_with_the_terms_that_it_was_given_to(lobby):
-    lobby.people[0].patch(lobby.path, {"plan": "gentle"}).ok
+    lobby.people[0].patch(lobby.path, {"plan": "fitness"}).ok
     lobby.do(2, "agree", {"revision": 2}).ok
 
     assert set(models.Agreement.objects.values_list("player__username", "revision", "terms__plan_id")) == {
-        *((name, 1, "traditional") for name in ("ana", "ben", "cleo")),
-        *((name, 2, "gentle") for name in ("ana", "cleo")),
+        *((name, 1, "gentle") for name in ("ana", "ben", "cleo")),
+        *((name, 2, "fitness") for name in ("ana", "cleo")),
     }
 
 

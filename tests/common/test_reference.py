@@ -30,6 +30,8 @@ PLAYER = {
     "guest": False,
     "automated": False,
     "joined_at": "2027-01-15T08:00:00.000Z",
+    "member": False,
+    "private": False,
 }
 REFUSAL = {"status": 401, "title": "Not signed in", "detail": "Sign in.", "code": "not_authenticated", "params": {}}
 

@@ -1,6 +1,3 @@
-import json
-import logging
-
 import pytest
 from django.db import IntegrityError, OperationalError, transaction
 from django.test import Client
@@ -10,18 +7,6 @@ from games.selectors import codes
 from tests.support.tables import Party
 
 CARDS = "the hand is AS AH KD QC"
-
-
-@pytest.fixture
-def written():
-    """The lines that the server's own handler writes."""
-    lines = []
-    own = next(handler for handler in logging.root.handlers if handler.name == "stderr")
-    handler = logging.Handler()
-    handler.emit = lambda record: lines.append(json.loads(own.format(record)))
-    logging.root.addHandler(handler)
-    yield lines
-    logging.root.removeHandler(handler)
 
 
 def raising(error):

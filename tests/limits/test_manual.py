@@ -1,6 +1,5 @@
 import re
 
-from games.api import visits
 from games.api.inputs import MAX_WAIT_SECONDS
 from games.api.socket.conversation import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
@@ -17,7 +16,7 @@ from notifications.feed.reading import MAX_ENTRIES
 from notifications.models import MAX_URL
 from notifications.webhooks.deliveries import PAUSES
 from notifications.webhooks.sending import ATTEMPT_SECONDS
-from players import rates, scoped_tokens, sign_in_codes
+from players import cards, rates, scoped_tokens, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.members import files
 from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
@@ -33,15 +32,21 @@ from vatra_service.server.front import MAX_FORM_BYTES, MAX_IMPORT_BYTES
 
 RATES = {
     "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
-    "Calls without a token, per address": rates.CALLS_BY_ADDRESS,
+    "Other calls without a token, per address": rates.CALLS_BY_ADDRESS,
+    "Calls without a token to `GET /server`, invitations and tournaments, per address": rates.INVITATION_CALLS,
+    "Calls without a token that sign in, register or make a guest, per address": rates.SIGN_IN_CALLS,
+    "New guests with a table's code, per table": rates.GUESTS_OF_A_TABLE,
+    "New guests with a tournament's code, per tournament": rates.GUESTS_OF_A_TOURNAMENT,
+    "New guests with any code, per address": rates.INVITED_GUESTS,
+    "Wrong game codes with a token, per address": rates.WRONG_CODES_BY_PLAYERS_OF_AN_ADDRESS,
     "Refused tokens, per address": rates.BAD_TOKENS,
     "New accounts and guests, per address": rates.NEW_PLAYERS,
-    "Sign-ins, per address": rates.SIGN_INS,
+    "Failed sign-ins, per address": rates.FAILED_SIGN_INS,
     "Wrong passwords, per account and address": rates.WRONG_PASSWORDS,
     "Wrong passwords, per account": rates.WRONG_PASSWORDS_FROM_ANYWHERE,
     "Password checks to change or erase an account, per player": rates.PASSWORD_CHECKS,
-    "Wrong game codes, per player": visits.WRONG_CODES_BY_PLAYER,
-    "Wrong game codes without a token, per address": visits.WRONG_CODES_BY_ADDRESS,
+    "Wrong game codes, per player": rates.WRONG_CODES_BY_PLAYER,
+    "Wrong game codes without a token, per address": rates.WRONG_CODES_BY_ADDRESS,
 }
 
 
@@ -77,7 +82,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Wait of a long poll": f"{MAX_WAIT_SECONDS} s",
         "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
         "Open streams and waiting polls, per player": f"{stream_limits.MOST_FOR_A_PLAYER}",
-        "Open streams and waiting polls without a token, per address": f"{stream_limits.MOST_FOR_AN_ADDRESS}",
+        "Other streams and waiting polls without a token, per address": f"{stream_limits.MOST_FOR_AN_ADDRESS}",
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
         "Moves that wait in one process, per caller": f"{routing.MOST_WAITING_MOVES}",
@@ -93,7 +98,9 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
             f"{UNUSED_GUEST_LIFETIME.days} days"
         ),
         "Life of a player's own sign-in code": f"{sign_in_codes.OWN_LIFETIME.total_seconds() / 60:g} min",
-        "Life of a sign-in code from staff": f"{sign_in_codes.STAFF_LIFETIME.days} days",
+        "Life of a member's card": f"{cards.LIFETIME.days} days",
+        "Life of a code from staff, for an account with a password": f"{cards.LIFETIME_BESIDE_A_PASSWORD.days} days",
+        "Tournaments' streams without a token, per address": f"{stream_limits.MOST_FOR_A_HALL}",
         "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
         "Life of the record of an outage or a handover": f"{EVIDENCE_LIFETIME.days} days",
         "Life of a feed entry, and of its deliveries": f"{ENTRY_LIFETIME.days} days",
@@ -105,6 +112,6 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
 
 
 def test_no_rate_is_left_out_of_the_manual():
-    defined = {value for module in (rates, visits) for value in vars(module).values() if isinstance(value, Rate)}
+    defined = {value for value in vars(rates).values() if isinstance(value, Rate)}
 
     assert defined == set(RATES.values())

@@ -1,9 +1,9 @@
 import pytest
 from django.test import Client, RequestFactory
 
-from games.api.visits import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
 from players import rates
 from players.models import Player
+from players.rates import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
 from tests.support.api import PASSWORD, Api
 from tests.support.routes import NO_SUCH_ID
 from tests.support.tables import Party
@@ -41,14 +41,14 @@ def test_calls_without_a_token_count_by_address_until_the_window_ends(api, ana, 
     clock.advance(rates.CALLS_BY_ADDRESS.seconds * 1000)
     use_up(rates.CALLS_BY_ADDRESS, HERE, but=1)
 
-    api.get("/server").ok
-    assert_throttled(api.get("/server"), rates.CALLS_BY_ADDRESS)
-    ana.get("/server").ok
+    api.get("/games").ok
+    assert_throttled(api.get("/games"), rates.CALLS_BY_ADDRESS)
+    ana.get("/games").ok
 
     clock.advance(rates.CALLS_BY_ADDRESS.seconds * 1000 - 1)
-    assert api.get("/server").headers["Retry-After"] == "1"
+    assert api.get("/games").headers["Retry-After"] == "1"
     clock.advance(1)
-    api.get("/server").ok
+    api.get("/games").ok
 
 
 def test_signed_in_calls_count_by_player_whatever_the_token(api, trio):
@@ -83,11 +83,25 @@ def test_accounts_and_guests_share_one_rate(api):
     assert Player.objects.count() == 2
 
 
-def test_sign_ins_count_by_address(api, ana):
-    use_up(rates.SIGN_INS, HERE, but=1)
+def test_only_failed_sign_ins_count_by_address(api, ana):
+    use_up(rates.FAILED_SIGN_INS, HERE, but=1)
 
-    sign_in(api).ok
-    assert_throttled(sign_in(api), rates.SIGN_INS)
+    for _ in range(3):
+        sign_in(api).ok
+        api.post("/tokens", {"code": ana.post("/me/sign-in-codes").ok["code"]}).ok
+    assert sign_in(api, password="wrong").refusal == "bad_credentials"
+
+    assert_throttled(sign_in(api), rates.FAILED_SIGN_INS)
+
+
+def test_a_guest_tries_no_more_usernames_than_a_newcomer_could(api, ana):
+    first, second = api.guest(), api.guest()
+    local_windows.clear()
+    use_up(rates.NEW_PLAYERS, HERE, but=2)
+    first.patch("/me", {"username": "free", "password": PASSWORD}).ok
+
+    assert second.patch("/me", {"username": "ana", "password": PASSWORD}).refusal == "username_taken"
+    assert_throttled(second.patch("/me", {"username": "ana", "password": PASSWORD}), rates.NEW_PLAYERS)
 
 
 def test_wrong_passwords_shut_one_address_out_of_one_account(api, trio, settings):

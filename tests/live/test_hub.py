@@ -11,7 +11,7 @@ from games.live.feed import Feed, database
 from games.live.hub import hub
 from games.selectors import tables, updates
 from games.selectors.access import Viewer
-from players.models import AccessPolicy
+from players.models import AccessPolicy, Player
 from tests.support import sentences
 from tests.support.tables import Party
 
@@ -80,6 +80,16 @@ def test_the_review_refuses_the_long_poll_of_a_revoked_token(run, party):
     assert (poll.status_code, poll["Content-Type"]) == (401, "application/problem+json")
 
 
+def test_a_poll_that_times_out_does_not_name_a_player_who_has_become_private(run, api, party):
+    last = party.start().play_until_settled()["seq"]
+    poll = opened(f"{party.path}/events?after={last}&wait=0.01")
+    Player.objects.filter(pk=party.people[0].player["id"]).update(private=True, display_name="Zebrafinch")
+
+    run(poll.wait())
+
+    assert b"Zebrafinch" not in poll.content
+
+
 def test_the_review_ends_anonymous_streams_once_a_login_is_required(run, party):
     streams = opened(f"{party.path}/stream"), opened(f"{party.path}/stream", party.people[0])
     policy = AccessPolicy.current()
@@ -88,6 +98,35 @@ def test_the_review_ends_anonymous_streams_once_a_login_is_required(run, party):
     policy.save()
 
     assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
+
+
+def test_the_review_ends_a_guests_stream_of_someone_elses_game_once_a_login_is_required(run, api, party):
+    streams = opened(f"{party.path}/stream", api.guest()), opened(f"{party.path}/stream", api.register("dan"))
+
+    AccessPolicy(login_required=True).save()
+
+    assert next_frames(run, hub.review_followers, *streams) == [None, KEEP_ALIVE]
+
+
+def test_a_strangers_stream_ends_without_a_word_of_the_private_player_who_sits_down(run, api, party):
+    shy, staff = api.register("shy"), api.register("staff")
+    Player.objects.filter(username="staff").update(is_staff=True)
+    shy.patch("/me", {"private": True}).ok
+    streams = opened(f"{party.path}/stream"), opened(f"{party.path}/stream", staff)
+
+    shy.post(f"{party.path}/join").ok
+
+    strangers, staffs = next_frames(run, hub.catch_up, *streams)
+    assert (strangers, b'"shy"' in staffs) == (None, True)
+
+
+def test_a_strangers_stream_shows_nothing_more_of_a_player_who_turns_private(run, party):
+    stream = opened(f"{party.path}/stream")
+
+    party.people[1].patch("/me", {"private": True}).ok
+    party.do(0, "bots").ok
+
+    assert next_frames(run, hub.catch_up, stream) == [None]
 
 
 def test_the_review_leaves_a_guest_only_their_own_game_once_only_members_may_come_in(run, api, party):
@@ -166,7 +205,7 @@ def test_followers_share_no_rendering_across_languages(run, party):
 
     frames = next_frames(run, hub.catch_up, *streams)
 
-    assert [("nadlanici" in frame.decode(), b"of the hand" in frame) for frame in frames] == [
+    assert [("grimasu" in frame.decode(), b"funny face" in frame) for frame in frames] == [
         (True, False),
         (False, True),
         (True, False),

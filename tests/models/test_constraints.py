@@ -14,6 +14,7 @@ from players.models import AccessPolicy, Player
 from tests.engine.scenes import dealt_sets, pass_a_card
 from tests.support.tournaments import Night
 from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
+from vatra_service.models import Installation
 
 # By constraint: a model, and changes to all its rows, each of which must be refused.
 DAMAGE = {
@@ -64,6 +65,7 @@ DAMAGE = {
 }
 TESTED_APART = {"outage_cause_is_known", "player_username_unique_in_any_case"}
 TESTED_APART |= {"notifications_feedend_one_row", "delivery_is_due_while_waiting", "membership_made_once"}
+TESTED_APART |= {"vatra_service_installation_one_row"}
 
 
 @pytest.fixture
@@ -142,12 +144,18 @@ def test_an_outage_has_a_known_cause(db):
 
 
 def test_the_feed_has_one_end_and_a_delivery_is_due_while_it_waits(db):
-    FeedEnd.objects.create()
+    FeedEnd.objects.get_or_create()
     Webhook.objects.create(types=[]).deliveries.create()
 
     assert "notifications_feedend_one_row" in refusal_of(FeedEnd, {"id": 2})
     for changes in ({"due_at": None}, {"status": "delivered"}, {"status": "lost", "due_at": None}):
         assert "delivery_is_due_while_waiting" in refusal_of(Delivery, changes)
+
+
+def test_there_is_one_installation(db):
+    Installation.objects.get_or_create()
+
+    assert "vatra_service_installation_one_row" in refusal_of(Installation, {"id": 2})
 
 
 IN_TOURNAMENTS = {

@@ -8,5 +8,5 @@ def test_three_plans_ship_and_only_the_traditional_one_has_contact(db):
     assert all(len(set(plan.penalties.values())) == 4 for plan in offered)
 
 
-def test_the_default_plan_is_the_traditional_one(db):
-    assert TermsPolicy.current().default_plan.slug == "traditional"
+def test_the_default_plan_is_the_gentle_one(db):
+    assert TermsPolicy.current().default_plan.slug == "gentle"

@@ -1,9 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
 from games.admin.account_tasks import TASKS
-from notifications.models import Attempt, Delivery, Webhook
+from notifications.models import Attempt, Delivery, FeedEnd, Webhook
 from notifications.webhooks import deliveries
 from notifications.webhooks.sending import Report
 from players.models import Player
@@ -67,6 +69,50 @@ def test_a_test_is_sent_read_and_sent_again(owner, page):
     assert "Not accepted (418)" in owner.open(WEBHOOKS).follow("1").rows[0]
 
 
+def restore(webhook):
+    FeedEnd.objects.update(database_fingerprint="the original's")
+
+
+def answer_410(webhook):
+    deliveries.record(deliveries.claim(webhook.pk), Report(Attempt.Outcome.REJECTED, 410), 1)
+
+
+@pytest.mark.parametrize(("pause", "why"), [(restore, "restored, copied or moved"), (answer_410, "410 Gone")])
+@pytest.mark.parametrize("by_button", [True, False])
+def test_a_superuser_is_told_why_vatra_paused_one_and_resumes_it(owner, page, pause, why, by_button):
+    webhook, its_page = Webhook.objects.get(), page.response.wsgi_request.path
+    page.submit("#test")
+    pause(webhook)
+    assert deliveries.webhooks_with_work() == []
+    assert all(why in owner.open(path).text for path in ("/admin/", WEBHOOKS, its_page))
+
+    if by_button:
+        owner.open("/admin/").submit(f"#resume-{webhook.pk}")
+    else:
+        owner.open(its_page).submit(FORM, paused=False)
+
+    assert deliveries.webhooks_with_work() == [webhook.pk]
+    assert why not in owner.open(its_page).submit(FORM, paused="on").text
+
+
+def test_a_receivers_wait_is_shown_and_a_superuser_can_cut_it_short(owner, page):
+    webhook, delivery_page = Webhook.objects.get(), page.submit("#test")
+    for cut_short in (
+        lambda: delivery_page.submit("#again"),
+        lambda: page.submit("#test"),
+        lambda: page.submit(FORM, url=f"{URL}2"),
+    ):
+        deliveries.send_again(webhook.deliveries.all())
+        deliveries.record(
+            deliveries.claim(webhook.pk), Report(Attempt.Outcome.REJECTED, 429, "", timedelta(hours=1)), 1
+        )
+        assert "Next attempt: 2027-01-15 09:00:00" in owner.open(delivery_page.response.wsgi_request.path).text
+
+        cut_short()
+
+        assert deliveries.webhooks_with_work() == [webhook.pk]
+
+
 @pytest.mark.parametrize(
     ("fields", "error"),
     [
@@ -103,11 +149,12 @@ def test_only_a_superuser_gets_in(page, staff):
     delivery = webhook.deliveries.create()
     pages = [f"{WEBHOOKS}{webhook.pk}/{rest}/" for rest in ("change", "secret", "delete", "history")]
     pages += [WEBHOOKS, f"{WEBHOOKS}add/", DELIVERIES, f"{DELIVERIES}{delivery.pk}/change/"]
-    buttons = [f"{WEBHOOKS}{webhook.pk}/test/", f"{DELIVERIES}{delivery.pk}/again/"]
+    buttons = [f"{WEBHOOKS}{webhook.pk}/test/", f"{DELIVERIES}{delivery.pk}/again/", f"{WEBHOOKS}{webhook.pk}/resume/"]
+    Webhook.objects.update(paused=True, pause_reason="gone")
 
     assert {staff.open(path).status for path in pages} == {403}
     assert {post(staff, path).status_code for path in pages + buttons} == {403}
-    assert "Webhooks" not in staff.open("/admin/").text
+    assert not any(each in staff.open("/admin/").text for each in ("Webhooks", "relay.test"))
 
 
 def test_other_staff_can_neither_give_the_feed_nor_get_into_an_account_that_has_it(staff, trio):
@@ -127,4 +174,4 @@ def test_odd_addresses_are_never_a_server_error(owner, page):
     for listed in (WEBHOOKS, DELIVERIES):
         assert max(owner.open(listed + rest).status for rest in (*odd, "?o=9", "1/test/", "1/again/")) < 500
     buttons = (f"{WEBHOOKS}{huge}/test/", f"{WEBHOOKS}{huge}/secret/", f"{DELIVERIES}{huge}/again/")
-    assert {post(owner, path).status_code for path in buttons} == {404}
+    assert {post(owner, path).status_code for path in (*buttons, f"{WEBHOOKS}{huge}/resume/")} == {404}

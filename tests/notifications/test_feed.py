@@ -115,7 +115,7 @@ def test_a_rename_an_adoption_a_redaction_and_an_erasure_reach_old_entries(api, 
 def test_penalties_are_in_the_readers_language(reader, trio, clock):
     played(trio, clock)
 
-    assert "nadlanici" in reader.api.get("/feed", headers={"Accept-Language": "hr"}).content.decode()
+    assert "grimasu" in reader.api.get("/feed", headers={"Accept-Language": "hr"}).content.decode()
 
 
 def test_the_feed_is_the_same_whatever_cards_are_hidden(reader, trio):

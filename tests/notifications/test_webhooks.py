@@ -5,6 +5,7 @@ import ssl
 import subprocess
 import time
 from datetime import timedelta
+from email.utils import formatdate
 from io import StringIO
 from itertools import pairwise
 
@@ -13,13 +14,13 @@ from django.core.management import call_command
 
 from notifications import cleanup
 from notifications.feed.shapes import SHAPES
-from notifications.models import Attempt, Delivery, Entry, Webhook
+from notifications.models import Attempt, Delivery, Entry, FeedEnd, Webhook
 from notifications.webhooks import deliveries, sending
 from notifications.webhooks.courier import Courier
 from tests.engine.scenes import dealt_sets
 from tests.stats.scenes import played
 from tests.support import contract
-from tests.support.feed import Receiver, answering, closing_pool
+from tests.support.feed import Reader, Receiver, answering, closing_pool
 from tests.support.routes import NO_SUCH_ID
 from vatra_service.api.reference import openapi_document
 from vatra_service.common.clock import to_datetime, to_ms
@@ -84,7 +85,6 @@ def test_a_receiver_is_sent_the_feeds_own_entries_once_and_in_order(receiver, se
 def test_it_is_sent_only_its_types_and_nothing_from_before_it_was_added(receiver, send_all, trio, clock, monkeypatch):
     monkeypatch.setattr(deliveries, "_QUEUED_AT_ONCE", 1)
     played(trio, clock)
-    clock.advance(1)
     hook(receiver, types=["game.finished"])
     later = [played(trio, clock).id for _ in range(2)]
 
@@ -94,6 +94,116 @@ def test_it_is_sent_only_its_types_and_nothing_from_before_it_was_added(receiver
     assert [(each["type"], each["data"]["game"]) for each in receiver.verified()] == [
         ("game.finished", game_id) for game_id in later
     ]
+
+
+def test_a_game_is_sent_although_the_clock_is_behind_the_webhooks_creation(receiver, send_all, trio, clock):
+    hook(receiver, types=["game.finished"], created_at=to_datetime(clock.ms + 3_600_000))
+    game = played(trio, clock)
+
+    send_all()
+
+    assert [each["data"]["game"] for each in receiver.verified()] == [game.id]
+
+
+def test_a_copy_of_the_database_sends_only_to_a_webhook_that_was_added_to_it(receiver, send_all, trio):
+    original = hook(receiver)
+    original.deliveries.create()
+    FeedEnd.objects.update(database_fingerprint="the original's")
+
+    with Receiver() as for_trying:
+        hook(for_trying)
+        dealt_sets(trio)
+        send_all()
+
+    assert (len(receiver.requests), len(for_trying.verified())) == (0, 1)
+    original.refresh_from_db()
+    assert (original.paused, original.pause_reason) == (True, "restored")
+
+
+def test_a_reader_who_was_ahead_of_the_backup_misses_nothing_after_a_restore(reader, trio, clock):
+    played(trio, clock)
+    reader.news()
+    for _restore in range(2):
+        Entry.objects.all().delete()
+        FeedEnd.objects.update(cursor=0, database_fingerprint="the original's")
+        clock.advance(60_000)
+        played(trio, clock)
+
+        assert reader.news() == Reader(reader.api).news() != []
+
+
+def test_a_410_pauses_the_webhook_and_loses_nothing(receiver, send_all, clock):
+    receiver.answer, webhook = answering(410), hook(receiver)
+    queued = [str(webhook.deliveries.create().message_id) for _ in range(2)]
+    for _ in range(2):
+        send_all()
+        clock.advance(60_000)
+    assert outcomes() == [("rejected", 410)]
+    assert list(Webhook.objects.values_list("paused", "pause_reason")) == [(True, "gone")]
+
+    receiver.answer = answering(204)
+    Webhook.objects.update(paused=False)
+    send_all()
+
+    assert [each["id"] for each in receiver.verified()[1:]] == queued
+
+
+def test_an_answer_from_a_webhooks_old_address_does_not_hold_up_the_new_one(receiver):
+    webhook = hook(receiver)
+    webhook.deliveries.create()
+    claimed = deliveries.claim(webhook.pk)
+    Webhook.objects.update(url=f"{receiver.url}/new")
+
+    deliveries.record(claimed, sending.Report(Attempt.Outcome.REJECTED, 410, "", timedelta(hours=1)), 1)
+
+    assert list(Webhook.objects.values_list("paused", "throttled_until")) == [(False, None)]
+
+
+@pytest.mark.parametrize(
+    ("status", "retry_after", "seconds"),
+    [
+        *((status, None, 5) for status in (429, 502, 504)),
+        (429, "120", 120),
+        (429, "7.5", 7.5),
+        (503, "120", 120),
+        (503, lambda now: formatdate(now + 90, usegmt=True), 90),
+        (503, lambda now: time.asctime(time.gmtime(now + 90)), 90),
+        pytest.param(429, "9" * 5000, 86_400, id="endless"),
+        *((429, odd, 5) for odd in ("0", "-1", "nan", "soon", "\xb2", "Thu, 01 Jan 1970 00:00:00 GMT")),
+        (429, "1 Jan 99999999999999999999 00:00 GMT", 5),
+    ],
+)
+def test_a_receiver_that_is_overloaded_is_sent_nothing_for_a_while(
+    receiver, send_all, clock, status, retry_after, seconds
+):
+    clock.ms -= clock.ms % 1000
+    asked = retry_after(clock.ms // 1000) if callable(retry_after) else retry_after
+    receiver.answer, webhook = answering(status, **{"Retry-After": asked} if asked else {}), hook(receiver)
+    for _ in range(3):
+        webhook.deliveries.create()
+    send_all()
+    receiver.answer = answering(204)
+
+    clock.ms += int(seconds * 1000) - 1
+    send_all()
+    assert outcomes() == [("rejected", status)]
+
+    clock.ms += 1
+    send_all()
+    assert outcomes()[1:] == [("accepted", 204)] * 3
+
+
+def test_an_entry_that_a_gateway_chokes_on_holds_up_the_others_for_two_minutes_at_most(receiver, send_all, clock):
+    receiver.answer, webhook = answering(502), hook(receiver)
+    webhook.deliveries.create(tries=len(deliveries.PAUSES) - 1)
+    send_all()
+    receiver.answer = answering(204)
+    webhook.deliveries.create()
+
+    clock.advance(120_000)
+    send_all()
+
+    assert outcomes() == [("rejected", 502), ("accepted", 204)]
 
 
 def test_a_pause_holds_entries_back_and_loses_none(receiver, send_all, trio):
@@ -279,7 +389,7 @@ def test_deliveries_expire_with_their_entries(receiver, send_all, trio, clock):
 
 
 def test_the_demos_past_games_are_news_to_nobody(receiver, send_all, clock):
-    hook(receiver, created_at=to_datetime(0))
+    hook(receiver)
 
     call_command("demo", games=2, players=4, seed=1, verbosity=0, stdout=StringIO())
     send_all()

@@ -31,6 +31,8 @@ def test_registering_gives_a_player_and_a_token(api, clock):
         "guest": False,
         "automated": False,
         "joined_at": "2027-01-15T08:00:00.007Z",
+        "member": False,
+        "private": False,
     }
     assert Api(**answer.ok).get("/me").ok == player
     assert PASSWORD not in Player.objects.get().password

@@ -10,7 +10,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.services import account_effects
-from players.management.commands import import_members
 from players.members import enrolling, files, layout, matching
 from players.models import Membership, Player, SignInCode
 
@@ -22,8 +21,7 @@ ROWS = list(csv.reader(StringIO(CLEAN)))
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(import_members, "migrate", lambda: None)
+def run(tmp_path):
 
     def run(content, *flags):
         (file := tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)

@@ -18,12 +18,12 @@ def test_a_new_server_allows_everything(api):
         "custom_penalties": True,
         "no_contact": False,
         "languages": languages.codes(),
-        "default_plan": "traditional",
+        "default_plan": "gentle",
     }
 
 
 def test_the_server_tells_what_staff_have_changed(api):
-    other = PunishmentPlan.objects.exclude(slug="traditional").first()
+    other = PunishmentPlan.objects.exclude(slug="gentle").first()
     AccessPolicy(registration=False, guests=False, login_required=True).save()
     TermsPolicy(custom_penalties=False, default_plan=other).save()
 

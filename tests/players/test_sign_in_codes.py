@@ -44,11 +44,12 @@ def test_a_guest_moves_to_another_device_with_a_code_that_works_once(api):
         lambda ana, row, clock: clock.advance(600_000),
         lambda ana, row, clock: new_code(ana),
         lambda ana, row, clock: ana.patch("/me", {"password": "another one", "current_password": PASSWORD}).ok,
+        lambda ana, row, clock: ana.delete("/tokens/current").ok,
         lambda ana, row, clock: accounts.sign_out_everywhere(row),
         lambda ana, row, clock: (account_effects.suspend(row), accounts.restore(row)),
         lambda ana, row, clock: account_effects.erase(row),
     ],
-    ids=["time", "a newer code", "a new password", "revoking", "a suspension", "erasing"],
+    ids=["time", "a newer code", "a new password", "its token's end", "revoking", "a suspension", "erasing"],
 )
 def test_a_code_is_ended_by(api, ana, clock, end):
     code = new_code(ana)
@@ -72,9 +73,22 @@ def test_a_players_own_code_does_not_spare_them_the_old_password(api, ana):
 
 def test_guesses_count_as_sign_ins(api, ana):
     code = new_code(ana)
-    for _ in range(rates.SIGN_INS.most):
+    for _ in range(rates.FAILED_SIGN_INS.most):
         assert use(api, "BBBB").status == 401
     assert use(api, code).status == 429
+
+
+def test_a_code_outlives_the_revoking_of_another_device(api, ana):
+    code = new_code(ana)
+    Api(**api.post("/tokens", {"username": "ana", "password": PASSWORD}).ok).delete("/tokens/current").ok
+    use(api, code).ok
+
+
+def test_a_guests_first_password_keeps_their_other_devices(api):
+    guest = api.guest()
+    other_device = Api(**use(api, new_code(guest)).ok)
+    guest.patch("/me", {"username": "lark", "password": PASSWORD}).ok
+    assert other_device.get("/me").ok["username"] == "lark"
 
 
 def test_a_code_comes_alone(api):

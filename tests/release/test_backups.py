@@ -1,8 +1,11 @@
 """The commands of docs/backups.md, as printed there."""
 
 import os
+import re
 import signal
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -15,6 +18,19 @@ from tests.support.stack import PROJECT, Stack, program
 from tests.support.tables import Party
 
 pytestmark = pytest.mark.needs("postgres")
+
+WITH_NO_OTHER_PG_DUMP = """
+from django.core.management import call_command
+from vatra_service.management import pg_dump
+pg_dump._FOLDERS = ()
+call_command({})
+"""
+A_ROW_THAT_BREAKS_ITS_CHECK = """
+CREATE FUNCTION allowed() RETURNS boolean RETURN true;
+CREATE TABLE notes (id integer CHECK (allowed()));
+INSERT INTO notes VALUES (1);
+CREATE OR REPLACE FUNCTION allowed() RETURNS boolean RETURN false;
+"""
 
 
 class Club:
@@ -72,11 +88,26 @@ def timeless(value):
 def follow(stack, heading, home, cwd=None):
     path = os.pathsep.join([str(Path(sys.executable).parent), str(Path(program("postgres")).parent), stack.env["PATH"]])
     environment = stack.env | {"HOME": str(home), "PATH": path}
-    run("bash", "-e", "-c", printed("backups.md", heading), cwd=cwd or stack.folder, env=environment)
+    run("bash", "-e", "-c", with_the_newest_backup(heading, home), cwd=cwd or stack.folder, env=environment)
+
+
+def with_the_newest_backup(heading, home):
+    lines = printed("backups.md", heading)
+    return lines.replace("BACKUP", str(backups_in(home)[-1])) if "BACKUP" in lines else lines
 
 
 def backups_in(home):
     return sorted((home / "vatra-backups").iterdir())
+
+
+def put_on_the_path(stack, folder, version=None, pg_dump='"$real" "$@"'):
+    """PostgreSQL's two programs, with another version or another pg_dump."""
+    for name, script in {"pg_dump": pg_dump, "pg_restore": '"$real" "$@"'}.items():
+        told = f'echo "{name} (PostgreSQL) {version}"' if version else '"$real" --version'
+        asked = f'if [ "$1" = --version ]; then {told}; exit; fi'
+        (folder / name).write_text(f"#!/bin/sh\nreal={program(name)}\n{asked}\n{script}\n")
+        (folder / name).chmod(0o755)
+    stack.env["PATH"] = f"{folder}{os.pathsep}{stack.env['PATH']}"
 
 
 def test_an_sqlite_backup_made_while_serving_is_restored_over_a_crashed_server(stack, tmp_path):
@@ -85,11 +116,34 @@ def test_an_sqlite_backup_made_while_serving_is_restored_over_a_crashed_server(s
     for _night in range(2):
         follow(stack, "Back up", tmp_path, cwd=PROJECT)
     club.play_past_the_backup()
+    assert "Stop Vatra first" in stack.manage("restore", backups_in(tmp_path)[-1]).stderr
     stack.stop("web")
-    follow(stack, "Restore SQLite", tmp_path)
+    follow(stack, "Restore SQLite", tmp_path, cwd=PROJECT)
 
+    (replaced,) = stack.folder.glob("data/replaced-*/vatra.sqlite3")
+    assert count_events(replaced) > count_events(stack.folder / "data/vatra.sqlite3")
     assert [backup.stat().st_mode & 0o777 for backup in backups_in(tmp_path)] == [0o600] * 2
     club.assert_carries_on_at(stack.web())
+
+
+def count_events(file):
+    with closing(sqlite3.connect(file)) as database:
+        return database.execute("SELECT count(*) FROM games_event").fetchone()[0]
+
+
+def test_only_a_whole_backup_replaces_a_database_however_damaged_that_is(stack, tmp_path):
+    stack.manage("migrate", check=True)
+    backup = Path(stack.manage("backup", tmp_path / "vatra-backups", check=True).stdout.strip())
+    (database := stack.folder / "data/vatra.sqlite3").write_text("damaged, " * 20)
+    for name, content in {"cut-short": backup.read_bytes()[:-9000], "text": b"no database " * 20, "empty": b""}.items():
+        (tmp_path / name).write_bytes(content)
+
+    for name in ("cut-short", "text", "empty", "absent"):
+        assert "is no usable backup" in stack.manage("restore", tmp_path / name).stderr
+    assert database.read_text() == "damaged, " * 20
+
+    assert f"to {database}" in stack.manage("restore", backup, check=True).stdout
+    assert (count_events(database), database.stat().st_mode & 0o777) == (0, 0o600)
 
 
 def test_a_club_moves_to_postgresql_and_is_then_backed_up_and_restored(stack, tmp_path):
@@ -123,18 +177,29 @@ def test_a_club_moves_to_compose_and_is_then_backed_up_and_restored():
         follow(old, "Back up", compose.folder, cwd=PROJECT)
         compose.up()
 
-        compose.follow(printed("backups.md", "Move from SQLite to Compose"))
+        compose.follow(with_the_newest_backup("Move from SQLite to Compose", compose.folder))
         compose.follow(printed("backups.md", "Back up under Compose"))
+        dump = compose.folder / "vatra.dump"
+        whole = dump.read_bytes()
+
+        dump.write_bytes(whole[:-200])
+        assert not compose.follow(printed("backups.md", "Restore under Compose"), check=False)
         club.assert_carries_on_at(compose.url())
 
+        dump.write_bytes(whole)
         compose.follow(printed("backups.md", "Restore under Compose"))
         club.assert_carries_on_at(compose.url())
+
+        compose.stop("postgres", signal.SIGINT)
+        assert not compose.follow(printed("backups.md", "Back up under Compose"), check=False)
+        assert (dump.read_bytes(), dump.stat().st_mode & 0o777) == (whole, 0o600)
 
 
 def test_a_move_from_the_wrong_file_gets_one_line(stack, tmp_path):
     (tmp_path / "text").write_text("not a database, " * 20)
     (tmp_path / "empty").touch()
     stack.postgres()
+    stack.manage("migrate", check=True)
 
     for name, cause in {"absent": "no file", "text": "not a database", "empty": "not from this version"}.items():
         refused = stack.manage("load_sqlite", tmp_path / name)
@@ -145,26 +210,83 @@ def test_a_move_from_the_wrong_file_gets_one_line(stack, tmp_path):
 
 def test_only_the_oldest_of_its_own_backups_are_removed_and_only_after_a_good_one(stack, tmp_path):
     folder = tmp_path / "vatra-backups"
-    assert "database is empty" in stack.manage("backup", folder).stderr
+    assert "There is no database" in stack.manage("backup", folder).stderr
     stack.postgres()
     stack.manage("migrate", check=True)
-    stack.env["PATH"] = os.pathsep.join([str(tmp_path), str(Path(program("postgres")).parent), stack.env["PATH"]])
     made = [Path(stack.manage("backup", folder, check=True).stdout.strip()) for _ in range(2)]
     (own := folder / "vatra-before-the-party.dump").touch()
     made.append(Path(stack.manage("backup", folder, "--keep", 2, check=True).stdout.strip()))
     assert backups_in(tmp_path) == [*made[1:], own]
 
-    (tmp_path / "pg_dump").write_text(
-        f'#!/bin/sh\n{program("pg_dump")} "$@" && truncate --size=-200 "${{3#--file=}}"\n'
-    )
-    (tmp_path / "pg_dump").chmod(0o755)
+    put_on_the_path(stack, tmp_path, pg_dump='"$real" "$@" && truncate --size=-200 "${4#--file=}"')
     cut_short = stack.manage("backup", folder, "--keep", 1)
 
     assert (cut_short.returncode, "No backup was made" in cut_short.stderr) == (1, True)
     assert backups_in(tmp_path) == [*made[1:], own]
 
 
+def test_no_other_database_prunes_a_databases_backups(stack, tmp_path):
+    folder, data = tmp_path / "vatra-backups", stack.folder / "data"
+
+    def back_up():
+        return Path(stack.manage("backup", folder, "--keep", 1, check=True).stdout.strip())
+
+    stack.manage("migrate", check=True)
+    real = back_up()
+    (of_an_earlier_version := folder / "vatra-20260101-040000-000000.sqlite3").touch()
+    stack.env["VATRA_DATA_DIR"] = str(data.rename(stack.folder / "copy"))
+    of_a_copy = back_up()
+    stack.env["VATRA_DATA_DIR"] = str(data)
+    stack.manage("migrate", check=True)
+    of_a_new_one_in_its_place = back_up()
+
+    assert set(backups_in(tmp_path)) == {real, of_an_earlier_version, of_a_copy, of_a_new_one_in_its_place}
+
+
+def test_a_newer_pg_dump_is_passed_over_for_the_servers_own_or_refused(stack, tmp_path):
+    stack.postgres()
+    stack.manage("migrate", check=True)
+    put_on_the_path(stack, tmp_path, version="99.1", pg_dump="exit 1")
+    stack.env["PATH"] += f"{os.pathsep}{Path(program('pg_dump')).parent}"
+
+    stack.manage("backup", tmp_path / "vatra-backups", check=True)
+
+    stack.env["PATH"] = str(tmp_path)
+    refused = stack.manage("shell", "-c", WITH_NO_OTHER_PG_DUMP.format(f"'backup', '{tmp_path}/vatra-backups'"))
+    assert re.search(r"Install pg_dump and pg_restore of version \d+.* is of version 99\.", refused.stderr)
+    assert len(backups_in(tmp_path)) == 1
+    went_ahead = stack.manage("shell", "-c", WITH_NO_OTHER_PG_DUMP.format("'migrate', 'sessions', 'zero'"), check=True)
+    assert "Migrating without a backup" in went_ahead.stderr
+
+
+def test_a_whole_dump_that_cannot_be_restored_is_no_backup(stack, tmp_path):
+    folder = tmp_path / "vatra-backups"
+    stack.postgres()
+    stack.manage("migrate", check=True)
+    good = Path(stack.manage("backup", folder, check=True).stdout.strip())
+    stack.sql(A_ROW_THAT_BREAKS_ITS_CHECK)
+
+    refused = stack.manage("backup", folder, "--keep", 1)
+
+    assert (refused.returncode, "cannot be restored" in refused.stderr) == (1, True)
+    assert sorted(each.suffix for each in backups_in(tmp_path)) == [".dump", ".unrestorable"]
+    assert good.exists()
+    assert stack.sql("SELECT datname FROM pg_database WHERE NOT datistemplate") == [("postgres",)]
+
+
+def test_a_user_who_may_make_no_database_can_back_up(stack, tmp_path):
+    stack.postgres()
+    stack.sql("CREATE ROLE club LOGIN")
+    stack.sql("CREATE DATABASE club OWNER club")
+    stack.env["DATABASE_URL"] = f"postgresql://club@127.0.0.1:{stack.port('postgres')}/club"
+    stack.manage("migrate", check=True)
+
+    backup = stack.manage("backup", tmp_path, check=True).stdout.strip()
+
+    assert "TABLE DATA public games_game" in run(program("pg_restore"), "--list", backup)
+
+
 def test_the_manual_changes_no_umask_for_good():
     lines = [line for line in (PROJECT / "docs/backups.md").read_text().splitlines() if "umask" in line]
     assert lines
-    assert all(line.startswith("(umask") and line.endswith(")") for line in lines)
+    assert all(line.startswith("(umask") and line.removesuffix(" &&").endswith(")") for line in lines)

@@ -3,6 +3,7 @@ import signal
 
 import httpx
 import pytest
+import yaml
 
 from tests.support.api import Api, over_http
 from tests.support.compose import PROGRAMS, LocalCompose, config, make_up, services_in
@@ -13,7 +14,9 @@ pytestmark = pytest.mark.needs(*PROGRAMS)
 
 
 def secrets_in(folder):
-    return dict(line.split("=") for line in (folder / ".env").read_text().splitlines())
+    settings = dict(line.split("=") for line in (folder / ".env").read_text().split())
+    del settings["COMPOSE_PROJECT_NAME"]
+    return settings
 
 
 @pytest.fixture
@@ -40,6 +43,27 @@ def test_make_up_never_overwrites_the_secrets(checkout, options):
     make_up(checkout, *options)
 
     assert secrets_in(checkout) == before
+
+
+def test_a_renamed_checkout_keeps_the_volume_that_it_had(tmp_path):
+    def volume(folder):
+        return yaml.safe_load(config(folder).stdout)["volumes"]["postgres"]["name"]
+
+    make_up(first := tmp_path / "_Our Club-2.0")
+    (first / ".env").write_text("\n".join(f"{name}={value}" for name, value in secrets_in(first).items()))  # of 1.1.0
+    before = volume(first)
+
+    make_up(first)
+    make_up(renamed := first.rename(tmp_path / "renamed"))
+
+    assert volume(renamed) == before == "ourclub-20_postgres"
+
+
+def test_the_machines_zone_is_passed_on(tmp_path):
+    assert "TZ=Europe/Zagreb\n" in make_up(tmp_path, TZ="Europe/Zagreb")
+    with (tmp_path / ".env").open("a") as settings:
+        settings.write("TZ=Europe/Zagreb\n")
+    assert services_in(tmp_path)["web"]["environment"]["TZ"] == "Europe/Zagreb"
 
 
 @pytest.mark.parametrize("name", ["SECRET_KEY", "POSTGRES_PASSWORD", "REDIS_PASSWORD"])

@@ -48,6 +48,13 @@ def restore(stack, dump):
             database.executescript(dump.read_text())
 
 
+def sql(stack, statement):
+    if "DATABASE_URL" in stack.env:
+        return stack.sql(statement)
+    with closing(sqlite3.connect(stack.folder / "data/vatra.sqlite3", isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
 @pytest.mark.needs("postgres")
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):

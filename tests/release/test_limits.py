@@ -4,20 +4,21 @@ import re
 import socket
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 
 import httpx
 import pytest
 from redis import Redis
 
-from games.api.visits import WRONG_CODES_BY_ADDRESS
 from games.live.stream_limits import MOST_FOR_A_PLAYER
 from players import rates
-from tests.support.api import Api, over_http
+from tests.support.api import PASSWORD, Api, over_http
+from tests.support.members import cards_for, scan
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party
+from tests.support.tournaments import Night
 from vatra_service.api.parsing import MAX_BODY_BYTES
 from vatra_service.server.front import MAX_FORM_BYTES
 
@@ -55,7 +56,7 @@ def strangers(cluster):
     [
         (rates.NEW_PLAYERS, ("POST", "/guests", {"display_name": "Guest"}), 201),
         (rates.WRONG_PASSWORDS, ("POST", "/tokens", WRONG_PASSWORD), 401),
-        (WRONG_CODES_BY_ADDRESS, ("GET", "/invitations/ZZZZZZZZ"), 404),
+        (rates.WRONG_CODES_BY_ADDRESS, ("GET", "/invitations/ZZZZZZZZ"), 404),
     ],
 )
 def test_a_rate_holds_across_processes_whatever_x_forwarded_for_says(strangers, rate, request_, status):
@@ -106,6 +107,20 @@ def test_thirty_people_behind_one_address_all_join_follow_and_play(cluster, stra
         for party in parties:
             last = party.start().play_until("finished")["seq"]
             assert [stream.through(last)[-1]["seq"] for stream in streams[party]] == [last] * 3
+
+
+def test_a_hall_behind_one_address_scans_its_cards_and_follows_a_tournament(cluster, strangers):
+    night = Night(next(strangers).register("organiser"))
+    cards = cards_for([f"Member {''.join(letters)}" for letters in product("abcdefgh", repeat=3)], cluster)
+
+    assert len({scan(next(strangers), code).player["id"] for code in cards.values()}) == 512
+    next(strangers).post("/tokens", {"username": "organiser", "password": PASSWORD}).ok
+
+    with ExitStack() as following:
+        for web in WEBS * 250:
+            phone = following.enter_context(closing(HTTPConnection("127.0.0.1", cluster.port(web), timeout=20)))
+            phone.request("GET", f"/api/v1{night.path}/stream?code={night.code}")
+            assert following.enter_context(phone.getresponse()).status == 200
 
 
 def test_open_streams_are_counted_across_processes_and_freed_on_disconnect(cluster, strangers):

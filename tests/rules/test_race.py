@@ -91,7 +91,7 @@ def test_elapsed_is_never_below_zero():
 def test_a_reported_time_is_believed_as_far_as_the_lag_allowance(elapsed, allowance, reported, counted):
     table = race(lag_allowance_ms=allowance)
     table.slam(1, after_ms=elapsed, reaction_ms=reported)
-    assert reaction_of(table, 1) == Reaction(1, ms=counted, elapsed_ms=elapsed)
+    assert reaction_of(table, 1) == Reaction(1, ms=counted, elapsed_ms=elapsed, implausible=reported == 0)
 
 
 def test_a_slow_connection_does_not_lose_the_race():

@@ -2,6 +2,7 @@
 
 import pytest
 from websockets.exceptions import InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from tests.support.playing import guests
 from tests.support.sockets import ROUTES_OF_MOVES, Socket
@@ -137,3 +138,13 @@ def test_a_page_from_another_origin_is_refused(url):
     assert b"VATRA_CORS_ORIGINS" in refused.value.response.body
     with Socket(url, origin=url) as socket:
         assert socket.ask("hello")["status"] == 200
+
+
+@pytest.mark.parametrize("then", [[], [Frame(Opcode.TEXT, b"\xff")], [Frame(Opcode.CLOSE, b"\x03\xef")]])
+def test_text_that_is_not_utf_8_closes_the_socket_and_is_no_error_of_ours(server, url, then):
+    frames = [Frame(Opcode.TEXT, b"\xc4", fin=False), Frame(Opcode.CONT, b"a"), *then]
+    with Socket(url) as socket:
+        socket.connection.socket.sendall(b"".join(frame.serialize(mask=True) for frame in frames))
+
+        assert socket.closing()[0] == 1007
+    assert "unhandled_error" not in server.log("web")

@@ -8,8 +8,6 @@ from games.stats.rebuilding import rebuild
 from tests.stats.reckoning import stored_figures
 from tests.support.api import Api
 
-pytestmark = pytest.mark.usefixtures("real_commits")  # the command migrates
-
 
 def demo(**options):
     out = StringIO()

@@ -77,7 +77,7 @@ def in_a_crowd(url):
 class Api:
     """Someone who calls the API: nobody in particular, until `guest` or `register` makes a player."""
 
-    def __init__(self, send=in_process, token=None, player=None, may_set_password=False):
+    def __init__(self, send=in_process, token=None, player=None, may_set_password=False, has_password=True):
         self.send, self.token, self.player = send, token, player
 
     def guest(self, display_name="Guest"):

@@ -1,7 +1,8 @@
-"""docker-compose.yml without an engine: the commands, settings and health checks that it names, as local processes."""
+"""docker-compose.yml without an engine. Vatra's services run in the real image, and the others as local programs."""
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -10,21 +11,23 @@ from pathlib import Path
 
 import yaml
 
+from tests.support import image
 from tests.support.operating import run
-from tests.support.stack import PROJECT, Stack, program, wait_until
+from tests.support.stack import PROJECT, program, wait_until
 
 _IN_A_CONTAINER = r"docker compose (?:exec|run --rm) -T (\w+) "
-PROGRAMS = ("make", "docker-compose", "postgres", "redis-server")
+PROGRAMS = ("make", "docker-compose", "postgres", "redis-server", *image.PROGRAMS)
 
 
-def make_up(folder, *options):
+def make_up(folder, *options, **environment):
     """Runs `make up` on a copy of the files, with a `docker` that only says how it was called."""
     (folder / "bin").mkdir(parents=True, exist_ok=True)
     for name in ("Makefile", "docker-compose.yml", "Dockerfile"):
         shutil.copy(PROJECT / name, folder)
-    (folder / "bin/docker").write_text('#!/bin/sh\necho "called: docker $*"\n')
+    (folder / "bin/docker").write_text('#!/bin/sh\necho "TZ=$TZ"\necho "called: docker $*"\n')
     (folder / "bin/docker").chmod(0o755)
-    return run("make", "-s", *options, "up", cwd=folder, env={"PATH": f"{folder / 'bin'}:{os.environ['PATH']}"})
+    environment["PATH"] = f"{folder / 'bin'}:{os.environ['PATH']}"
+    return run("make", "-s", *options, "up", cwd=folder, env=environment)
 
 
 def config(folder):
@@ -38,17 +41,13 @@ def services_in(folder):
     return yaml.safe_load(rendered.stdout)["services"]
 
 
-class LocalCompose(Stack):
-    """Only host names and ports differ from the file. `app` holds what the Dockerfile copies, and nothing else."""
+class LocalCompose(image.Containers):
+    """Only host names and ports differ from the file."""
 
     def __init__(self):
-        super().__init__()
+        super().__init__(image.build())
         make_up(self.folder / "checkout")
         self.services = services_in(self.folder / "checkout")
-        self.app = self.folder / "app"
-        self.app.mkdir()
-        for source, target in re.findall(r"^COPY (\S+) (\S+)$", (PROJECT / "Dockerfile").read_text(), re.MULTILINE):
-            (shutil.copytree if (PROJECT / source).is_dir() else shutil.copy)(PROJECT / source, self.app / target)
 
     def up(self):
         for name in self.services:
@@ -59,19 +58,32 @@ class LocalCompose(Stack):
     def is_healthy(self, name):
         kind, *check = self.services[name]["healthcheck"]["test"]
         command = [self._local(part) for part in (["sh", "-c", *check] if kind == "CMD-SHELL" else check)]
-        return subprocess.run(command, cwd=self.app, env=self._environment(name), capture_output=True).returncode == 0
+        return self._run([*self._entering(name), *command], name).returncode == 0
 
-    def follow(self, script):
-        """Does what the lines of a shell block in the manual ask of Compose."""
+    def follow(self, script, check=True):
+        """Does what a shell block in the manual asks of Compose. Returns whether it got to the end."""
         for line in script.splitlines():
-            if line == "make up":
+            step = line.removesuffix("&&").strip()
+            if step == "make up":
                 self.up()
-            elif line.startswith("docker compose stop "):
-                for name in line.split()[3:]:
-                    self.stop(name, signal.SIGTERM)
+            elif step.startswith("docker compose stop "):
+                for name in step.split()[3:]:
+                    assert self.stop(name, signal.SIGTERM) == 0, self.log(name)
             else:
-                name = re.search(_IN_A_CONTAINER, line)[1]
-                run("bash", "-c", re.sub(_IN_A_CONTAINER, "", line), cwd=self.app, env=self._environment(name))
+                name = found[1] if (found := re.search(_IN_A_CONTAINER, step)) else "postgres"
+                done = self._run(
+                    ["bash", "-c", re.sub(_IN_A_CONTAINER, f"{shlex.join(self._entering(name))} ", step)], name
+                )
+                assert done.returncode == 0 or not check, done.stderr
+                if done.returncode and line.endswith("&&"):  # a shell would go on after any other line
+                    return False
+        return True
+
+    def _run(self, command, name):
+        return subprocess.run(command, cwd=self.folder, env=self._environment(name), capture_output=True, text=True)
+
+    def _entering(self, name):
+        return self.inside(name, **self._settings(name)) if "build" in self.services[name] else []
 
     def _start_after_its_dependencies(self, name):
         if name in self.processes:
@@ -82,9 +94,12 @@ class LocalCompose(Stack):
         self.env = self._environment(name)
         if name == "postgres":
             self._be_the_postgres_image()
+            return
+        command = [self._local(part) for part in self.services[name]["command"]]
+        if name == "redis":
+            self.start(name, [*command, "--bind", "127.0.0.1", "--port", self.port("redis")], cwd=self.folder)
         else:
-            loopback = ["--bind", "127.0.0.1", "--port", self.port("redis")] if name == "redis" else []
-            self.start(name, [*map(self._local, self.services[name]["command"]), *loopback], cwd=self.app)
+            self.start_inside(name, command, **self._settings(name))
 
     def _await_health(self, name):
         wait_until(lambda: self.processes[name].poll() is not None or self.is_healthy(name), f"{name}'s health", 90)
@@ -98,9 +113,12 @@ class LocalCompose(Stack):
         steps = (f"CREATE DATABASE {user}", f"ALTER USER {user} PASSWORD '{password}'", "SELECT pg_reload_conf()")
         run(program("psql"), self.env["DATABASE_URL"], *(f"--command={step}" for step in steps))
 
+    def _settings(self, name):
+        return {key: self._local(value) for key, value in self.services[name]["environment"].items()}
+
     def _environment(self, name):
         path = [Path(sys.executable).parent, Path(program("postgres")).parent, os.environ["PATH"]]
-        named = {key: self._local(value) for key, value in self.services[name]["environment"].items()}
+        named = self._settings(name)
         if name == "postgres":  # in place of the container's own socket
             port = str(self.port("postgres"))
             named |= {"PGHOST": "127.0.0.1", "PGPORT": port, "PGPASSWORD": named["POSTGRES_PASSWORD"]}

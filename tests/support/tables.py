@@ -55,7 +55,7 @@ class Party:
 
     def deal(self, hands):
         """Starts with these hands, written as "AS AH KD QC / ...". The last seat deals, so seat 0 begins."""
-        with chance.using(_StackedDeck([hand.split() for hand in hands.split("/")])):
+        with chance.using(StackedDeck([hand.split() for hand in hands.split("/")])):
             return self.start()
 
     def slam(self, seat, **fields):
@@ -86,7 +86,7 @@ class Party:
         return bool(moves)
 
 
-class _StackedDeck(Random):
+class StackedDeck(Random):
     def __init__(self, hands):
         super().__init__(0)
         self.hands = hands

@@ -75,7 +75,12 @@ class Tour:
         yield self._visit("replay", f"{party.path}/hands", ".open-table", winner)
         self.page.keyboard.press("End")
         yield self._stop("replayed race", ".lanes")
-        yield self._visit("guest's account", "/account", ".who", self.visitors.api.guest())
+        yield self._visit("guest's account", "/account", ".who", self.visitors.api.guest(self.names[1]))
+        self.page.goto(f"/account#code={winner.post('/me/sign-in-codes').ok['code']}")
+        yield self._stop("who played here", "main > .narrow > h1")
+        self.page.locator("main button").last.click()
+        yield self._stop("not you?", ".hero .not-you")
+        yield self._visit("earlier guests", "/account", ".who", winner)
         self.visitors.expect_failed_request("401|404")
         yield self._visit("dead link", "/join/NOSUCH22", "h1")
         winner.delete("/tokens/current").ok
@@ -85,7 +90,7 @@ class Tour:
         party = gather(self.visitors, self.names[:-1] if len(self.names) > 3 else self.names, traveling_card=True)
         yield self._visit("invitation", party.view()["join_url"], ".penalties")
         yield self._visit("lobby", party.path, "img.qr", party.people[1])
-        party.people[0].patch(party.path, {"plan": "gentle", "options": {"losses_to_end": 2}}).ok
+        party.people[0].patch(party.path, {"plan": "fitness", "options": {"losses_to_end": 2}}).ok
         yield self._stop("changed terms", ".changes")
         yield self._visit("host's lobby", party.path, "[aria-pressed=true]", party.people[0])
         yield self._watch("screen: lobby", party, "img.qr")

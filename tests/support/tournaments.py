@@ -1,6 +1,7 @@
 """An organiser and their entrants, who go through the API alone."""
 
-from tests.support.tables import Party
+from games.engine import chance
+from tests.support.tables import Party, StackedDeck
 
 
 class Night:
@@ -44,3 +45,18 @@ def show_up(party, seats=None):
     for seat in range(len(party.people)) if seats is None else seats:
         party.do(seat, "agree", {"revision": 1}).ok
     return party
+
+
+def show_up_to_sets(party):
+    """Everyone is dealt four of a kind."""
+    with chance.using(StackedDeck([[rank + suit for suit in "SHDC"] for rank in "AKQJ"[: len(party.people)]])):
+        return show_up(party)
+
+
+def decide(party, clock, winner, loser, step_ms=100):
+    """Plays a table that was dealt sets to its end. The others slam `step_ms` apart, and the loser last."""
+    party.do(party.people.index(winner), "fire").ok
+    for person in [*(each for each in party.people if each not in (winner, loser)), loser]:
+        clock.advance(step_ms)
+        party.slam(party.people.index(person)).ok
+    return party.play_until("finished")

@@ -12,7 +12,7 @@ def test_a_new_tournament_has_its_defaults(api, organiser):
 
     assert (answer.status, made["phase"], made["rounds"], made["round"], made["table_size"]) == (201, "open", 3, 0, 5)
     assert (made["entrants"], made["tables"], made["you"], made["organising"]) == ([], [], None, True)
-    assert (made["terms"]["plan"], made["organiser"]["username"]) == ("traditional", "organiser")
+    assert (made["terms"]["plan"], made["organiser"]["username"]) == ("gentle", "organiser")
     assert organiser.everything("/tournaments") == [made]
     assert api.guest().post("/tournaments", {"name": "Mine"}).refusal == "not_allowed"
     assert organiser.post("/tournaments", {"rounds": 21, "table_size": 2}).invalid_fields == [
@@ -68,10 +68,10 @@ def test_entrants_who_share_a_name_are_told_apart(api, organiser):
 
 
 def test_other_terms_need_everyones_word_again_and_a_name_does_not(night, people):
-    same = {"name": "Friday", "rounds": 5, "table_size": 3, "plan": "traditional", "options": {"turn_seconds": 30}}
+    same = {"name": "Friday", "rounds": 5, "table_size": 3, "plan": "gentle", "options": {"turn_seconds": 30}}
     assert night.organiser.patch(night.path, same).ok["terms"]["revision"] == 1
 
-    for revision, change in enumerate(({"plan": "gentle"}, {"options": {"losses_to_end": 2}}), start=2):
+    for revision, change in enumerate(({"plan": "fitness"}, {"options": {"losses_to_end": 2}}), start=2):
         changed = night.organiser.patch(night.path, change).ok
         assert (changed["terms"]["revision"], {each["agreed"] for each in changed["entrants"]}) == (revision, {False})
         assert people[0].post(f"{night.path}/agree", {"revision": revision - 1}).refusal == "terms_changed"

@@ -102,7 +102,8 @@ def test_whoever_is_not_there_at_the_start_is_left_out_and_scores_nothing(night)
 
 @pytest.mark.parametrize("how", ["started", "called off", "idle"])
 def test_a_table_that_never_starts_gives_those_who_were_there_a_point(night, clock, how):
-    party, _ = night.seat()
+    party, other = night.seat()
+    show_up(other).play_until("finished")
     show_up(party, [1, 3])
 
     if how == "idle":
@@ -147,16 +148,16 @@ def test_fewer_rounds_can_end_it_but_not_undo_one(organiser, people):
 
 def test_no_round_is_seated_and_no_table_starts_while_its_plan_is_forbidden(night, people):
     party, other = night.seat()
-    PunishmentPlan.objects.filter(slug="traditional").update(withdrawn=True)
+    PunishmentPlan.objects.filter(slug="gentle").update(withdrawn=True)
 
     assert show_up(party).view()["phase"] == "aborted"
     night.organiser.delete(other.path).ok
     assert night.do("rounds").refusal == "plan_not_allowed"
 
-    night.organiser.patch(night.path, {"plan": "gentle"}).ok
+    night.organiser.patch(night.path, {"plan": "fitness"}).ok
     for person in people:
         night.enter(person)
-    assert night.seat()[0].view()["terms"]["plan"] == "gentle"
+    assert night.seat()[0].view()["terms"]["plan"] == "fitness"
 
 
 def test_neither_a_suspended_entrant_nor_a_busy_one_stops_a_round(night, people):

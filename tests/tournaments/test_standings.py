@@ -38,7 +38,8 @@ def reckoned(views, everyone=()):
         figures[player] = (sum(points), len(points), points.count(2), points.count(0), mean)
 
     def merit(own):
-        return (own[0], -own[3], -own[4] if own[4] is not None else float("-inf"))
+        points, games, wins, losses, mean = own
+        return (points, games > 0, -losses, wins, -mean if mean is not None else 1 if wins else float("-inf"))
 
     return {
         player: (1 + sum(merit(other) > merit(own) for other in figures.values()), *own)
@@ -61,7 +62,7 @@ def test_standings_equal_figures_worked_out_independently_and_survive_a_rebuild(
         rebuild()
 
 
-def test_a_tournaments_table_has_guests_and_those_who_never_played_and_a_periods_does_not(
+def test_a_tournaments_table_has_guests_and_those_who_never_played_and_a_periods_has_neither(
     api, organiser, people, clock
 ):
     night = Night(organiser, [*people[:2], api.guest()])
@@ -69,7 +70,7 @@ def test_a_tournaments_table_has_guests_and_those_who_never_played_and_a_periods
     night.enter(people[2]), night.enter(people[3])
 
     assert figures(night.standings()) == reckoned(views, everyone=night.people)
-    assert api.everything("/standings") == []
+    assert {each["player"]["username"] for each in api.everything("/standings")} == {"player0", "player1"}
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from games.api.base import GameRoute
 from games.engine.idempotency import KEY_LIFETIME, Key
-from players import accounts
+from players import accounts, rates
 from players.api.authentication import caller
 from tournaments import selectors
 from tournaments.models import Receipt, Tournament
@@ -49,6 +49,7 @@ class TournamentRoute(GameRoute):
     """Refuses in a game's order: a replay, an unseen tournament, the caller's role, the body, then the rest."""
 
     writing = Work.LOCKING
+    reading_rate = rates.INVITATION_CALLS  # whoever has no token needs the code
     read_code = staticmethod(selectors.read_code)
 
     def seen(self) -> Tournament:

@@ -9,19 +9,25 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from players.api.authentication import reader_of
+from players.api.permissions import ReadingTheClub
 from tournaments import standings
 from tournaments.api import base, inputs
 from tournaments.models import Season
+from tournaments.periods import Period
 from tournaments.standings import PointsStanding, Ranked
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of, page_of_sorted
-from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
 from vatra_service.api.shapes import Shape
 from vatra_service.api.spreadsheets import TableFormat, csv_response
 from vatra_service.api.views import ApiView
 
-CSV_HEADER = ("rank", "username", "display_name", "label", "points", "games", "wins", "losses", "mean_counted_ms")
+CSV_HEADER = (
+    *("rank", "username", "display_name", "label"),
+    *("points", "games", "wins", "losses", "mean_counted_ms", "decided_by"),
+)
 _AS_STANDINGS: dict[str, Any] = {"answer": page_of(PointsStanding), "also_as_csv": True}
 _ROWS_AT_ONCE = 500
 
@@ -38,39 +44,54 @@ class SeasonView(Shape, frozen=True):
 
 
 class Standings(ApiView):
+    permission_classes = (ReadingTheClub,)
     reading = Work.SLOW
 
     @documented(
-        "get_standings", "Read the points of a period", parameters=[inputs.StandingsPeriod, PageQuery], **_AS_STANDINGS
+        "get_standings",
+        "Read the points of a period",
+        parameters=[inputs.StandingsPeriod, PageQuery],
+        refusals=[NOT_ALLOWED],
+        **_AS_STANDINGS,
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """Over the rated games that finished then, private ones too: 2 for a win, 0 for a loss, and otherwise 1."""
+        """Over tournaments' tables and other rated games that ended then: 2 for a win, 0 for a loss, and otherwise 1.
+
+        A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
+        The rank of a private account that you may not know of is skipped.
+        """
         wanted = self.query(inputs.StandingsPeriod)
-        return _answer(self, standings.of_period(wanted.get("since"), wanted.get("until")), "standings")
+        period = Period(wanted.get("since"), wanted.get("until"), wanted["tz"])
+        return _answer(self, standings.of_period(period, reader_of(request)), "standings")
 
 
 class Seasons(ApiView):
-    @documented("list_seasons", "List the seasons", answer=page_of(SeasonView), parameters=[PageQuery])
+    permission_classes = (ReadingTheClub,)
+
+    @documented(
+        "list_seasons", "List the seasons", answer=page_of(SeasonView), parameters=[PageQuery], refusals=[NOT_ALLOWED]
+    )
     def get(self, request: Request) -> Response:
         """The latest to begin comes first."""
         return Response(page(self, Season.objects.all(), ("-first_day", "-id"), _season_views))
 
 
 class SeasonStandings(ApiView):
+    permission_classes = (ReadingTheClub,)
     reading = Work.SLOW
 
     @documented(
         "get_season_standings",
         "Read a season's points",
         parameters=[TableFormat, PageQuery],
-        refusals=[NOT_FOUND],
+        refusals=[NOT_ALLOWED, NOT_FOUND],
         **_AS_STANDINGS,
     )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         season = Season.objects.filter(slug=slug.lower()).first()
         if season is None:
             raise NOT_FOUND(_("There is no such season. GET /seasons lists them."))
-        return _answer(self, standings.of_period(*season.period), season.slug)
+        return _answer(self, standings.of_period(season.period, reader_of(request)), season.slug)
 
 
 class TournamentStandings(base.TournamentRoute):
@@ -81,7 +102,10 @@ class TournamentStandings(base.TournamentRoute):
         **_AS_STANDINGS,
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
-        """Every entrant, also guests and those who have left. A table that was aborted counts as a game for 1 point."""
+        """Every entrant who is not suspended, also guests and those who have left.
+
+        A table that was aborted counts as a game for 1 point, unless no table of its round started.
+        """
         return _answer(self, standings.of_tournament(self.seen()), "tournament")
 
 

@@ -3,15 +3,18 @@
 from http import HTTPStatus
 
 import structlog
-from django.core.exceptions import DisallowedHost, PermissionDenied, SuspiciousOperation
-from django.http import Http404, HttpResponse
+from django.core.exceptions import BadRequest, DisallowedHost, PermissionDenied, RequestDataTooBig, SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.functional import lazystr
 from django.utils.translation import gettext_lazy as _
 from rest_framework.exceptions import APIException, NotFound
 
 from vatra_service.api import problems
 from vatra_service.api.problems import Problem, ProblemType
-from vatra_service.common import database
+from vatra_service.common import database, languages
 from vatra_service.common.rates import RateExceeded
 
 _BY_STATUS = {
@@ -29,6 +32,17 @@ def answer_with_problem(error: Exception) -> HttpResponse:
     return _as_problem(error).response()
 
 
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's `handler400`, for what middleware or a page refuses. Django's own names no cause."""
+    if request.path_info.startswith("/api/v1/"):
+        with translation.override(languages.accepted(request.META)):  # the refusal may come before a language is chosen
+            return answer_with_problem(exception)
+    problem = _as_problem(exception).details
+    cause = problem.errors[0].detail if problem.errors else problem.detail
+    # The template is not given the request, as reading that could fail again.
+    return HttpResponse(render_to_string("400.html", {"cause": cause}), status=problem.status)
+
+
 def _as_problem(error: Exception) -> Problem:
     match error:
         case Problem():
@@ -42,8 +56,11 @@ def _as_problem(error: Exception) -> Problem:
         case APIException():
             return _from_drf(error)
         case DisallowedHost():
+            log.warning("unknown_host", detail="A request named a host that is not in ALLOWED_HOSTS.")
             return problems.invalid("Host", _("This server does not answer to that name. Add it to ALLOWED_HOSTS."))
-        case SuspiciousOperation():
+        case RequestDataTooBig():
+            return problems.MALFORMED(_("The form is too large. Go back, and send less."))
+        case SuspiciousOperation() | BadRequest() | MultiPartParserError():
             return problems.MALFORMED(_("The request has too many parameters, or cannot be read."))
         case _ if database.could_not_hold_the_text(error):
             return problems.invalid("body", _("This server's database cannot store those letters. Use plain ones."))

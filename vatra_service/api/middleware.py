@@ -12,6 +12,8 @@ from vatra_service.common import database
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+_FOR_MACHINES = frozenset({"/healthz", "/readyz", "/metrics"})  # the pages' middleware would check their `Host`
+
 resolve_once = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
 
 
@@ -19,7 +21,8 @@ def api_shortcut(get_response: Handler) -> Handler:
     """Sends API requests straight to their view: sessions, CSRF and the rest cost more than a move does."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not request.path_info.startswith("/api/v1/"):
+        if not request.path_info.startswith("/api/v1/") and request.path_info not in _FOR_MACHINES:
+            request.GET  # noqa: B018 (refuses too many parameters now, or the 404 page would crash on them)
             return get_response(request)
         request.path_info = request.path_info.removesuffix("/")
         match = request.resolver_match = resolve_once(request.path_info)

@@ -22,6 +22,7 @@ def visible(text: str) -> str:
     return _BLANK.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
+@lru_cache(maxsize=4096)  # each view of a tournament compares all its entrants' names
 def skeleton(text: str) -> str:
     """The same for texts that could be taken for each other, by Unicode's list of confusable characters."""
     letters = unicodedata.normalize("NFKD", visible(text))

@@ -1,46 +1,83 @@
+"""How the database's schema stands to this version's, and the lock under which it is changed."""
+
 import sqlite3
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from enum import Enum, auto
+from pathlib import Path
 
-from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
-from django.db.migrations.recorder import MigrationRecorder
+from django.core.management import CommandError
+from django.db import connection, connections
+from django.db.migrations.loader import MigrationLoader
 
-from vatra_service.common import postgresql
+from vatra_service import __version__, private_files
 
 _MIGRATION_LOCK = 0x7661_7472
 _SILENT_WAIT_SECONDS = 5
 
 
-def migrate() -> None:
-    """Brings the database up to date, taking turns with any other process that is doing the same."""
+class Schema(Enum):
+    NONE = auto()
+    EARLIER = auto()
+    CURRENT = auto()
+    LATER = auto()
+
+
+def schema() -> Schema:
+    """Makes no SQLite file, as connecting would."""
+    if lacks_its_file():
+        return Schema.NONE
+    loader = MigrationLoader(connection)
+    applied, known = set(loader.applied_migrations), set(loader.disk_migrations)
+    if not applied:
+        return Schema.NONE
+    if applied - known:
+        return Schema.LATER
+    return Schema.EARLIER if known - applied else Schema.CURRENT
+
+
+def from_a_later_version() -> CommandError:
+    return CommandError(
+        f"The database {location()} is from a later version of Vatra than this one, {__version__}, and was left as it "
+        "is. Install that version again, or restore a backup from before the upgrade."
+    )
+
+
+def sqlite_file() -> Path | None:
+    return Path(connection.settings_dict["NAME"]).resolve() if connection.vendor == "sqlite" else None
+
+
+def lacks_its_file() -> bool:
+    file = sqlite_file()
     try:
-        with _one_at_a_time_on_sqlite() if connection.vendor == "sqlite" else _one_at_a_time_on_postgresql():
-            _check_encoding()
-            call_command("migrate", interactive=False, verbosity=0)
-    except (DatabaseError, sqlite3.DatabaseError) as error:
-        raise CommandError(f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL.") from error
+        return file is not None and not file.exists()
+    except OSError as error:
+        raise CommandError(f"Cannot open {file} ({error.strerror}). Run this as the server's user.") from error
 
 
-def is_set_up() -> bool:
-    return MigrationRecorder(connection).has_table()
+def location() -> str:
+    """Without the password."""
+    return str(sqlite_file() or "{HOST}:{PORT}/{NAME}".format_map(connection.settings_dict).replace(":/", "/"))
 
 
-def _check_encoding() -> None:
-    if postgresql.holds_any_text():
-        return
-    fault = f"The database is in {postgresql.encoding()}, which cannot hold everyone's name."
-    if not is_set_up():
-        raise CommandError(f"{fault} Make one with: CREATE DATABASE vatra ENCODING 'UTF8' TEMPLATE template0")
-    print(f"Warning: {fault} Back it up, and restore that into one in UTF8.", file=sys.stderr)
+def make_no_file() -> None:
+    """For a command that only looks. An empty database in memory answers it as a new file would."""
+    if lacks_its_file():
+        connection.settings_dict["NAME"] = ":memory:"
+
+
+def one_at_a_time() -> AbstractContextManager[None]:
+    """Waits for any other process that is migrating."""
+    return _one_at_a_time_on_sqlite() if connection.vendor == "sqlite" else _one_at_a_time_on_postgresql()
 
 
 @contextmanager
 def _one_at_a_time_on_sqlite() -> Iterator[None]:
     # An empty second database is a lock that works on every system, and ends with its process.
-    with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}-migrating", timeout=600)) as lock:
+    private_files.create(path := Path(f"{sqlite_file()}-migrating"))
+    with closing(sqlite3.connect(path, timeout=600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield
 

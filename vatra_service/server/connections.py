@@ -158,3 +158,15 @@ class SocketConnection(_DropsTheUnreading, WebSocketsSansIOProtocol):
             self.handle_parser_exception()
         else:
             super().handle_events()
+
+    def send_receive_event_to_app(self) -> None:
+        """Uvicorn would log text that is not UTF-8 as an error of ours, and crash if the client has closed since."""
+        try:
+            if self.curr_msg_data_type == "text":
+                b"".join(self.frames).decode()
+        except UnicodeDecodeError:
+            if not self.close_sent:
+                self.conn.fail(1007, "not UTF-8")
+                self.handle_parser_exception()
+        else:
+            super().send_receive_event_to_app()

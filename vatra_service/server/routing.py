@@ -29,7 +29,7 @@ ALL = (moves, tables, reads, slow, pages)
 
 # How many of one caller's requests may wait in a process.
 MOST_WAITING_MOVES = 64
-MOST_WAITING_REQUESTS = 256
+MOST_WAITING_REQUESTS = 1000  # a hall of phones behind one router is one caller, until they have signed in
 MOST_WAITING_SLAMS = 1000
 
 
@@ -51,7 +51,7 @@ _PLACEMENTS = {
     Work.LOCKING: Placement(tables),
     Work.READ: Placement(reads),
     Work.SLOW: Placement(slow),
-    Work.PAGE: Placement(pages, most_waiting=1000),  # a hall of phones behind one router, each loading every file
+    Work.PAGE: Placement(pages),
 }
 
 

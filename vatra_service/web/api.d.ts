@@ -14,6 +14,8 @@ export interface paths {
         /**
          * List games
          * @description Public games, or with `mine` or `organising` your own, newest first.
+         *
+         *     A member is shown only the public games that members or staff opened.
          */
         get: operations["list_games"];
         put?: never;
@@ -43,6 +45,7 @@ export interface paths {
          * Play with strangers
          * @description Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
          *
+         *     Members are seated only with members.
          *     Agree within 30 s. It starts when six have, or 15 s after the first, with bots if there are fewer than three.
          */
         post: operations["quick_match"];
@@ -96,6 +99,8 @@ export interface paths {
         /**
          * List the rated players
          * @description Best first. A game is rated if it had no bots, programs or guests, and its host left it so.
+         *
+         *     The rank of a private account that you may not know of is skipped.
          */
         get: operations["get_leaderboard"];
         put?: never;
@@ -122,7 +127,9 @@ export interface paths {
         head?: never;
         /**
          * Change your account
-         * @description A guest who sets a username and a password becomes a full player. A new password ends all other tokens.
+         * @description A guest who sets a username and a password becomes a full player, and keeps their other tokens.
+         *
+         *     Any other new password ends all other tokens, and a member's card.
          */
         patch: operations["update_me"];
         trace?: never;
@@ -175,7 +182,9 @@ export interface paths {
         };
         /**
          * Find players
-         * @description Registered players, by username. The search ignores case and accents.
+         * @description The registered players that you may know of, by username. The search ignores case and accents.
+         *
+         *     Staff are listed once they have played.
          */
         get: operations["list_players"];
         put?: never;
@@ -196,7 +205,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Sign in */
+        /**
+         * Sign in
+         * @description A code from staff ends the account's other tokens. It works again while the account has no password.
+         */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -237,7 +249,10 @@ export interface paths {
         };
         /**
          * Read the points of a period
-         * @description Over the rated games that finished then, private ones too: 2 for a win, 0 for a loss, and otherwise 1.
+         * @description Over tournaments' tables and other rated games that ended then: 2 for a win, 0 for a loss, and otherwise 1.
+         *
+         *     A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
+         *     The rank of a private account that you may not know of is skipped.
          */
         get: operations["get_standings"];
         put?: never;
@@ -445,7 +460,7 @@ export interface paths {
         put?: never;
         /**
          * Get a code to sign in on another device
-         * @description It works once, for 10 minutes, and ends any earlier code.
+         * @description It works once, for 10 minutes or until this token ends. It ends any earlier code of your own.
          */
         post: operations["create_sign_in_code"];
         delete?: never;
@@ -1033,7 +1048,9 @@ export interface paths {
         };
         /**
          * Read a tournament's points
-         * @description Every entrant, also guests and those who have left. A table that was aborted counts as a game for 1 point.
+         * @description Every entrant who is not suspended, also guests and those who have left.
+         *
+         *     A table that was aborted counts as a game for 1 point, unless no table of its round started.
          */
         get: operations["get_tournament_standings"];
         put?: never;
@@ -1311,7 +1328,7 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A game or a lobby stopped, and counts for nobody. */
+        /** A game or a lobby stopped, and is in nobody's statistics. */
         post: operations["on_game_aborted"];
         delete?: never;
         options?: never;
@@ -1429,6 +1446,8 @@ export interface components {
             password?: string;
             /** @description Needed to change an account's password, unless `may_set_password` came with the token. */
             current_password?: string;
+            /** @description Hides you from strangers. Only staff can make a member public. */
+            private?: boolean;
         };
         /**
          * Action
@@ -1560,7 +1579,7 @@ export interface components {
         };
         /**
          * EntrantView
-         * @description Only those who have `agreed` and not `left` are seated.
+         * @description Only those who have `agreed` and not `left` are seated. A suspended entrant is not `ranked` in the standings.
          */
         EntrantView: {
             /** Format: uuid */
@@ -1571,6 +1590,7 @@ export interface components {
             automated: boolean;
             agreed: boolean;
             left: boolean;
+            ranked: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Erasure: {
@@ -1686,7 +1706,7 @@ export interface components {
         };
         /**
          * GameAbortedEntry
-         * @description A game or a lobby stopped, and counts for nobody.
+         * @description A game or a lobby stopped, and is in nobody's statistics.
          */
         GameAbortedEntry: {
             /** @enum {unknown} */
@@ -1700,7 +1720,7 @@ export interface components {
         };
         /**
          * GameAbortedEvent
-         * @description The game stopped and counts for nobody.
+         * @description The game stopped, and is in nobody's statistics.
          */
         GameAbortedEvent: {
             /** @enum {unknown} */
@@ -1853,7 +1873,7 @@ export interface components {
         };
         /**
          * HandEndedEvent
-         * @description The race is decided.
+         * @description The race is decided. `by_chance`: chance picked the loser among several who were equally late.
          */
         HandEndedEvent: {
             /** @enum {unknown} */
@@ -1863,6 +1883,7 @@ export interface components {
             loser: number;
             reason: components["schemas"]["LossReason"];
             reactions: components["schemas"]["Reaction"][];
+            by_chance: boolean;
             seq: number;
             /** Format: date-time */
             at: string;
@@ -1941,6 +1962,8 @@ export interface components {
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewGuest: {
             display_name: string;
+            /** @description Of the table or tournament that the guest will join. While that has a free place, the guest counts against its code, and not among the address's new players. */
+            code?: string;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewOptions: {
@@ -2181,7 +2204,10 @@ export interface components {
             /** Format: date-time */
             at: string;
         };
-        /** PlayerView */
+        /**
+         * PlayerView
+         * @description A `member` belongs to the club. A `private` account is unknown to strangers: its routes answer them with 404.
+         */
         PlayerView: {
             /** Format: uuid */
             id: string;
@@ -2191,6 +2217,8 @@ export interface components {
             automated: boolean;
             /** Format: date-time */
             joined_at: string;
+            member: boolean;
+            private: boolean;
         };
         /** PlayerViewPage */
         PlayerViewPage: {
@@ -2199,8 +2227,9 @@ export interface components {
         };
         /**
          * PointsStanding
-         * @description Ties go to fewer losses, then to the lower mean time. Players who are still level share a rank.
+         * @description Ties in points go to those who have played, then fewer losses, more wins, and the lower mean time.
          *
+         *     `decided_by` is which of those put this row above the next. Players who are still level share a rank.
          *     In a tournament, `label` tells apart entrants whose names look alike. Elsewhere it is the display name.
          */
         PointsStanding: {
@@ -2212,6 +2241,7 @@ export interface components {
             wins: number;
             losses: number;
             mean_counted_ms: number | null;
+            decided_by: components["schemas"]["TieBreak"] | null;
         };
         /** PointsStandingPage */
         PointsStandingPage: {
@@ -2325,6 +2355,8 @@ export interface components {
         /**
          * PunishmentView
          * @description `salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`.
+         *
+         *     `by_chance`: the game was cut short, and chance picked the loser among several who had lost the most hands.
          */
         PunishmentView: {
             winner: number;
@@ -2336,6 +2368,7 @@ export interface components {
             salt: string | null;
             deck: string[] | null;
             status: components["schemas"]["PunishmentStatus"];
+            by_chance: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         QuickMatch: {
@@ -2359,7 +2392,8 @@ export interface components {
          * Reaction
          * @description One seat's part in a race. Both times are null for a seat that never slammed.
          *
-         *     `server_delay_ms` is the part of `elapsed_ms` that was the server's own. `implausible`: `ms` is under 100.
+         *     `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
+         *     `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
          */
         Reaction: {
             seat: number;
@@ -2381,13 +2415,17 @@ export interface components {
             /** Format: date-time */
             at: string;
         };
-        /** Result */
+        /**
+         * Result
+         * @description `by_chance`: several were equally slow, or missed the slam, and chance picked the loser among them.
+         */
         Result: {
             hand: number;
             winner: number;
             loser: number;
             reason: components["schemas"]["LossReason"];
             reactions: components["schemas"]["Reaction"][];
+            by_chance: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Reveal: {
@@ -2467,11 +2505,13 @@ export interface components {
          * @description The token is shown this once. It lasts until it is revoked or has gone unused for a year.
          *
          *     `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
+         *     `has_password` is false for a guest, and for a member who has only their card.
          */
         Session: {
             player: components["schemas"]["PlayerView"];
             token: string;
             may_set_password: boolean;
+            has_password: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Settlement: {
@@ -2728,6 +2768,11 @@ export interface components {
             plan: string | null;
             penalties: components["schemas"]["Penalties"];
         };
+        /**
+         * TieBreak
+         * @enum {string}
+         */
+        TieBreak: "losses" | "played" | "time" | "wins";
         /**
          * TokenView
          * @description One from signing in has no `name` and no `scope`. `last_used_at` can be a day behind.
@@ -3013,6 +3058,7 @@ export type TermsAgreedEvent = components['schemas']['TermsAgreedEvent'];
 export type TermsChangedEvent = components['schemas']['TermsChangedEvent'];
 export type TermsRedactedEvent = components['schemas']['TermsRedactedEvent'];
 export type TermsView = components['schemas']['TermsView'];
+export type TieBreak = components['schemas']['TieBreak'];
 export type TokenView = components['schemas']['TokenView'];
 export type TokenViewPage = components['schemas']['TokenViewPage'];
 export type TournamentChanges = components['schemas']['TournamentChanges'];
@@ -3574,7 +3620,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3732,7 +3778,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope`, `registration_closed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope`, `registration_closed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3933,6 +3979,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
             /** @description `too_large` */
             413: {
                 headers: {
@@ -4026,7 +4081,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4548,7 +4603,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4630,7 +4685,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -9901,7 +9956,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -10655,6 +10710,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10684,6 +10753,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10713,6 +10796,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10742,6 +10839,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10771,6 +10882,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10800,6 +10925,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10829,6 +10968,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {
@@ -10858,6 +11011,20 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Pauses the webhook, until a superuser resumes it. */
+            410: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Nothing more is sent for a while, or for as long as `Retry-After` asks. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description Delivered. After any other answer, it is sent again later. */
             "2XX": {
                 headers: {

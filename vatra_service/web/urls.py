@@ -4,16 +4,16 @@ from django.views.decorators.gzip import gzip_page
 from django.views.generic import TemplateView
 
 
-def _page(route: str, name: str) -> URLPattern:
+def _page(route: str, name: str, indexed: bool = False) -> URLPattern:
     """The shell holds the pages' words and nothing of its reader's, so it is safe to compress."""
-    shell = TemplateView.as_view(template_name="web/shell.html", extra_context={"page": name})
+    shell = TemplateView.as_view(template_name="web/shell.html", extra_context={"page": name, "indexed": indexed})
     return re_path(f"^{route}/?$" if route else "^$", gzip_page(cache_control(no_cache=True)(shell)), name=name)
 
 
 urlpatterns = [
-    _page("", "home"),
+    _page("", "home", indexed=True),
     _page("account", "account"),
-    _page("rules", "rules"),
+    _page("rules", "rules", indexed=True),
     _page("practice", "practice"),
     _page("join/[^/]+", "join"),
     _page("games/[^/]+", "game"),

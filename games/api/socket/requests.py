@@ -84,8 +84,7 @@ def handler(name: str, stranger: Viewer, token: str | None, work: Callable[[Visi
                 return work(Visit(None, stranger, environ))
             bearer = recognise(token, environ)
             bearer.require_scope(Scope.READ, Scope.PLAY)
-            viewer = replace(stranger, player_id=str(bearer.player.pk), sees_cards=bearer.sees_cards)
-            return work(Visit(bearer, viewer, environ))
+            return work(Visit(bearer, stranger.signed_in_as(bearer), environ))
         except Exception as error:
             return answer_with_problem(as_problem(error))
 

@@ -15,7 +15,6 @@ from players.members import enrolling, files, layout, matching
 from players.members.layout import Answers, Layout, Order
 from players.members.matching import DIFFERENT, NAMESAKE, SAME, Doubt, Plan
 from vatra_service.api import spreadsheets
-from vatra_service.management.migrating import migrate
 
 _ALL = "all"
 _VALUES = {
@@ -50,7 +49,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, dry_run: bool, skip_unreadable: bool, **options: Any) -> None:
         found = self._read(file, Answers(**{each.name: options[each.name] for each in fields(Answers)}))
-        migrate()
         plan = matching.plan(found, *_answers(options["same"], options["different"], options["namesake"]))
         obstacles = [_question(doubt) for doubt in plan.open_doubts]
         faults = [f"Row {fault.row} ({fault.cells}): {fault.cause}" for fault in plan.faults]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import PASSWORD
 from tests.support.browser import HOME_NETWORK_HOST
+from tests.support.tournaments import Night
 
 pytestmark = pytest.mark.needs("chromium")
 _usernames = (f"member{number}" for number in count())
@@ -149,6 +150,18 @@ def test_with_guests_off_a_visitor_may_still_look_and_register(visitors, policy)
     expect_signed_out(page)
     expect(page.get_by_role("heading", name="Public games")).to_be_visible()
     expect(page.get_by_role("button")).to_have_text(["Join"])
+
+
+def test_a_tournaments_link_lets_a_new_guest_past_a_required_login(visitors, policy, member):
+    night = Night(member)
+    policy(registration=False, login_required=True)
+    page = visitors.arrive(night.view()["join_url"])
+
+    page.get_by_label("Your name").fill("Ben")
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Agree and join").click()
+
+    expect(page.get_by_role("heading", name="You are in")).to_be_visible()
 
 
 def test_a_guest_gets_past_a_required_login_but_is_offered_no_account_if_registration_is_closed(visitors, policy):

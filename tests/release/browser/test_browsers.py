@@ -1,10 +1,13 @@
 """Browsers as people have them: old, locked down, full of tabs, and with a Back button."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import HOME_NETWORK_HOST
 from tests.support.game_page import Person, dealt, gather, sit
+from tests.support.members import cards_for
 from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -49,9 +52,38 @@ def test_a_visitor_joins_keeps_their_seat_through_a_reload_and_plays(visitors, s
     person.hand.first.click()
 
     person.sees("Otter is choosing")
-    assert person.page.evaluate("window.name") == ""
     person.page.get_by_role("link", name="Home").click()
     expect(person.page.get_by_role("link", name="Return")).to_be_visible()
+
+
+def test_with_cookies_blocked_no_secret_is_left_where_another_site_could_read_it_and_back_works(visitors):
+    person = prepared(visitors, BLOCK_COOKIES, "/")
+    page, seen = person.page, []
+    page.context.expose_function("report", seen.append)
+    page.context.add_init_script("report(`${window.name} ${location.href}`)")  # before any script of the page's
+    person.fill("Your name", "Lynx")
+    person.press("Open a table")
+    person.sees("Your table")
+    page.get_by_role("link", name="Account").click()
+    person.sees("You play as Lynx")
+
+    page.evaluate("history.back()")
+
+    person.sees("Your table")
+    assert len(seen) >= 3
+    assert [each for each in seen if not re.match(r"(vatra\.turn [\d.e-]+)? http", each) or "vatra_" in each] == []
+
+
+def test_with_cookies_blocked_back_does_not_sign_the_child_before_in_again(visitors, server):
+    cards = cards_for(["Red Kite", "Barn Owl"], server)
+    tablet = prepared(visitors, BLOCK_COOKIES, "/rules")
+    for name, code in cards.items():
+        tablet.page.goto(f"/account#code={code}")
+        tablet.sees(f"You play as {name}.")
+
+    tablet.page.evaluate("history.back()")
+
+    expect(tablet.page.get_by_role("link", name="Sign in or register")).to_be_visible()
 
 
 def test_with_cookies_blocked_a_chosen_language_lasts_as_long_as_the_tab(visitors):

@@ -75,7 +75,7 @@ def make_the_tournament(members):
     organiser.page.keyboard.press("Enter")
     organiser.fill("Name of the tournament", "<b>Friday</b> night")
     organiser.page.get_by_label("Players at a table").select_option("3")
-    organiser.choose("Gentle")
+    organiser.choose("Fitness")
     organiser.text("More options").click()
     organiser.page.get_by_label("Time for a turn").select_option("600")
     organiser.page.get_by_label("Time to slam").select_option("30")
@@ -88,9 +88,7 @@ def arrive_by_card(members, card, code):
     phone = Person(members.arrive())
     phone.fill("Code or link", card)
     phone.page.keyboard.press("Enter")
-    phone.sees("Signed in as")
-    expect(phone.text("Your card works only once.")).to_be_attached()
-    phone.page.get_by_role("link", name="Vatra").click()
+    phone.sees("You play as")
     phone.fill("Code or link", code.lower())
     phone.page.keyboard.press("Enter")
     phone.press("Agree and join")
@@ -231,7 +229,8 @@ def test_a_phone_goes_back_to_the_standings_and_on_to_the_next_table(visitors, s
         assert party.id in phone.page.url
     else:
         wait(phone, 60_000)
-        phone.sees("Place 1, with 1 point")
+        phone.sees("After round 1 of 3")
+        phone.sees("You are in")  # and has no place yet, as a round that nobody played gives no points
 
     night.seat()
     expect(phone.button("I am here")).to_be_visible()

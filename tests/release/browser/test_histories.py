@@ -188,17 +188,20 @@ def test_a_croatian_spreadsheet_gets_semicolons_and_local_times(visitors, people
     assert [row["finished_at"][-6:] for row in rows] == ["+05:45"] * 2
 
 
-def test_a_visitor_finds_a_player_whose_chart_ends_on_their_rating_though_their_games_are_private(visitors, rated):
+def test_a_visitor_finds_a_player_and_is_told_what_their_private_games_keep_from_sight(visitors, rated):
     stats = visitors.api.get("/players/historian2/stats").ok
     page = visitors.arrive("/leaderboard")
     page.get_by_label("Find a player").fill("CEDO")
     press(page, "Find")
     page.get_by_role("search").get_by_role("link", name="Čedo").click()
 
-    expect(page.get_by_role("img", name=f"latest {stats['rating']}")).to_be_visible()
-    expect(page.get_by_text("Private games are left out")).to_be_visible()
+    expect(region(page, "Statistics").get_by_text("Private games are not shown")).to_have_count(2)
+    expect(page.get_by_text("Rating as a table")).to_have_count(0)
+    for side in ("Owes", "Is owed"):
+        expect(region(page, side)).to_contain_text("not shown")
+        expect(region(page, side)).not_to_contain_text("Nothing")
     best = "–" if stats["best_counted_ms"] is None else f"{stats['best_counted_ms']} ms"
-    for name, figure in (("Rank", str(stats["rank"])), ("Best reaction", best)):
+    for name, figure in (("Rating", str(stats["rating"])), ("Rank", str(stats["rank"])), ("Best reaction", best)):
         expect(page.get_by_role("term").filter(has_text=name).locator("+ dd")).to_have_text(figure)
     page.go_back(wait_until="commit")
     expect(page.get_by_role("search").get_by_role("link", name="Čedo")).to_be_visible()

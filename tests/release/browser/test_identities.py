@@ -35,6 +35,7 @@ def test_a_guest_host_who_signs_in_keeps_their_table(visitors):
     person.sees("Ask the server's staff for a sign-in code")
 
     sign_in(person, member.player["username"])
+    person.press("Yes, bring the games of Otter")
 
     person.press("Start the game")
     person.sees("Hand 1")
@@ -47,10 +48,11 @@ def test_a_guest_whose_games_cannot_come_along_chooses(visitors):
     gather(visitors, people=[guest, member])
     person = Person(visitors.arrive("/account", guest))
     sign_in(person, member.player["username"])
+    person.press("Yes, bring the games")
     person.sees("have sat at one table")
     assert visitors.api_of(person.page).token == guest.token
 
-    person.press("Sign in without them")
+    person.press("No, just sign in")
 
     person.sees("Play with friends")
     assert visitors.api_of(person.page).player == member.player
@@ -76,11 +78,12 @@ def test_a_guest_moves_to_another_device_by_its_qr_code_and_downloads_their_data
     assert "code" not in late.page.url
 
 
-def test_a_link_with_a_code_replaces_nobody_by_itself(visitors):
-    here, other = visitors.api.guest(), visitors.api.register(next(_usernames))
-    made = other.post("/me/sign-in-codes").ok
+@pytest.mark.parametrize("a_guest_is_here", [True, False])
+def test_a_link_with_a_players_own_code_replaces_nobody_by_itself(visitors, a_guest_is_here):
+    here = visitors.api.guest() if a_guest_is_here else visitors.api.register(next(_usernames))
+    made = visitors.api.register(next(_usernames)).post("/me/sign-in-codes").ok
     person = Person(visitors.arrive(made["url"], here))
-    expect(person.page.get_by_label("Sign-in code")).to_have_value(made["code"])
+    expect(person.page.get_by_role("heading", level=1)).to_contain_text("?")
     assert visitors.api_of(person.page).token == here.token
 
 

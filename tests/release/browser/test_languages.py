@@ -60,7 +60,7 @@ def test_the_browsers_language_decides_and_the_switch_overrides_it_for_good(visi
     expect(page.get_by_role("heading", level=1)).to_have_text("Account")
     assert page.url.endswith("/account?next=%2Frules")
     page.goto(visitors.api.guest().post("/games").ok["join_url"])
-    expect(page.get_by_text("a pinch and a twist")).to_be_visible()
+    expect(page.get_by_text("Pull a funny face")).to_be_visible()
 
 
 def test_croatian_has_three_plural_forms(visitors):

@@ -31,13 +31,13 @@ def test_a_newcomer_runs_a_table_from_the_big_screen(visitors):
         host.sees(f"Seats: {taken} of")
     host.sees("Bots do not play by themselves")
     expect(host.button("Start the game")).to_be_disabled()
-    for choice in ("Gentle", "Public table"):
+    for choice in ("Fitness", "Public table"):
         host.press(choice)
         expect(host.button(choice)).to_have_attribute("aria-pressed", "true")
     with host.page.expect_response(lambda response: response.request.method == "PATCH"):
         host.page.get_by_label("Counts for the ratings").uncheck()
     view = party.view()
-    assert (view["terms"]["plan"], view["visibility"], view["options"]["rated"]) == ("gentle", "public", False)
+    assert (view["terms"]["plan"], view["visibility"], view["options"]["rated"]) == ("fitness", "public", False)
 
     pest = visitors.api.guest("Pest")
     pest.post(f"{party.path}/join").ok
@@ -65,7 +65,7 @@ def test_a_newcomer_runs_a_table_from_the_big_screen(visitors):
 
 def test_an_organiser_finds_a_table_again_follows_its_rematch_and_opens_the_next(visitors):
     organiser, people = visitors.api.guest("Heron"), [visitors.api.guest(name) for name in NAMES]
-    party = Party.organise(organiser, people, setup={"name": "Cup", "plan": "gentle"}, **UNHURRIED)
+    party = Party.organise(organiser, people, setup={"name": "Cup", "plan": "fitness"}, **UNHURRIED)
     host = Person(visitors.arrive("/", organiser, viewport=DESKTOP))
     host.page.get_by_role("link", name="Big screen").click()
     host.sees("Everyone is ready.")
@@ -87,7 +87,7 @@ def test_an_organiser_finds_a_table_again_follows_its_rematch_and_opens_the_next
     host.sees("Nobody has joined yet.")
     (game,) = organiser.everything("/games?organising=true&phase=lobby")
     host.sees(game["code"])
-    assert (game["name"], game["terms"]["plan"], game["options"]) == ("Cup", "gentle", rematch["options"])
+    assert (game["name"], game["terms"]["plan"], game["options"]) == ("Cup", "fitness", rematch["options"])
     assert game["id"] in host.page.url
 
 

@@ -81,7 +81,7 @@ def join(friend, name):
     friend.fill("Your name", name)
     friend.press("Join the table")
     expect(friend.button("I agree")).to_be_visible()
-    friend.sees("a pinch and a twist")
+    friend.sees("Pull a funny face")
     friend.press("I agree to these penalties")
     friend.sees("You have agreed")
     return friend
@@ -142,7 +142,7 @@ def test_changing_the_terms_asks_everyone_again(visitors):
 
     friend.sees("The host changed the terms")
     changes = friend.page.locator(".changes").get_by_role("listitem")
-    expect(changes).to_have_text([re.compile("hammer.* → sing a verse")])
+    expect(changes).to_have_text([re.compile("animal.* → sing a verse")])
     party.people[0].patch(party.path, {"options": {"turn_seconds": 5}}).ok
     friend.page.reload()
     expect(changes).to_have_text([re.compile("sing a verse"), "Time for a turn 600 s → 5 s"])

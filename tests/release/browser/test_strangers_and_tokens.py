@@ -76,6 +76,8 @@ def test_public_tables_come_and_go_while_the_page_is_in_view_and_no_finger_is_on
     expect(rows).to_contain_text(["Early", "Night owls"])
 
     organiser.delete(early).ok
+    assert not page.evaluate(f"() => {{ {asked.replace('true;', 'false;', 1)} fetch = real; return asked }}")  # idle
+    page.keyboard.press("Shift")
     page.evaluate("look()")
     expect(rows).to_contain_text(["Night owls"])
     expect(rows).to_have_count(1)

@@ -1,5 +1,6 @@
 """What an operator types first on a new server."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,10 +10,24 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.api import Api, over_http
-from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, sign_in_to_admin
+from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, run, sign_in_to_admin
 from tests.support.stack import PROJECT, is_ready
+from vatra_service import __version__
 
 SHOW_ZONE = ("shell", "--no-imports", "-c", "from django.conf import settings; print(settings.TIME_ZONE)")
+
+
+def copy_the_checkout(stack):
+    stack.project = stack.folder / "checkout"
+    for package in PROJECT.glob("*/apps.py"):
+        shutil.copytree(package.parent, stack.project / package.parent.name)
+    shutil.copy(PROJECT / "manage.py", stack.project)
+
+
+def test_the_version_is_vatras(stack):
+    assert {stack.manage(*each).stdout for each in (["--version"], ["version"], ["serve", "--version"])} == {
+        f"{__version__}\n"
+    }
 
 
 def test_serve_listens_on_the_platforms_port(stack):
@@ -25,7 +40,7 @@ def test_serve_listens_on_the_platforms_port(stack):
 def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what_is_missing(stack):
     stack.env |= ADMIN_PASSWORD
     for command in (["rebuild_stats"], ["check_timers"], ["changepassword", "owner"]):
-        assert stack.manage(*command).stderr.splitlines()[-1].endswith("that `serve` has run once.")
+        assert stack.manage(*command).stderr.endswith("run `serve` or `migrate` first.\n")
 
     stack.manage(*MAKE_ADMIN, check=True)
 
@@ -34,10 +49,7 @@ def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what
 
 
 def test_a_file_of_settings_is_read_only_when_asked_for_and_the_environment_wins(stack):
-    stack.project = stack.folder / "checkout"
-    for name in ("vatra_service", "games", "players", "tournaments", "notifications"):
-        shutil.copytree(PROJECT / name, stack.project / name)
-    shutil.copy(PROJECT / "manage.py", stack.project)
+    copy_the_checkout(stack)
     (stack.project / ".env").write_text('\ufeff# The club\r\n  export VATRA_TIME_ZONE = "Europe/Zagreb"  # ours\r\n')
     del stack.env["VATRA_ENV_FILE"]
 
@@ -49,6 +61,57 @@ def test_a_file_of_settings_is_read_only_when_asked_for_and_the_environment_wins
     (stack.project / "bad.env").write_text("DEBUG=off\nSECRET_KEY hunter2\n")
     assert stack.manage("--env-file=bad.env", "check").stderr == "Error: Line 2 of bad.env must read NAME=value.\n"
     stack.env |= {"VATRA_ENV_FILE": ".env", "VATRA_TIME_ZONE": "Asia/Tokyo"}
+    assert stack.manage(*SHOW_ZONE).stdout == "Asia/Tokyo\n"
+
+
+def test_a_command_without_the_servers_settings_makes_no_database(stack):
+    copy_the_checkout(stack)
+    (members := stack.folder / "members.csv").write_text("Name\nAna Horvat\n")
+    elsewhere = Path(stack.env["VATRA_DATA_DIR"])
+
+    def refuses(*command):
+        done = stack.manage(*command)
+        return done.returncode == 1 and not done.stdout and "There is no database" in done.stderr
+
+    assert refuses("import_members", members)
+    assert refuses("backup", stack.folder / "backups", "--keep", 1)
+    for command in (["makemigrations", "--check"], ["migrate", "--plan"], ["demo", "--help"], SHOW_ZONE):
+        stack.manage(*command, check=True)
+    del stack.env["VATRA_DATA_DIR"]
+    assert refuses(*MAKE_ADMIN)
+    assert refuses("demo")
+
+    assert not elsewhere.exists()
+    assert not (stack.project / "data").exists()
+
+
+def test_a_command_does_not_guess_between_the_data_folder_and_the_database_of_an_unread_env_file(stack):
+    copy_the_checkout(stack)
+    del stack.env["VATRA_DATA_DIR"], stack.env["VATRA_ENV_FILE"]
+    stack.env |= ADMIN_PASSWORD
+    (stack.project / ".env").write_text("POSTGRES_PASSWORD=secret\n")
+    assert ".env is for another database" in stack.manage("migrate").stderr
+    assert not (stack.project / "data/vatra.sqlite3").exists()
+    stack.web()
+
+    assert ".env is for another database" in stack.manage(*MAKE_ADMIN).stderr
+
+    advised = re.search(r"Make an admin +(.*) createsuperuser", stack.log("web"))[1]
+    run("sh", "-c", f"{advised} {' '.join(MAKE_ADMIN)}", cwd=stack.project, env=stack.env)
+    with httpx.Client(base_url=stack.url(), trust_env=False, timeout=30) as browser:
+        sign_in_to_admin(browser)
+
+
+def test_a_new_database_takes_the_machines_zone_and_keeps_it_on_another_machine(stack):
+    stack.env |= ADMIN_PASSWORD | {"TZ": "Pacific/Kiritimati"}  # 14 hours ahead, all year
+    stack.manage(*MAKE_ADMIN, check=True)
+    stack.env["TZ"] = "America/Lima"
+
+    with httpx.Client(base_url=stack.web(), trust_env=False, timeout=30) as browser:
+        assert f'data-admin-utc-offset="{14 * 3600}"' in sign_in_to_admin(browser).text
+
+    assert stack.manage(*SHOW_ZONE).stdout == "Pacific/Kiritimati\n"
+    stack.env["VATRA_TIME_ZONE"] = "Asia/Tokyo"
     assert stack.manage(*SHOW_ZONE).stdout == "Asia/Tokyo\n"
 
 

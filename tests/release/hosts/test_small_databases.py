@@ -23,6 +23,11 @@ from django.db import connection, transaction
 with transaction.atomic(), connection.cursor() as cursor:
     print(cursor.execute("SELECT current_setting('lock_timeout'), current_setting('work_mem')").fetchone())
 """
+MIGRATE_AS_THE_FIRST_RELEASE = """
+from django.core.management import call_command
+from django.core.management.commands.migrate import Command
+call_command(Command(), "games", "0002")
+"""
 
 
 def start_everything(stack):
@@ -37,7 +42,7 @@ def use_every_lane(url, number):
     person = Api(in_a_crowd(url)).register(f"player{number}")
     for _ in range(5):
         game = person.post("/games").ok["id"]
-        person.patch(f"/games/{game}", {"plan": "gentle"}).ok
+        person.patch(f"/games/{game}", {"plan": "fitness"}).ok
         person.get(f"/games/{game}/events?after=2&wait=0.3").ok
         person.get(f"/players/player{number}/stats").ok
     play_against_bots(person)
@@ -161,7 +166,7 @@ def test_an_empty_database_that_is_not_in_utf8_is_refused_in_one_line(stack, enc
 def test_one_that_is_in_use_opens_with_a_warning_and_refuses_what_it_cannot_store(stack, encoding, too_much):
     stack.postgres()
     use_a_database_in(stack, encoding)
-    stack.manage("migrate", "games", "0002", check=True)  # as 1.0.0 left it
+    stack.manage("shell", "-c", MIGRATE_AS_THE_FIRST_RELEASE, check=True)
 
     api = Api(over_http(stack.web()))
 

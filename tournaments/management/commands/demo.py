@@ -3,7 +3,7 @@ import secrets
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db.models import Count
 
 from games.engine import follow_ups
@@ -27,7 +27,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, players: int, games: int, seed: int | None, verbosity: int, **options: Any) -> None:
         if players < 1 or games < 0:
             raise CommandError("--players must be 1 or more, and --games 0 or more.")
-        call_command("migrate", interactive=False, verbosity=0)
         if Game.objects.exists() or Player.objects.filter(is_staff=False).exists():
             raise CommandError(
                 "This database has players or games. Set VATRA_DATA_DIR to an empty folder for the demo."

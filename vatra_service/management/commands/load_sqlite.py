@@ -18,8 +18,6 @@ from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from vatra_service.management.migrating import migrate
-
 _SOURCE = "source"
 _BATCH = 1000
 
@@ -31,9 +29,6 @@ class Command(BaseCommand):
         parser.add_argument("file", help="the SQLite file, or - to read a backup of it from standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        if connection.vendor != "postgresql":
-            raise CommandError("Set DATABASE_URL to the PostgreSQL database that is to be filled.")
-        migrate()
         try:
             with _on_disk(file) as path, _as_source(path), transaction.atomic():
                 _require_a_fit()

@@ -3,24 +3,26 @@ import shlex
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import uvicorn
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from vatra_service import environment, home_network
-from vatra_service.management.migrating import migrate
+from vatra_service.management import time_zone
 from vatra_service.server.connections import LARGEST_FRAME_BYTES, Connection, SocketConnection
 
 
 class Command(BaseCommand):
-    help = "Migrates the database, then serves the API, the admin and the pages. Any command takes --env-file FILE."
+    help = "Backs up and migrates an older database, then serves Vatra. Any command takes --env-file FILE."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
@@ -34,25 +36,31 @@ class Command(BaseCommand):
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("--workers above 1 needs REDIS_URL, through which the processes share their games.")
-        with suppress(KeyboardInterrupt), _bind("0.0.0.0" if lan else host, port) as listener:
-            if lan and not settings.PUBLIC_URL:
-                _publish_on_home_network(listener.getsockname()[1])
-            migrate()
+        home = _home_address() if lan else None
+        with suppress(KeyboardInterrupt), ExitStack() as sockets:
+            listeners = [sockets.enter_context(_bind(host, port))]
+            address, port = listeners[0].getsockname()[:2]
+            if settings.DEBUG and (lan or settings.PROXIES or not ip_address(address).is_loopback):
+                raise CommandError("DEBUG shows secrets, and others could reach this server. Turn it off.")
+            if home and address not in (home, "0.0.0.0", "::"):
+                listeners.append(sockets.enter_context(_bind(home, port)))
+            if home and not settings.PUBLIC_URL:
+                _publish_at(home, port)
+            call_command("migrate", interactive=False, verbosity=0)
+            time_zone.activate()
             connection.close()  # this thread needs it no more
-            self._greet(host, listener.getsockname()[1])
-            _run(listener, workers)
+            self._greet(host, port)
+            _run(listeners, workers)
 
     def _greet(self, host: str, port: int) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
-        env_file = environment.text("VATRA_ENV_FILE")
-        same_settings = f" --env-file {shlex.quote(env_file)}" if env_file else ""
         self.stdout.write(
             f"Vatra is running. Ctrl-C stops it.\n"
             f"  Play           {url}/\n"
             f"  API reference  {url}/api/docs\n"
             f"  Admin          {url}/admin/\n"
-            f"  Make an admin  {_own_command()}{same_settings} createsuperuser"
+            f"  Make an admin  {_with_the_same_settings(_own_command())} createsuperuser"
         )
         self.stdout.flush()
 
@@ -78,16 +86,19 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _publish_on_home_network(port: int) -> None:
-    address = home_network.address()
-    if address is None:
-        raise CommandError("No home network was found. Join one, or set VATRA_PUBLIC_URL to this machine's address.")
+def _home_address() -> str:
+    if address := home_network.address(preferred=urlsplit(settings.PUBLIC_URL).hostname):
+        return address
+    raise CommandError("No home network was found. Join one, or set VATRA_PUBLIC_URL to this machine's address.")
+
+
+def _publish_at(address: str, port: int) -> None:
     # The environment is for worker processes, which read their settings anew.
     settings.PUBLIC_URL = os.environ["VATRA_PUBLIC_URL"] = f"http://{address}:{port}"
     settings.ALLOWED_HOSTS.append(address)
 
 
-def _run(listener: socket.socket, workers: int) -> None:
+def _run(listeners: list[socket.socket], workers: int) -> None:
     config = uvicorn.Config(
         "vatra_service.asgi:application",
         workers=workers,
@@ -105,9 +116,18 @@ def _run(listener: socket.socket, workers: int) -> None:
         timeout_worker_healthcheck=30,  # on a busy machine the default kills a worker that is still starting
     )
     if workers > 1:
-        Multiprocess(config, sockets=[listener]).run()
+        Multiprocess(config, sockets=listeners).run()
     else:
-        uvicorn.Server(config).run(sockets=[listener])
+        uvicorn.Server(config).run(sockets=listeners)
+
+
+def _with_the_same_settings(command: str) -> str:
+    """So that it finds this server's database from another terminal."""
+    if env_file := environment.text("VATRA_ENV_FILE"):
+        command += f" --env-file {shlex.quote(env_file)}"
+    if connection.vendor == "sqlite" and (environment.text("VATRA_DATA_DIR") or environment.database_is_in_doubt()):
+        return f"VATRA_DATA_DIR={shlex.quote(str(environment.data_dir()))} {command}"
+    return command
 
 
 def _own_command() -> str:

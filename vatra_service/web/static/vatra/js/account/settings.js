@@ -1,12 +1,12 @@
 // What someone who is signed in can do with their account.
 
 import { change, Problem } from "../lib/api.js";
-import { h, submitting } from "../lib/dom.js";
+import { h, submitting, theirs } from "../lib/dom.js";
 import { download } from "../lib/downloads.js";
 import { attempt, refusal } from "../lib/page.js";
-import { keepPlayer, session, setSession } from "../lib/session.js";
+import { dropSession, keepPlayer, session, setSession } from "../lib/session.js";
 import { go } from "../lib/storage.js";
-import { t } from "../lib/words.js";
+import { fill, t } from "../lib/words.js";
 import { field, form, passwordField } from "./forms.js";
 import { loadTokens } from "./tokens.js";
 
@@ -30,17 +30,36 @@ export function passwordForm(player) {
   const replace = async (/** @type {object} */ fields) => {
     await change("PATCH", "/me", fields);
     const current = session();
-    if (current) setSession({ ...current, may_set_password: false });
+    if (current) setSession({ ...current, may_set_password: false, has_password: true });
     await loadTokens();
     return t("Your password has been changed, your other devices are signed out, and your tokens are revoked.");
   };
+  const choosing =
+    session()?.has_password === false
+      ? t("If you are {name}, you can choose a password now. Your card then stops working.")
+      : t("If you are {name}, you can choose a new password now, as you signed in with a code from staff.");
   return form(t("Your password"), t("Change password"), replace, [
     h("input", { hidden: true, autocomplete: "username", value: player.username }), // for password managers
     session()?.may_set_password
-      ? h("p.notice", null, t("You signed in with a code from staff, so you can choose a password now."))
+      ? h("p.notice", null, fill(choosing, { name: theirs(player.display_name) }))
       : passwordField(t("Current password"), "current_password", "current-password"),
     passwordField(t("New password"), "password", "new-password"),
   ]);
+}
+
+/** @param {PlayerView} player */
+export function privacyForm(player) {
+  const title = t("Who can see you");
+  if (player.member && player.private) {
+    const who = t("Only the club's members, its staff and those you play with.");
+    return h("section.panel.stack", { key: title }, h("h2", null, title), h("p.faint", null, who));
+  }
+  const toggle = async () => keepPlayer(await change("PATCH", "/me", { private: !player.private }));
+  const state = player.private
+    ? t("Only staff and those you play with.")
+    : t("Anyone can look up your name, your statistics and your public games.");
+  const action = player.private ? t("Let anyone see me") : t("Hide me from strangers");
+  return form(title, action, toggle, [h("p.faint", { role: "status" }, state)]);
 }
 
 /** @param {PlayerView} player */
@@ -53,7 +72,8 @@ export function leaving({ guest }) {
   const lost = guest
     ? t("A guest cannot sign back in. You will lose your seats and your history.")
     : session()?.may_set_password &&
-      t("Your card works only once. Choose a password first, or you will need a new card.");
+      session()?.has_password !== false &&
+      t("Your code works only once. Choose a password first, or you will need a new code.");
   const warning = h("p.notice", null, lost);
   const eraseForm = h(
     "form.stack",
@@ -133,6 +153,6 @@ async function erase(fields) {
 }
 
 function forget() {
-  setSession(null);
+  dropSession();
   go("/", { replace: true });
 }

@@ -9,7 +9,7 @@ import { h } from "../lib/dom.js";
 import { heading, refusal } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { settleButtons } from "../lib/settling.js";
-import { strangersButton } from "../lib/strangers.js";
+import { playWithWhom, strangersButton } from "../lib/strangers.js";
 import { fill, t, tn } from "../lib/words.js";
 import { fraudWarning } from "./commitment.js";
 
@@ -59,14 +59,15 @@ export function calledOff() {
     "div.panel.narrow.stack",
     null,
     heading(t("This game was called off")),
-    h(
-      "p",
-      null,
-      whyCalledOff(),
-      " ",
-      game.tournament ? t("Whoever was still playing gets one point.") : t("It counts for nobody."),
-    ),
+    h("p", null, whyCalledOff(), " ", whatItCountsFor()),
   );
+}
+
+function whatItCountsFor() {
+  if (!game.tournament) return t("It counts for nobody.");
+  return game.hand
+    ? t("Whoever was still playing gets one point.")
+    : t("Whoever had come gets one point, unless no table of this round is played.");
 }
 
 /** A lobby that its host calls off is `abandoned` too, but has not been deserted. */
@@ -88,7 +89,7 @@ export function waysOn() {
       ? h("a.button.grow", { href: `/players/${username}` }, t("Your history"))
       : h("a.button.grow", { href: "/" }, t("Home")),
     game.organising && !game.tournament && h("a.button.grow", { href: addressOf(game, "/screen") }, t("Big screen")),
-    game.quick && session() && [strangersButton("button.grow", t("Play with strangers"), game), refusal("strangers")],
+    game.quick && session() && [strangersButton("button.grow", playWithWhom(), game), refusal("strangers")],
   );
 }
 

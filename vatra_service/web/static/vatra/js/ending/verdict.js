@@ -69,8 +69,7 @@ function why(result) {
 function whyLast(result) {
   const [last, nextToLast] = inOrder(result).reverse();
   const [yours, name] = [isYou(result.loser), who(result.loser)];
-  if (last.ms === nextToLast.ms)
-    return fill(t("Several were equally late, so lots were drawn: {name} loses."), { name });
+  if (result.by_chance) return fill(t("Several were equally late, so lots were drawn: {name} loses."), { name });
   if (last.ms === null) return yours ? t("You never slammed.") : fill(t("{name} never slammed."), { name });
   const ms = last.ms - (nextToLast.ms ?? 0);
   return yours
@@ -83,6 +82,8 @@ function whyPunished({ loser }) {
   const target = game.options.losses_to_end;
   if (target === 1) return null;
   const losses = game.seats[loser].losses;
+  if (game.punishment?.by_chance)
+    return t("The game was cut short, so lots were drawn among those who lost most hands.");
   if (game.punishment && losses < target) return t("The game was cut short, so whoever lost most hands is punished.");
   return t("That is loss {losses} of {target}.", { losses, target });
 }

@@ -51,7 +51,7 @@ export function code() {
 
 /** Someone who tried the bots without a name can come here by a rematch. */
 function introduction() {
-  const onsubmit = submitting(() => attempt("invite", ensurePlayer));
+  const onsubmit = submitting(() => attempt("invite", () => ensurePlayer()));
   return h("form.stack", { key: "name", onsubmit }, nameField(), h("button", null, t("Change name")));
 }
 

@@ -3,7 +3,7 @@ import { h, theirs } from "../lib/dom.js";
 import { heading, refusal } from "../lib/page.js";
 import { ask } from "../lib/question.js";
 import { waitingToAgree } from "../lib/refusals.js";
-import { organisedBy } from "../lib/tables.js";
+import { organisedBy, quickTableName } from "../lib/tables.js";
 import { fill, t } from "../lib/words.js";
 import { whatChanged } from "./changes.js";
 import { invitePanel } from "./invitation.js";
@@ -50,7 +50,7 @@ export function lobby() {
 function quickLobby() {
   const goal = t("Collect four of a kind and call Fire. The last to slam the table takes the punishment.");
   return [
-    h("header", null, heading(t("A table of strangers")), h("p.faint", null, goal)),
+    h("header", null, heading(quickTableName()), h("p.faint", null, goal)),
     h(
       "div.columns",
       null,

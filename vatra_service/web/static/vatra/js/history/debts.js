@@ -28,11 +28,14 @@ export function loadDebts(path) {
 
 /** @param {boolean} own Whether the page is the viewer's own. */
 export function debts(own) {
+  const notShown = own ? null : t("Debts from private games are not shown, unless you sat in them.");
   return h(
     "div.columns",
     { key: "debts" },
-    side(own ? t("You owe") : t("Owes"), owing, ({ winner }) => fill(t("To {name}"), { name: playerLink(winner) })),
-    side(own ? t("You are owed") : t("Is owed"), owed, ({ loser }) =>
+    side(own ? t("You owe") : t("Owes"), owing, notShown, ({ winner }) =>
+      fill(t("To {name}"), { name: playerLink(winner) }),
+    ),
+    side(own ? t("You are owed") : t("Is owed"), owed, notShown, ({ loser }) =>
       fill(t("By {name}"), { name: playerLink(loser) }),
     ),
   );
@@ -55,9 +58,10 @@ async function readView({ game, winner, loser }) {
 /**
  * @param {string} title
  * @param {PagedList<PunishmentRecord>} list
+ * @param {string | null} notShown What the list may lack, for someone else than the player.
  * @param {(record: PunishmentRecord) => import("../lib/dom.js").Children} otherParty
  */
-function side(title, list, otherParty) {
+function side(title, list, notShown, otherParty) {
   const debt = (/** @type {PunishmentRecord} */ record) =>
     h(
       "article.debt.stack",
@@ -75,8 +79,9 @@ function side(title, list, otherParty) {
     "section.panel.stack",
     { "aria-label": title },
     h("h2", null, title),
-    list.items.length ? list.items.map(debt) : h("p.faint", null, t("Nothing.")),
+    list.items.map(debt),
     list.footer(),
+    notShown ? h("p.faint", null, notShown) : !list.items.length && h("p.faint", null, t("Nothing.")),
   );
 }
 

@@ -27,7 +27,11 @@ export function keep(fields) {
  * @param {Record<string, string>} others
  */
 export function asQuery(others) {
-  return new URLSearchParams({ ...wanted(), tz: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "", ...others });
+  return new URLSearchParams({ ...wanted(), tz: ownZone(), ...others });
+}
+
+export function ownZone() {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
 }
 
 /** Where a comma is the decimal point, spreadsheets split at semicolons. */

@@ -2,6 +2,7 @@
 
 import { h, theirs } from "../lib/dom.js";
 import { t } from "../lib/words.js";
+import { ownZone } from "./filters.js";
 import { everything } from "./paging.js";
 import { day } from "./wording.js";
 
@@ -55,7 +56,7 @@ function running(file, name, start) {
   return {
     query: `period=${file}`,
     name,
-    route: `/standings?since=${since}&`,
+    route: `/standings?${new URLSearchParams({ since, tz: ownZone() })}&`,
     file,
     days: t("Since {day}", { day: day(since) }),
   };

@@ -11,11 +11,12 @@ import { chart } from "./chart.js";
 /** @import {Child} from "../lib/dom.js" */
 
 const CHARTED_GAMES = 100;
+const NOT_SHOWN = t("Private games are not shown, unless you sat in them.");
 const RATING = {
   title: t("Rating"),
   written: String,
   note: t("After each recent rated game."),
-  empty: t("No rated game to show. A game is rated if it has no bots and no guests."),
+  empty: t("No rated game to show. A game is rated if it starts with no bots and no guests."),
 };
 const REACTION = {
   title: t("Reaction time"),
@@ -42,14 +43,11 @@ export function statistics(own) {
     redraw();
   };
   const ratings = loaded.ratings.results.map(({ at, rating }) => ({ at, value: rating }));
-  const { rating } = loaded.all;
-  const endsElsewhere = rating !== null && rating !== ratings[0]?.value;
-  if (endsElsewhere) ratings.unshift({ at: new Date().toISOString(), value: rating });
-  const note = own
-    ? RATING.note
-    : t("After each recent rated game that you may see, and now. Private games are left out, but count.");
+  const labelled = (/** @type {typeof RATING | typeof REACTION} */ labels) =>
+    own ? labels : { ...labels, note: `${labels.note} ${NOT_SHOWN}`, empty: NOT_SHOWN };
   const reactions = loaded.games.results
-    .filter(({ seats, called_fire_too }) => !called_fire_too && (withBots || !seats.some(({ bot }) => bot)))
+    .filter(({ called_fire_too }) => !called_fire_too)
+    .filter(({ seats }) => withBots || !seats.some(({ bot, automated }) => bot || automated))
     .flatMap(({ finished_at, reaction_ms }) => (reaction_ms === null ? [] : { at: finished_at, value: reaction_ms }));
   return h(
     "section.panel.stack",
@@ -66,7 +64,7 @@ export function statistics(own) {
       ),
     ),
     totals(withBots ? loaded.all : loaded.withoutBots),
-    h("div.columns", null, chart({ ...RATING, note }, ratings.reverse()), chart(REACTION, reactions.reverse())),
+    h("div.columns", null, chart(labelled(RATING), ratings.reverse()), chart(labelled(REACTION), reactions.reverse())),
   );
 }
 

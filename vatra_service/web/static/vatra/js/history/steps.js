@@ -5,7 +5,7 @@ import { theirs } from "../lib/dom.js";
 import { fill, t } from "../lib/words.js";
 
 /** @import {Children} from "../lib/dom.js" */
-/** @import {OpenHand} from "vatra-api" */
+/** @import {OpenHand, Result} from "vatra-api" */
 
 /**
  * @typedef {object} Step
@@ -50,13 +50,17 @@ export function stepsOf({ dealer, deal, passes, result, void_reason }, nameOf) {
         : t("Nobody called Fire, so the hand is void.");
     return [...steps, { cards, story: [why], parts: {} }];
   }
-  const { winner, loser, reason } = result;
-  const ending =
-    reason === "missed"
-      ? t("{winner} calls Fire. {loser} never slams.")
-      : t("{winner} calls Fire. {loser} slams last.");
-  const story = fill(ending, { winner: who(winner), loser: who(loser) });
+  const { winner, loser } = result;
+  const story = fill(ending(result), { winner: who(winner), loser: who(loser) });
   return [...steps, { cards, story, parts: { [winner]: t("FIRE!"), [loser]: t("loses") } }];
+}
+
+/** @param {Result} result */
+function ending({ reason, by_chance }) {
+  if (by_chance) return t("{winner} calls Fire. Several are equally late, so lots are drawn: {loser} loses.");
+  return reason === "missed"
+    ? t("{winner} calls Fire. {loser} never slams.")
+    : t("{winner} calls Fire. {loser} slams last.");
 }
 
 /** @param {string[]} cards */

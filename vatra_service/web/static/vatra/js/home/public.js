@@ -1,8 +1,10 @@
-// The public tables, kept fresh while the page is in view.
+// The public tables, kept fresh while the page is in view. Visitors who are not signed in share their address's calls,
+// so for them it is read again only after a touch.
 
-import { get, Problem, parse, send } from "../lib/api.js";
+import { Problem, parse, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/page.js";
+import { session } from "../lib/session.js";
 import { t } from "../lib/words.js";
 import { publicList, UNFINISHED } from "./tables.js";
 
@@ -12,20 +14,26 @@ const NEWEST = `${UNFINISHED}&limit=10`;
 const LOOK_EVERY_MS = 5000;
 const STILL_FOR_MS = 1500;
 
-/** @type {GameView[]} */
-let games = [];
+/** @type {GameView[] | null} Null until the server has answered. */
+let games = null;
+let touchedSinceTheLastLook = false;
 let touchedAt = -Infinity;
 let looking = false;
 let shutOut = false;
 
 export async function followPublicTables() {
-  take((await get(NEWEST)).results);
-  setInterval(look, LOOK_EVERY_MS);
-  document.addEventListener("visibilitychange", look);
+  await look();
+  setInterval(() => (session() || touchedSinceTheLastLook) && lookIfInView(), LOOK_EVERY_MS);
+  document.addEventListener("visibilitychange", lookIfInView);
+  for (const sign of ["pointerdown", "keydown"])
+    addEventListener(sign, () => {
+      touchedSinceTheLastLook = true;
+    });
 }
 
 /** It comes last on the page, so that nothing else moves when it grows. */
 export function publicPanel() {
+  if (!games) return null;
   const touch = () => {
     touchedAt = performance.now();
   };
@@ -37,9 +45,13 @@ export function publicPanel() {
   );
 }
 
+function lookIfInView() {
+  if (!document.hidden) look();
+}
+
 async function look() {
-  if (document.hidden || looking || shutOut) return;
-  looking = true;
+  if (looking || shutOut) return;
+  [looking, touchedSinceTheLastLook] = [true, false];
   try {
     const { results } = parse(await (await send(NEWEST)).text());
     while (performance.now() - touchedAt < STILL_FOR_MS) await new Promise((resolve) => setTimeout(resolve, 100));
@@ -59,7 +71,7 @@ async function look() {
  * @param {GameView[]} fresh
  */
 function take(fresh) {
-  const shown = games.map(({ id }) => id);
+  const shown = games?.map(({ id }) => id) ?? [];
   const place = (/** @type {GameView} */ { id, phase }) =>
     shown.includes(id) ? shown.indexOf(id) : shown.length + Number(phase !== "lobby");
   games = fresh.filter(({ you, organising }) => !you && !organising).sort((a, b) => place(a) - place(b));

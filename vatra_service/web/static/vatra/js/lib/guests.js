@@ -16,11 +16,14 @@ export function needsAName() {
   return !name || name === (recall(STAND_IN_NAME) ?? FIRST_STAND_IN);
 }
 
-/** Makes a guest of someone who is not signed in, and gives whoever has no name the one that they typed. */
-export async function ensurePlayer() {
+/**
+ * Makes a guest of someone who is not signed in, and gives whoever has no name the one that they typed.
+ * @param {string} [code] Of what they are joining, which lets a whole room come in from one address.
+ */
+export async function ensurePlayer(code) {
   if (!needsAName()) return;
   const typed = typedName().trim();
-  if (!session()) setSession(await change("POST", "/guests", { display_name: typed || t("Guest") }));
+  if (!session()) setSession(await change("POST", "/guests", { display_name: typed || t("Guest"), code }));
   else if (typed) keepPlayer(await change("PATCH", "/me", { display_name: typed }));
   if (typed) remember(STAND_IN_NAME, "");
   else remember(STAND_IN_NAME, session()?.player.display_name);

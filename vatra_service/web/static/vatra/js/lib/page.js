@@ -4,7 +4,7 @@ import { get, Problem } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { mindingFingers } from "./fingers.js";
 import { inWords } from "./refusals.js";
-import { keepPlayer, session, setSession } from "./session.js";
+import { dropSession, keepPlayer, session } from "./session.js";
 import { recall, rememberHere } from "./storage.js";
 import { t } from "./words.js";
 
@@ -69,6 +69,7 @@ export function explain(error) {
   if (error.code === "session_ended") sessionEnded();
   else if (error.status === 401)
     deadEnd(t("Sign in first"), t("This server is only for people who are signed in."), signInLink());
+  else if (error.params.case === "needs_an_account") deadEnd(t("Sign in first"), inWords(error), signInLink());
   else if (error.code === "members_only") deadEnd(t("Members only"), inWords(error), signInLink());
   else if (error.code === "account_suspended")
     deadEnd(t("Account suspended"), inWords(error), signInLink(t("Sign out")));
@@ -77,12 +78,14 @@ export function explain(error) {
 
 function sessionEnded() {
   const carryOn = () => {
-    setSession(null);
+    dropSession();
     location.reload();
   };
   const why = session()?.player.guest
     ? t("The server no longer knows this browser's guest.")
-    : t("You were signed out, perhaps from another device.");
+    : t(
+        "You were signed out: from another device, or because your card or a code from staff was used somewhere else. If that was not you, tell the staff.",
+      );
   const button = h("button", { onclick: carryOn }, t("Carry on signed out"));
   deadEnd(t("Your session has ended"), why, signInLink(), button);
 }
@@ -125,8 +128,7 @@ export function refusal(place) {
  * @param {Children} ways
  */
 export function deadEnd(title, advice, ...ways) {
-  const home = h("a.button", { href: "/" }, t("Go to the home page"));
-  show(title, () => [h("section.panel.narrow.stack", null, heading(title), h("p", null, advice), ways, home)]);
+  show(title, () => [h("section.panel.narrow.stack", null, heading(title), h("p", null, advice), ways, homeLink())]);
   focusHeading();
 }
 
@@ -138,6 +140,10 @@ export function heading(...title) {
 export function focusHeading() {
   scrollTo(0, 0);
   document.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+export function homeLink() {
+  return h("a.button", { href: "/" }, t("Go to the home page"));
 }
 
 export function signInLink(text = t("Sign in")) {

@@ -5,36 +5,45 @@ import { h } from "./dom.js";
 import { session } from "./session.js";
 import { t } from "./words.js";
 
-/** @import {PlayerView, PointsStanding} from "vatra-api" */
+/** @import {PlayerView, PointsStanding, TieBreak} from "vatra-api" */
+
+/** @type {Record<TieBreak, string>} */
+const AHEAD = {
+  played: t("ahead for having played"),
+  losses: t("ahead on fewer losses"),
+  wins: t("ahead on more wins"),
+  time: t("ahead on time"),
+};
 
 export function howPointsAreGiven() {
   return t(
-    "The winner of a game gets 2 points, the loser none, and everyone else 1. Ties go to fewer losses, then to the quicker hand.",
+    "The winner of a game gets 2 points, the loser none, and everyone else 1. Ties go to those who have played, then to fewer losses, more wins and the quicker hand.",
   );
 }
 
 /** @param {PointsStanding[]} standings */
 export function pointsTable(standings) {
-  const rows = standings.map(({ rank, player, label, points, games }) => ({
+  const rows = standings.map(({ rank, player, label, points, games, decided_by }) => ({
     rank,
     player,
     label,
     figure: points,
     games,
+    note: decided_by && AHEAD[decided_by],
   }));
   return rankedTable(t("Points"), rows);
 }
 
 /**
  * @param {string} measure What the figures are.
- * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number}[]} rows
+ * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number, note?: string | null}[]} rows
  */
 export function rankedTable(measure, rows) {
   const called = (/** @type {typeof rows[number]} */ { player, label }) => label ?? player.display_name;
   const lastCalled = new Map(rows.map((row) => [called(row), row]));
   const shared = new Set(rows.filter((row) => lastCalled.get(called(row)) !== row).map(called));
   const line = (/** @type {typeof rows[number]} */ row) => {
-    const { rank, player, label, figure, games } = row;
+    const { rank, player, label, figure, games, note } = row;
     const username = shared.has(called(row)) && [" ", h("small.faint", null, player.username)];
     const own = player.id === session()?.player.id;
     return h(
@@ -47,6 +56,7 @@ export function rankedTable(measure, rows) {
         playerLink({ ...player, label }),
         username,
         own && [" ", h("span.tag", null, t("you"))],
+        note && [h("br"), h("small.faint", null, note)],
       ),
       h("td.number.figure", null, figure),
       h("td.number", null, games),

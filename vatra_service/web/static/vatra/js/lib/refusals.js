@@ -25,6 +25,8 @@ const CASES = {
   organising: t("You organise too many unfinished games. Call one off first."),
   no_taking_over: t("Nobody can take this table over."),
   guest: t("Only someone with an account can run a tournament."),
+  needs_an_account: t("This server shows that only to people with an account."),
+  members_apart: t("Members and other players do not share a table like this one. Open a table of your own."),
   removed: t("The organiser has removed you from this tournament."),
   no_such_bot: t("They have already gone."),
   no_such_player: t("They have already gone."),

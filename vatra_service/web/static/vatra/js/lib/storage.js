@@ -1,15 +1,14 @@
-// What the browser remembers. With cookies blocked it has no storage, and everything lives with the tab instead: in the
-// history entry, from where `window.name` carries it to the next of Vatra's pages, and to no other.
+// What the browser remembers. With cookies blocked it has no storage, and everything lives in the tab's history entry
+// instead, which no other site can read.
 
 import { language } from "./words.js";
 
-const LUGGAGE = "vatra:";
 const LANGUAGE = "vatra.language";
 
 const shared = sharedStorage();
+export const cookiesAreBlocked = !shared;
 /** @type {Record<string, unknown>} */
-const inTab = { ...history.state, ...unpack() };
-history.replaceState(inTab, "");
+const inTab = { ...history.state };
 
 /**
  * @param {string} key
@@ -45,9 +44,11 @@ export function rememberHere(key, value) {
  * @param {{replace?: boolean}} [options]
  */
 export function go(address, { replace = false } = {}) {
-  pack();
-  if (replace) location.replace(address);
-  else location.assign(address);
+  if (shared) return location[replace ? "replace" : "assign"](address);
+  // A reload keeps the history entry's state, where a navigation would start without it.
+  history[replace ? "replaceState" : "pushState"](inTab, "", address);
+  scrollTo(0, 0);
+  location.reload();
 }
 
 /**
@@ -67,18 +68,6 @@ function sharedStorage() {
   }
 }
 
-function pack() {
-  if (!shared) window.name = LUGGAGE + JSON.stringify(inTab);
-}
-
-/** Another site can set the name too, so it is believed only on the way from one of our own pages. */
-function unpack() {
-  if (!window.name.startsWith(LUGGAGE)) return {};
-  const luggage = window.name.slice(LUGGAGE.length);
-  window.name = "";
-  return document.referrer.startsWith(`${location.origin}/`) ? JSON.parse(luggage) : {};
-}
-
 /** The server keeps a chosen language in a cookie, so that it need not travel with a copied address. */
 function keepLanguage() {
   const address = new URL(location.href);
@@ -92,8 +81,22 @@ function keepLanguage() {
   }
 }
 
-addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
-  const link = target instanceof Element && target.closest("a:not([target], [download])");
-  if (link && !(ctrlKey || metaKey || shiftKey)) pack();
-});
+/** @param {MouseEvent} event */
+function followWithTheState(event) {
+  const link = event.target instanceof Element && event.target.closest("a[href]:not([target], [download])");
+  const inThisTab = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
+  if (!(link instanceof HTMLAnchorElement && link.origin === location.origin && inThisTab)) return;
+  event.preventDefault();
+  go(link.href);
+}
+
+if (!shared) {
+  const path = location.pathname;
+  addEventListener("click", followWithTheState);
+  // To the browser, the entries that `go` has pushed are one page, so Back loads nothing by itself.
+  addEventListener("popstate", ({ state }) => {
+    if (!state) history.replaceState(inTab, ""); // a link that changed only the fragment
+    if (location.pathname !== path) location.reload();
+  });
+}
 keepLanguage();

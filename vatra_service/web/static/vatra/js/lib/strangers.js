@@ -31,6 +31,11 @@ export function strangersButton(selector, words, after) {
   return h(selector, { key: "strangers", onclick }, words);
 }
 
+/** Members are matched only with members. */
+export function playWithWhom() {
+  return session()?.player.member ? t("Play with other members") : t("Play with strangers");
+}
+
 /** @param {GameView | null} game */
 export function noteUnagreed(game) {
   remember(UNAGREED, game && noteOf(game));

@@ -8,7 +8,8 @@ import { h, submitting } from "../lib/dom.js";
 import { refusal, show, signInLink, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { go } from "../lib/storage.js";
-import { strangersButton } from "../lib/strangers.js";
+import { playWithWhom, strangersButton } from "../lib/strangers.js";
+import { notYou } from "../lib/switching.js";
 import { t } from "../lib/words.js";
 import { loadTournaments, runningTournaments, waitForATable } from "../tournament/list.js";
 
@@ -68,11 +69,12 @@ function hero(mayPlay, server) {
     h("div.fan", { "aria-hidden": true }, aces),
     h("h1", null, t("Don't be last.")),
     h("p", null, t("Collect four of a kind and call Fire. The last to slam the table takes the punishment.")),
+    notYou(),
     h(
       "div.row",
       null,
       mayPlay && h("button.primary.large", { onclick: () => go("/practice") }, t("Play against bots")),
-      mayPlay && strangersButton("button.large", t("Play with strangers")),
+      mayPlay && strangersButton("button.large", playWithWhom()),
     ),
     refusal("strangers"),
     h(

@@ -8,6 +8,7 @@ import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
 import { attempt, deadEnd, refusal, segment, show, signInLink, start } from "../lib/page.js";
 import { session } from "../lib/session.js";
 import { go } from "../lib/storage.js";
+import { notYou } from "../lib/switching.js";
 import { keeperOf, organisedBy } from "../lib/tables.js";
 import { fill, t, tn } from "../lib/words.js";
 
@@ -15,7 +16,7 @@ import { fill, t, tn } from "../lib/words.js";
 
 const invitation = segment(1);
 // Unlike decodeURIComponent, this unescapes a mangled link without throwing.
-const code = new URLSearchParams(`code=${invitation}`).get("code");
+const code = new URLSearchParams(`code=${invitation}`).get("code") ?? "";
 const byId = /^[0-9a-f-]{36}$/i.test(invitation);
 const ofATournament = /^\w{7}$/.test(invitation); // a game's code has eight
 
@@ -102,11 +103,16 @@ function company({ seats }) {
 function wayIn(server, game) {
   const player = session()?.player;
   const action =
-    player && !needsAName() ? fill(t("Join as {name}"), { name: theirs(player.display_name) }) : t("Join the table");
+    player && !needsAName()
+      ? fill(t("Join as {name}"), { name: theirs(player.display_name) })
+      : ofATournament
+        ? t("Continue")
+        : t("Join the table");
   const account = player ? t("Change name or sign in") : server.guests ? t("I have an account") : t("Sign in to join");
   return h(
     "form.panel.narrow.stack",
     { onsubmit: submitting(() => attempt("join", join)) },
+    notYou(),
     (player || server.guests) && [nameField(), h("button.primary.large", null, h("span", null, action))],
     refusal("join"),
     h(
@@ -132,7 +138,8 @@ function stakes({ terms, options }) {
 }
 
 async function join() {
-  await ensurePlayer();
+  await ensurePlayer(byId ? undefined : code);
+  if (ofATournament) return load();
   try {
     const game = await (byId ? command(`/games/${invitation}/join`) : command("/games/join", { code }));
     go(`/games/${game.id}`, { replace: true });

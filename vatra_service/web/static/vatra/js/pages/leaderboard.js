@@ -40,8 +40,11 @@ start(async () => {
       h(
         "p.faint",
         null,
-        period !== RATINGS && [howPointsAreGiven(), " "],
-        t("Only games without bots and guests count."),
+        period === RATINGS
+          ? t("Only games without bots and guests count.")
+          : [howPointsAreGiven(), " ", t("Tournaments count, and so do other games without bots and guests.")],
+        " ",
+        t("Private players are not shown to strangers."),
       ),
     ),
   ]);
@@ -117,7 +120,7 @@ function finder() {
 }
 
 function nobody() {
-  if (period !== RATINGS) return h("p", null, t("No game has counted in these days."));
+  if (period !== RATINGS) return h("p", null, t("There are no points to show for these days."));
   return [
     h("p", null, t("Nobody has a rating yet. Finish a game with friends who all have accounts, and be the first.")),
     h("a.button.primary", { href: "/" }, t("Open a table")),

@@ -6,8 +6,10 @@ import { cardPicture, cardRow, howPenaltiesAreDrawn, penaltyList } from "../lib/
 import { byId, h, submitting } from "../lib/dom.js";
 import { ensurePlayer, nameField } from "../lib/guests.js";
 import { announce, attempt, focusHeading, heading, redraw, refusal, show, start } from "../lib/page.js";
+import { planName } from "../lib/plans.js";
 import { play } from "../lib/sounds.js";
 import { go, recall, remember } from "../lib/storage.js";
+import { notYou } from "../lib/switching.js";
 import { inMs, t } from "../lib/words.js";
 
 /** @import {Plan, PlanPage, ServerView} from "vatra-api" */
@@ -20,6 +22,8 @@ const BOTS_SLAM_IN_MS = { easy: 900, normal: 550 };
 
 /** @type {Plan | undefined} */
 let plan;
+/** @type {Plan[]} */
+let offered = [];
 let step = recall(TAUGHT) ? stakes : goal;
 /** `result` is a time, once there is one. */
 let trial = { timer: 0, burning: false, shownAt: Infinity, early: false, result: 0 };
@@ -27,7 +31,8 @@ let trial = { timer: 0, burning: false, shownAt: Infinity, early: false, result:
 start(async () => {
   /** @type {[ServerView, PlanPage]} */
   const [server, plans] = await Promise.all([get("/server"), get("/punishment-plans?limit=100").catch(withGuest)]);
-  plan = plans.results.find(({ slug }) => slug === server.default_plan);
+  offered = plans.results;
+  plan = offered.find(({ slug }) => slug === server.default_plan);
   show(t("Play against bots"), () => [step()]);
 });
 addEventListener("keydown", (event) => event.code === "KeyF" && !event.repeat && step === practice && press(event));
@@ -127,16 +132,34 @@ function stakes() {
   return lesson(
     3,
     t("If you are last"),
-    h("div.panel.stack", null, h("p.faint", null, howPenaltiesAreDrawn()), plan && penaltyList(plan.penalties)),
+    h(
+      "div.panel.stack",
+      null,
+      h("p.faint", null, howPenaltiesAreDrawn()),
+      plan && penaltyList(plan.penalties),
+      planChooser(),
+    ),
     h(
       "form.stack",
       { onsubmit: submitting(() => attempt("ready", deal)) },
+      notYou(),
       nameField({ required: false }),
       h("button.primary.large", null, t("Ready")),
       refusal("ready"),
       h("button.quiet", { type: "button", onclick: () => goTo(goal) }, t("Show me how to play")),
     ),
   );
+}
+
+function planChooser() {
+  const choice = (/** @type {Plan} */ each) => {
+    const onclick = () => {
+      plan = each;
+      redraw();
+    };
+    return h("button.quiet", { "aria-pressed": each === plan, onclick }, planName(each));
+  };
+  return h("div.row", { role: "group", "aria-label": t("Choose the penalties") }, offered.map(choice));
 }
 
 /** @param {boolean} early Whether the last try was. */

@@ -8,6 +8,8 @@ import { download } from "../lib/downloads.js";
 import { announce, attempt, explain, heading, refusal, show } from "../lib/page.js";
 import { loadOffer } from "../lib/plans.js";
 import { howPointsAreGiven, pointsTable } from "../lib/points.js";
+import { session } from "../lib/session.js";
+import { go } from "../lib/storage.js";
 import { organisedBy } from "../lib/tables.js";
 import { t } from "../lib/words.js";
 import { consentForm, isIn, leaveButton, mayAgree, stakes, yourPanel } from "../tournament/entry.js";
@@ -39,6 +41,9 @@ get("/server").then(open).catch(explain);
 
 /** @param {ServerView} server */
 function open(server) {
+  const code = new URLSearchParams(location.search).get("code");
+  // That page can make a guest before the server shows anything.
+  if (code && server.login_required && !session()) return go(`/join/${encodeURIComponent(code)}`, { replace: true });
   keepUp(() => {
     usher(tournament);
     stayAwake(isIn() && !isFinished());

@@ -1,13 +1,14 @@
 // A player's own part: joining, agreeing, what comes next, and leaving.
 
 import { aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
-import { h, submitting, theirs } from "../lib/dom.js";
+import { h, submitting } from "../lib/dom.js";
 import { reconnect } from "../lib/follow.js";
-import { ensurePlayer, nameField, needsAName } from "../lib/guests.js";
+import { ensurePlayer, nameField } from "../lib/guests.js";
 import { refusal, signInLink } from "../lib/page.js";
 import { ask } from "../lib/question.js";
 import { session } from "../lib/session.js";
-import { fill, t, tn } from "../lib/words.js";
+import { notYou } from "../lib/switching.js";
+import { t, tn } from "../lib/words.js";
 import { act, isFinished, request, roundInPlay, standings, tournament } from "./state.js";
 import { isOver, yourTable } from "./ushering.js";
 
@@ -35,8 +36,6 @@ export function stakes() {
 export function consentForm(server) {
   const player = session()?.player;
   const { revision } = tournament.terms;
-  const who =
-    player && !needsAName() && h("p", null, fill(t("You play as {name}."), { name: theirs(player.display_name) }));
   // A new key for each revision, so that a tap meant for the last one does not agree to it.
   const button = h(
     "button.primary.large",
@@ -48,7 +47,7 @@ export function consentForm(server) {
     { onsubmit: submitting(() => act("entry", () => enter(revision))) },
     isIn() && revision > 1 && h("p.notice", null, t("The organiser changed the terms. Read them and agree again.")),
     stakes(),
-    (player || server.guests) && [who, nameField(), button],
+    (player || server.guests) && [notYou(), nameField(), button],
     refusal("entry"),
     !isIn() && (!player || player.guest) && signInLink(server.guests ? t("I have an account") : t("Sign in to join")),
   );
@@ -68,7 +67,7 @@ export function yourPanel() {
         ? tn("Place {rank}, with {count} point", "Place {rank}, with {count} points", mine.points, { rank: mine.rank })
         : t("You are in"),
     ),
-    !playing && !isFinished() && h("p", null, whatNext()),
+    !playing && !isFinished() && [h("p", null, whatNext()), notYou()],
     table &&
       h(
         "a.button",
@@ -96,7 +95,7 @@ function whatNext() {
 /** @param {number} revision */
 async function enter(revision) {
   const newcomer = !session();
-  await ensurePlayer();
+  await ensurePlayer(tournament.code);
   if (newcomer) reconnect(); // as themselves
   if (!isIn()) await request("POST", "/join", { code: tournament.code });
   await request("POST", "/agree", { revision });

@@ -102,7 +102,8 @@ function adopt(view) {
 /** The standings are read again only when this changes, or hundreds of phones would ask after every table. */
 function stage() {
   const { entrants, organising, you } = tournament;
-  return roundsPlayed() ? String([roundsPlayed(), organising ? entrants.length : you !== null]) : "";
+  const unranked = entrants.filter(({ ranked }) => !ranked).map(({ player_id }) => player_id);
+  return roundsPlayed() ? String([roundsPlayed(), organising ? entrants.length : you !== null, unranked]) : "";
 }
 
 async function loadStandings() {

@@ -1,0 +1,36 @@
+"""The code of a table or a tournament, which lets a whole room become guests from behind one router."""
+
+from typing import NamedTuple
+
+from django.dispatch import Signal
+from django.utils.translation import gettext_lazy as _
+
+from players import rates
+from vatra_service.api.problems import NOT_FOUND
+from vatra_service.common.rates import Rate
+
+looking_up = Signal()  # with the `code` as it was typed. The app that owns the code returns an `Invitation`
+
+
+class Invitation(NamedTuple):
+    id: str
+    has_room: bool
+    guests: Rate
+
+
+def count_new_guest(code: str | None, address: str) -> None:
+    invitation = _find(code, address) if code else None
+    if invitation and invitation.has_room:
+        invitation.guests.take(invitation.id)
+        rates.INVITED_GUESTS.take(address)
+    else:
+        rates.NEW_PLAYERS.take(address)
+
+
+def _find(code: str, address: str) -> Invitation:
+    answers: dict[object, object] = dict(looking_up.send(None, code=code))
+    found = next((answer for answer in answers.values() if isinstance(answer, Invitation)), None)
+    rates.count_guess(None, address, right=found is not None)
+    if found is None:
+        raise NOT_FOUND(_("No table or tournament has that code. Check it, or leave it out."))
+    return found

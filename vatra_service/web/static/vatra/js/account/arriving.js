@@ -1,0 +1,121 @@
+// Someone has signed in on a device that another player was using. The page asks, by name, before that one makes way.
+
+import { change, Problem } from "../lib/api.js";
+import { h, theirs } from "../lib/dom.js";
+import { attempt, redraw, refusal } from "../lib/page.js";
+import { dropSession, earlierGuests, session } from "../lib/session.js";
+import { go, recall, rememberHere } from "../lib/storage.js";
+import { switchTo } from "../lib/switching.js";
+import { fill, t } from "../lib/words.js";
+import { next } from "./forms.js";
+
+/** @import {Session} from "vatra-api" */
+/** @import {Child} from "../lib/dom.js" */
+
+const ARRIVING = "vatra.arriving"; // kept through a reload, as a code may have been used up for it
+
+let connectionDropped = false;
+
+/**
+ * Anyone can make a code of their own and send its link to a child, so only a code from staff replaces an account
+ * without a question.
+ * @param {Session} signedIn
+ */
+export async function arrive(signedIn) {
+  const here = session()?.player;
+  const replacesAtOnce = !here || here.id === signedIn.player.id || (!here.guest && signedIn.may_set_password);
+  if (replacesAtOnce) return become(signedIn);
+  rememberHere(ARRIVING, signedIn);
+  redraw();
+}
+
+/** The whole page, for as long as someone waits to come in. */
+export function arrivalQuestion() {
+  /** @type {Session | null} */
+  const arriving = recall(ARRIVING);
+  const here = session();
+  if (!arriving || !here) return null;
+  const names = { earlier: theirs(here.player.display_name), name: theirs(arriving.player.display_name) };
+  const say = (/** @type {string} */ text) => h("span", null, fill(text, names));
+  const goOn = () => become(arriving);
+  const canBringGames = here.player.guest && !arriving.player.guest && !arriving.player.automated;
+  const [title, explanation, ...answers] = canBringGames
+    ? [
+        t("Did you play here as {earlier}?"),
+        t("Hello, {name}. A guest called {earlier} has been using this device."),
+        answer(connectionDropped ? t("Try again") : say(t("Yes, bring the games of {earlier}")), () =>
+          bringGames(here, arriving),
+        ),
+        answer(say(t("No, just sign in as {name}")), goOn),
+      ]
+    : [
+        t("Sign in as {name}?"),
+        t("{earlier} is signed in on this device."),
+        answer(say(t("Sign in as {name}")), goOn),
+        answer(say(t("Stay as {earlier}")), stay),
+      ];
+  return h(
+    "section.panel.narrow.stack",
+    { key: "arrival" },
+    h("h1", null, fill(title, names)),
+    h("p", null, fill(explanation, names)),
+    refusal("arrival"),
+    answers,
+    here.player.guest &&
+      h(
+        "p.faint",
+        null,
+        fill(t("Games that stay with {earlier} are kept: that guest can come back under Account."), names),
+      ),
+  );
+}
+
+export function earlierGuestsPanel() {
+  const comeBack = (/** @type {Session} */ guest) =>
+    answer(h("span", null, fill(t("Continue as {name}"), { name: theirs(guest.player.display_name) })), () =>
+      become(guest),
+    );
+  const guests = earlierGuests();
+  return (
+    guests.length > 0 &&
+    h("section.panel.stack", { key: "earlier" }, h("h2", null, t("Guests who played here")), guests.map(comeBack))
+  );
+}
+
+/**
+ * @param {Child} words
+ * @param {() => Promise<unknown>} work
+ */
+function answer(words, work) {
+  return h("button", { onclick: () => attempt("arrival", work) }, words);
+}
+
+/**
+ * @param {Session} guest
+ * @param {Session} signedIn
+ */
+async function bringGames(guest, signedIn) {
+  try {
+    await change("POST", "/me/adopt", { token: guest.token }, { token: signedIn.token });
+  } catch (error) {
+    connectionDropped = error instanceof Problem && error.passing;
+    const movedByAnEarlierTry = error instanceof Problem && error.code === "invalid";
+    if (!movedByAnEarlierTry) throw error;
+  }
+  dropSession();
+  await become(signedIn);
+}
+
+async function stay() {
+  rememberHere(ARRIVING, null);
+  go(next ?? "/", { replace: true });
+}
+
+/** @param {Session} signedIn */
+async function become(signedIn) {
+  await switchTo(signedIn);
+  rememberHere(ARRIVING, null);
+  const forgotTheirPassword = signedIn.may_set_password && signedIn.has_password;
+  if (forgotTheirPassword) location.reload();
+  else go(next ?? "/", { replace: true });
+}
