@@ -1,6 +1,6 @@
 // The ways to become someone: a password, a code, or a new account.
 
-import { change, Problem } from "../lib/api.js";
+import { change, Problem, requestToken } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { forgetTypedName, nameField, needsAName, typedName } from "../lib/guests.js";
 import { attempt, revalidate } from "../lib/page.js";
@@ -30,8 +30,7 @@ export function cameWithACode() {
 }
 
 export function signInForm() {
-  const signIn = async (/** @type {object} */ fields) =>
-    arrive(await change("POST", "/tokens", fields, { anonymous: true }));
+  const signIn = async (/** @type {object} */ fields) => arrive(await requestToken("/tokens", fields));
   return form(t("Sign in"), t("Sign in"), signIn, [
     usernameField(),
     passwordField(t("Password"), "password", "current-password"),
@@ -82,7 +81,7 @@ export function upgradeForm() {
 
 /** @param {Record<string, string>} fields */
 async function useCode({ code }) {
-  await arrive(await change("POST", "/tokens", { code }, { anonymous: true }));
+  await arrive(await requestToken("/tokens", { code }));
 }
 
 /** @param {Problem} problem */
@@ -99,7 +98,7 @@ async function register(fields) {
     const perhapsOurs = answerWasLost && error.code === "username_taken";
     answerWasLost ||= error.passing;
     if (!perhapsOurs) throw error;
-    return change("POST", "/tokens", fields, { anonymous: true }).catch(() => Promise.reject(error));
+    return requestToken("/tokens", fields).catch(() => Promise.reject(error));
   });
   await arrive(signedIn);
 }

@@ -103,6 +103,19 @@ export async function change(method, path, body, options) {
 }
 
 /**
+ * A POST that answers with a token. A whole hall sends these at once, so it is repeated while the server is too busy.
+ * @param {string} path
+ * @param {object} body
+ */
+export function requestToken(path, body) {
+  const giveUpAt = Date.now() + RETRY_FOR_MS;
+  return persist(
+    () => send(path, { method: "POST", body, anonymous: true, signal: within(RETRY_FOR_MS) }),
+    (problem) => problem.status === 503 && Date.now() < giveUpAt,
+  );
+}
+
+/**
  * @param {boolean} offline
  * @param {unknown} [caller] The notice stays up until every caller has taken it back.
  */
@@ -164,7 +177,7 @@ export function unreachable() {
 
 /**
  * @param {(failures: number) => Promise<Response>} attempt
- * @param {() => boolean} keepTrying
+ * @param {(problem: Problem) => boolean} keepTrying
  * @returns {Promise<any>}
  */
 async function persist(attempt, keepTrying, pauseMs = backOff) {
@@ -177,7 +190,7 @@ async function persist(attempt, keepTrying, pauseMs = backOff) {
       const passing = error instanceof Problem && error.passing;
       showOffline(passing, attempt);
       if (passing) await new Promise((resolve) => setTimeout(resolve, pauseMs(failures)));
-      if (passing && keepTrying()) continue;
+      if (passing && keepTrying(error)) continue;
       showOffline(false, attempt);
       throw error;
     }

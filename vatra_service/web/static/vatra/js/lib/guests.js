@@ -1,6 +1,6 @@
 // A name for someone who has no account. Bots need none, so a player may be without one until they meet people.
 
-import { change } from "./api.js";
+import { change, requestToken } from "./api.js";
 import { h } from "./dom.js";
 import { keepPlayer, session, setSession } from "./session.js";
 import { recall, remember } from "./storage.js";
@@ -23,7 +23,7 @@ export function needsAName() {
 export async function ensurePlayer(code) {
   if (!needsAName()) return;
   const typed = typedName().trim();
-  if (!session()) setSession(await change("POST", "/guests", { display_name: typed || t("Guest"), code }));
+  if (!session()) setSession(await requestToken("/guests", { display_name: typed || t("Guest"), code }));
   else if (typed) keepPlayer(await change("PATCH", "/me", { display_name: typed }));
   if (typed) remember(STAND_IN_NAME, "");
   else remember(STAND_IN_NAME, session()?.player.display_name);
