@@ -38,6 +38,19 @@ def test_standings_say_what_broke_a_tie_and_lose_an_entrant_who_is_suspended(vis
     expect(rows.filter(has_text=winner)).to_have_count(0)
 
 
+def test_the_big_screens_podium_says_what_broke_a_tie(visitors):
+    organiser, *people, late = (visitors.api.register(f"placed{number}") for number in range(5))
+    night = Night(organiser, people, rounds=2)
+    night.play_a_round()
+    night.enter(late)
+    night.do("finish").ok
+
+    page = visitors.arrive(f"{night.path}/screen", organiser)
+
+    expect(page.locator(".podium .rank-3")).to_contain_text("ahead for having played")
+    expect(page.locator(".podium .rank-1")).not_to_contain_text("ahead")
+
+
 def test_this_week_has_a_private_game_of_its_first_day_in_the_readers_zone(visitors, sql):
     people = [visitors.api.register(f"weekly{number}") for number in range(3)]
     party = Party.gather(people).start()

@@ -8,7 +8,7 @@ import { t } from "./words.js";
 /** @import {PlayerView, PointsStanding, TieBreak} from "vatra-api" */
 
 /** @type {Record<TieBreak, string>} */
-const AHEAD = {
+export const AHEAD = {
   played: t("ahead for having played"),
   losses: t("ahead on fewer losses"),
   wins: t("ahead on more wins"),

@@ -3,7 +3,7 @@
 import { confetti, crowned } from "../lib/cheers.js";
 import { h, labelOf } from "../lib/dom.js";
 import { ownFace } from "../lib/faces.js";
-import { place } from "../lib/points.js";
+import { AHEAD, place } from "../lib/points.js";
 import { t, tn } from "../lib/words.js";
 import { standings, stillIn } from "./state.js";
 
@@ -37,6 +37,7 @@ export function podium() {
   if (!placed.length || placed.length > MOST_ON_THE_PODIUM) return null;
   const step = (/** @type {number} */ rank) => {
     const level = placed.filter((each) => each.rank === rank);
+    const tieBreak = level[level.length - 1]?.decided_by;
     return (
       level.length > 0 &&
       h(
@@ -44,6 +45,7 @@ export function podium() {
         { class: `rank-${rank}`, "--level": level.length },
         h("span.heads", null, level.map(head)),
         level.map(({ player, label }) => h("strong.name", null, labelOf({ ...player, label }))),
+        tieBreak && h("small", null, AHEAD[tieBreak]),
         h("span.step", null, place(rank), tn("{count} point", "{count} points", level[0].points)),
       )
     );
