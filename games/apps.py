@@ -20,12 +20,17 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        from games.live.publishing import publish_revocation
+        from games.engine.announcing import committed
+        from games.fairness.heartbeats import clock_stepped
+        from games.live.publishing import publish, publish_revocation
         from games.selectors.codes import find_invitation
         from games.services.account_effects import outdate_games
+        from games.timers.looking import restart_every_wait
         from players import invitations, tokens
 
         post_migrate.connect(make_moderators, sender=self)
+        clock_stepped.connect(restart_every_wait)
+        committed.connect(publish)
         tokens.revoked.connect(outdate_games)
         tokens.revoked.connect(publish_revocation)
         invitations.looking_up.connect(find_invitation)

@@ -5,13 +5,15 @@ from celery import shared_task
 from celery.signals import worker_ready
 
 from games.engine import wakeups
-from games.live import handovers, installation
+from games.fairness import handovers, heartbeats
+from games.live import installation
 from games.services import cleanup
-from games.timers import heartbeats, looking
-from vatra_service.common import clock, database
+from games.timers import looking
+from vatra_service.common import clock
 from vatra_service.common.batching import Batched
-from vatra_service.common.chores import chore
 from vatra_service.common.pools import Pool
+from vatra_service.db import database
+from vatra_service.db.chores import chore
 from vatra_service.server.lanes import BatchLane
 from vatra_service.server.queues import Priority
 

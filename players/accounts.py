@@ -10,7 +10,7 @@ from players import passwords, problems, rates, sign_in_codes, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player, SignInCode, Token
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(Among("pk")).order_by("pk"))
 

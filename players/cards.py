@@ -16,8 +16,9 @@ from players import sign_in_codes
 from players.models import Player, SignInCode
 from players.sign_in_codes import Issued
 from players.tokens import digest_of
-from vatra_service.common import clock, spelled_codes, sql
+from vatra_service.common import clock, spelled_codes
 from vatra_service.common.pacing import paced
+from vatra_service.db import sql
 
 LIFETIME = timedelta(days=365)
 LIFETIME_BESIDE_A_PASSWORD = timedelta(days=30)

@@ -13,8 +13,9 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from players import passwords
-from vatra_service.common import clock, searching
+from vatra_service.common import clock
 from vatra_service.common.singleton import Singleton, only_one_row
+from vatra_service.db import searching
 
 USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
 USERNAME_RULE = _("Use 2 to 30 of A-Z, a-z, 0-9, _ and -.")

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext_noop as _
 
-from vatra_service.common.database import UNREACHABLE
 from vatra_service.common.rates import Rate
+from vatra_service.db.database import UNREACHABLE
 
 CALLS_BY_PLAYER = Rate(_("Too many requests. Try again in %(seconds)s s."), 1200, seconds=60)
 BAD_TOKENS = Rate(_("Too many refused tokens from this address. Try again in %(seconds)s s."), 300, seconds=60)

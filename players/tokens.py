@@ -17,7 +17,7 @@ from players.privacy import Clearance, Reader
 from vatra_service.api.problems import OUT_OF_SCOPE
 from vatra_service.common import clock
 from vatra_service.common.batching import Batched
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here

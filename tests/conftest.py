@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from games.engine import bot_budget, chance
-from games.live import handovers, stream_limits
+from games.fairness import handovers
+from games.live import stream_slots
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
 from tests.support.logs import written  # noqa: F401 (a fixture)
@@ -16,7 +17,7 @@ from vatra_service.common import rates
 @pytest.fixture(autouse=True)
 def _nothing_counted_yet():
     rates.local_windows.clear()
-    stream_limits.held.clear()
+    stream_slots.held.clear()
     bot_budget.spent_until.clear()
     handovers.unsaved.clear()
 

@@ -27,7 +27,7 @@ from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
 from vatra_service.api.problems import Problem
-from vatra_service.common import searching
+from vatra_service.db import searching
 
 _YEARS = range(2000, 3000)
 

@@ -9,8 +9,8 @@ from django.db import Error
 from django.db.models import Case, When
 from django.http import HttpResponse
 
-from games.live.feed import Follower, Watcher
-from games.live.following import KEEP_ALIVE, take_a_place
+from games.live.followers import Follower, Watcher
+from games.live.following import KEEP_ALIVE, acquire_stream_slot
 from games.live.hub import KEEP_ALIVE_SECONDS, hub
 from games.rules.state import Phase
 from games.selectors.access import Viewer
@@ -35,8 +35,8 @@ def stream(first: Snapshot, follower: Follower) -> HttpResponse:
     async def frames() -> AsyncGenerator[bytes]:
         sent = opened_with
         with hub.watching(Watcher(follower)), _joined(tournament_id, follower) as room:
-            while await follower.stirred.wait() and not follower.shut_out:
-                follower.stirred.clear()
+            while await follower.woken.wait() and not follower.shut_out:
+                follower.woken.clear()
                 news = room.news.pop(follower, None)
                 frame = news and _frame(news, follower.viewer)
                 if frame and hash(frame) != sent:
@@ -45,7 +45,7 @@ def stream(first: Snapshot, follower: Follower) -> HttpResponse:
                 else:
                     yield KEEP_ALIVE
 
-    return Streamed(opening, frames, on_end=take_a_place(follower, of_a_tournament=True))
+    return Streamed(opening, frames, on_end=acquire_stream_slot(follower, of_a_tournament=True))
 
 
 def _frame(snapshot: Snapshot, viewer: Viewer) -> bytes:
@@ -96,7 +96,7 @@ class _Room:
         for follower in followers:
             if self.told.get(follower, latest) is not latest:
                 self.told[follower] = self.news[follower] = latest
-                follower.stirred.set()
+                follower.woken.set()
                 await asyncio.sleep(len(latest.entrants) / _NAMES_A_SECOND)
 
 

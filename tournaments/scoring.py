@@ -1,6 +1,6 @@
 """What the end of a game does to its tournament, in the same transaction."""
 
-from games.engine.follow_ups import Happening, follows
+from games.engine.follow_ups import StoredEvent, follows
 from games.models import Finish, Outcome
 from games.rules import events as e
 from games.stats.summaries import summarise
@@ -9,8 +9,8 @@ from tournaments.models import Place, RoundTable, Tournament, TournamentPhase
 
 
 @follows(e.GameFinished, e.GameAborted)
-def score_tables(happenings: list[Happening]) -> None:
-    if not (ended := [each for each in happenings if each.state.tournament]):
+def score_tables(events: list[StoredEvent]) -> None:
+    if not (ended := [each for each in events if each.state.tournament]):
         return
     ids = {each.state.tournament for each in ended}
     tournaments = list(Tournament.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
@@ -48,7 +48,7 @@ def _of_finished_games(game_ids: list[str]) -> _Fared:
     }
 
 
-def _of_aborted_games(ended: list[Happening]) -> _Fared:
+def _of_aborted_games(ended: list[StoredEvent]) -> _Fared:
     """A point for whoever was there and still playing, which counts once a table of the round has started."""
     return {
         (game_id, str(seat.player_id)): (Outcome.SAFE, 0, 0)

@@ -15,7 +15,7 @@ from games.rules.state import Phase
 from games.rules.values import Timestamp, Uuid, Value
 from games.selectors.access import Viewer
 from games.selectors.labels import told_apart
-from games.selectors.tables import Name, Penalties
+from games.selectors.snapshots import Name, Penalties
 from games.selectors.views import Organiser, TermsView
 from tournaments.models import Entrant, Place, Tournament, TournamentPhase, awarded_places
 from tournaments.standings import POINTS

@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from games.models import Appearance, Outcome, Seat
 from games.selectors.labels import told_apart
-from games.selectors.tables import Name
+from games.selectors.snapshots import Name
 from games.stats import histories
 from players.api.shapes import PlayerView, player_view
 from players.models import Player

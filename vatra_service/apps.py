@@ -4,8 +4,8 @@ import django_stubs_ext
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from vatra_service.common import postgresql
-from vatra_service.common.database import take_turns_to_write
+from vatra_service.db import postgresql
+from vatra_service.db.database import take_turns_to_write
 
 
 class VatraServiceConfig(AppConfig):

@@ -19,7 +19,7 @@ from games.services import account_effects
 from players import accounts, cards
 from players.models import Player
 from players.sign_in_codes import Issued
-from vatra_service.common import sql
+from vatra_service.db import sql
 
 
 @dataclass(frozen=True)

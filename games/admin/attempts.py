@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from games.models.formats import UNREADABLE
 from games.rules.refusals import Refusal
-from games.selectors import tables
-from games.selectors.tables import Table
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot
 from games.wording import sentence
 from vatra_service.api.problems import Problem
 from vatra_service.common.languages import fill
@@ -17,14 +17,16 @@ from vatra_service.common.languages import fill
 log = structlog.get_logger(__name__)
 
 
-def attempt(game_id: object, change: Callable[[Table], Table], record: Callable[[], object]) -> str | None:
+def attempt(
+    game_id: object, change: Callable[[GameSnapshot], GameSnapshot], record: Callable[[], object]
+) -> str | None:
     """Stores the change with its record, or neither, and returns what stood in the way.
 
     An exception's own text may name a card, so it is only logged.
     """
     try:
         with transaction.atomic():
-            table = tables.load(str(game_id))
+            table = snapshots.load(str(game_id))
             if change(table).version == table.version:
                 return _("There was nothing to do.")
             record()

@@ -15,7 +15,7 @@ from games.rules.cards import FULL_DECK, Suit, suit_of
 from games.rules.punishment import commitment_to
 from games.rules.state import LossReason, Result, VoidReason
 from games.rules.visibility import punishment_view
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.hands import ended_hands, result_of
 from games.selectors.labels import labels
 
@@ -79,7 +79,7 @@ def evidence(game: Game) -> Evidence:
 
 def _announced(game: Game) -> Announced | None:
     try:
-        table = tables.load(str(game.pk))
+        table = snapshots.load(str(game.pk))
     except UNREADABLE:
         return None
     state = table.state

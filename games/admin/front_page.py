@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin import charts
 from games.admin.base import COUNT_AT_MOST, capped_count
+from games.fairness import heartbeats
 from games.models import Game, Punishment
 from games.rules.state import Phase, PunishmentStatus
 from games.stats import club
-from games.timers import heartbeats
 from players.models import Player
 
 admin.site.site_header = admin.site.site_title = "Vatra"

@@ -12,9 +12,9 @@ from django.utils.translation import get_language
 from games.admin.showing import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.labels import labels
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from players.models import ERASED_NAME
 from vatra_service.api.paging import in_batches
 from vatra_service.api.shapes import timestamp
@@ -38,11 +38,11 @@ def _rows(batch: list[Punishment]) -> list[Iterator[object]]:
     agreements = Agreement.objects.filter(game__in=game_ids, game__seats__player=F("player"))
     for agreement in agreements.select_related("player").order_by("id"):
         by_game[agreement.game_id].append(agreement)
-    found = tables.load_each(game_ids)
+    found = snapshots.load_each(game_ids)
     return [_row(punishment, by_game[punishment.pk], found[str(punishment.pk)]) for punishment in batch]
 
 
-def _row(punishment: Punishment, agreements: list[Agreement], table: Table | Exception) -> Iterator[object]:
+def _row(punishment: Punishment, agreements: list[Agreement], table: GameSnapshot | Exception) -> Iterator[object]:
     yield from (str(punishment.pk), _time(punishment.created_at))
     for seat in (punishment.loser, punishment.winner):
         yield from (seat.player.username, seat.player.display_name) if seat.player else (None, name_of(seat))
@@ -54,7 +54,7 @@ def _row(punishment: Punishment, agreements: list[Agreement], table: Table | Exc
     for suit, text in punishment.terms.penalties_in(get_language()).items():
         yield from (getattr(punishment, suit), text)
     yield from (punishment.status, _time(punishment.settled_at))
-    label_of = labels(table) if isinstance(table, Table) else {}
+    label_of = labels(table) if isinstance(table, GameSnapshot) else {}
     yield from (label_of.get(seat.number) for seat in (punishment.loser, punishment.winner))
 
 

@@ -16,7 +16,7 @@ from games import engine
 from games.admin.attempts import attempt
 from games.models import Game
 from games.rules.commands import Abort
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 
 AT_ONCE = 200
 
@@ -62,7 +62,7 @@ def _change_each(
     model_admin: "admin.ModelAdmin[Any]",
     request: HttpRequest,
     games: Sequence[Game],
-    change: Callable[[Table], Table],
+    change: Callable[[GameSnapshot], GameSnapshot],
     logged: str,
 ) -> int:
     changed = 0

@@ -14,7 +14,7 @@ from games.engine.idempotency import Key
 from games.rules.commands import Move
 from games.selectors import access, codes
 from games.selectors.access import Viewer
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
 from players.api.authentication import optional_bearer
 from players.api.permissions import Finishing
@@ -53,7 +53,7 @@ class GameRoute(ApiView):
             raise NOT_FOUND(_("No game has that code. Check it, or ask the host for the link."))
         return game_id
 
-    def show(self, table: Table, status: int = 200) -> HttpResponse:
+    def show(self, table: GameSnapshot, status: int = 200) -> HttpResponse:
         if status == 204 or not access.may_see(table, self.visit.viewer):
             return Response(status=status)
         return HttpResponse(msgspec.json.encode(game_view(table, self.visit.viewer)), "application/json", status)
@@ -61,7 +61,7 @@ class GameRoute(ApiView):
     def make(self, move: type[Move], form: type[Body] = Body, status: int = 200) -> HttpResponse:
         return self.once(lambda key: self.visit.make(move, form, self.request.data, key), status)
 
-    def once(self, perform: Callable[[Key | None], Table], status: int = 200) -> HttpResponse:
+    def once(self, perform: Callable[[Key | None], GameSnapshot], status: int = 200) -> HttpResponse:
         key = self.visit.key(self.idempotency_key(), self.request.path_info, self.request.data)
         table, replayed = self.visit.once(key, perform)
         response = self.show(table, status)

@@ -14,10 +14,10 @@ from rest_framework.request import Request
 
 from games.api.socket import requests as socket_requests
 from games.engine import announcing
+from games.fairness import heartbeats
 from games.models import Game
 from games.rules.state import UNFINISHED
 from games.selectors import updates
-from games.timers import heartbeats
 from vatra_service.api import observing
 from vatra_service.api.handoff import Work
 from vatra_service.api.problems import NOT_AUTHENTICATED, NOT_FOUND

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.models import PunishmentPlan, TermsPolicy
-from games.selectors.tables import Penalties
+from games.selectors.snapshots import Penalties
 from players import rates
 from players.models import AccessPolicy
 from vatra_service import __version__

@@ -16,8 +16,8 @@ from games.models import Game, Seat
 from games.rules import commands as c
 from games.rules.options import Visibility
 from games.rules.refusals import Why
-from games.selectors import access, tables
-from games.selectors.tables import Table
+from games.selectors import access, snapshots
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import GameView, game_view
 from games.services import lobby, quick_match
 from games.services.lobby import TOO_MANY_GAMES, SetupChanges
@@ -67,7 +67,7 @@ class Games(GameRoute):
         return games.filter(shown, visibility=Visibility.PUBLIC)
 
     def _views(self, games: list[Game]) -> list[GameView]:
-        found = tables.load_many([game.pk for game in games])
+        found = snapshots.load_many([game.pk for game in games])
         return [game_view(table, self.visit.viewer) for table in found if access.may_see(table, self.visit.viewer)]
 
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
@@ -77,7 +77,7 @@ class Games(GameRoute):
         With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
         """
 
-        def perform(key: Key | None) -> Table:
+        def perform(key: Key | None) -> GameSnapshot:
             wanted = self.body(inputs.TableSetup)
             heading = {name: wanted.pop(name) for name in inputs.TableSetup.ON_OPENING if name in wanted}
             return lobby.create(caller(request), SetupChanges(**wanted), key, **heading)
@@ -133,7 +133,7 @@ class Invitation(GameRoute):
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
     def get(self, request: Request, code: str) -> HttpResponse:
         """A code leads on to the newest rematch."""
-        table = tables.load(self.game_behind(code))
+        table = snapshots.load(self.game_behind(code))
         return Response(game_view(table, replace(self.visit.viewer, code=table.code)))
 
 
@@ -142,7 +142,7 @@ class JoinByCode(GameRoute):
     def post(self, request: Request) -> HttpResponse:
         """A code leads on to the newest rematch."""
 
-        def perform(key: Key | None) -> Table:
+        def perform(key: Key | None) -> GameSnapshot:
             return lobby.join(self.game_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
 
         return self.once(perform)
@@ -153,7 +153,7 @@ class Join(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Joining a game that you sit in changes nothing."""
 
-        def perform(key: Key | None) -> Table:
+        def perform(key: Key | None) -> GameSnapshot:
             table = self.visit.table()
             self.body()
             return lobby.join(table.id, caller(request), key, invited=access.knows_code(table, self.visit.viewer))
@@ -200,7 +200,7 @@ class TakeOver(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """For a seated player, once the host has not acted on it, read it or followed it for five minutes."""
 
-        def perform(key: Key | None) -> Table:
+        def perform(key: Key | None) -> GameSnapshot:
             self.visit.table_for(c.Agree)
             self.body()
             return self.visit.play(c.TakeOver(self.visit.player_id), key)
@@ -228,7 +228,7 @@ class Rematch(GameRoute):
         It takes the plan as it is now. If that has changed, everyone must agree anew, the host too.
         """
 
-        def perform(key: Key | None) -> Table:
+        def perform(key: Key | None) -> GameSnapshot:
             table = self.visit.table_for(c.LinkRematch)
             self.body()
             return lobby.rematch(table, caller(request), key)

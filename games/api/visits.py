@@ -9,13 +9,13 @@ import msgspec
 from games import engine
 from games.engine import idempotency
 from games.engine.idempotency import Key
-from games.live.feed import Follower
+from games.live.followers import Follower
 from games.rules.commands import Move, Order
 from games.rules.legal import as_organiser, seat_for
 from games.rules.refusals import Refusal, Why
-from games.selectors import access, tables
+from games.selectors import access, snapshots
 from games.selectors.access import Viewer
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.services import presence
 from players import rates
 from players.problems import members_only
@@ -38,20 +38,20 @@ class Visit(NamedTuple):
         assert self.viewer.player_id is not None
         return self.viewer.player_id
 
-    def table(self) -> Table:
-        table, viewer = tables.find(self.game_id), self.viewer
+    def table(self) -> GameSnapshot:
+        table, viewer = snapshots.find(self.game_id), self.viewer
         if self.bearer and self.bearer.shut_out and not (table and access.is_playing(table, self.player_id)):
             raise members_only()
         if viewer.code and not (table and table.state.involves(viewer.player_id)):
             self.count_guess(right=table is not None and access.knows_code(table, viewer))
         return access.require_sight(table, viewer)
 
-    def table_to_read(self) -> Table:
+    def table_to_read(self) -> GameSnapshot:
         table = self.table()
         presence.note_reader(table, self.viewer.present_id)
         return table
 
-    def table_for(self, move: type[Move]) -> Table:
+    def table_for(self, move: type[Move]) -> GameSnapshot:
         table = self.table()
         if not as_organiser(table.state, self.player_id, move):
             seat_for(table.state, self.player_id, move)
@@ -61,7 +61,7 @@ class Visit(NamedTuple):
         digest, revocations = (self.bearer.digest, self.bearer.player.revocations) if self.bearer else (None, 0)
         return Follower(self.viewer, digest, address_in(self.environ), kept_waiting_since(self.environ), revocations)
 
-    def make(self, move: type[Move], form: type[Body], body: Any, key: Key | None) -> Table:
+    def make(self, move: type[Move], form: type[Body], body: Any, key: Key | None) -> GameSnapshot:
         """Makes the move whose fields are the body's."""
         try:
             wanted = move(**validated(form, body))
@@ -70,7 +70,7 @@ class Visit(NamedTuple):
             raise
         return self.play(wanted, key)
 
-    def play(self, move: Move | Order, key: Key | None = None) -> Table:
+    def play(self, move: Move | Order, key: Key | None = None) -> GameSnapshot:
         try:
             return engine.run(engine.Command(self.game_id, move, self.player_id, arrival(self.environ), key))
         except (Refusal, Problem) as obstacle:
@@ -84,7 +84,7 @@ class Visit(NamedTuple):
         request = msgspec.json.encode([path.lower(), body], order="sorted")
         return Key(self.player_id, self.game_id, key, sha256(request).hexdigest())
 
-    def once(self, key: Key | None, perform: Callable[[Key | None], Table]) -> idempotency.Answer:
+    def once(self, key: Key | None, perform: Callable[[Key | None], GameSnapshot]) -> idempotency.Answer:
         table, replayed = idempotency.once(key, lambda: perform(key))
         return idempotency.Answer(engine.await_verdict(table), replayed)
 

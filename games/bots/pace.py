@@ -20,7 +20,7 @@ _FASTEST_REACTION_MS = 150
 _MARGIN_MS = 50  # kept clear of a deadline
 
 
-def plan_wakes(state: State, entries: Iterable[e.Entry], pending: Wakes, now: Moment, chance: Random) -> Wakes:
+def plan_wakes(state: State, entries: Iterable[e.LoggedEvent], pending: Wakes, now: Moment, chance: Random) -> Wakes:
     """The wakes after `entries` led to `state`. Those still `pending` keep their time while they make sense."""
     if not any(seat.bot or seat.autopilot for seat in state.seats):
         return {}

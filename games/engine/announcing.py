@@ -2,11 +2,11 @@
 
 import structlog
 from django.db import transaction
+from django.dispatch import Signal
 
-from games.engine import wakeups
+from games.engine import state_cache, wakeups
 from games.engine.drafts import Draft
-from games.live import handovers, remembered
-from games.live.publishing import publish
+from games.fairness import handovers
 from games.rules import events as e
 from games.rules.commands import RestartClock
 from games.rules.visibility import event_view
@@ -15,11 +15,13 @@ from vatra_service.common.metrics import Count, Durations
 EVENTS = Count("vatra_events", "Committed game events.", ("type",))
 TIMER_LATENESS = Durations("vatra_timer_lateness_seconds", "From when a timer was due until it was applied.", "timer")
 
+committed = Signal()
+
 log = structlog.get_logger(__name__)
 
 
 def announce(draft: Draft) -> None:
-    remembered.keep(draft.table)
+    state_cache.keep(draft.table)
     transaction.on_commit(lambda: _after_the_commit(draft))
 
 
@@ -36,7 +38,7 @@ def _tell_followers(draft: Draft) -> None:
         for entry in entries:
             if isinstance(entry.event, e.FireCalled):
                 handovers.note(entry.event.fire_id, asked_at={})
-        publish(draft.table, entries)
+        committed.send(None, table=draft.table, entries=entries)
 
 
 def _set_timer(draft: Draft) -> None:

@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from games.engine import store
+from games.engine import state_cache, store
 from games.engine.announcing import announce
 from games.engine.commands import Command, Opening
 from games.engine.drafts import Draft, NotYet
-from games.engine.uptime import Uptime
-from games.live import remembered
-from games.selectors import tables
+from games.fairness.uptime import Uptime
+from games.selectors import snapshots
 from games.selectors.access import no_such_game
-from games.selectors.tables import Table
-from vatra_service.common import database
+from games.selectors.snapshots import GameSnapshot
+from vatra_service.db import database
 
 
 class Again(Enum):
@@ -21,7 +20,7 @@ class Again(Enum):
     SOON = auto()
 
 
-Result = Table | Exception | Again
+Result = GameSnapshot | Exception | Again
 
 
 def attempt(commands: Sequence[Command]) -> list[Result]:
@@ -30,9 +29,9 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
     for pending in sorted(everything, key=lambda pending: pending.command.arrived_at):
         by_game[pending.command.game_id].append(pending)
     old = [game_id for game_id, (first, *_) in by_game.items() if not isinstance(first.command.what, Opening)]
-    doubted = {command.game_id for command in commands if command.doubts_memory}
-    known = {game_id: memory for game_id in old if game_id not in doubted and (memory := remembered.recall(game_id))}
-    found = tables.load_each([game_id for game_id in old if game_id not in known]) | known
+    doubted = {command.game_id for command in commands if command.bypass_cache}
+    known = {game_id: memory for game_id in old if game_id not in doubted and (memory := state_cache.recall(game_id))}
+    found = snapshots.load_each([game_id for game_id in old if game_id not in known]) | known
     drafts, uptime = [], Uptime()
     for game_id, waiting in by_game.items():
         if isinstance(opening := waiting[0].command.what, Opening):
@@ -49,7 +48,7 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
         elif game_id in known:  # and no write is going to prove that state right
             _doubt([pending for pending in waiting if pending.result is not Again.SOON])
         else:
-            remembered.keep(table)
+            state_cache.keep(table)
     for group in store.groups(drafts):
         _store(group, by_game)
     return [pending.result for pending in everything]
@@ -61,7 +60,7 @@ class _Pending:
         self.result: Result = Again.AT_ONCE
 
 
-def _decide(table: Table, waiting: list[_Pending], uptime: Uptime) -> Draft:
+def _decide(table: GameSnapshot, waiting: list[_Pending], uptime: Uptime) -> Draft:
     draft = Draft(table)
     for pending in waiting:
         try:
@@ -85,7 +84,7 @@ def _store(drafts: list[Draft], by_game: dict[str, list[_Pending]]) -> None:
         waiting = by_game[draft.table.id]
         if draft.table.id in stored:
             announce(draft)
-            _conclude([pending for pending in waiting if isinstance(pending.result, Table)], draft.table)
+            _conclude([pending for pending in waiting if isinstance(pending.result, GameSnapshot)], draft.table)
         else:
             _doubt(waiting)
 
@@ -102,7 +101,7 @@ def _fail(waiting: list[_Pending], error: Exception) -> None:
 def _doubt(waiting: list[_Pending]) -> None:
     """Has these commands decided again, on their game as the database has it."""
     for pending in waiting:
-        remembered.forget(pending.command.game_id)
+        state_cache.forget(pending.command.game_id)
     _conclude(waiting, Again.AT_ONCE)
 
 

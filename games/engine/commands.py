@@ -6,11 +6,11 @@ from games.rules.commands import Move, Order
 from games.rules.events import TableOpened
 from games.rules.options import BotLevel
 from games.rules.values import Moment, Value
-from games.selectors.tables import Reference
+from games.selectors.snapshots import Reference
 from vatra_service.common import clock
 
 
-class Look(Value, frozen=True):
+class CheckTimers(Value, frozen=True):
     """Wakes the bots and applies the deadlines that are due. If it `insists`, it waits until that is safe."""
 
     insists: bool = False
@@ -27,8 +27,8 @@ class Opening(Value, frozen=True):
 
 class Command(Value, frozen=True):
     game_id: str
-    what: Move | Order | Look | Opening
+    what: Move | Order | CheckTimers | Opening
     player_id: str | None = None  # whose move it is
     arrived_at: Moment = field(default_factory=clock.now_ms)  # it is judged as of then, however long it waits
     key: Key | None = None
-    doubts_memory: bool = False  # or a refusal would be doubted for as long as others put the game back there
+    bypass_cache: bool = False  # or a refusal would be doubted for as long as others put the game back there

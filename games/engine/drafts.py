@@ -8,23 +8,24 @@ from msgspec.structs import replace
 
 from games.bots import turns
 from games.bots.pace import Wakes, plan_wakes
-from games.engine import bot_budget, chance, deadlines
-from games.engine.commands import Command, Look, Opening
+from games.engine import bot_budget, chance
+from games.engine.commands import CheckTimers, Command, Opening
 from games.engine.idempotency import Key
-from games.engine.schedule import Due, next_due
-from games.engine.uptime import Uptime
+from games.fairness import deadlines
+from games.fairness.schedule import Due, next_due
+from games.fairness.uptime import Uptime
 from games.models import Terms
 from games.rules import commands as c
 from games.rules import lobby, unhosted
 from games.rules.decide import decide_for_organiser, decide_move, decide_order, open_table
 from games.rules.decision import Decision, Occasion
-from games.rules.events import Entry
+from games.rules.events import LoggedEvent
 from games.rules.legal import as_organiser, seat_for
 from games.rules.state import OVER, Phase, State
 from games.rules.trouble import NOT_YET_KNOWN, Trouble
 from games.rules.values import Moment
 from games.selectors import codes, policy
-from games.selectors.tables import Penalties, Table
+from games.selectors.snapshots import GameSnapshot, Penalties
 from vatra_service.common import clock
 
 
@@ -43,11 +44,11 @@ class Timer(NamedTuple):
 class Draft:
     """A game as it will be if one write succeeds."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameSnapshot) -> None:
         self.before = self.table = table
         self.due = self.due_before = next_due(table.state, table.wakes)
         self.decisions: list[Decision] = []
-        self.entries: list[Entry] = []
+        self.entries: list[LoggedEvent] = []
         self.keys: list[Key] = []
         self.timers: list[Timer] = []
         self.new_terms: Terms | None = None
@@ -62,20 +63,22 @@ class Draft:
         for level in opening.bots:
             lobby.add_bot(decision, level)
         blank = Penalties("", "", "", "")  # storing the game reads its names and terms
-        table = Table(command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now)
+        table = GameSnapshot(
+            command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now
+        )
         draft = cls(replace(table, name=opening.name, reference=opening.reference, created_at=now))
         draft.new_terms = opening.new_terms
         draft._keep(decision, {}, command.key)
         return draft
 
-    def steps(self) -> Iterator[tuple[Entry, State]]:
+    def steps(self) -> Iterator[tuple[LoggedEvent, State]]:
         """Each event, with the state after the decision that it was part of."""
         return ((entry, decision.state) for decision in self.decisions for entry in decision.entries)
 
     def take(self, command: Command, uptime: Uptime) -> None:
         """What was due when a person's command arrived comes first, and stands if the command is refused."""
         what, at = command.what, command.arrived_at
-        if isinstance(what, Look):
+        if isinstance(what, CheckTimers):
             if not self._catch_up(at, uptime) and what.insists:
                 raise NotYet
             return

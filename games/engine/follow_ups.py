@@ -16,7 +16,7 @@ from games.rules.state import State
 _in_the_past = threading.Event()
 
 
-class Happening(NamedTuple):
+class StoredEvent(NamedTuple):
     game_id: str
     event: AnyEvent
     state: State  # after the decision that the event was part of
@@ -25,10 +25,10 @@ class Happening(NamedTuple):
 
 class FollowUp(NamedTuple):
     events: tuple[type[Event], ...]
-    run: Callable[[list[Happening]], None]
+    run: Callable[[list[StoredEvent]], None]
 
 
-def follows(*events: type[Event]) -> Callable[[Callable[[list[Happening]], None]], FollowUp]:
+def follows(*events: type[Event]) -> Callable[[Callable[[list[StoredEvent]], None]], FollowUp]:
     """The function is given all such events of a batch at once, each game's in order."""
     return lambda function: FollowUp(events, function)
 
@@ -38,9 +38,9 @@ def followed() -> tuple[type[Event], ...]:
     return tuple(event for follow_up in _listed() for event in follow_up.events)
 
 
-def run(happenings: Sequence[Happening]) -> None:
+def run(events: Sequence[StoredEvent]) -> None:
     for follow_up in _listed():
-        if theirs := [each for each in happenings if isinstance(each.event, follow_up.events)]:
+        if theirs := [each for each in events if isinstance(each.event, follow_up.events)]:
             follow_up.run(theirs)
 
 

@@ -6,20 +6,20 @@ from itertools import groupby
 
 from django.db.models import Model
 
-from games.engine.follow_ups import Happening, follows
+from games.engine.follow_ups import StoredEvent, follows
 from games.models import Agreement, Ban, Hand, Pass, Punishment, Reaction, Result, Seat
 from games.rules import events as e
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus, State
 from games.rules.visibility import event_view
 from games.stats.counting import copy_punishment_status, count_games, note_guests
-from vatra_service.common import sql
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _seats = CompiledQuery(lambda: Seat.objects.filter(Among("game")).values_list("game_id", "number", "id"))
 
 
-def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterator[tuple[type[Model], sql.Row]]:
+def new_rows(game_id: str, entry: e.LoggedEvent, state: State, at: datetime) -> Iterator[tuple[type[Model], sql.Row]]:
     """The rows that an event only adds, which are stored in the game's own statement."""
     match event := entry.event:
         case e.Passed() | e.Refused():
@@ -43,7 +43,7 @@ def new_rows(game_id: str, entry: e.Entry, state: State, at: datetime) -> Iterat
                 yield Reaction, row | {"by_fire": each.seat in second_callers}
 
 
-def _who_agreed(entry: e.Entry, state: State) -> str | None:
+def _who_agreed(entry: e.LoggedEvent, state: State) -> str | None:
     """A host agrees by setting the terms. An organiser does not, as they need not be playing."""
     event = entry.event
     if isinstance(event, e.TableOpened):
@@ -53,8 +53,8 @@ def _who_agreed(entry: e.Entry, state: State) -> str | None:
 
 
 @follows(e.TableOpened, e.PlayerJoined, e.PlayerLeft, e.PlayerBanned, e.PlayerExcused, e.GameStarted)
-def keep_seats(happenings: list[Happening]) -> None:
-    for arriving, run in groupby(happenings, lambda each: isinstance(each.event, e.TableOpened | e.PlayerJoined)):
+def keep_seats(events: list[StoredEvent]) -> None:
+    for arriving, run in groupby(events, lambda each: isinstance(each.event, e.TableOpened | e.PlayerJoined)):
         if arriving:
             sql.insert(Seat, [row for each in run for row in _new_seat(each.game_id, each.event)])
         else:
@@ -67,8 +67,8 @@ def _new_seat(game_id: str, event: e.AnyEvent) -> Iterator[sql.Row]:
         yield {"game_id": game_id, "number": joined.seat, "player_id": joined.player_id, "bot": joined.bot or ""}
 
 
-def _free_and_close_up(happenings: list[Happening]) -> None:
-    for game_id, event, state, _ in happenings:
+def _free_and_close_up(events: list[StoredEvent]) -> None:
+    for game_id, event, state, _ in events:
         if isinstance(event, e.PlayerLeft | e.PlayerExcused) and _is_still_theirs(state, event):
             sql.update(Seat, {"game_id": game_id, "number": event.seat}, {"left": True})
         elif isinstance(event, e.PlayerLeft | e.PlayerBanned):
@@ -85,24 +85,24 @@ def _is_still_theirs(state: State, left: e.PlayerLeft | e.PlayerExcused) -> bool
 
 
 @follows(e.TableOpened, e.PlayerBanned)
-def record_bans(happenings: list[Happening]) -> None:
-    rows = [{"player_id": each, "game_id": game_id} for game_id, _, state, _ in happenings for each in state.banned]
+def record_bans(events: list[StoredEvent]) -> None:
+    rows = [{"player_id": each, "game_id": game_id} for game_id, _, state, _ in events for each in state.banned]
     sql.insert(Ban, rows, ignore_conflicts=True)
 
 
 @follows(e.HandEnded, e.HandVoided)
-def end_hands(happenings: list[Happening]) -> None:
-    for game_id, event, _, at in happenings:
+def end_hands(events: list[StoredEvent]) -> None:
+    for game_id, event, _, at in events:
         assert isinstance(event, e.HandEnded | e.HandVoided)
         reason = event.reason if isinstance(event, e.HandVoided) else ""
         sql.update(Hand, {"id": Hand.id_of(game_id, event.hand)}, {"ended_at": at, "void_reason": reason})
 
 
 @follows(e.GameFinished)
-def record_punishments(happenings: list[Happening]) -> None:
-    seat_ids = {(str(game), number): seat_id for game, number, seat_id in _seats(each.game_id for each in happenings)}
+def record_punishments(events: list[StoredEvent]) -> None:
+    seat_ids = {(str(game), number): seat_id for game, number, seat_id in _seats(each.game_id for each in events)}
     rows = []
-    for game_id, _, state, at in happenings:
+    for game_id, _, state, at in events:
         drawn = state.current_punishment
         rows.append(
             {"game_id": game_id, "terms_id": state.setup.terms_id, "status": PunishmentStatus.OWED, "created_at": at}
@@ -114,16 +114,16 @@ def record_punishments(happenings: list[Happening]) -> None:
 
 
 @follows(e.GameStarted, e.GameFinished)
-def count_in_statistics(happenings: list[Happening]) -> None:
-    if started := [each.game_id for each in happenings if isinstance(each.event, e.GameStarted)]:
+def count_in_statistics(events: list[StoredEvent]) -> None:
+    if started := [each.game_id for each in events if isinstance(each.event, e.GameStarted)]:
         note_guests(started)
-    if finished := [each for each in happenings if isinstance(each.event, e.GameFinished)]:
+    if finished := [each for each in events if isinstance(each.event, e.GameFinished)]:
         count_games([(game_id, state, at) for game_id, _, state, at in finished])
 
 
 @follows(e.PunishmentSettled, e.PunishmentReopened)
-def settle_punishments(happenings: list[Happening]) -> None:
-    for game_id, _, state, at in happenings:
+def settle_punishments(events: list[StoredEvent]) -> None:
+    for game_id, _, state, at in events:
         status = state.current_punishment.status
         settled_at = None if status is PunishmentStatus.OWED else at
         sql.update(Punishment, {"game_id": game_id}, {"status": status, "settled_at": settled_at})

@@ -6,8 +6,8 @@ from django.db import IntegrityError
 
 from games.models import Receipt
 from games.rules.refusals import Refusal
-from games.selectors import tables
-from games.selectors.tables import Table
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot
 from vatra_service.api.problems import Problem, key_reused
 from vatra_service.common import clock
 from vatra_service.common.rates import RateExceeded
@@ -23,11 +23,11 @@ class Key(NamedTuple):
 
 
 class Answer(NamedTuple):
-    table: Table
+    table: GameSnapshot
     replayed: bool
 
 
-def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
+def once(key: Key | None, perform: Callable[[], GameSnapshot]) -> Answer:
     """Performs a request unless it has succeeded before. `perform` stores the key together with its effect.
 
     So a repeat fails, on the stored key or on what the first request did to the game, and only a failure looks it up.
@@ -49,4 +49,4 @@ def once(key: Key | None, perform: Callable[[], Table]) -> Answer:
 def _replay(receipt: Receipt, key: Key) -> Answer:
     if receipt.fingerprint != key.fingerprint:
         raise key_reused()
-    return Answer(tables.load(str(receipt.game_id)), replayed=True)
+    return Answer(snapshots.load(str(receipt.game_id)), replayed=True)

@@ -13,14 +13,14 @@ from msgspec.structs import replace
 
 from games.engine import batches
 from games.engine.batches import Again, Result
-from games.engine.commands import Command, Look, Opening
+from games.engine.commands import CheckTimers, Command, Opening
 from games.engine.idempotency import Key
-from games.engine.schedule import next_due
+from games.fairness.schedule import next_due
 from games.models import formats
 from games.rules.clocks import everyone_has_slammed
 from games.rules.commands import Move, Order
 from games.rules.refusals import Refusal
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from vatra_service.api.problems import UNAVAILABLE, Problem
 from vatra_service.common import batching, clock
 
@@ -34,11 +34,11 @@ _BUSY = gettext_lazy("This game is busy. Try again, with the same Idempotency-Ke
 log = structlog.get_logger(__name__)
 
 
-def play(game_id: str, player_id: str, move: Move, key: Key | None = None) -> Table:
+def play(game_id: str, player_id: str, move: Move, key: Key | None = None) -> GameSnapshot:
     return run(Command(game_id, move, player_id, key=key))
 
 
-def order(game_id: str, what: Order, key: Key | None = None) -> Table:
+def order(game_id: str, what: Order, key: Key | None = None) -> GameSnapshot:
     return run(Command(game_id, what, key=key))
 
 
@@ -52,36 +52,36 @@ def tell_all(game_ids: Sequence[str], what: Move | Order, player_id: str | None 
                 log.warning("unreadable_game_skipped", game_id=command.game_id)
             elif isinstance(result, Exception) and not isinstance(result, Refusal):
                 raise result
-            taken += isinstance(result, Table)
+            taken += isinstance(result, GameSnapshot)
     return taken
 
 
-def catch_up(table: Table) -> Table:
+def catch_up(table: GameSnapshot) -> GameSnapshot:
     due = next_due(table.state, table.wakes)
-    return run(Command(table.id, Look())) if due and due.at <= clock.now_ms() else table
+    return run(Command(table.id, CheckTimers())) if due and due.at <= clock.now_ms() else table
 
 
-def await_verdict(table: Table) -> Table:
+def await_verdict(table: GameSnapshot) -> GameSnapshot:
     """The last slam is stored by now, and is answered without the verdict if that is long in coming."""
     if everyone_has_slammed(table.state):
         batching.pause(_PAUSE_SECONDS)
         with suppress(Problem, Error):
-            return run(Command(table.id, Look(insists=True)), VERDICT_PATIENCE_SECONDS)
+            return run(Command(table.id, CheckTimers(insists=True)), VERDICT_PATIENCE_SECONDS)
     return table
 
 
-def open_table(opening: Opening, key: Key | None = None) -> Table:
+def open_table(opening: Opening, key: Key | None = None) -> GameSnapshot:
     return run(Command(str(uuid.uuid4()), opening, key=key))
 
 
-def run(command: Command, patience_seconds: float | None = None) -> Table:
+def run(command: Command, patience_seconds: float | None = None) -> GameSnapshot:
     (result,) = run_all([command], patience_seconds)
     if isinstance(result, Exception):
         raise result
     return result
 
 
-def run_all(commands: Sequence[Command], patience_seconds: float | None = None) -> list[Table | Exception]:
+def run_all(commands: Sequence[Command], patience_seconds: float | None = None) -> list[GameSnapshot | Exception]:
     """Each command's game as it is afterwards, or what stood in the command's way."""
     give_up_at = time.monotonic() + (PATIENCE_SECONDS if patience_seconds is None else patience_seconds)
     results: list[Result] = [Again.AT_ONCE] * len(commands)
@@ -91,7 +91,7 @@ def run_all(commands: Sequence[Command], patience_seconds: float | None = None) 
             results[place] = result
         waiting = {result for result in results if isinstance(result, Again)}
         if Again.AT_ONCE in waiting:
-            commands = [replace(command, doubts_memory=True) for command in commands]
+            commands = [replace(command, bypass_cache=True) for command in commands]
             if attempt < _QUICK_ATTEMPTS:
                 continue
         if not waiting or time.monotonic() >= give_up_at:

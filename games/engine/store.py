@@ -9,14 +9,15 @@ from django.db.models import Model
 
 from games.engine import follow_ups, history
 from games.engine.drafts import Draft
-from games.engine.schedule import Due
+from games.fairness.schedule import Due
 from games.models import Agreement, Event, Game, Receipt, Terms, formats
 from games.rules import events as e
 from games.rules.clocks import deadline
-from games.selectors import tables
-from games.selectors.tables import Table
-from vatra_service.common import clock, database, sql
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot
+from vatra_service.common import clock
 from vatra_service.common.clock import to_datetime
+from vatra_service.db import database, sql
 
 _CHANGES_NAMES_OR_TERMS = (e.TableOpened, e.PlayerJoined, e.PlayerRenamed, e.SetupChanged, e.TermsRedacted)
 
@@ -51,7 +52,7 @@ def _make_room_for(drafts: Sequence[Draft]) -> None:
     )
 
 
-def _heading(table: Table) -> sql.Row:
+def _heading(table: GameSnapshot) -> sql.Row:
     """What a game is opened with, and keeps."""
     reference = table.reference
     return {
@@ -83,7 +84,7 @@ def _write(drafts: Sequence[Draft]) -> set[str]:
 def _follow_up(drafts: Sequence[Draft]) -> None:
     follow_ups.run(
         [
-            follow_ups.Happening(draft.table.id, entry.event, state, to_datetime(entry.at))
+            follow_ups.StoredEvent(draft.table.id, entry.event, state, to_datetime(entry.at))
             for draft in drafts
             for entry, state in draft.steps()
         ]
@@ -93,15 +94,15 @@ def _follow_up(drafts: Sequence[Draft]) -> None:
         for draft in drafts
         if any(isinstance(entry.event, _CHANGES_NAMES_OR_TERMS) for entry in draft.entries)
     }
-    for table in tables.load_many(outdated):
+    for table in snapshots.load_many(outdated):
         outdated[table.id].table = table
 
 
-def _expected(table: Table) -> sql.Row:
+def _expected(table: GameSnapshot) -> sql.Row:
     return {"version": table.version, "stamp": table.stamp}
 
 
-def _game_row(table: Table, due: Due | None) -> sql.Row:
+def _game_row(table: GameSnapshot, due: Due | None) -> sql.Row:
     state = table.state
     ends_at = deadline(state)
     return {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from celery import current_app
 
-from games.engine.schedule import HEARTBEAT_LAG_MS, Due
+from games.fairness.schedule import HEARTBEAT_LAG_MS, Due
 from games.rules.clocks import everyone_has_slammed
 from games.rules.state import Phase, State
 from games.rules.values import Moment

@@ -8,12 +8,12 @@ from functools import partial
 from django.db import Error
 from django.http import HttpResponse
 
-from games.live import stream_limits
-from games.live.feed import Follower, database
+from games.live import stream_slots
+from games.live.followers import Follower, database
 from games.live.subscriptions import Subscription, first_update, updates_of
-from games.selectors import tables, updates
+from games.selectors import snapshots, updates
 from games.selectors.access import may_see
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
 from vatra_service.api.handoff import Held, Streamed
 from vatra_service.api.problems import Problem
@@ -22,7 +22,7 @@ from vatra_service.server.lanes import Busy
 KEEP_ALIVE = b": keep-alive\n\n"
 
 
-def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
+def long_poll(table: GameSnapshot, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
     first = first_update(table, follower, after)
     if after < table.state.seq or not wait_seconds:
         return HttpResponse(first.json, "application/json")
@@ -35,11 +35,11 @@ def long_poll(table: Table, follower: Follower, after: int, wait_seconds: float)
                         return update.json
         latest = table
         with suppress(Error, Busy):
-            latest = await database.run(tables.load, table.id)  # a name can change without an event
+            latest = await database.run(snapshots.load, table.id)  # a name can change without an event
         is_only_renamed = latest.state.seq == table.state.seq and may_see(latest, follower.viewer)
         return updates.render(latest if is_only_renamed else table, [], follower.viewer).json
 
-    return Held(first.json, next_update, on_end=take_a_place(follower))
+    return Held(first.json, next_update, on_end=acquire_stream_slot(follower))
 
 
 def stream(subscription: Subscription, follower: Follower, resumable: bool = True) -> HttpResponse:
@@ -52,19 +52,19 @@ def stream(subscription: Subscription, follower: Follower, resumable: bool = Tru
                     yield _frame(update, resumable) if update else KEEP_ALIVE
 
     opening = b"".join(_frame(update, resumable) for update in first)
-    return Streamed(opening or KEEP_ALIVE, frames, on_end=take_a_place(follower))
+    return Streamed(opening or KEEP_ALIVE, frames, on_end=acquire_stream_slot(follower))
 
 
 def _frame(update: Rendered, resumable: bool) -> bytes:
     return b"id: %d\ndata: %b\n\n" % update if resumable else b"data: %b\n\n" % update.json
 
 
-def take_a_place(follower: Follower, of_a_tournament: bool = False) -> Callable[[], None]:
+def acquire_stream_slot(follower: Follower, of_a_tournament: bool = False) -> Callable[[], None]:
     """Returns what frees it."""
     if player_id := follower.viewer.player_id:
-        place = stream_limits.take(player_id, stream_limits.MOST_FOR_A_PLAYER)
+        place = stream_slots.take(player_id, stream_slots.MOST_FOR_A_PLAYER)
     elif of_a_tournament:
-        place = stream_limits.take(f"tournaments {follower.address}", stream_limits.MOST_FOR_A_HALL)
+        place = stream_slots.take(f"tournaments {follower.address}", stream_slots.MOST_FOR_A_HALL)
     else:
-        place = stream_limits.take(follower.address, stream_limits.MOST_FOR_AN_ADDRESS)
-    return partial(stream_limits.free, place)
+        place = stream_slots.take(follower.address, stream_slots.MOST_FOR_AN_ADDRESS)
+    return partial(stream_slots.free, place)

@@ -12,21 +12,22 @@ from django.conf import settings
 from django.db import Error
 from redis import RedisError
 
-from games.live import news, remembered, stream_limits
-from games.live.feed import Feed, Follower, Watcher, database
+from games.engine import state_cache
+from games.live import news, stream_slots
+from games.live.followers import FollowedGame, Follower, Watcher, database
 from games.live.relay import Relay
 from games.models import Game
 from games.rules.state import Phase
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.access import is_playing
 from games.selectors.involvement import unfinished_games_of
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from players import problems, tokens
 from players.models import AccessPolicy
 from players.tokens import Bearer
 from vatra_service.common import clock
-from vatra_service.common.compiled import Among, CompiledQuery
 from vatra_service.common.redis import REST_SECONDS
+from vatra_service.db.compiled import Among, CompiledQuery
 from vatra_service.server.lanes import Busy
 
 CATCH_UP_SECONDS = 1
@@ -48,13 +49,13 @@ class Hub:
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.relay: Relay | None = None
-        self.feeds: dict[str, Feed] = {}
+        self.feeds: dict[str, FollowedGame] = {}
         self.watchers: dict[str | None, set[Watcher]] = {}  # by player
         self._reviews: set[asyncio.Task[None]] = set()
         self._heard: OrderedDict[str, _Heard] = OrderedDict()  # of followed games and others, longest ago first
 
     @asynccontextmanager
-    async def following(self, table: Table, follower: Follower) -> AsyncIterator[Feed]:
+    async def following(self, table: GameSnapshot, follower: Follower) -> AsyncIterator[FollowedGame]:
         with self._joined(table, follower) as feed:
             # News can pass between a view reading its table and the follower arriving here.
             if (heard := self._heard.get(table.id)) and heard.seq > feed.seq:
@@ -63,8 +64,8 @@ class Hub:
             yield feed
 
     @contextmanager
-    def _joined(self, table: Table, follower: Follower) -> Iterator[Feed]:
-        feed = self.feeds.get(table.id) or self.feeds.setdefault(table.id, Feed(table))
+    def _joined(self, table: GameSnapshot, follower: Follower) -> Iterator[FollowedGame]:
+        feed = self.feeds.get(table.id) or self.feeds.setdefault(table.id, FollowedGame(table))
         feed.hear(table, [])
         follower.waiting_since = clock.now_ms()  # not earlier: its client can put this moment off, by not reading
         feed.followers.add(follower)
@@ -105,7 +106,7 @@ class Hub:
             self._review_at_once(envelope.player_id)
             return
         read = _once(envelope.news)
-        remembered.keep_unread(envelope.game_id, envelope.seq, lambda: read().table)
+        state_cache.keep_unread(envelope.game_id, envelope.seq, lambda: read().table)
         self._hear(envelope.game_id, envelope.seq, envelope.newcomers, read)
 
     def _hear(self, game_id: str, seq: int, newcomers: list[str], read: Callable[[], news.News]) -> None:
@@ -121,10 +122,10 @@ class Hub:
             for take_in in self._takers(player_id, game_id):
                 take_in(read().table)
 
-    def _takers(self, player_id: str, game_id: str) -> list[Callable[[Table], None]]:
+    def _takers(self, player_id: str, game_id: str) -> list[Callable[[GameSnapshot], None]]:
         return [each.take_in for each in self.watchers.get(player_id, ()) if each.take_in and game_id not in each.games]
 
-    def hear_from_the_database(self, ahead: list[Table]) -> None:
+    def hear_from_the_database(self, ahead: list[GameSnapshot]) -> None:
         for table in ahead:
             if feed := self.feeds.get(table.id):
                 feed.hear(table, [])
@@ -138,20 +139,20 @@ class Hub:
         seeking = [player_id for player_id, own in self.watchers.items() if player_id and any(w.take_in for w in own)]
         pairs = await database.run(unfinished_games_of, seeking) if seeking else ()
         if missed := [pair for pair in pairs if self._takers(*pair)]:
-            found = await database.run(tables.load_each, {game_id for _, game_id in missed})
+            found = await database.run(snapshots.load_each, {game_id for _, game_id in missed})
             for player_id, game_id in missed:
                 for take_in in self._takers(player_id, game_id):
-                    if isinstance(table := found.get(game_id), Table):
+                    if isinstance(table := found.get(game_id), GameSnapshot):
                         take_in(table)
 
-    def find_races(self) -> tuple[bool, list[Table]]:
+    def find_races(self) -> tuple[bool, list[GameSnapshot]]:
         """Whether any race is open, and the followed ones that this process is behind on. For a thread."""
         races = _racing()
         return bool(races), self._ahead(races)
 
-    def _ahead(self, stored: Iterable[tuple[UUID, int]]) -> list[Table]:
+    def _ahead(self, stored: Iterable[tuple[UUID, int]]) -> list[GameSnapshot]:
         behind = [game_id for game_id, seq in stored if (feed := self.feeds.get(str(game_id))) and feed.seq < seq]
-        return [table for table in tables.load_each(behind).values() if isinstance(table, Table)]
+        return [table for table in snapshots.load_each(behind).values() if isinstance(table, GameSnapshot)]
 
     async def review_followers(self) -> None:
         """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
@@ -159,23 +160,23 @@ class Hub:
         watchers = [watcher.follower for own in self.watchers.values() for watcher in own]
         try:
             if followers or watchers:
-                database.run_later(stream_limits.renew_all)
+                database.run_later(stream_slots.renew_all)
                 guests = await _shut_out([*watchers, *(follower for _, follower in followers)])
                 for feed, follower in followers:
                     if follower.token_digest in guests and not is_playing(feed.table, follower.viewer.player_id):
                         follower.shut_out = problems.members_only()
         finally:
             for feed in self.feeds.values():
-                feed.stir()
+                feed.wake()
             for follower in watchers:
-                follower.stirred.set()
+                follower.woken.set()
 
     def _review_at_once(self, player_id: str) -> None:
         async def review(followers: list[Follower]) -> None:
             with suppress(Error, Busy):
                 await _shut_out(followers)
             for follower in followers:
-                follower.stirred.set()
+                follower.woken.set()
 
         if watchers := self.watchers.get(player_id):
             self._reviews.add(task := asyncio.create_task(review([watcher.follower for watcher in watchers])))

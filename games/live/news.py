@@ -8,9 +8,9 @@ import msgspec
 
 from games.live import installation
 from games.models.formats import FORMAT
-from games.rules.events import Entry, PlayerJoined, TableOpened
+from games.rules.events import LoggedEvent, PlayerJoined, TableOpened
 from games.rules.values import Value
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 
 CHANNEL = f"vatra:games:{FORMAT}"
 _THIS_PROCESS = uuid.uuid4().hex.encode()
@@ -18,8 +18,8 @@ _REVOKED = b"revoked "
 
 
 class News(Value, frozen=True):
-    table: Table
-    entries: list[Entry]
+    table: GameSnapshot
+    entries: list[LoggedEvent]
 
     @property
     def newcomers(self) -> list[str]:

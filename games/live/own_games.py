@@ -4,13 +4,13 @@ import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 
-from games.live.feed import Follower, Watcher
+from games.live.followers import Follower, Watcher
 from games.live.hub import hub
 from games.live.subscriptions import Subscription, Updates, first_update, updates_of
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.access import Viewer, may_see
 from games.selectors.involvement import unfinished_games_of
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
 from vatra_service.api.problems import MEMBERS_ONLY, Problem
 from vatra_service.common import clock
@@ -20,8 +20,8 @@ AFTER_THE_END_MS = 600_000  # for its settling and its rematch
 
 def subscribe(follower: Follower) -> Subscription:
     player_id = str(follower.viewer.player_id)
-    found = tables.load_each([game_id for _, game_id in unfinished_games_of([player_id])]).values()
-    own = [table for table in found if isinstance(table, Table) and table.state.involves(player_id)]
+    found = snapshots.load_each([game_id for _, game_id in unfinished_games_of([player_id])]).values()
+    own = [table for table in found if isinstance(table, GameSnapshot) and table.state.involves(player_id)]
     own.sort(key=lambda table: table.created_at)
     return Subscription([first_update(table, follower, None) for table in own], _OwnGames(follower, own).updates)
 
@@ -31,7 +31,7 @@ class _Over(Exception):
 
 
 class _OwnGames:
-    def __init__(self, follower: Follower, known: list[Table]) -> None:
+    def __init__(self, follower: Follower, known: list[GameSnapshot]) -> None:
         self._follower, self._known = follower, known
         self._games: dict[str, asyncio.Task[None]] = {}
         self._coming: asyncio.Queue[Rendered | Exception | None] = asyncio.Queue(1)  # a slow client grows no backlog
@@ -55,24 +55,24 @@ class _OwnGames:
         follower = self._follower
         with hub.watching(Watcher(follower, self._games, self._take_in)):
             while True:
-                await follower.stirred.wait()
-                follower.stirred.clear()
+                await follower.woken.wait()
+                follower.woken.clear()
                 await self._coming.put(follower.shut_out)
 
-    def _take_in(self, table: Table) -> None:
+    def _take_in(self, table: GameSnapshot) -> None:
         """With the events since the player's arrival."""
         state, player_id = table.state, self._follower.viewer.player_id
         if table.id not in self._games and state.involves(player_id):
             seat = state.seat_of(player_id)
             self._follow(table, 0 if seat is None or state.is_organiser(player_id) else state.seat(seat).joined_seq - 1)
 
-    def _follow(self, table: Table, after: int) -> None:
+    def _follow(self, table: GameSnapshot, after: int) -> None:
         self._games[table.id] = asyncio.create_task(self._pass_on(table, after))
 
-    async def _pass_on(self, table: Table, after: int) -> None:
+    async def _pass_on(self, table: GameSnapshot, after: int) -> None:
         was_theirs = True
 
-        def require_theirs(table: Table, viewer: Viewer) -> None:
+        def require_theirs(table: GameSnapshot, viewer: Viewer) -> None:
             """Someone who loses their seat in a lobby gets one more update, which shows that."""
             nonlocal was_theirs
             theirs = table.state.involves(viewer.player_id)
@@ -82,7 +82,7 @@ class _OwnGames:
                 raise _Over
             was_theirs = theirs
 
-        follower = replace(self._follower, stirred=asyncio.Event())
+        follower = replace(self._follower, woken=asyncio.Event())
         try:
             async with aclosing(updates_of(table, follower, after, require_theirs)) as coming:
                 async for update in coming:

@@ -6,13 +6,13 @@ from django.db import transaction
 from games.live import installation
 from games.live.hub import hub
 from games.live.news import CHANNEL, News, Revocation, pack
-from games.rules.events import Entry
-from games.selectors.tables import Table
+from games.rules.events import LoggedEvent
+from games.selectors.snapshots import GameSnapshot
 from players.models import Player
 from vatra_service.common import redis
 
 
-def publish(table: Table, entries: list[Entry]) -> None:
+def publish(table: GameSnapshot, entries: list[LoggedEvent], **signal: Any) -> None:
     """Tells every follower of a commit. If this is lost, they catch up from the database within a second."""
     _publish(News(table, entries))
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from django.db import Error
 
-from games.live import handovers
-from games.live.feed import Feed, Follower, database
+from games.fairness import handovers
+from games.live.followers import FollowedGame, Follower, database
 from games.live.hub import CATCH_UP_SECONDS, hub
 from games.rules.state import Phase
 from games.selectors import updates
 from games.selectors.access import Viewer, require_sight
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
 from players import tokens
 from vatra_service.server.lanes import Busy
@@ -26,12 +26,12 @@ class Subscription(NamedTuple):
     rest: Callable[[], Updates]  # ends with a `Problem` when the follower may read no more
 
 
-def to_a_game(table: Table, follower: Follower, after: int | None) -> Subscription:
+def to_a_game(table: GameSnapshot, follower: Follower, after: int | None) -> Subscription:
     first = first_update(table, follower, after)
     return Subscription([first], partial(updates_of, table, follower, first.seq))
 
 
-def first_update(table: Table, follower: Follower, after: int | None) -> Rendered:
+def first_update(table: GameSnapshot, follower: Follower, after: int | None) -> Rendered:
     """A racer whose first answer holds the Fire is forgiven the time that their request waited here."""
     state = table.state
     first = updates.render(table, [] if after is None else updates.stored_entries(table, after), follower.viewer)
@@ -43,13 +43,16 @@ def first_update(table: Table, follower: Follower, after: int | None) -> Rendere
 
 
 async def updates_of(
-    table: Table, follower: Follower, after: int, require: Callable[[Table, Viewer], object] = require_sight
+    table: GameSnapshot,
+    follower: Follower,
+    after: int,
+    require: Callable[[GameSnapshot, Viewer], object] = require_sight,
 ) -> Updates:
     async with hub.following(table, follower) as feed:
         while True:
             if feed.seq <= after:
-                follower.stirred.clear()
-                await follower.stirred.wait()
+                follower.woken.clear()
+                await follower.woken.wait()
             if follower.shut_out:
                 raise follower.shut_out
             require(feed.table, follower.viewer)
@@ -64,7 +67,7 @@ async def updates_of(
             yield update
 
 
-async def _check_token(feed: Feed, follower: Follower) -> None:
+async def _check_token(feed: FollowedGame, follower: Follower) -> None:
     """Asks the database only if one of the player's tokens has been revoked since it was last asked."""
     while (name := feed.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
         await database.run(tokens.require_valid, str(follower.token_digest))

@@ -10,13 +10,14 @@ from django.db import transaction
 
 from games import engine
 from games.bots.strategy import choose_move
-from games.engine import chance, uptime
-from games.engine.schedule import next_due
+from games.engine import chance
+from games.fairness import uptime
+from games.fairness.schedule import next_due
 from games.rules import commands as c
 from games.rules import visibility
 from games.rules.options import BotLevel, Visibility
 from games.rules.state import OVER, Phase, PunishmentStatus
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.services import lobby
 from players.models import Player
 from vatra_service.common import clock
@@ -82,7 +83,7 @@ class Club:
         with clock.using(lambda: self._now), chance.using(self.dice), uptime.ignored():
             yield
 
-    def open_table(self, public: bool = False) -> Table:
+    def open_table(self, public: bool = False) -> GameSnapshot:
         dice = self.dice
         by_luck = sorted(self.members.values(), key=lambda member: -dice.random() * member.keenness)
         host, *others = (member.player for member in by_luck[: dice.choice(self.TABLE_SIZES)])
@@ -101,7 +102,7 @@ class Club:
             table = engine.play(table.id, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
         return table
 
-    def play_out(self, table: Table) -> None:
+    def play_out(self, table: GameSnapshot) -> None:
         while table.state.phase not in OVER:
             due = next_due(table.state, table.wakes)
             assert due is not None
@@ -110,7 +111,7 @@ class Club:
             table = engine.play(table.id, player_id, move) if move and at < due.at else engine.catch_up(table)
         self._settle(table)
 
-    def _intentions(self, table: Table) -> list[tuple[int, str, c.Move | None]]:
+    def _intentions(self, table: GameSnapshot) -> list[tuple[int, str, c.Move | None]]:
         """What each person would do next, and when."""
         state, hand = table.state, visibility.hand_view(table.state)
         assert hand is not None
@@ -128,7 +129,7 @@ class Club:
                 intentions.append((self._now + self.dice.randrange(800, 4000), str(seat.player_id), move))
         return intentions
 
-    def _settle(self, table: Table) -> None:
+    def _settle(self, table: GameSnapshot) -> None:
         state = table.state
         recent = self._today - self._now < 3 * _DAY_MS
         if state.phase is not Phase.FINISHED or self.dice.random() < (0.5 if recent else 0.08):

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from games.rules.events import Entry
+from games.rules.events import LoggedEvent
 from games.rules.state import State
 from games.rules.values import Moment
 
@@ -39,9 +39,9 @@ def read_wakes(text: str) -> dict[int, Moment]:
     return _wakes.decode(text)
 
 
-def read_entry(format: int, data: Any) -> Entry:
+def read_entry(format: int, data: Any) -> LoggedEvent:
     _require_known(format)
-    return msgspec.convert(data, Entry)
+    return msgspec.convert(data, LoggedEvent)
 
 
 def _require_known(format: int) -> None:

@@ -11,8 +11,9 @@ from games.models import shipped_plans
 from games.models.game import Game
 from games.models.shipped_plans import Translations
 from games.rules.cards import Suit
-from vatra_service.common import clock, postgresql
+from vatra_service.common import clock
 from vatra_service.common.singleton import Singleton, only_one_row
+from vatra_service.db import postgresql
 
 MAX_PENALTY = 200
 

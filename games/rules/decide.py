@@ -12,7 +12,7 @@ from games.rules.state import UNFINISHED, AbortReason, Phase, State
 
 
 def open_table(opened: e.TableOpened, occasion: Occasion) -> Decision:
-    first = e.Entry(1, occasion.now, opened)
+    first = e.LoggedEvent(1, occasion.now, opened)
     decision = Decision(replay([first]), occasion)
     decision.entries.append(first)
     return decision

@@ -1,6 +1,6 @@
 from random import Random
 
-from games.rules.events import AnyEvent, Entry
+from games.rules.events import AnyEvent, LoggedEvent
 from games.rules.evolve import evolve
 from games.rules.state import State
 from games.rules.trouble import NO_TROUBLE, Trouble
@@ -26,13 +26,13 @@ class Decision:
     def __init__(self, state: State, occasion: Occasion, moved: int | None = None, by_organiser: bool = False) -> None:
         self.state = state
         self.occasion = occasion
-        self.entries: list[Entry] = []
+        self.entries: list[LoggedEvent] = []
         self.moved, self.by_organiser = moved, by_organiser
         self.timed_out: int | None = None
 
     def record(self, event: AnyEvent) -> None:
         cause = (None, None, False) if self.entries else (self.moved, self.timed_out, self.by_organiser)
-        entry = Entry(self.state.seq + 1, self.occasion.now, event, *cause)
+        entry = LoggedEvent(self.state.seq + 1, self.occasion.now, event, *cause)
         self.entries.append(entry)
         self.state = evolve(self.state, entry)
 

@@ -251,7 +251,7 @@ AnyEvent = (
 )
 
 
-class Entry(Value, frozen=True, omit_defaults=True):
+class LoggedEvent(Value, frozen=True, omit_defaults=True):
     """An event in its place in the game's log. The first entry of a decision says what caused it."""
 
     seq: int

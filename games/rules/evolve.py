@@ -26,7 +26,7 @@ _STARTS_A_WAIT = (
 )
 
 
-def replay(entries: Sequence[e.Entry]) -> State:
+def replay(entries: Sequence[e.LoggedEvent]) -> State:
     first, *rest = entries
     opened = first.event
     assert isinstance(opened, e.TableOpened)
@@ -36,7 +36,7 @@ def replay(entries: Sequence[e.Entry]) -> State:
     return reduce(evolve, rest, lobby)
 
 
-def evolve(state: State, entry: e.Entry) -> State:
+def evolve(state: State, entry: e.LoggedEvent) -> State:
     if entry.timed_out is not None:
         state = _seat(state, entry.timed_out, timeouts_in_a_row=state.seat(entry.timed_out).timeouts_in_a_row + 1)
     elif entry.moved is not None and state.seat(entry.moved).timeouts_in_a_row:
@@ -46,13 +46,13 @@ def evolve(state: State, entry: e.Entry) -> State:
     return _with_quick_clocks(state, entry) if state.quick and state.phase is Phase.LOBBY else state
 
 
-def _by_the_host(state: State, entry: e.Entry) -> bool:
+def _by_the_host(state: State, entry: e.LoggedEvent) -> bool:
     """Nobody else keeps a lobby open."""
     hosting = entry.by_organiser or (entry.moved is not None and entry.moved == state.host)
     return hosting or isinstance(entry.event, e.HostChanged)
 
 
-def _with_quick_clocks(state: State, entry: e.Entry) -> State:
+def _with_quick_clocks(state: State, entry: e.LoggedEvent) -> State:
     anew = isinstance(entry.event, e.ClockRestarted)
     seats = tuple(
         seat if seat.agree_by and not anew else replace(seat, agree_by=entry.at + QUICK_AGREE_MS)
@@ -62,7 +62,7 @@ def _with_quick_clocks(state: State, entry: e.Entry) -> State:
     return replace(state, seats=seats, starts_at=starts_at if any(seat.agreed for seat in seats) else 0)
 
 
-def _apply(state: State, entry: e.Entry) -> State:
+def _apply(state: State, entry: e.LoggedEvent) -> State:
     match event := entry.event:
         case e.Passed():
             return _move_card(state, event)

@@ -9,7 +9,7 @@ from games.models import Seat
 from games.rules.options import Visibility
 from games.rules.state import Phase
 from games.rules.values import Value
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from players.privacy import Clearance, Reader
 from players.tokens import Bearer
 from vatra_service.api.problems import NOT_FOUND, Problem
@@ -33,17 +33,17 @@ class Viewer(Value, frozen=True):
         return self.player_id if self.sees_cards else None
 
 
-def knows_code(table: Table, viewer: Viewer) -> bool:
+def knows_code(table: GameSnapshot, viewer: Viewer) -> bool:
     inside = table.state.involves(viewer.player_id)
     return inside or (viewer.code is not None and compare_digest(viewer.code, table.code))
 
 
-def is_playing(table: Table, player_id: str | None) -> bool:
+def is_playing(table: GameSnapshot, player_id: str | None) -> bool:
     """Or has played. That is all that a guest may see where only members may come in."""
     return table.state.phase is not Phase.LOBBY and table.state.seat_of(player_id) is not None
 
 
-def may_see(table: Table, viewer: Viewer) -> bool:
+def may_see(table: GameSnapshot, viewer: Viewer) -> bool:
     """A public game is a private one to whoever may not know of someone in it, or of a member who was."""
     if knows_code(table, viewer):
         return True
@@ -66,7 +66,7 @@ def shows_someone_hidden(reader: Reader, game: str = "") -> Q:
     return hidden if reader.clearance.covers(private=True, member=True) else hidden | Q((f"{path}left_by_member", True))
 
 
-def require_sight(table: Table | None, viewer: Viewer) -> Table:
+def require_sight(table: GameSnapshot | None, viewer: Viewer) -> GameSnapshot:
     if table is None or not may_see(table, viewer):
         raise no_such_game()
     return table

@@ -6,12 +6,12 @@ from uuid import UUID
 
 from games.models import Game
 from games.rules.state import Phase
-from games.selectors import tables
+from games.selectors import snapshots
 from players import rates
 from players.invitations import Invitation
 from vatra_service.common import spelled_codes
 from vatra_service.common.batching import Batched
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _LENGTH = 8
 _CODE = re.compile(f"[2-9A-HJKMNP-Z]{{{_LENGTH}}}")  # 1.0.0's codes have vowels
@@ -52,6 +52,6 @@ def game_behind(text: str) -> str | None:
 def find_invitation(code: str, **signal: Any) -> Invitation | None:
     if (game_id := game_behind(code)) is None:
         return None
-    state = tables.load(game_id).state
+    state = snapshots.load(game_id).state
     has_room = state.phase is Phase.LOBBY and not state.tournament and len(state.seats) < state.options.max_players
     return Invitation(game_id, has_room, rates.GUESTS_OF_A_TABLE)

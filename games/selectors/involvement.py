@@ -3,7 +3,7 @@ from collections.abc import Collection
 from games.models import Game, Seat
 from games.models.choices import among
 from games.rules.state import UNFINISHED
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _seated = CompiledQuery(
     lambda: Seat.objects.filter(Among("player"), among("game__phase", UNFINISHED)).values_list("player_id", "game_id")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count
 
 from games.rules.state import Seat
-from games.selectors.tables import Name, Table
+from games.selectors.snapshots import GameSnapshot, Name
 from vatra_service.common import text
 
 _BOT_NAMES = "Blaze Ember Flint Spark Cinder Ash Smoke Coal Flare Torch Kindle Soot Glow".split()  # noqa: SIM905
@@ -16,11 +16,11 @@ def bot_name(seat: int) -> str:
     return f"{_BOT_NAMES[seat]} (bot)"
 
 
-def name_of(table: Table, seat: Seat) -> Name:
+def name_of(table: GameSnapshot, seat: Seat) -> Name:
     return table.names[seat.player_id] if seat.player_id else Name(None, bot_name(seat.number))
 
 
-def labels(table: Table) -> dict[int, str]:
+def labels(table: GameSnapshot) -> dict[int, str]:
     """By seat. A bot keeps its name, and so does whoever has had theirs at this table for longest."""
     seats = sorted(table.state.seats, key=lambda seat: (seat.bot is None, max(seat.joined_seq, seat.renamed_seq)))
     given = _told_apart_at_a_table(tuple([name_of(table, seat) for seat in seats]))

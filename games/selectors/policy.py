@@ -5,7 +5,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from games.models import Agreement, Game, Seat, TermsPolicy
 from games.rules.cards import Suit
 from players.models import AccessPolicy
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 
 def forbidden_terms() -> Q:

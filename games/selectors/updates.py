@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from games.rules.events import Entry, GameFinished, Public
+from games.rules.events import GameFinished, LoggedEvent, Public
 from games.rules.shown import EVENT_TYPES
 from games.rules.state import State
 from games.rules.values import Timestamp, Value, timestamp
 from games.rules.visibility import event_view, finish_view
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.access import Viewer
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import GameView, game_view
 from vatra_service.common.metrics import Count
 
@@ -51,11 +51,13 @@ class Rendered(NamedTuple):
     json: bytes
 
 
-def stored_entries(table: Table, after: int) -> list[Entry]:
-    return tables.entries(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
+def stored_entries(table: GameSnapshot, after: int) -> list[LoggedEvent]:
+    return snapshots.entries(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
 
 
-def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameView | None = None) -> Rendered:
+def render(
+    table: GameSnapshot, entries: Sequence[LoggedEvent], viewer: Viewer, public: GameView | None = None
+) -> Rendered:
     BUILT.add()
     game = game_view(table, viewer, public)
     seat = game.you.seat if game.you and viewer.sees_cards else None
@@ -64,6 +66,6 @@ def render(table: Table, entries: Sequence[Entry], viewer: Viewer, public: GameV
     return Rendered(seq, msgspec.json.encode(update))
 
 
-def _shown(entry: Entry, seat: int | None, state: State) -> Any:
+def _shown(entry: LoggedEvent, seat: int | None, state: State) -> Any:
     event = finish_view(state) if isinstance(entry.event, GameFinished) else event_view(entry.event, seat)
     return _PLACED[type(event)](*msgspec.structs.astuple(event), seq=entry.seq, at=timestamp(entry.at))

@@ -8,7 +8,7 @@ from games.rules.state import AbortReason, Phase, Result
 from games.rules.values import Timestamp, Uuid, Value, timestamp
 from games.selectors.access import Viewer, knows_code
 from games.selectors.labels import labels, name_of
-from games.selectors.tables import Penalties, Table
+from games.selectors.snapshots import GameSnapshot, Penalties
 from vatra_service.common import clock
 
 
@@ -64,7 +64,7 @@ class GameView(Value, frozen=True):
     banned: bool = False
 
 
-def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> GameView:
+def game_view(table: GameSnapshot, viewer: Viewer, public: GameView | None = None) -> GameView:
     """`public` is the table's `public_view`, if that is at hand."""
     seat, now = table.state.seat_of(viewer.player_id), clock.now_ms()
     code = table.code if seat is not None or knows_code(table, viewer) else None
@@ -82,11 +82,11 @@ def game_view(table: Table, viewer: Viewer, public: GameView | None = None) -> G
     )
 
 
-def reference_for(table: Table, viewer: Viewer) -> str | None:
+def reference_for(table: GameSnapshot, viewer: Viewer) -> str | None:
     return table.reference.text if table.reference and table.reference.owner_id == viewer.player_id else None
 
 
-def public_view(table: Table) -> GameView:
+def public_view(table: GameSnapshot) -> GameView:
     """The part that is the same for every viewer, at any time."""
     state = table.state
     ends_at = deadline(state)
@@ -119,13 +119,13 @@ def public_view(table: Table) -> GameView:
     )
 
 
-def _organiser(table: Table) -> Organiser | None:
+def _organiser(table: GameSnapshot) -> Organiser | None:
     if player_id := table.state.organiser:
         return Organiser(player_id, table.names[player_id].username, table.names[player_id].display_name)
     return None
 
 
-def seat_views(table: Table) -> list[SeatView]:
+def seat_views(table: GameSnapshot) -> list[SeatView]:
     label_of, named = labels(table), ((seat, name_of(table, seat)) for seat in table.state.seats)
     return [
         visibility.seat_view(table.state, seat, name.username, name.display_name, label_of[seat.number], name.automated)

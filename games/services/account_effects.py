@@ -13,7 +13,7 @@ from games.models import Game, Seat
 from games.models.choices import among
 from games.rules.commands import CallOff, Excuse, Leave, NoteRename, SettleByStaff
 from games.rules.state import UNFINISHED, PunishmentStatus
-from games.selectors import tables
+from games.selectors import snapshots
 from players import accounts
 from players.models import Player
 from vatra_service.common import text
@@ -83,7 +83,7 @@ def _namesakes(player: Player) -> list[UUID]:
 def _stop_organising(player: Player) -> None:
     """Calls off the lobbies that nobody else could start."""
     organised = _ids(Game.objects.unfinished().filter(organiser=player))
-    unhosted = [table.id for table in tables.load_many(organised) if table.state.host is None]
+    unhosted = [table.id for table in snapshots.load_many(organised) if table.state.host is None]
     engine.tell_all(unhosted, CallOff(), str(player.pk))
 
 

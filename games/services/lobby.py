@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from games import engine
-from games.engine.follow_ups import Happening, follows
+from games.engine.follow_ups import StoredEvent, follows
 from games.engine.idempotency import Key
 from games.models import Game, Seat
 from games.models.choices import among
@@ -23,14 +23,15 @@ from games.rules.legal import objection, seat_for
 from games.rules.options import Options, Setup, Visibility
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import UNFINISHED, Phase
-from games.selectors import tables
-from games.selectors.tables import Reference, Table
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot, Reference
 from games.services import terms
 from players import accounts
 from players.models import Player
 from vatra_service.api.problems import ProblemType
-from vatra_service.common import clock, sql
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.common import clock
+from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery
 
 MAX_UNFINISHED_GAMES = 20
 MAX_ORGANISED_GAMES = 200
@@ -81,7 +82,7 @@ def create(
     seat: bool = True,
     name: str = "",
     reference: str = "",
-) -> Table:
+) -> GameSnapshot:
     """The opener hosts it from a seat, or organises it without one."""
     chosen = terms.choose(changes.plan, changes.penalties)
     assert chosen is not None
@@ -92,7 +93,7 @@ def create(
     return engine.open_table(engine.Opening(opened, new_terms=chosen, name=name, reference=noted), key)
 
 
-def rearrange(table: Table, host: Player, changes: SetupChanges) -> Table:
+def rearrange(table: GameSnapshot, host: Player, changes: SetupChanges) -> GameSnapshot:
     table = engine.catch_up(table)
     with transaction.atomic():
         if table.state.phase is Phase.LOBBY:  # later on, the lock would be a way to keep slams waiting
@@ -106,11 +107,11 @@ def rearrange(table: Table, host: Player, changes: SetupChanges) -> Table:
 
 def join(
     game_id: str, player: Player, key: Key | None = None, *, invited: bool = True, agrees_to: int | None = None
-) -> Table:
+) -> GameSnapshot:
     return engine.order(game_id, c.Join(str(player.pk), agrees_to, invited), key)
 
 
-def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
+def rematch(table: GameSnapshot, player: Player, key: Key | None = None) -> GameSnapshot:
     state = engine.catch_up(table).state
     if refusal := objection(state, seat_for(state, str(player.pk), c.LinkRematch), c.Action.REMATCH, clock.now_ms()):
         raise refusal
@@ -119,7 +120,7 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
         table = newest = _locked(table.id)
         banned = dict.fromkeys(table.state.banned)
         while newest.state.rematch:
-            newest = engine.catch_up(tables.load(newest.state.rematch))
+            newest = engine.catch_up(snapshots.load(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:
                 return join(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
             newest = _locked(newest.id)
@@ -133,7 +134,7 @@ def rematch(table: Table, player: Player, key: Key | None = None) -> Table:
         return follow_up
 
 
-def _reopening(table: Table, host_id: str, banned: tuple[str, ...]) -> engine.Opening:
+def _reopening(table: GameSnapshot, host_id: str, banned: tuple[str, ...]) -> engine.Opening:
     state, changed = table.state, terms.for_a_rematch(table)
     setup = replace(state.setup, terms_id=str(changed.pk)) if changed else state.setup
     return engine.Opening(
@@ -146,9 +147,9 @@ def _reopening(table: Table, host_id: str, banned: tuple[str, ...]) -> engine.Op
 
 
 @follows(e.TableOpened, e.PlayerJoined)
-def admit(happenings: list[Happening]) -> None:
+def admit(events: list[StoredEvent]) -> None:
     """Takes back the seat of anyone who has just been suspended or erased, or who now has too many."""
-    unplanned = [each for each in happenings if not each.state.tournament]  # no one entrant may stop a round
+    unplanned = [each for each in events if not each.state.tournament]  # no one entrant may stop a round
     arrivals = [each.event for each in unplanned if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
@@ -161,19 +162,19 @@ def admit(happenings: list[Happening]) -> None:
 
 
 @follows(e.TableOpened)
-def note_who_opened(happenings: list[Happening]) -> None:
-    openers = {each.game_id: _opener(each) for each in happenings if not each.state.tournament}
+def note_who_opened(events: list[StoredEvent]) -> None:
+    openers = {each.game_id: _opener(each) for each in events if not each.state.tournament}
     kinds = {str(player_id): kind for player_id, *kind in _of_the_club(set(openers.values()))}
-    for each in happenings:
+    for each in events:
         member, staff = kinds.get(openers.get(each.game_id, ""), (False, False))
         if member or (staff and not each.state.quick):  # staff who are no members are matched with strangers
             sql.update(Game, {"id": each.game_id}, {"opened_by_club": True})
 
 
 @follows(e.PlayerLeft, e.PlayerBanned)
-def note_members_who_left(happenings: list[Happening]) -> None:
+def note_members_who_left(events: list[StoredEvent]) -> None:
     """Their seat no longer hides the game, but it may have their id, and the name and penalties that they typed."""
-    for game_id, event, state, _at in happenings:
+    for game_id, event, state, _at in events:
         assert isinstance(event, e.PlayerLeft | e.PlayerBanned)
         if event.player_id is None or state.seat_of(event.player_id) is not None:
             continue
@@ -181,7 +182,7 @@ def note_members_who_left(happenings: list[Happening]) -> None:
             sql.update(Game, {"id": game_id}, {"left_by_member": True})
 
 
-def _opener(opening: Happening) -> str:
+def _opener(opening: StoredEvent) -> str:
     assert isinstance(opening.event, e.TableOpened)
     return opening.event.player_id or opening.event.organiser or str(opening.state.people[0].player_id)
 
@@ -198,7 +199,7 @@ def require_room_to_organise(player_ids: set[str]) -> None:
         raise TOO_MANY_GAMES(sentence, {"most": MAX_ORGANISED_GAMES, "case": "organising"})
 
 
-def _locked(game_id: str) -> Table:
+def _locked(game_id: str) -> GameSnapshot:
     # The game alone, and read afterwards: rows joined to a locked one are stale after waiting for it.
     Game.objects.select_for_update(no_key=True).values("pk").get(pk=game_id)
-    return tables.load(game_id)
+    return snapshots.load(game_id)

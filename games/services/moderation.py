@@ -10,7 +10,8 @@ from games.models import Game, PunishmentPlan, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
-from vatra_service.common import languages, searching
+from vatra_service.common import languages
+from vatra_service.db import searching
 
 
 def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:

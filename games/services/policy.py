@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.follow_ups import Happening, follows
+from games.engine.follow_ups import StoredEvent, follows
 from games.rules import events as e
 from games.selectors.policy import guests_among_members, with_forbidden_terms
 from games.services.terms import PLAN_NOT_ALLOWED
@@ -10,8 +10,8 @@ from vatra_service.api.problems import MEMBERS_ONLY
 
 
 @follows(e.GameStarted)
-def hold_the_start_to_it(happenings: list[Happening]) -> None:
-    game_ids = [each.game_id for each in happenings]
+def hold_the_start_to_it(events: list[StoredEvent]) -> None:
+    game_ids = [each.game_id for each in events]
     if with_forbidden_terms(game_ids):
         raise PLAN_NOT_ALLOWED(_("This server no longer allows this table's penalties. Choose a plan again."))
     if guests_among_members(game_ids):

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
-from games.engine.follow_ups import Happening, follows
+from games.engine.follow_ups import StoredEvent, follows
 from games.engine.idempotency import Key
 from games.models import Game, PunishmentPlan, Seat, TermsPolicy
 from games.rules import unhosted
@@ -15,8 +15,8 @@ from games.rules.events import PlayerJoined, TableOpened
 from games.rules.options import Options, Setup, Visibility
 from games.rules.refusals import Refusal
 from games.rules.state import Phase
-from games.selectors import tables
-from games.selectors.tables import Table
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot
 from games.services import lobby, terms
 from players import accounts
 from players.models import Player
@@ -27,7 +27,7 @@ _TIME_TO_AGREE_MS = 3000
 
 
 @transaction.atomic
-def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
+def seat(player: Player, traveling_card: bool, key: Key | None = None) -> GameSnapshot:
     player = accounts.lock(player)
     plan = _hold_the_plan()
     for table in _load(_waiting().filter(seats__player=player)):
@@ -46,16 +46,16 @@ def seat(player: Player, traveling_card: bool, key: Key | None = None) -> Table:
 
 
 @follows(PlayerJoined)
-def keep_members_apart(happenings: list[Happening]) -> None:
+def keep_members_apart(events: list[StoredEvent]) -> None:
     """A quick table can also be joined by its code, or from the list of public tables."""
-    for game_id in {each.game_id for each in happenings if each.state.quick and each.state.phase is Phase.LOBBY}:
+    for game_id in {each.game_id for each in events if each.state.quick and each.state.phase is Phase.LOBBY}:
         people = Seat.objects.filter(game__pk=game_id, player__isnull=False)
         if len(set(people.values_list("player__member", flat=True))) > 1:
             sentence = _("Members and other players do not share a quick table. Open a table of your own.")
             raise NOT_ALLOWED(sentence, {"case": "members_apart"})
 
 
-def _suits(table: Table, traveling_card: bool) -> bool:
+def _suits(table: GameSnapshot, traveling_card: bool) -> bool:
     state = table.state
     about_to_start = state.starts_at and state.starts_at - clock.now_ms() < _TIME_TO_AGREE_MS
     return state.options.traveling_card == traveling_card and not about_to_start
@@ -73,5 +73,5 @@ def _waiting() -> QuerySet[Game]:
     return Game.objects.filter(phase=Phase.LOBBY, quick=True)
 
 
-def _load(games: QuerySet[Game]) -> list[Table]:
-    return [engine.catch_up(table) for table in tables.load_many(list(games.values_list("id", flat=True)))]
+def _load(games: QuerySet[Game]) -> list[GameSnapshot]:
+    return [engine.catch_up(table) for table in snapshots.load_many(list(games.values_list("id", flat=True)))]

@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from games.models import PunishmentPlan, Terms, TermsPolicy
 from games.rules.legal import phase_objection
 from games.rules.state import Phase
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from vatra_service.api.problems import ProblemType, invalid
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.db.compiled import CompiledQuery, Parameter
 
 PLAN_NOT_ALLOWED = ProblemType(403, "plan_not_allowed", "Plan not allowed")
 
@@ -31,7 +31,7 @@ _named_or_default = CompiledQuery(
 )
 
 
-def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | None = None) -> Terms | None:
+def choose(slug: str | None, penalties: dict[str, str] | None, table: GameSnapshot | None = None) -> Terms | None:
     """The terms that a host asks for, not yet stored. None if an open table's own read the same."""
     plan: PunishmentPlan | None = None
     if penalties is not None:
@@ -48,14 +48,14 @@ def choose(slug: str | None, penalties: dict[str, str] | None, table: Table | No
     return chosen
 
 
-def for_a_rematch(table: Table) -> Terms | None:
+def for_a_rematch(table: GameSnapshot) -> Terms | None:
     """The table's plan as it is now, not yet stored. None if the table's own terms still hold."""
     plan = next(iter(_named_or_default.instances(table.plan))) if table.plan else None
     _require_allowed(plan)
     return terms if plan and not read_the_same(table, terms := plan.as_terms()) else None
 
 
-def read_the_same(table: Table, terms: Terms) -> bool:
+def read_the_same(table: GameSnapshot, terms: Terms) -> bool:
     """In every language, as each player agrees to their own."""
     present = (table.plan, asdict(table.penalties), json.loads(table.translations))
     return present == (terms.plan_id, terms.penalties, terms.translations)

@@ -7,8 +7,8 @@ from games.rules.state import State
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
 from players.models import Player
-from vatra_service.common import sql
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _programs = CompiledQuery(lambda: Player.objects.filter(Among("pk"), automated=True).values_list("id"))
 _seating_guests = CompiledQuery(lambda: Seat.objects.filter(Among("game"), player__guest=True).values_list("game_id"))

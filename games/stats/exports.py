@@ -7,9 +7,9 @@ from django.utils.translation import get_language
 
 from games.models import Agreement, Seat
 from games.rules.values import Timestamp, Uuid, Value
-from games.selectors import tables
+from games.selectors import snapshots
 from games.selectors.access import Viewer
-from games.selectors.tables import Penalties
+from games.selectors.snapshots import Penalties
 from games.selectors.views import GameView, game_view
 from games.stats import histories
 from games.stats.records import PunishmentRecord, game_records
@@ -57,7 +57,7 @@ def _listed(name: str, batches: Iterable[Sequence[object]]) -> Iterator[bytes]:
 
 
 def _views(seats: list[Seat], viewer: Viewer) -> list[GameView]:
-    found = tables.load_many([seat.game_id for seat in seats])
+    found = snapshots.load_many([seat.game_id for seat in seats])
     return [game_view(table, viewer) for table in found if table.state.seat_of(viewer.player_id) is not None]
 
 

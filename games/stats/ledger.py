@@ -13,8 +13,8 @@ from games.models import Appearance, FinishCount, Outcome, Rating, Rivalry, Stat
 from games.rules.state import is_implausible
 from games.stats import ratings
 from games.stats.summaries import Part, Summary
-from vatra_service.common import sql
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _ROWS_AT_ONCE = 500
 

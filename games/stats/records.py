@@ -12,8 +12,8 @@ from games.rules.options import Options
 from games.rules.shown import SeatView
 from games.rules.state import PunishmentStatus
 from games.rules.values import Timestamp, Uuid, Value
-from games.selectors import tables
-from games.selectors.tables import Table
+from games.selectors import snapshots
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import seat_views
 from vatra_service.api.shapes import timestamp
 
@@ -70,7 +70,7 @@ class GameRecord(Value, frozen=True):
 def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
     game_ids = [appearance.game_id for appearance in appearances]
     punishments: dict[UUID, Punishment] = Punishment.objects.defer("deck").in_bulk(game_ids)
-    found = tables.load_many(game_ids)
+    found = snapshots.load_many(game_ids)
     last_races = [Hand.id_of(table.id, table.state.results[-1].hand) for table in found]
     second_callers = defaultdict(set)
     second_calls = Reaction.objects.filter(result__in=last_races, by_fire=True)
@@ -82,7 +82,9 @@ def game_records(appearances: Sequence[Appearance]) -> list[GameRecord]:
     ]
 
 
-def _game_record(appearance: Appearance, table: Table, punishment: Punishment, second_callers: set[int]) -> GameRecord:
+def _game_record(
+    appearance: Appearance, table: GameSnapshot, punishment: Punishment, second_callers: set[int]
+) -> GameRecord:
     state = table.state
     seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
     seats = seat_views(table)
@@ -103,7 +105,7 @@ def _game_record(appearance: Appearance, table: Table, punishment: Punishment, s
     )
 
 
-def punishment_record(table: Table, punishment: Punishment, seats: list[SeatView]) -> PunishmentRecord:
+def punishment_record(table: GameSnapshot, punishment: Punishment, seats: list[SeatView]) -> PunishmentRecord:
     drawn, penalties = table.state.current_punishment, table.penalties_in(get_language())
     winner, loser = (
         Participant(each.player_id, each.username, each.display_name, each.label)

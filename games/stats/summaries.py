@@ -12,7 +12,7 @@ from games.rules.cards import Suit
 from games.rules.options import Visibility
 from games.rules.punishment import tally
 from games.rules.state import PunishmentStatus
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db.compiled import Among, CompiledQuery
 
 _states = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "format", "state"))
 # A hand that was cut short never opens its cards, so nobody could check figures that counted it.

@@ -7,15 +7,16 @@ from django.db.models import DateTimeField
 
 from games import engine
 from games.engine import wakeups
-from games.engine.schedule import next_due
+from games.fairness.schedule import next_due
 from games.models import Game
-from games.rules.commands import Order
+from games.rules.commands import NoteClockStep, Order
 from games.rules.refusals import Refusal
 from games.rules.values import Moment
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from vatra_service.api.problems import UNAVAILABLE, Problem
-from vatra_service.common import clock, database
-from vatra_service.common.compiled import CompiledQuery, Parameter
+from vatra_service.common import clock
+from vatra_service.db import database
+from vatra_service.db.compiled import CompiledQuery, Parameter
 
 PATIENCE_SECONDS = 0.5  # for the web processes to pass a deadline, before asking to be prompted again
 _LOOK_AGAIN_MS = 40
@@ -35,9 +36,9 @@ _due = CompiledQuery(
 
 
 def answer_prompt(game_id: str, due_at: Moment) -> None:
-    (result,) = _run([engine.Command(game_id, engine.Look(insists=True))], PATIENCE_SECONDS)
+    (result,) = _run([engine.Command(game_id, engine.CheckTimers(insists=True))], PATIENCE_SECONDS)
     now = clock.now_ms()
-    due = next_due(result.state, result.wakes) if isinstance(result, Table) else None
+    due = next_due(result.state, result.wakes) if isinstance(result, GameSnapshot) else None
     waiting = isinstance(result, Problem) and result.kind is UNAVAILABLE
     # Or the prompt came early, or the window is in overtime.
     if (waiting or (due and due.look_at == due_at)) and now - due_at < _KEEP_LOOKING_MS:
@@ -52,21 +53,26 @@ def sweep() -> None:
             overdue.append((due_at < deadline, str(game_id)))
         elif due_at >= deadline:
             wakeups.prompt(str(game_id), clock.to_ms(due_at))
-    tell_each([game_id for _, game_id in sorted(overdue, key=lambda each: each[0])], engine.Look())
+    tell_each([game_id for _, game_id in sorted(overdue, key=lambda each: each[0])], engine.CheckTimers())
 
 
 def sweep_up_after_celery() -> None:
     """For a worker that is alive but applies nothing, as when its clock is off or it is far behind."""
     long_ago = clock.to_datetime(clock.now_ms() - _LEFT_TO_CELERY_MS)
-    tell_each([str(game_id) for game_id, _, _ in _due(long_ago)], engine.Look())
+    tell_each([str(game_id) for game_id, _, _ in _due(long_ago)], engine.CheckTimers())
 
 
-def tell_each(game_ids: Sequence[str], what: Order | engine.Look) -> None:
+def restart_every_wait(**signal: object) -> None:
+    game_ids = Game.objects.unfinished().values_list("id", flat=True)
+    tell_each([str(game_id) for game_id in game_ids], NoteClockStep())
+
+
+def tell_each(game_ids: Sequence[str], what: Order | engine.CheckTimers) -> None:
     for start in range(0, len(game_ids), engine.AT_ONCE):
         _run([engine.Command(game_id, what) for game_id in game_ids[start : start + engine.AT_ONCE]])
 
 
-def _run(commands: list[engine.Command], patience_seconds: float = 0) -> list[Table | Exception]:
+def _run(commands: list[engine.Command], patience_seconds: float = 0) -> list[GameSnapshot | Exception]:
     results = engine.run_all(commands, patience_seconds)
     for command, result in zip(commands, results, strict=True):
         if isinstance(result, database.UNREACHABLE):

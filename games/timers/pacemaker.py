@@ -8,14 +8,16 @@ from contextlib import asynccontextmanager, suppress
 import structlog
 from django.conf import settings
 
-from games.engine.uptime import beat_wanted
-from games.live import handovers, installation
+from games.fairness import handovers
+from games.fairness.heartbeats import Gap, Pulse
+from games.fairness.uptime import beat_wanted
+from games.live import installation
 from games.live.hub import hub
 from games.models import Outage
 from games.rules.values import Moment
-from games.selectors.tables import Table
-from games.timers.heartbeats import Gap, Pulse
-from vatra_service.common import clock, database
+from games.selectors.snapshots import GameSnapshot
+from vatra_service.common import clock
+from vatra_service.db import database
 from vatra_service.server import arrival, routing
 from vatra_service.server.availability import availability
 from vatra_service.server.queues import Priority
@@ -109,7 +111,7 @@ class Pacemaker:
         if stalled > _STALL_SECONDS:
             self._stalls.append(Gap(clock.now_ms() - round(stalled * 1000), clock.now_ms()))
 
-    def _beat(self, passed_at: Moment, held: dict[str, Moment], gaps: list[Gap]) -> list[Table]:
+    def _beat(self, passed_at: Moment, held: dict[str, Moment], gaps: list[Gap]) -> list[GameSnapshot]:
         """Returns the followed games that are racing without this process having heard."""
         if self._step_ms:
             self._pulse.note_clock_step(self._step_ms)

@@ -9,10 +9,11 @@ import structlog
 from django.conf import settings
 
 from games.engine import wakeups
+from games.fairness import heartbeats
 from games.services import cleanup
-from games.timers import heartbeats, looking
+from games.timers import looking
 from vatra_service.common import clock
-from vatra_service.common.chores import chore
+from vatra_service.db.chores import chore
 from vatra_service.server import routing
 from vatra_service.server.lanes import Busy, Lane
 from vatra_service.server.queues import Priority

@@ -9,8 +9,8 @@ from django.db.models import F
 
 from notifications import restores
 from notifications.models import Entry, FeedEnd
-from vatra_service.common import database
-from vatra_service.common.compiled import CompiledQuery
+from vatra_service.db import database
+from vatra_service.db.compiled import CompiledQuery
 
 _AT_ONCE = 500  # a short transaction each, as moves on SQLite wait for it
 

@@ -13,8 +13,8 @@ from django.conf import settings
 from notifications import cleanup
 from notifications.models import Attempt
 from notifications.webhooks import deliveries, sending
-from vatra_service.common.chores import chore
 from vatra_service.common.pools import Pool, Share
+from vatra_service.db.chores import chore
 from vatra_service.server.lanes import Busy, Lane
 
 Result = TypeVar("Result")

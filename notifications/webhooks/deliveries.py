@@ -13,8 +13,9 @@ from notifications.feed import cursors
 from notifications.models import Attempt, Delivery, Entry, Webhook
 from notifications.webhooks.messages import body_of
 from notifications.webhooks.sending import ATTEMPT_SECONDS, Message, Report
-from vatra_service.common import clock, database
-from vatra_service.common.compiled import CompiledQuery
+from vatra_service.common import clock
+from vatra_service.db import database
+from vatra_service.db.compiled import CompiledQuery
 
 PAUSES = (
     *(timedelta(seconds=each) for each in (5, 30)),

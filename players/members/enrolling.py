@@ -12,8 +12,9 @@ from players import accounts, cards
 from players.members import names
 from players.members.matching import Plan
 from players.models import Membership, Player, SignInCode
-from vatra_service.common import clock, database, sql
+from vatra_service.common import clock
 from vatra_service.common.pacing import paced
+from vatra_service.db import database, sql
 
 Statement = Callable[[], None]
 

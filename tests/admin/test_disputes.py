@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from games.models import Game, Hand, Punishment, Seat, formats
 from games.rules.punishment import commitment_to
-from games.selectors import tables
+from games.selectors import snapshots
 from tests.engine.scenes import dealt_sets
 from tests.support.tables import Party
 
@@ -29,7 +29,7 @@ def found(operator, query):
 
 
 def rewrite_state(party, **changes):
-    Game.objects.filter(pk=party.id).update(state=formats.as_text(replace(tables.load(party.id).state, **changes)))
+    Game.objects.filter(pk=party.id).update(state=formats.as_text(replace(snapshots.load(party.id).state, **changes)))
 
 
 def test_a_game_is_found_by_code_id_player_or_phase(moderator, trio):
@@ -150,7 +150,7 @@ def test_no_page_depends_on_the_cards_in_play(moderator, trio):
     party.step()
     before, cards_before = what_staff_see(moderator, party), party.view()["you"]["cards"]
 
-    hand = tables.load(party.id).state.hand
+    hand = snapshots.load(party.id).state.hand
     swapped = (*hand.cards[1:], hand.cards[0])
     rewrite_state(party, hand=replace(hand, cards=swapped))
     Hand.objects.update(deal=swapped)
@@ -165,7 +165,7 @@ def test_no_page_depends_on_an_undrawn_deck(moderator, trio):
     commitment = party.play_until("revealing")["punishment"]["commitment"]
     before = what_staff_see(moderator, party)
 
-    punishment = tables.load(party.id).state.punishment
+    punishment = snapshots.load(party.id).state.punishment
     rewrite_state(party, punishment=replace(punishment, deck=punishment.deck[::-1], salt="another"))
 
     assert what_staff_see(moderator, party) == before

@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.admin import charts
+from games.fairness import heartbeats
 from games.models import FinishCount, Reaction
 from games.stats import club
-from games.timers import heartbeats
 from players.models import Player
 from tests.stats.scenes import played
 from tests.support.tables import Party

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 
-from games.engine import announcing
+from games.live import publishing
 from games.models import Game, PunishmentPlan, Terms
 from games.services import moderation
 from tests.support.tables import Party
@@ -60,7 +60,7 @@ def test_a_penalty_is_replaced_in_every_place_that_shows_it(moderator, trio):
 
 def test_followers_are_sent_the_new_text(moderator, trio, monkeypatch, django_capture_on_commit_callbacks):
     page, sent = terms_page(moderator, table(trio)), []
-    monkeypatch.setattr(announcing, "publish", lambda table, entries: sent.append(table.penalties.spades))
+    monkeypatch.setattr(publishing, "_publish", lambda news: sent.append(news.table.penalties.spades))
 
     with django_capture_on_commit_callbacks(execute=True):
         page.submit(penalty=RUDE, replacement=POLITE)

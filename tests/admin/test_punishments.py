@@ -8,11 +8,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games import engine
-from games.live import remembered
+from games.engine import state_cache
 from games.models import Agreement, Game, Punishment, Seat, Terms
 from games.rules.commands import ReopenPunishment
 from games.rules.refusals import Refusal
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services import account_effects
 from players.models import Player
 from tests.support.tables import Party
@@ -209,12 +209,12 @@ def test_a_punishment_is_forgiven_from_its_game_s_page(moderator, trio, play):
 def test_an_undo_that_an_erasure_overtakes_is_refused(moderator, trio, play):
     party = play(trio)
     moderator.open(LIST).act("mark_served", party.id)
-    read_before = tables.load(party.id)
+    read_before = snapshots.load(party.id)
 
     account_effects.erase(Player.objects.get(username="cleo"))
 
-    remembered.forget(party.id)
-    remembered.keep(read_before)
+    state_cache.forget(party.id)
+    state_cache.keep(read_before)
     with pytest.raises(Refusal):
         engine.order(party.id, ReopenPunishment())
     assert status(party) == "served"

@@ -2,7 +2,7 @@ import pytest
 
 from games.models import Game
 from games.rules.evolve import replay
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services import account_effects, adoption
 from games.stats.rebuilding import rebuild
 from players import accounts
@@ -39,8 +39,8 @@ def test_seats_and_hosting_move_and_the_guest_is_gone(trio, dan, guest):
     lobby.start()
     playing.play_until("finished")
     for game in Game.objects.all():
-        table = tables.load(str(game.pk))
-        assert replay(tables.entries(table.id, 0, table.state.seq)) == table.state
+        table = snapshots.load(str(game.pk))
+        assert replay(snapshots.entries(table.id, 0, table.state.seq)) == table.state
 
 
 def test_a_claim_can_be_settled_and_a_debt_is_kept(trio, dan, guest, clock):

@@ -3,7 +3,7 @@ import pytest
 from games.models import Agreement, Seat
 from games.rules.clocks import IDLE_LOBBY_MS
 from games.rules.evolve import replay
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services import account_effects, cleanup
 from players.models import Player
 from tests.support.api import PASSWORD
@@ -50,8 +50,8 @@ def test_the_organiser_watches_a_whole_game_as_a_spectator(api, dan, party, cloc
 
     assert (end["host"], end["finished_at"]) == (None, end["server_time"])
     assert dan.get(f"{party.path}/events").ok["events"] == api.get(f"{party.path}/events?code={code}").ok["events"]
-    table = tables.load(party.id)
-    assert replay(tables.entries(party.id, 0, table.state.seq)) == table.state
+    table = snapshots.load(party.id)
+    assert replay(snapshots.entries(party.id, 0, table.state.seq)) == table.state
 
 
 def test_new_terms_need_everyones_word_and_the_organiser_gives_none(dan, party):
@@ -142,7 +142,7 @@ def test_the_lobbies_of_an_organiser_who_is_gone_are_called_off_and_games_play_o
 
     assert party.view()["phase"] == "aborted"
     assert (playing.play_until("finished")["organiser"]["username"] is None) == (fate == "erased")
-    assert (tables.load(playing.id).reference is None) == (fate == "erased")
+    assert (snapshots.load(playing.id).reference is None) == (fate == "erased")
     assert playing.do(0, "rematch").ok["host"] == 0
 
 

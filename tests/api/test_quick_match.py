@@ -2,7 +2,7 @@ import pytest
 
 from games.models import PunishmentPlan, Seat, TermsPolicy
 from games.rules.evolve import replay
-from games.selectors import tables
+from games.selectors import snapshots
 from players.models import AccessPolicy
 from tests.support.tables import Party
 
@@ -73,8 +73,8 @@ def test_it_starts_fifteen_seconds_after_the_first_agreement_with_those_who_agre
     assert (party.view()["phase"], names(party.view()), party.view()["starts_at"]) == ("passing", seated, None)
     rows = Seat.objects.filter(game=party.id).order_by("number")
     assert [(row.number, row.bot or row.player.display_name) for row in rows] == list(enumerate(seated))
-    state = tables.load(party.id).state
-    assert replay(tables.entries(party.id, 0, state.seq)) == state
+    state = snapshots.load(party.id).state
+    assert replay(snapshots.entries(party.id, 0, state.seq)) == state
 
 
 def test_a_seat_that_has_not_agreed_in_thirty_seconds_is_freed_and_an_empty_table_ends(api, clock):

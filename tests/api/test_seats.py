@@ -1,7 +1,7 @@
 """Taking, freeing and closing up seats."""
 
 from games.models import Seat
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from tests.support.tables import Party
 
@@ -135,12 +135,12 @@ def test_a_player_sits_in_only_so_many_unfinished_games(finished, dan, settings,
 
 def test_a_stranger_cannot_join_a_game_that_turned_private_while_they_knocked(trio, dan, monkeypatch):
     party = Party.gather(trio, setup={"visibility": "public"})
-    still_public = tables.load(party.id)
+    still_public = snapshots.load(party.id)
     trio[0].patch(party.path, {"visibility": "private"}).ok
-    monkeypatch.setattr(tables, "find", lambda game_id: still_public)
+    monkeypatch.setattr(snapshots, "find", lambda game_id: still_public)
 
     assert dan.post(f"{party.path}/join").refusal == "not_found"
-    assert len(tables.load(party.id).state.seats) == 3
+    assert len(snapshots.load(party.id).state.seats) == 3
 
 
 def test_the_view_says_why_a_game_was_aborted(api, passing):

@@ -8,8 +8,8 @@ from games.models import FinishCount, Game, Seat, Statistics
 from players.models import Player
 from tests.engine.scenes import pass_a_card
 from tests.support.tables import Party
-from vatra_service.common import sql
-from vatra_service.common.compiled import Among, CompiledQuery, Parameter
+from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery, Parameter
 
 
 def test_a_new_column_with_a_default_changes_no_move(trio):

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from django.db import connection
 
 from games.engine import store
-from vatra_service.common import sql
+from vatra_service.db import sql
 
 _PATIENCE_SECONDS = 20
 

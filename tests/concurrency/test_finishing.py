@@ -14,8 +14,8 @@ from games.stats.ledger import Ledger
 from tests.concurrency.racing import race
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, finish, played
-from vatra_service.common import database
-from vatra_service.common.compiled import Among, CompiledQuery
+from vatra_service.db import database
+from vatra_service.db.compiled import Among, CompiledQuery
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 

@@ -5,12 +5,12 @@ from functools import partial
 import pytest
 
 from games.models import Game, Receipt, Terms
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services import lobby
 from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import dealt_sets, turn
 from tests.support.tables import Party
-from vatra_service.common import sql
+from vatra_service.db import sql
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
@@ -104,7 +104,7 @@ def test_two_rematch_calls_at_once_meet_in_one_lobby(trio):
 
 
 def test_two_rematch_calls_open_two_lobbies_without_the_row_lock(trio, monkeypatch):
-    monkeypatch.setattr(lobby, "_locked", tables.load)
+    monkeypatch.setattr(lobby, "_locked", snapshots.load)
 
     _, lobbies = two_rematch_calls(trio)
 

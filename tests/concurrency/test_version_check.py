@@ -10,7 +10,7 @@ import pytest
 
 from games.models import Pass, Reaction, Result, Seat
 from games.rules.evolve import replay
-from games.selectors import tables
+from games.selectors import snapshots
 from games.timers import looking
 from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, dealt_sets, elapsed, event_types, fired, queued, turn
@@ -25,8 +25,8 @@ def no_version_check(monkeypatch):
 
 
 def assert_log_gives_state(party):
-    state = tables.load(party.id).state
-    assert replay(tables.entries(party.id, 0, state.seq + 100)) == state
+    state = snapshots.load(party.id).state
+    assert replay(snapshots.entries(party.id, 0, state.seq + 100)) == state
 
 
 def two_passes(trio):

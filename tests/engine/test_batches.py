@@ -14,8 +14,7 @@ from django.db import OperationalError, connection, transaction
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
-from games.engine import running, store
-from games.live import remembered
+from games.engine import running, state_cache, store
 from games.models import Game, Statistics
 from games.stats import rebuilding
 from tests.engine.scenes import elapsed, fired, queued
@@ -122,7 +121,7 @@ def test_a_used_key_fails_alone(parties):
 
 def test_a_game_that_cannot_be_read_fails_alone(parties):
     Game.objects.filter(pk=parties[1].id).update(format=99)
-    remembered.games.clear()
+    state_cache.games.clear()
 
     assert [answer.status for answer in Waiting(*map(passing, parties)).to_the_end()] == [200, 503, 200]
 

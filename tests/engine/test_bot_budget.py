@@ -1,6 +1,6 @@
 from games.engine.bot_budget import BURST, LOOKS_A_SECOND
 from games.models import Game
-from games.selectors import tables
+from games.selectors import snapshots
 from tests.engine.scenes import fired
 from tests.support.tables import Party
 
@@ -8,7 +8,7 @@ TWELVE = ["easy"] * 12
 
 
 def waits(party, clock):
-    return [at - clock.ms for at in tables.load(party.id).wakes.values()]
+    return [at - clock.ms for at in snapshots.load(party.id).wakes.values()]
 
 
 def bot_tables(host, count, **options):

@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import Game
-from games.selectors import tables
+from games.selectors import snapshots
 from games.timers import looking
 from tests.engine.scenes import (
     CLOSES_MS,
@@ -202,7 +202,7 @@ def test_a_bot_moves_after_about_its_delay(api, clock):
 
 def test_a_bots_slam_counts_as_drawn_however_late_the_timer_is(api, clock):
     party, _ = fired([api.guest()], bots=["easy", "hard"])
-    drawn = {seat: at - clock.ms for seat, at in tables.load(party.id).wakes.items()}
+    drawn = {seat: at - clock.ms for seat, at in snapshots.load(party.id).wakes.items()}
 
     clock.advance(CLOSES_MS + 1000)
     looking.sweep()

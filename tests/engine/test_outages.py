@@ -4,10 +4,10 @@ import pytest
 
 from games import engine, tasks
 from games.engine import running
-from games.live import handovers
+from games.fairness import handovers, heartbeats
+from games.fairness.heartbeats import Gap, Pulse
 from games.models import Game, Outage, WebProcess
-from games.timers import heartbeats, looking
-from games.timers.heartbeats import Gap, Pulse
+from games.timers import looking
 from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, TURN_MS, dealt_sets, event_types, fired, pass_a_card, queued
 from tests.support.tables import Party
 from vatra_service.common.clock import to_ms
@@ -351,7 +351,7 @@ def test_a_beat_from_the_future_vouches_for_nothing(trio, clock, impatient):
 
     party.do(2, "slam", slam).ok
 
-    assert engine.run(engine.Command(party.id, engine.Look())).state.phase == "reacting"
+    assert engine.run(engine.Command(party.id, engine.CheckTimers())).state.phase == "reacting"
 
 
 @pytest.mark.parametrize(("later_ms", "alive"), [(3000, True), (3001, False), (-600_000, False)])

@@ -4,7 +4,8 @@ from unittest.mock import Mock
 import pytest
 from django.db import connection, transaction
 
-from games.engine import announcing, follow_ups, wakeups
+from games.engine import follow_ups, wakeups
+from games.live import publishing
 from games.models import Game, Hand, Receipt
 from tests.engine.scenes import dealt_sets, pass_a_card
 from tests.support.tables import Party
@@ -25,7 +26,7 @@ def seq_as_others_see_it():
 
 def listen(monkeypatch):
     publish, prompt = Mock(), Mock()
-    monkeypatch.setattr(announcing, "publish", publish)
+    monkeypatch.setattr(publishing, "_publish", lambda news: publish(news.table, news.entries))
     monkeypatch.setattr(wakeups, "prompt", prompt)
     return publish, prompt
 

@@ -2,10 +2,10 @@ import pytest
 from structlog.testing import capture_logs
 
 from games import engine
-from games.live import remembered
+from games.engine import state_cache
 from games.models import Event, Game, formats
 from games.rules.commands import Abort
-from games.selectors import tables
+from games.selectors import snapshots
 from games.timers import looking
 from tests.engine.scenes import TURN_MS, pass_a_card
 from tests.support.tables import Party
@@ -34,9 +34,9 @@ def test_a_state_or_an_event_in_an_unknown_format_is_refused_by_name(trio):
     Event.objects.update(format=LATER_FORMAT)
 
     with pytest.raises(formats.UnknownFormat, match=f"format {LATER_FORMAT}"):
-        tables.load(party.id)
+        snapshots.load(party.id)
     with pytest.raises(formats.UnknownFormat, match=f"format {LATER_FORMAT}"):
-        tables.entries(party.id, after=0, through=1)
+        snapshots.entries(party.id, after=0, through=1)
 
 
 def test_a_move_leaves_a_game_in_an_unknown_format_untouched(trio):
@@ -50,11 +50,11 @@ def test_a_move_leaves_a_game_in_an_unknown_format_untouched(trio):
 
 def test_a_command_made_on_an_old_version_is_decided_again_on_the_new(trio):
     party = Party.gather(trio).start()
-    old = tables.load(party.id)
+    old = snapshots.load(party.id)
     pass_a_card(party).ok
 
-    remembered.forget(party.id)
-    remembered.keep(old)
+    state_cache.forget(party.id)
+    state_cache.keep(old)
     engine.order(party.id, Abort())
 
     assert [event["type"] for event in party.events(after=old.state.seq)] == ["card_passed", "game_aborted"]

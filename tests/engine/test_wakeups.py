@@ -5,7 +5,7 @@ import pytest
 
 from games.engine import wakeups
 from games.models import Game
-from games.selectors import tables
+from games.selectors import snapshots
 from games.timers import looking
 from tests.engine.scenes import CLOSES_MS, dealt_sets, fired, pass_a_card
 from tests.support.tables import Party
@@ -70,12 +70,12 @@ def test_bots_queue_one_task_for_the_first_to_wake(api, prompted):
     with prompted() as times:
         party.start()
 
-    assert times == [min(tables.load(party.id).wakes.values())]
+    assert times == [min(snapshots.load(party.id).wakes.values())]
 
 
 def test_answering_one_bots_prompt_queues_the_next(api, clock, prompted):
     party, _ = fired([api.guest()], bots=["easy", "hard"])
-    first, second = sorted(tables.load(party.id).wakes.values())
+    first, second = sorted(snapshots.load(party.id).wakes.values())
     clock.advance(first - clock.ms)
 
     with prompted() as times:

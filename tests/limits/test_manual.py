@@ -4,7 +4,7 @@ from games.api.inputs import MAX_WAIT_SECONDS
 from games.api.socket.conversation import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
 from games.engine.idempotency import KEY_LIFETIME
-from games.live import stream_limits
+from games.live import stream_slots
 from games.models.game import MAX_NAME, MAX_REFERENCE
 from games.models.terms import MAX_PENALTY
 from games.rules.clocks import IDLE_LOBBY_MS
@@ -81,8 +81,8 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Entries in one answer of the feed": f"{MAX_ENTRIES}",
         "Wait of a long poll": f"{MAX_WAIT_SECONDS} s",
         "Unfinished games, per player": f"{MAX_UNFINISHED_GAMES}",
-        "Open streams and waiting polls, per player": f"{stream_limits.MOST_FOR_A_PLAYER}",
-        "Other streams and waiting polls without a token, per address": f"{stream_limits.MOST_FOR_AN_ADDRESS}",
+        "Open streams and waiting polls, per player": f"{stream_slots.MOST_FOR_A_PLAYER}",
+        "Other streams and waiting polls without a token, per address": f"{stream_slots.MOST_FOR_AN_ADDRESS}",
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
         "Moves that wait in one process, per caller": f"{routing.MOST_WAITING_MOVES}",
@@ -100,7 +100,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Life of a player's own sign-in code": f"{sign_in_codes.OWN_LIFETIME.total_seconds() / 60:g} min",
         "Life of a member's card": f"{cards.LIFETIME.days} days",
         "Life of a code from staff, for an account with a password": f"{cards.LIFETIME_BESIDE_A_PASSWORD.days} days",
-        "Tournaments' streams without a token, per address": f"{stream_limits.MOST_FOR_A_HALL}",
+        "Tournaments' streams without a token, per address": f"{stream_slots.MOST_FOR_A_HALL}",
         "Life of an admin's session": f"{settings.SESSION_COOKIE_AGE / 86_400:g} days",
         "Life of the record of an outage or a handover": f"{EVIDENCE_LIFETIME.days} days",
         "Life of a feed entry, and of its deliveries": f"{ENTRY_LIFETIME.days} days",

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from games.live import stream_limits
+from games.live import stream_slots
 from games.services.lobby import MAX_UNFINISHED_GAMES
 from tests.support.tables import Party
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
@@ -58,7 +58,7 @@ def test_streams_and_waiting_polls_share_a_players_places(trio):
     ana, ben, _ = trio
     party = Party.gather(trio)
     poll = f"{party.path}/events?after={party.view()['seq']}"
-    for _ in range(stream_limits.MOST_FOR_A_PLAYER - 1):
+    for _ in range(stream_slots.MOST_FOR_A_PLAYER - 1):
         ana.get(f"{poll}&wait=5").ok
     assert ana.get(f"{party.path}/stream").status == 200
 
@@ -71,21 +71,21 @@ def test_streams_and_waiting_polls_share_a_players_places(trio):
 def test_spectators_without_a_token_share_the_places_of_their_address(api, trio):
     party = Party.gather(trio, setup={"visibility": "public"})
     taken = [
-        stream_limits.take("127.0.0.1", stream_limits.MOST_FOR_AN_ADDRESS)
-        for _ in range(stream_limits.MOST_FOR_AN_ADDRESS - 1)
+        stream_slots.take("127.0.0.1", stream_slots.MOST_FOR_AN_ADDRESS)
+        for _ in range(stream_slots.MOST_FOR_AN_ADDRESS - 1)
     ]
 
     assert [api.get(f"{party.path}/stream").status for _ in range(2)] == [200, 429]
     assert trio[0].get(f"{party.path}/stream").status == 200
 
-    stream_limits.free(taken[0])
+    stream_slots.free(taken[0])
     assert api.get(f"{party.path}/stream").status == 200
 
 
 def test_a_refused_follower_takes_no_place():
-    only = stream_limits.take("ana", most=1)
+    only = stream_slots.take("ana", most=1)
     with pytest.raises(Problem):
-        stream_limits.take("ana", most=1)
-    stream_limits.free(only)
+        stream_slots.take("ana", most=1)
+    stream_slots.free(only)
 
-    assert stream_limits.held == {}
+    assert stream_slots.held == {}

@@ -6,10 +6,10 @@ import pytest
 from django.db import connections
 from django.test import Client
 
-from games.live import handovers
-from games.live.feed import Feed, database
+from games.fairness import handovers
+from games.live.followers import Feed, database
 from games.live.hub import hub
-from games.selectors import tables, updates
+from games.selectors import snapshots, updates
 from games.selectors.access import Viewer
 from players.models import AccessPolicy, Player
 from tests.support import sentences
@@ -150,8 +150,8 @@ def test_catching_up_brings_a_commit_that_was_never_announced(run, party):
 
 
 def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run, api, party):
-    before = tables.load(party.id)
-    table = tables.load(party.start().id)
+    before = snapshots.load(party.id)
+    table = snapshots.load(party.start().id)
     feed = Feed(before)
     feed.hear(table, updates.stored_entries(table, before.state.seq))
     spectators = [Viewer(None, "http://localhost"), Viewer(api.guest().player["id"], "http://localhost")]

@@ -5,14 +5,14 @@ from redis.asyncio import Redis
 
 from games.live import news
 from games.live.relay import Relay
-from games.selectors import tables
+from games.selectors import snapshots
 from tests.support.stack import Stack
 from tests.support.tables import Party
 
 
 @pytest.mark.needs("redis-server")
 def test_news_is_not_lost_to_a_connection_that_ended_while_idle(trio, settings):
-    told = news.News(tables.load(Party.gather(trio).id), [])
+    told = news.News(snapshots.load(Party.gather(trio).id), [])
 
     async def tell_twice():
         relay = Relay(hear=print)

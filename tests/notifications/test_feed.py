@@ -9,7 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games import engine
-from games.live import stream_limits
+from games.live import stream_slots
 from games.models import Terms
 from games.rules import commands as c
 from games.services import moderation
@@ -251,7 +251,7 @@ def test_a_waiting_poll_gives_nothing_once_the_permission_is_gone(poll, trio):
 
 
 def test_a_waiting_poll_counts_as_a_stream(reader, monkeypatch):
-    monkeypatch.setattr(stream_limits, "MOST_FOR_A_PLAYER", 1)
+    monkeypatch.setattr(stream_slots, "MOST_FOR_A_PLAYER", 1)
 
     reader.api.get("/feed?wait=1").ok
 

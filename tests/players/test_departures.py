@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 
 from games.models import Punishment
-from games.selectors.tables import load
+from games.selectors.snapshots import load
 from games.services import account_effects
 from players.models import ERASED_NAME, Player
 from tests.support.api import PASSWORD

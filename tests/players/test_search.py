@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from players.models import AccessPolicy
-from vatra_service.common import searching
+from vatra_service.db import searching
 
 
 def found(api, text):

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from redis import Redis
 
-from games.live.stream_limits import MOST_FOR_A_PLAYER
+from games.live.stream_slots import MOST_FOR_A_PLAYER
 from players import rates
 from tests.support.api import PASSWORD, Api, over_http
 from tests.support.members import cards_for, scan

@@ -13,7 +13,7 @@ from games.bots.strategy import choose_move
 from games.bots.turns import wake
 from games.rules import commands as c
 from games.rules.clocks import awaited_seat, deadline
-from games.rules.events import Entry
+from games.rules.events import LoggedEvent
 from games.rules.options import MAX_PLAYERS, MIN_PLAYERS, BotLevel
 from games.rules.refusals import Refusal
 from games.rules.state import OVER, Phase, PunishmentStatus, State
@@ -28,7 +28,7 @@ LONGEST_GAME = 20_000  # steps; far beyond what the void rule allows these games
 class Step(NamedTuple):
     """A command that led to events."""
 
-    entries: list[Entry]
+    entries: list[LoggedEvent]
     state: State
     now: int
     pending: Wakes  # before the step

@@ -72,7 +72,7 @@ def test_a_hand_with_a_fire_has_exactly_one_loser(players, variant):
 @at_every_table
 def test_replaying_the_entries_gives_the_state_also_when_read_back_from_json(players, variant):
     for game in random_games(players, variant):
-        log = msgspec.json.decode(msgspec.json.encode(game.log), type=list[e.Entry])
+        log = msgspec.json.decode(msgspec.json.encode(game.log), type=list[e.LoggedEvent])
         assert log == game.log
         assert [entry.seq for entry in log] == list(range(1, game.state.seq + 1))
         state = replay(log[:1])

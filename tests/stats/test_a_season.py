@@ -15,7 +15,7 @@ from django.test.utils import CaptureQueriesContext
 from games import engine
 from games.models import Appearance, FinishCount, Rating, Rivalry, Statistics
 from games.rules.commands import CallFire
-from games.selectors import tables
+from games.selectors import snapshots
 from games.services import account_effects
 from games.stats.rebuilding import rebuild
 from players.models import Player
@@ -32,7 +32,7 @@ def season(django_db_setup, django_db_blocker):
     second_fires, play = set(), engine.play
 
     def noting_second_fires(game_id, player_id, move):
-        if isinstance(move, CallFire) and (table := tables.load(game_id)).state.current_hand.fire:
+        if isinstance(move, CallFire) and (table := snapshots.load(game_id)).state.current_hand.fire:
             second_fires.add((table.id, table.state.current_hand.number, player_id))
         return play(game_id, player_id, move)
 

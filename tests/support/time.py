@@ -1,8 +1,8 @@
 from django.db.models import Min
 
+from games.fairness.heartbeats import Pulse
 from games.models import Game, WebProcess
 from games.timers import looking
-from games.timers.heartbeats import Pulse
 from vatra_service.common import clock
 
 

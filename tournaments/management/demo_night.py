@@ -10,7 +10,7 @@ from games import engine
 from games.management.demo_club import DAYS, Club
 from games.rules.commands import Agree
 from games.rules.options import MIN_PLAYERS
-from games.selectors import tables
+from games.selectors import snapshots
 from tournaments import entering, organising
 from tournaments.models import Season
 from tournaments.seating import table_sizes
@@ -48,7 +48,7 @@ class Night:
                 entering.agree(tournament, player)
             for _ in range(self._rounds):
                 organising.seat_a_round(tournament)
-                for table in tables.load_many([each.pk for each in tournament.tables_in_play().order_by("number")]):
+                for table in snapshots.load_many([each.pk for each in tournament.tables_in_play().order_by("number")]):
                     for seat in table.state.seats:
                         table = engine.play(table.id, str(seat.player_id), Agree(revision=1))
                     self._club.play_out(table)

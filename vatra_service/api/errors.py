@@ -14,8 +14,9 @@ from rest_framework.exceptions import APIException, NotFound
 
 from vatra_service.api import problems
 from vatra_service.api.problems import Problem, ProblemType
-from vatra_service.common import database, languages
+from vatra_service.common import languages
 from vatra_service.common.rates import RateExceeded
+from vatra_service.db import database
 
 _BY_STATUS = {
     each.status: each

@@ -8,7 +8,7 @@ from django.urls import resolve
 from django.utils.deprecation import MiddlewareMixin
 
 from vatra_service.api.errors import answer_with_problem
-from vatra_service.common import database
+from vatra_service.db import database
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

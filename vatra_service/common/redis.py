@@ -1,5 +1,8 @@
 """Redis only speeds things up, so nothing waits long for it and nothing fails without it."""
 
+import atexit
+import queue
+import threading
 import time
 from collections.abc import Callable
 from functools import cache
@@ -13,6 +16,7 @@ from redis import Redis, RedisError
 Result = TypeVar("Result")
 
 REST_SECONDS = 3
+_MOST_QUEUED = 10_000
 
 log = structlog.get_logger(__name__)
 
@@ -31,6 +35,32 @@ def attempt(work: Callable[[Redis], Result]) -> Result | None:
         _Breaker.resting_until = time.monotonic() + REST_SECONDS
         log.warning("redis_unavailable", cause=str(error))
         return None
+
+
+def later(work: Callable[[Redis], object]) -> None:
+    """Does the work on a background thread, for callers that must not wait: the event loop and the writer."""
+    if settings.REDIS_URL:
+        try:
+            _background().put_nowait(work)
+        except queue.Full:
+            log.warning("redis_unavailable", cause="too much work is queued")
+
+
+@cache
+def _background() -> "queue.Queue[Callable[[Redis], object]]":
+    waiting: queue.Queue[Callable[[Redis], object]] = queue.Queue(_MOST_QUEUED)
+
+    def run() -> None:
+        while True:
+            try:
+                attempt(waiting.get())
+            except Exception:
+                log.exception("chore_failed", chore="redis")
+            waiting.task_done()
+
+    threading.Thread(target=run, name="redis", daemon=True).start()
+    atexit.register(waiting.join)  # a management command ends right after its last change
+    return waiting
 
 
 @cache

@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection, connections
 from psycopg.pq import Conninfo
 
-from vatra_service.common import postgresql
+from vatra_service.db import postgresql
 
 _BACKUP_CHECK_LOCK = 0x7661_7473
 # Where Debian, Red Hat and Homebrew keep each version's programs.

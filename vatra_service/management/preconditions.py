@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
 from vatra_service import environment, private_files
-from vatra_service.common.database import UNREACHABLE
+from vatra_service.db.database import UNREACHABLE
 from vatra_service.management import migrating, time_zone
 from vatra_service.management.migrating import Schema
 

@@ -11,8 +11,9 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from vatra_service.common import batching, database
+from vatra_service.common import batching
 from vatra_service.common.pools import Pool, Share
+from vatra_service.db import database
 from vatra_service.server.queues import FairQueue, Priority
 
 Result = TypeVar("Result")

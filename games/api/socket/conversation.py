@@ -16,7 +16,7 @@ from games.api.socket import messages, requests
 from games.api.socket.messages import Id, SocketFollow, SocketHello, SocketMove, SocketUnfollow, SocketUnfollowed
 from games.api.socket.requests import Admitted
 from games.api.visits import Visit
-from games.live.feed import Follower, Watcher
+from games.live.followers import Follower, Watcher
 from games.live.hub import hub
 from games.live.subscriptions import Subscription
 from games.selectors.access import Viewer
@@ -192,8 +192,8 @@ class Conversation:
     async def _watch_the_token(self, follower: Follower) -> None:
         with hub.watching(Watcher(follower)):
             while not follower.shut_out:
-                follower.stirred.clear()
-                await follower.stirred.wait()
+                follower.woken.clear()
+                await follower.woken.wait()
         await self._shut(follower.shut_out)
 
     async def _shut(self, problem: Problem) -> None:

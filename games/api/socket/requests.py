@@ -19,7 +19,7 @@ from games.api.race import is_the_racers_fault
 from games.api.socket.messages import MINE, SocketFollow, SocketMove
 from games.api.visits import Visit
 from games.live import following, own_games, subscriptions
-from games.live.feed import Follower
+from games.live.followers import Follower
 from games.live.subscriptions import Subscription
 from games.rules import commands as c
 from games.selectors import codes
@@ -71,7 +71,9 @@ class Admitted(Waiting):
     holds_a_file = False
 
     def __init__(self, follower: Follower, subscription: Subscription | None, needs_a_place: bool) -> None:
-        super().__init__(b"", "application/json", following.take_a_place(follower) if needs_a_place else lambda: None)
+        super().__init__(
+            b"", "application/json", following.acquire_stream_slot(follower) if needs_a_place else lambda: None
+        )
         self.follower, self.subscription = follower, subscription
 
 

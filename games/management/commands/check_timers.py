@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.timers import heartbeats
+from games.fairness import heartbeats
 
 
 class Command(BaseCommand):

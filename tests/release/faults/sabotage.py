@@ -54,7 +54,7 @@ def runs_no_timers():
 
 
 def overlooks_outages():
-    patch("games.engine.uptime.Uptime._outages", lambda *_, **__: []).start()
+    patch("games.fairness.uptime.Uptime._outages", lambda *_, **__: []).start()
     patch("vatra_service.server.arrival.unread_ms", lambda _: 0).start()
 
 

@@ -10,7 +10,7 @@ from django.core.management.commands import migrate
 from django.db import DatabaseError, connection
 
 from vatra_service import environment, private_files
-from vatra_service.common import postgresql
+from vatra_service.db import postgresql
 from vatra_service.management import backups, migrating, pg_dump, time_zone
 from vatra_service.management.migrating import Schema
 from vatra_service.models import Installation

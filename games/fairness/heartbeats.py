@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 import structlog
 from django.db import transaction
+from django.dispatch import Signal
 
-from games.live import handovers
-from games.models import Game, Heartbeat, Outage, WebProcess
-from games.rules.commands import NoteClockStep
+from games.fairness import handovers
+from games.models import Heartbeat, Outage, WebProcess
 from games.rules.values import Moment
-from games.timers import looking
-from vatra_service.common import clock, sql
+from vatra_service.common import clock
 from vatra_service.common.clock import to_datetime, to_ms
-from vatra_service.common.compiled import CompiledQuery
+from vatra_service.db import sql
+from vatra_service.db.compiled import CompiledQuery
 
 SILENT_AFTER_MS = 3000
 _LATELY_MS = 1500
+
+clock_stepped = Signal()
 
 log = structlog.get_logger(__name__)
 
@@ -76,8 +78,7 @@ class Pulse:
         self.passed_at = clock.now_ms()
         self.started_at, self._steady_since = min(self.started_at, self.passed_at), 0
         Outage.objects.filter(ended_at__gt=clock.now()).delete()
-        game_ids = Game.objects.unfinished().values_list("id", flat=True)
-        looking.tell_each([str(game_id) for game_id in game_ids], NoteClockStep())
+        clock_stepped.send(None)
 
 
 def web_is_alive() -> bool:

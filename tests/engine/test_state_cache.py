@@ -5,10 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
-from games.live import installation, news, remembered
+from games.engine import state_cache
+from games.live import installation, news
 from games.models import Game
 from games.rules.evolve import replay
-from games.selectors import tables
+from games.selectors import snapshots
 from tests.support.tables import Party
 
 
@@ -18,12 +19,12 @@ def party(trio):
 
 
 def remember(table):
-    remembered.forget(table.id)
-    remembered.keep(table)
+    state_cache.forget(table.id)
+    state_cache.keep(table)
 
 
 def test_a_state_from_before_the_last_move_changes_no_answer(party):
-    before = tables.load(party.id)
+    before = snapshots.load(party.id)
     party.do(0, "pass", {"card": "QS"}).ok
 
     remember(before)
@@ -33,23 +34,23 @@ def test_a_state_from_before_the_last_move_changes_no_answer(party):
 
 
 def test_a_refusal_is_given_although_others_keep_the_game_in_memory(party, monkeypatch):
-    monkeypatch.setattr(remembered, "forget", lambda game_id: None)
-    remembered.keep(tables.load(party.id))
+    monkeypatch.setattr(state_cache, "forget", lambda game_id: None)
+    state_cache.keep(snapshots.load(party.id))
 
     assert party.do(0, "slam", {"fire_id": "none"}).status == 409
 
 
 def test_a_copys_state_of_the_same_version_is_never_stored(party):
     party.do(0, "pass", {"card": "QS"}).ok
-    ours = tables.load(party.id)
+    ours = snapshots.load(party.id)
     hand = ours.state.current_hand
     cards = (("QS", "QD", "QC"), ("AS", "AH", "AD", "AC", "QH"), hand.cards[2])
     remember(replace(ours, stamp=ours.stamp + 1, state=replace(ours.state, hand=replace(hand, cards=cards))))
 
     assert party.do(1, "pass", {"card": "AS"}).ok["you"]["cards"] == ["AH", "AD", "AC", "QS"]
 
-    state = tables.load(party.id).state
-    assert replay(tables.entries(party.id, 0, state.seq)) == state
+    state = snapshots.load(party.id).state
+    assert replay(snapshots.entries(party.id, 0, state.seq)) == state
 
 
 def test_every_write_draws_a_new_stamp(party):
@@ -86,7 +87,7 @@ def test_a_revoked_token_cannot_tell_a_held_card_from_another(party):
 @pytest.mark.parametrize(("home", "heard"), [(b"ours", 1), (b"theirs", 0), (b"", 0)])
 def test_only_this_installations_news_is_believed(party, monkeypatch, home, heard):
     monkeypatch.setattr(installation, "name", home)
-    message = news.pack(news.News(tables.load(party.id), []))
+    message = news.pack(news.News(snapshots.load(party.id), []))
     monkeypatch.setattr(installation, "name", b"ours")
     monkeypatch.setattr(news, "_THIS_PROCESS", b"0" * 32)
 

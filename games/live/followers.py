@@ -2,14 +2,14 @@ import asyncio
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
-from games.live import handovers
+from games.fairness import handovers
 from games.rules.clocks import awaited_seat
-from games.rules.events import Entry
+from games.rules.events import LoggedEvent
 from games.rules.state import Phase, State
 from games.rules.values import Moment
 from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import GameView, public_view, reference_for
 from vatra_service.api.problems import Problem
 from vatra_service.common import clock
@@ -30,7 +30,7 @@ class Follower:
     waiting_since: Moment = field(default_factory=clock.now_ms)
     revocations: int = 0  # their player's, when the token was last found good
     shut_out: Problem | None = None
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 @dataclass(eq=False)
@@ -39,18 +39,18 @@ class Watcher:
 
     follower: Follower
     games: Container[str] = ()
-    take_in: Callable[[Table], None] | None = None
+    take_in: Callable[[GameSnapshot], None] | None = None
 
 
-class Feed:
+class FollowedGame:
     """One game's latest news in one process. Followers pull from it, so a slow one has no queue to grow."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GameSnapshot) -> None:
         self.table = table
         self.followers: set[Follower] = set()
-        self._recent: list[Entry] = []  # without gaps, ending at the table's seq
+        self._recent: list[LoggedEvent] = []  # without gaps, ending at the table's seq
         self._public: GameView | None = None
-        self._reads: dict[int, asyncio.Future[list[Entry]]] = {}
+        self._reads: dict[int, asyncio.Future[list[LoggedEvent]]] = {}
         self._rendered: dict[tuple[object, ...], updates.Rendered] = {}
         self._rendered_until = 0.0
 
@@ -58,7 +58,7 @@ class Feed:
     def seq(self) -> int:
         return self.table.state.seq
 
-    def hear(self, table: Table, entries: list[Entry]) -> None:
+    def hear(self, table: GameSnapshot, entries: list[LoggedEvent]) -> None:
         if table.state.seq <= self.seq:
             return
         follows_on = bool(entries) and entries[0].seq == self.seq + 1
@@ -67,22 +67,22 @@ class Feed:
         is_news = fire != _open_fire(self.table.state)
         self.table, self._public = table, None
         self._reads, self._rendered = {}, {}
-        self.stir(fire if is_news else None)
+        self.wake(fire if is_news else None)
 
-    def stir(self, new_fire: str | None = None) -> None:
+    def wake(self, new_fire: str | None = None) -> None:
         """Wakes the seat that the game waits for, then the other seats, so that no crowd delays a turn or a race."""
         state = self.table.state
         awaited = awaited_seat(state)
         seat_of = {seat.player_id: seat.number for seat in state.people}
         seated = [follower for follower in self.followers if follower.viewer.present_id in seat_of]
         for follower in sorted(seated, key=lambda follower: seat_of[follower.viewer.player_id] != awaited):
-            follower.stirred.set()
+            follower.woken.set()
         if new_fire and seated:
             latest_first = sorted(seated, key=lambda follower: -follower.waiting_since)
             seats = {seat_of[each.viewer.player_id]: each.waiting_since for each in latest_first}
             asyncio.get_running_loop().call_soon(self._note_handover, new_fire, seats)
         for follower in self.followers.difference(seated):
-            follower.stirred.set()
+            follower.woken.set()
 
     def _note_handover(self, fire_id: str, seats: dict[int, Moment]) -> None:
         """Runs right after the racers that were woken. It waits for no client, which could so make itself late."""
@@ -109,7 +109,7 @@ class Feed:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]
 
-    async def _read(self, after: int) -> list[Entry]:
+    async def _read(self, after: int) -> list[LoggedEvent]:
         reads = self._reads
         if after not in reads:
             reads[after] = asyncio.ensure_future(database.run(updates.stored_entries, self.table, after))

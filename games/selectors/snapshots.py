@@ -11,11 +11,11 @@ from django.db.models.functions import Cast
 from msgspec.structs import replace
 
 from games.models import Event, Game, formats
-from games.rules.events import Entry
+from games.rules.events import LoggedEvent
 from games.rules.state import State
 from games.rules.values import Moment, Value
 from vatra_service.common.clock import to_ms
-from vatra_service.common.compiled import Among, CompiledQuery, Parameter
+from vatra_service.db.compiled import Among, CompiledQuery, Parameter
 
 
 class Name(Value, frozen=True):
@@ -41,7 +41,7 @@ class Reference(Value, frozen=True):
     owner_id: str
 
 
-class Table(Value, frozen=True):
+class GameSnapshot(Value, frozen=True):
     """A game as it was at one version, secrets included."""
 
     id: str
@@ -86,24 +86,24 @@ _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField()))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 
 
-def find(game_id: str) -> Table | None:
+def find(game_id: str) -> GameSnapshot | None:
     rows = _one_game(game_id)
     return _table(rows) if rows else None
 
 
-def load(game_id: str) -> Table:
+def load(game_id: str) -> GameSnapshot:
     return _table(_one_game(game_id))
 
 
-def load_many(game_ids: Collection[Any]) -> list[Table]:
+def load_many(game_ids: Collection[Any]) -> list[GameSnapshot]:
     """In the order of `game_ids`, in one query."""
     rows = _rows_by_game(game_ids)
     return [_table(rows[game_id]) for game_id in map(str, game_ids) if game_id in rows]
 
 
-def load_each(game_ids: Collection[Any]) -> dict[str, Table | Exception]:
+def load_each(game_ids: Collection[Any]) -> dict[str, GameSnapshot | Exception]:
     """For work on many games, which one that cannot be read must not hold up."""
-    found: dict[str, Table | Exception] = {}
+    found: dict[str, GameSnapshot | Exception] = {}
     for game_id, rows in _rows_by_game(game_ids).items():
         try:
             found[game_id] = _table(rows)
@@ -112,7 +112,7 @@ def load_each(game_ids: Collection[Any]) -> dict[str, Table | Exception]:
     return found
 
 
-def entries(game_id: str, after: int, through: int) -> list[Entry]:
+def entries(game_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
     events = Event.objects.filter(game__pk=game_id, seq__gt=after, seq__lte=through).order_by("seq")
@@ -129,12 +129,12 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
     return rows
 
 
-def _table(rows: Sequence[Sequence[Any]]) -> Table:
+def _table(rows: Sequence[Sequence[Any]]) -> GameSnapshot:
     game_id, code, version, stamp, format, state, wakes, host_seen_at = rows[0][_LIVE]
     name, reference, reference_owner, created_at, finished_at, left_by_member = rows[0][_HEADING]
     plan, translations, *penalties = rows[0][_TERMS]
     people = [rows[0][_ORGANISER], *(row[_SEAT] for row in rows)]
-    return Table(
+    return GameSnapshot(
         id=str(game_id),
         code=code,
         version=version,

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import structlog
 
-from vatra_service.common.database import UNREACHABLE, drop_broken_connection
+from vatra_service.db.database import UNREACHABLE, drop_broken_connection
 
 log = structlog.get_logger(__name__)
 

@@ -20,11 +20,11 @@ MOST_FOR_AN_ADDRESS = 200
 MOST_FOR_A_HALL = 1000  # of one address, to tournaments: 500 phones that have yet to join, each as it reconnects
 _LEASE_MS = 40_000
 
-held: dict[str, set["Place"]] = {}  # in this process, by holder
+held: dict[str, set["StreamSlot"]] = {}  # in this process, by holder
 _lock = threading.Lock()
 
 
-class Place(NamedTuple):
+class StreamSlot(NamedTuple):
     holder: str
     id: str
 
@@ -33,10 +33,10 @@ class Place(NamedTuple):
         return f"vatra:places:{self.holder}"
 
 
-def take(holder: str, most: int) -> Place | None:
+def take(holder: str, most: int) -> StreamSlot | None:
     if not settings.THROTTLE:
         return None
-    place = Place(holder, uuid.uuid4().hex)
+    place = StreamSlot(holder, uuid.uuid4().hex)
     with _lock:
         held.setdefault(holder, set()).add(place)
         here = len(held[holder])
@@ -48,7 +48,7 @@ def take(holder: str, most: int) -> Place | None:
     return place
 
 
-def free(place: Place | None) -> None:
+def free(place: StreamSlot | None) -> None:
     if place is None:
         return
     with _lock:
@@ -68,11 +68,11 @@ def renew_all() -> None:
             _end_lease(place)
 
 
-def _end_lease(place: Place) -> None:
+def _end_lease(place: StreamSlot) -> None:
     redis.attempt(lambda client: client.zrem(place.key, place.id))
 
 
-def _lease(client: Redis, places: Iterable[Place]) -> list[int]:
+def _lease(client: Redis, places: Iterable[StreamSlot]) -> list[int]:
     """The last answer is how many places the last holder has."""
     now, commands = clock.now_ms(), client.pipeline()
     for place in places:

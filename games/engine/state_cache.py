@@ -5,25 +5,25 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from games.rules.state import OVER, PunishmentStatus
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 
 _MOST = 2048
 
 
 class _Memory(NamedTuple):
     seq: int
-    read: Callable[[], Table]  # most of what other processes tell is never needed, and so never decoded
+    read: Callable[[], GameSnapshot]  # most of what other processes tell is never needed, and so never decoded
 
 
 games: dict[str, _Memory] = {}  # longest unchanged first
 _lock = threading.Lock()
 
 
-def keep(table: Table) -> None:
+def keep(table: GameSnapshot) -> None:
     keep_unread(table.id, table.state.seq, lambda: table)
 
 
-def keep_unread(game_id: str, seq: int, read: Callable[[], Table]) -> None:
+def keep_unread(game_id: str, seq: int, read: Callable[[], GameSnapshot]) -> None:
     with _lock:
         known = games.pop(game_id, None)
         games[game_id] = known if known and known.seq > seq else _Memory(seq, read)
@@ -31,7 +31,7 @@ def keep_unread(game_id: str, seq: int, read: Callable[[], Table]) -> None:
             del games[next(iter(games))]
 
 
-def recall(game_id: str) -> Table | None:
+def recall(game_id: str) -> GameSnapshot | None:
     memory = games.get(game_id)
     table = memory.read() if memory else None
     return table if table and _hears_of_renames(table) else None
@@ -42,6 +42,6 @@ def forget(game_id: str) -> None:
         games.pop(game_id, None)
 
 
-def _hears_of_renames(table: Table) -> bool:
+def _hears_of_renames(table: GameSnapshot) -> bool:
     punishment = table.state.punishment
     return table.state.phase not in OVER or (punishment is not None and punishment.status is PunishmentStatus.OWED)

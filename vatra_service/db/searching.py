@@ -7,7 +7,8 @@ from functools import cache
 
 from django.db.models import Q
 
-from vatra_service.common import postgresql, text
+from vatra_service.common import text
+from vatra_service.db import postgresql
 
 # Accents that are stored apart from their letter, and the invisible marks that chat apps add.
 _PASSED_OVER = "[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f]"

@@ -12,9 +12,9 @@ from games import models
 from games.models import Handover, WebProcess
 from games.rules.trouble import Outage, Trouble
 from games.rules.values import Moment
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 from vatra_service.common import clock
-from vatra_service.common.compiled import Among, CompiledQuery, Parameter
+from vatra_service.db.compiled import Among, CompiledQuery, Parameter
 
 UNNOTICED_MS = 20_000  # for how long a client trusts a stream that has gone silent
 _FROM_THE_FUTURE_MS = 500
@@ -65,10 +65,10 @@ class Uptime:
             beat_wanted.set()
         return clear
 
-    def turned_moves_away(self, table: Table, start: Moment, end: Moment) -> bool:
+    def turned_moves_away(self, table: GameSnapshot, start: Moment, end: Moment) -> bool:
         return any(outage.began < end for _, outage in self._outages(table, since=start))
 
-    def trouble(self, table: Table, complete: bool) -> Trouble:
+    def trouble(self, table: GameSnapshot, complete: bool) -> Trouble:
         fire, stored_at = table.state.current_fire, 0
         first: dict[int, tuple[Moment, Moment]] = {}  # by seat: when it was told, and since when it had waited
         for asked_at, at in sorted(_handovers(fire.id), key=lambda row: row[1], reverse=True):
@@ -86,7 +86,7 @@ class Uptime:
     def _processes(self) -> list[_Process]:
         return [] if _ignored.is_set() else [_Process(clock.to_ms(at), held) for at, held in _processes()]
 
-    def _outages(self, table: Table, since: Moment) -> list[tuple[str, Outage]]:
+    def _outages(self, table: GameSnapshot, since: Moment) -> list[tuple[str, Outage]]:
         subjects = [table.id, *(str(seat.player_id) for seat in table.state.people)]
         rows = [] if _ignored.is_set() else _outages(subjects, clock.to_datetime(since))
         return [(cause, Outage(clock.to_ms(began), clock.to_ms(ended))) for cause, began, ended in rows]

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from games.models import Handover
 from games.rules.values import Moment
-from vatra_service.common import clock, sql
+from vatra_service.common import clock
+from vatra_service.db import sql
 
 unsaved: deque[sql.Row] = deque(maxlen=10_000)
 

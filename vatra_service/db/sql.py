@@ -11,8 +11,8 @@ import msgspec
 from django.db import connections, transaction
 from django.db.models import NOT_PROVIDED, Field, Model
 
-from vatra_service.common import database
 from vatra_service.common.pacing import paced
+from vatra_service.db import database
 
 Row = dict[str, Any]  # by `attname`; the rows of one model all have the same keys
 Names = tuple[str, ...]

@@ -3,14 +3,14 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from games.engine.schedule import Due, last_slam_at
-from games.engine.uptime import Uptime
+from games.fairness.schedule import Due, last_slam_at
+from games.fairness.uptime import Uptime
 from games.rules.clocks import deadline, everyone_has_slammed, overtime_ms
 from games.rules.commands import Expire, Order, RestartClock
 from games.rules.state import Phase
 from games.rules.trouble import NOT_YET_KNOWN, REPEAT_MS, Trouble
 from games.rules.values import Moment
-from games.selectors.tables import Table
+from games.selectors.snapshots import GameSnapshot
 
 _LONGEST_OVERTIME_MS = 250  # any longer, and clients need to be given a new deadline
 
@@ -25,7 +25,7 @@ class Postponed(Enum):
     IN_OVERTIME = auto()
 
 
-def ruling(table: Table, due: Due, until: Moment, uptime: Uptime) -> Ruling | Postponed:
+def ruling(table: GameSnapshot, due: Due, until: Moment, uptime: Uptime) -> Ruling | Postponed:
     state = table.state
     if state.phase is Phase.PAUSED:  # nobody is waited for
         return Ruling(Expire())
@@ -40,7 +40,7 @@ def ruling(table: Table, due: Due, until: Moment, uptime: Uptime) -> Ruling | Po
     return Ruling(RestartClock() if uptime.turned_moves_away(table, due.at - REPEAT_MS, due.at) else Expire())
 
 
-def trouble_for_move(table: Table, arrived_at: Moment, uptime: Uptime) -> Trouble:
+def trouble_for_move(table: GameSnapshot, arrived_at: Moment, uptime: Uptime) -> Trouble:
     """Only the last slam of a race, and a late one, are judged by it."""
     state = table.state
     if state.phase is not Phase.REACTING:
@@ -51,7 +51,7 @@ def trouble_for_move(table: Table, arrived_at: Moment, uptime: Uptime) -> Troubl
     return uptime.trouble(table, complete=uptime.has_passed(max(arrived_at, last_slam_at(fire))))
 
 
-def _closing_the_window(table: Table, due: Due, until: Moment, uptime: Uptime) -> Ruling | Postponed:
+def _closing_the_window(table: GameSnapshot, due: Due, until: Moment, uptime: Uptime) -> Ruling | Postponed:
     state = table.state
     trouble = uptime.trouble(table, complete=True)
     overtime = overtime_ms(state, trouble)

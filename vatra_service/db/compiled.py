@@ -11,7 +11,7 @@ import msgspec
 from django.db import connections
 from django.db.models import Expression, F, Field, Lookup, QuerySet
 
-from vatra_service.common import database
+from vatra_service.db import database
 
 
 class Parameter(Expression):

@@ -1,0 +1,1 @@
+"""Database plumbing: connections, locks, and the hand-written SQL of moves and heartbeats."""
