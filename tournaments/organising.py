@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine import chance
-from games.engine.idempotency import KEY_LIFETIME
 from games.models import Terms
+from games.models.game import KEY_LIFETIME
 from games.rules.commands import CallOff
 from games.rules.events import TableOpened
 from games.rules.options import MIN_PLAYERS, Options, Setup, Visibility

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from games.api.problems import as_problem
 from games.api.visits import Visit
-from games.engine.idempotency import Key
+from games.engine.commands import Key
 from games.rules.commands import Move
 from games.selectors import access, codes
 from games.selectors.access import Viewer

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute, PlayRoute
-from games.engine.idempotency import Key
+from games.engine.commands import Key
 from games.models import Game, Seat
 from games.rules import commands as c
 from games.rules.options import Visibility

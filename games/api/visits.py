@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from games import engine
-from games.engine import idempotency
-from games.engine.idempotency import Key
+from games.api import idempotency
+from games.engine.commands import Key
 from games.live.followers import Follower
 from games.rules.commands import Move, Order
 from games.rules.legal import as_organiser, seat_for
@@ -84,9 +84,9 @@ class Visit(NamedTuple):
         request = msgspec.json.encode([path.lower(), body], order="sorted")
         return Key(self.player_id, self.game_id, key, sha256(request).hexdigest())
 
-    def once(self, key: Key | None, perform: Callable[[Key | None], GameSnapshot]) -> idempotency.Answer:
+    def once(self, key: Key | None, perform: Callable[[Key | None], GameSnapshot]) -> idempotency.Outcome:
         table, replayed = idempotency.once(key, lambda: perform(key))
-        return idempotency.Answer(engine.await_verdict(table), replayed)
+        return idempotency.Outcome(engine.await_verdict(table), replayed)
 
     def count_guess(self, right: bool) -> None:
         rates.count_guess(self.viewer.player_id, address_in(self.environ), right)

@@ -1,6 +1,7 @@
+from typing import NamedTuple
+
 from msgspec import field
 
-from games.engine.idempotency import Key
 from games.models import Terms
 from games.rules.commands import Move, Order
 from games.rules.events import TableOpened
@@ -8,6 +9,15 @@ from games.rules.options import BotLevel
 from games.rules.values import Moment, Value
 from games.selectors.snapshots import Reference
 from vatra_service.common import clock
+
+
+class Key(NamedTuple):
+    """An idempotency key. The engine stores it in the same commit as the command's effect."""
+
+    player_id: str
+    scope: str
+    key: str
+    fingerprint: str  # of the request
 
 
 class CheckTimers(Value, frozen=True):

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from games.bots import turns
 from games.bots.pace import Wakes, plan_wakes
 from games.engine import bot_budget, chance
-from games.engine.commands import CheckTimers, Command, Opening
-from games.engine.idempotency import Key
+from games.engine.commands import CheckTimers, Command, Key, Opening
 from games.fairness import deadlines
 from games.fairness.schedule import Due, next_due
 from games.fairness.uptime import Uptime

@@ -13,8 +13,7 @@ from msgspec.structs import replace
 
 from games.engine import batches
 from games.engine.batches import Again, Result
-from games.engine.commands import CheckTimers, Command, Opening
-from games.engine.idempotency import Key
+from games.engine.commands import CheckTimers, Command, Key, Opening
 from games.fairness.schedule import next_due
 from games.models import formats
 from games.rules.clocks import everyone_has_slammed

@@ -13,6 +13,7 @@ from games.rules.state import OVER, UNFINISHED, Phase
 from vatra_service.common import clock
 
 OVERDUE_AFTER = timedelta(seconds=5)
+KEY_LIFETIME = timedelta(hours=24)  # of an idempotency key
 MAX_NAME = 60
 MAX_REFERENCE = 200
 

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import Signal
 
-from games.engine.idempotency import KEY_LIFETIME
 from games.models import Agreement, Game, Handover, Outage, Receipt, Seat
+from games.models.game import KEY_LIFETIME
 from players.models import Player, SignInCode, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock

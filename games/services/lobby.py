@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from games import engine
+from games.engine.commands import Key
 from games.engine.follow_ups import StoredEvent, follows
-from games.engine.idempotency import Key
 from games.models import Game, Seat
 from games.models.choices import among
 from games.rules import commands as c

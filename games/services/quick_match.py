@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.engine.commands import Key
 from games.engine.follow_ups import StoredEvent, follows
-from games.engine.idempotency import Key
 from games.models import Game, PunishmentPlan, Seat, TermsPolicy
 from games.rules import unhosted
 from games.rules.events import PlayerJoined, TableOpened

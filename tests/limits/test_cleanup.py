@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.contrib.sessions.models import Session
 
-from games.engine.idempotency import KEY_LIFETIME
 from games.models import Receipt
+from games.models.game import KEY_LIFETIME
 from games.services.cleanup import UNUSED_GUEST_LIFETIME, clean_up
 from players.models import Player, Token
 from players.tokens import UNUSED_LIFETIME

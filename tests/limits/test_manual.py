@@ -3,9 +3,8 @@ import re
 from games.api.inputs import MAX_WAIT_SECONDS
 from games.api.socket.conversation import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
-from games.engine.idempotency import KEY_LIFETIME
 from games.live import stream_slots
-from games.models.game import MAX_NAME, MAX_REFERENCE
+from games.models.game import KEY_LIFETIME, MAX_NAME, MAX_REFERENCE
 from games.models.terms import MAX_PENALTY
 from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.updates import MAX_EVENTS

@@ -7,7 +7,7 @@ from django.db import connections
 from django.test import Client
 
 from games.fairness import handovers
-from games.live.followers import Feed, database
+from games.live.followers import FollowedGame, database
 from games.live.hub import hub
 from games.selectors import snapshots, updates
 from games.selectors.access import Viewer
@@ -152,7 +152,7 @@ def test_catching_up_brings_a_commit_that_was_never_announced(run, party):
 def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run, api, party):
     before = snapshots.load(party.id)
     table = snapshots.load(party.start().id)
-    feed = Feed(before)
+    feed = FollowedGame(before)
     feed.hear(table, updates.stored_entries(table, before.state.seq))
     spectators = [Viewer(None, "http://localhost"), Viewer(api.guest().player["id"], "http://localhost")]
     others = [Viewer(person.player["id"], "http://localhost") for person in party.people]

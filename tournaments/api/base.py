@@ -8,7 +8,8 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.response import Response
 
 from games.api.base import GameRoute
-from games.engine.idempotency import KEY_LIFETIME, Key
+from games.engine.commands import Key
+from games.models.game import KEY_LIFETIME
 from players import accounts, rates
 from players.api.authentication import caller
 from tournaments import selectors
