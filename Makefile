@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 # The development tools are installed uncompiled, which is quicker, so Python must keep what it compiles of them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run party up test check-release soak bench lint lint-js openapi messages requirements
+.PHONY: run party up test test-servers check-release soak bench lint lint-js openapi messages requirements
 
 # Options go to `serve`, as in: make run ARGS="--port 8001"
 run: .venv/has-requirements
@@ -34,7 +34,12 @@ test: .venv/has-dev-requirements
 	$(PYTEST) $(IN_PARALLEL)
 	$(PYTEST) $(IN_PARALLEL) --postgresql $(CLOSE_TO_THE_DATABASE)
 
-# The fault suite judges by the clock, so it has the machine to itself.
+# One quick case of each promise, on real servers and in a browser.
+test-servers: .venv/has-dev-requirements
+	$(PYTEST) $(IN_PARALLEL) tests/release -m ci
+
+# With CI set, a test whose program is missing fails. The fault suite judges by the clock, so it has the machine to itself.
+check-release: export CI = true
 check-release: .venv/has-dev-requirements node_modules/.package-lock.json
 	$(PYTEST) $(IN_PARALLEL) --postgresql $(CLOSE_TO_THE_DATABASE:%=--ignore %)
 	$(PYTEST) $(IN_PARALLEL) tests/release --ignore tests/release/faults

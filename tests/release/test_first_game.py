@@ -23,6 +23,7 @@ def shell(script):
 
 
 @pytest.mark.needs("curl", "jq", "sha256sum")
+@pytest.mark.ci
 def test_the_readmes_curl_lines_play_a_game_to_a_settled_punishment(server):
     blocks = re.findall(r"```sh\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
     sitting_down, moves = (block for block in blocks if "$GAME" in block)

@@ -34,6 +34,7 @@ def pytest_load_initial_conftests(early_config):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "ci: a test in tests/release that `make test-servers`, and so CI, runs too")
     config.addinivalue_line("markers", "postgresql: runs only with --postgresql")
     config.addinivalue_line("markers", "needs(*programs): skipped where one is not installed, and fails there in CI")
 

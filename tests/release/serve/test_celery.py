@@ -54,6 +54,7 @@ def stands_in(stack, web):
     return changes[-1:] == ["celery_silent"]
 
 
+@pytest.mark.ci
 def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed_window(cluster, people):
     party, asleep = miss_a_window(people)
     path = f"{party.path}/stream?after=0"
