@@ -75,7 +75,7 @@ def require_redis(**_: Any) -> None:
 
 @signals.worker_init.connect
 def require_this_versions_database(**_: Any) -> None:
-    from vatra_service.management import preconditions  # which needs Django to be set up
+    from operations import preconditions  # which needs Django to be set up
 
     try:
         preconditions.check_for_the_worker()

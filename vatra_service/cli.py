@@ -15,7 +15,7 @@ class Commands(ManagementUtility):
     """Puts every command, Django's own too, behind the checks of its database."""
 
     def fetch_command(self, subcommand: str) -> BaseCommand:
-        from vatra_service.management import preconditions  # which needs Django to be set up
+        from operations import preconditions  # which needs Django to be set up
 
         command = super().fetch_command(subcommand)
         execute = command.execute

@@ -24,7 +24,7 @@ WEBHOOKS = environment.switch("VATRA_WEBHOOKS", default=True)
 PRIVATE_WEBHOOKS = environment.switch("VATRA_PRIVATE_WEBHOOKS", default=False)
 CHOSEN_TIME_ZONE = environment.time_zone("VATRA_TIME_ZONE")
 MACHINE_TIME_ZONE = zones.of_this_machine()  # read here, as Django is about to overwrite TZ
-TIME_ZONE = CHOSEN_TIME_ZONE or "UTC"  # until management/time_zone.py has read the database's own
+TIME_ZONE = CHOSEN_TIME_ZONE or "UTC"  # until operations/time_zone.py has read the database's own
 LOGGING = logs.configure(log_requests=environment.switch("VATRA_LOG_REQUESTS", default=True))
 ALLOWED_HOSTS = [
     "localhost",
@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "players",
     "tournaments",
     "notifications",
+    "operations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

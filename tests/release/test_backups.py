@@ -21,7 +21,7 @@ pytestmark = pytest.mark.needs("postgres")
 
 WITH_NO_OTHER_PG_DUMP = """
 from django.core.management import call_command
-from vatra_service.management import pg_dump
+from operations import pg_dump
 pg_dump._FOLDERS = ()
 call_command({})
 """

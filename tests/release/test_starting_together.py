@@ -11,7 +11,7 @@ import os, pathlib, sys, time
 from django.core.management import call_command
 os.environ["DJANGO_SETTINGS_MODULE"] = "vatra_service.settings"
 import django; django.setup()
-import vatra_service.urls, vatra_service.management.commands.serve
+import vatra_service.urls, operations.management.commands.serve
 gate, port = pathlib.Path(sys.argv[1]), sys.argv[2]
 (gate / port).touch()
 while len(list(gate.iterdir())) < 2:

@@ -12,9 +12,9 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from operations import migrating, pg_dump
 from vatra_service import private_files
 from vatra_service.common import clock
-from vatra_service.management import migrating, pg_dump
 
 _KEPT_OF_ONE_SCHEMA = 3
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from vatra_service.management import backups
+from operations import backups
 
 
 class Command(BaseCommand):

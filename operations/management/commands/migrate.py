@@ -9,10 +9,10 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.commands import migrate
 from django.db import DatabaseError, connection
 
+from operations import backups, migrating, pg_dump, time_zone
+from operations.migrating import Schema
 from vatra_service import environment, private_files
 from vatra_service.db import postgresql
-from vatra_service.management import backups, migrating, pg_dump, time_zone
-from vatra_service.management.migrating import Schema
 from vatra_service.models import Installation
 
 

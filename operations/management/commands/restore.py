@@ -8,8 +8,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from operations import migrating
 from vatra_service import private_files
-from vatra_service.management import migrating
 
 
 class Command(BaseCommand):

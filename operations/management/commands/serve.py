@@ -16,8 +16,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
+from operations import time_zone
 from vatra_service import environment, home_network
-from vatra_service.management import time_zone
 from vatra_service.server.connections import LARGEST_FRAME_BYTES, Connection, SocketConnection
 
 

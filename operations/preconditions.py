@@ -7,10 +7,10 @@ from contextlib import suppress
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
+from operations import migrating, time_zone
+from operations.migrating import Schema
 from vatra_service import environment, private_files
 from vatra_service.db.database import UNREACHABLE
-from vatra_service.management import migrating, time_zone
-from vatra_service.management.migrating import Schema
 
 # But for `serve`, a command that is in none of these needs a database of this version.
 _MAY_FIND_ANYTHING = {"migrate", "restore"}
