@@ -63,9 +63,9 @@ class Feed(GameRoute):
         if page.results or not query["wait"]:
             return HttpResponse(msgspec.json.encode(page), "application/json")
         look = partial(_look, page.cursor, token_digest(request), translation.get_language())
-        place = stream_slots.take(str(player.pk), stream_slots.MOST_FOR_A_PLAYER)
+        place = stream_slots.acquire(str(player.pk), stream_slots.MOST_FOR_A_PLAYER)
         waiting = partial(_wait, look, str(player.pk), min(query["wait"], MAX_WAIT_SECONDS))
-        return Held(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.free, place))
+        return Held(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.release, place))
 
 
 async def _wait(look: "partial[bytes | None]", player_id: str, seconds: float) -> bytes | None:

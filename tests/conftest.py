@@ -16,7 +16,7 @@ from vatra_service.common import rates
 
 @pytest.fixture(autouse=True)
 def _nothing_counted_yet():
-    rates.local_windows.clear()
+    rates.windows.clear()
     stream_slots.held.clear()
     bot_budget.spent_until.clear()
     handovers.unsaved.clear()
@@ -25,7 +25,7 @@ def _nothing_counted_yet():
 @pytest.fixture
 def clock():
     fixed = SetClock()
-    with server_clock.using(lambda: fixed.ms):
+    with server_clock.using(lambda: fixed.ms, monotonic=lambda: fixed.ms):
         yield fixed
 
 

@@ -80,10 +80,10 @@ MIDDLEWARE = [
     "vatra_service.api.observing.observe",
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
-    "vatra_service.api.speaking.api_language",
+    "vatra_service.api.locale_middleware.ApiLocaleMiddleware",
     "vatra_service.api.middleware.api_shortcut",  # what follows is for pages only
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "vatra_service.api.speaking.page_language",
+    "vatra_service.api.locale_middleware.PageLocaleMiddleware",
     "vatra_service.api.middleware.PagesWithoutDatabase",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,6 @@
-"""How many streams and waiting polls one caller may have open, over all processes.
+"""Limits how many streams and waiting polls one caller may have open, over all processes.
 
-A place is a lease that its process keeps renewing, so those of a process that was killed free themselves.
+In Redis a slot is a lease that its process keeps renewing, so the slots of a killed process expire by themselves.
 """
 
 import threading
@@ -17,11 +17,9 @@ from vatra_service.common import clock, redis
 
 MOST_FOR_A_PLAYER = 20
 MOST_FOR_AN_ADDRESS = 200
-MOST_FOR_A_HALL = 1000  # of one address, to tournaments: 500 phones that have yet to join, each as it reconnects
+MOST_FOR_A_HALL = 1000  # tournament streams from one address: 500 phones, each with two while it reconnects
 _LEASE_MS = 40_000
-
-held: dict[str, set["StreamSlot"]] = {}  # in this process, by holder
-_lock = threading.Lock()
+_MOST_RELEASED = 10_000  # past this, while Redis is away, a released slot's lease is left to expire
 
 
 class StreamSlot(NamedTuple):
@@ -33,51 +31,67 @@ class StreamSlot(NamedTuple):
         return f"vatra:places:{self.holder}"
 
 
-def take(holder: str, most: int) -> StreamSlot | None:
+held: dict[str, set[StreamSlot]] = {}  # in this process, by holder
+_released: set[StreamSlot] = set()  # whose leases the background thread has yet to remove from Redis
+_lock = threading.Lock()
+
+
+def acquire(holder: str, most: int) -> StreamSlot | None:
+    """Asks Redis, so do not call it on the event loop."""
     if not settings.THROTTLE:
         return None
-    place = StreamSlot(holder, uuid.uuid4().hex)
+    slot = StreamSlot(holder, uuid.uuid4().hex)
     with _lock:
-        held.setdefault(holder, set()).add(place)
+        held.setdefault(holder, set()).add(slot)
         here = len(held[holder])
-    if max(here, redis.attempt(lambda client: _lease(client, [place])[-1]) or 0) > most:
-        free(place)
+        # A client that polls again at once must not be refused because its last poll still has a lease.
+        released = [each for each in _released if each.holder == holder]
+    everywhere = redis.attempt_if_healthy(lambda client: _write_leases(client, [slot], released)[-1])
+    if max(here, everywhere or 0) > most:
+        release(slot)
         raise THROTTLED(
             _("You have %(most)s streams or waiting polls open. Close one first."), {"most": most}, retry_after=5
         )
-    return place
+    return slot
 
 
-def free(place: StreamSlot | None) -> None:
-    if place is None:
+def release(slot: StreamSlot | None) -> None:
+    """Never waits for Redis."""
+    if slot is None:
         return
     with _lock:
-        held[place.holder].remove(place)
-        if not held[place.holder]:
-            del held[place.holder]
-    _end_lease(place)
+        held[slot.holder].remove(slot)
+        if not held[slot.holder]:
+            del held[slot.holder]
+        if settings.REDIS_URL and len(_released) < _MOST_RELEASED:
+            _released.add(slot)
+    redis.later(lambda client: _update_redis(client, renew=False))
 
 
 def renew_all() -> None:
+    """Never waits for Redis. It also restores the leases that a restarted Redis has lost."""
+    redis.later(lambda client: _update_redis(client, renew=True))
+
+
+def _update_redis(client: Redis, renew: bool) -> None:
+    """Runs only on the one background thread, so a renewal cannot overtake the removal of the same lease."""
     with _lock:
-        places = [place for places in held.values() for place in places]
-    if places:
-        redis.attempt(lambda client: _lease(client, places))  # which also restores what a restarted Redis forgot
-    for place in places:
-        if place not in held.get(place.holder, ()):  # freed meanwhile
-            _end_lease(place)
+        slots = [slot for slots in held.values() for slot in slots] if renew else []
+        released = list(_released)
+    _write_leases(client, slots, released)
+    with _lock:
+        _released.difference_update(released)
 
 
-def _end_lease(place: StreamSlot) -> None:
-    redis.attempt(lambda client: client.zrem(place.key, place.id))
-
-
-def _lease(client: Redis, places: Iterable[StreamSlot]) -> list[int]:
-    """The last answer is how many places the last holder has."""
+def _write_leases(client: Redis, slots: Iterable[StreamSlot], released: Iterable[StreamSlot]) -> list[int]:
+    """The last number returned is how many leases the last slot's holder has."""
     now, commands = clock.now_ms(), client.pipeline()
-    for place in places:
-        commands.zadd(place.key, {place.id: now + _LEASE_MS})
-        commands.pexpire(place.key, _LEASE_MS)
-        commands.zremrangebyscore(place.key, 0, now)
-        commands.zcard(place.key)
+    for slot in released:
+        commands.zrem(slot.key, slot.id)
+    for slot in slots:
+        commands.zadd(slot.key, {slot.id: now + _LEASE_MS})
+        commands.pexpire(slot.key, _LEASE_MS)
+        commands.zremrangebyscore(slot.key, 0, now)
+        commands.zremrangebyscore(slot.key, now + 2 * _LEASE_MS, "+inf")  # leases from before the clock was set back
+        commands.zcard(slot.key)
     return commands.execute()

@@ -76,9 +76,9 @@ def test_invited_guests_bring_an_address_neither_endless_guests_nor_more_guesses
 def test_a_halls_streams_of_a_tournament_have_a_limit_of_their_own(api, ana):
     night = Night(ana)
     for _ in range(stream_slots.MOST_FOR_AN_ADDRESS):
-        stream_slots.take(HERE, stream_slots.MOST_FOR_AN_ADDRESS)
+        stream_slots.acquire(HERE, stream_slots.MOST_FOR_AN_ADDRESS)
     for _ in range(stream_slots.MOST_FOR_A_HALL - 1):
-        stream_slots.take(f"tournaments {HERE}", stream_slots.MOST_FOR_A_HALL)
+        stream_slots.acquire(f"tournaments {HERE}", stream_slots.MOST_FOR_A_HALL)
     phone = Client(headers={"Host": "localhost"})
 
     assert [phone.get(f"/api/v1{night.path}/stream?code={night.code}").status_code for _ in range(2)] == [200, 429]

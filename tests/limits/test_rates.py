@@ -7,7 +7,8 @@ from players.rates import WRONG_CODES_BY_ADDRESS, WRONG_CODES_BY_PLAYER
 from tests.support.api import PASSWORD, Api
 from tests.support.routes import NO_SUCH_ID
 from tests.support.tables import Party
-from vatra_service.common.rates import client_address, local_windows
+from vatra_service.common import clock as server_clock
+from vatra_service.common.rates import Rate, RateExceeded, client_address, windows
 
 HERE = "127.0.0.1"
 WRONG_CODE = "ZZZZZZZZ"
@@ -51,6 +52,29 @@ def test_calls_without_a_token_count_by_address_until_the_window_ends(api, ana, 
     api.get("/games").ok
 
 
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_setting_the_machines_clock_does_not_move_a_window(api, clock, hours):
+    use_up(rates.CALLS_BY_ADDRESS, HERE)
+
+    with server_clock.using(lambda: clock.ms + hours * 3_600_000):
+        assert_throttled(api.get("/games"), rates.CALLS_BY_ADDRESS)
+
+
+def test_a_count_belongs_to_the_rates_name_and_not_to_its_message():
+    rate = rates.WRONG_PASSWORDS
+    use_up(rate, HERE)
+
+    rate._replace(name="another").take(HERE)
+    with pytest.raises(RateExceeded):
+        rate._replace(refusal="Reworded.").take(HERE)
+
+
+def test_no_two_rates_have_the_same_name():
+    names = [rate.name for rate in vars(rates).values() if isinstance(rate, Rate)]
+
+    assert len(set(names)) == len(names) > 10
+
+
 def test_signed_in_calls_count_by_player_whatever_the_token(api, trio):
     ana, ben, _ = trio
     use_up(rates.CALLS_BY_PLAYER, ana.player["id"], but=1)
@@ -65,7 +89,7 @@ def test_a_first_slam_is_never_throttled_but_a_second_slam_is(trio):
     party = Party.gather(trio).start()
     fire = party.play_until("reacting")["hand"]["fire"]
     seat = (fire["seat"] + 1) % 3
-    local_windows.clear()
+    windows.clear()
     use_up(rates.CALLS_BY_PLAYER, trio[seat].player["id"])
 
     assert_throttled(party.do(seat, "slam", {"fire_id": "a guess"}), rates.CALLS_BY_PLAYER)
@@ -96,7 +120,7 @@ def test_only_failed_sign_ins_count_by_address(api, ana):
 
 def test_a_guest_tries_no_more_usernames_than_a_newcomer_could(api, ana):
     first, second = api.guest(), api.guest()
-    local_windows.clear()
+    windows.clear()
     use_up(rates.NEW_PLAYERS, HERE, but=2)
     first.patch("/me", {"username": "free", "password": PASSWORD}).ok
 
@@ -219,9 +243,9 @@ def test_refused_tokens_are_throttled_by_address_and_good_ones_are_not(api, monk
 
 
 def calls_counted(request):
-    local_windows.clear()
+    windows.clear()
     request().ok
-    return sum(count for count, _ in local_windows.values())
+    return sum(window.count for window in windows.values())
 
 
 def test_a_rename_is_charged_for_each_game_that_it_is_announced_in(api):

@@ -71,21 +71,21 @@ def test_streams_and_waiting_polls_share_a_players_places(trio):
 def test_spectators_without_a_token_share_the_places_of_their_address(api, trio):
     party = Party.gather(trio, setup={"visibility": "public"})
     taken = [
-        stream_slots.take("127.0.0.1", stream_slots.MOST_FOR_AN_ADDRESS)
+        stream_slots.acquire("127.0.0.1", stream_slots.MOST_FOR_AN_ADDRESS)
         for _ in range(stream_slots.MOST_FOR_AN_ADDRESS - 1)
     ]
 
     assert [api.get(f"{party.path}/stream").status for _ in range(2)] == [200, 429]
     assert trio[0].get(f"{party.path}/stream").status == 200
 
-    stream_slots.free(taken[0])
+    stream_slots.release(taken[0])
     assert api.get(f"{party.path}/stream").status == 200
 
 
 def test_a_refused_follower_takes_no_place():
-    only = stream_slots.take("ana", most=1)
+    only = stream_slots.acquire("ana", most=1)
     with pytest.raises(Problem):
-        stream_slots.take("ana", most=1)
-    stream_slots.free(only)
+        stream_slots.acquire("ana", most=1)
+    stream_slots.release(only)
 
     assert stream_slots.held == {}

@@ -42,6 +42,10 @@ def processes():
 def cluster(processes):
     with Redis.from_url(processes.env["REDIS_URL"]) as redis:
         redis.flushall()
+    for web in WEBS:  # a process remembers an earlier test's wrong codes until it asks Redis about the next one
+        Api(over_http(processes.url(web))).get("/invitations/ZZZZZZZZ")
+    with Redis.from_url(processes.env["REDIS_URL"]) as redis:
+        redis.flushall()
     return processes
 
 

@@ -13,7 +13,7 @@ from games.api.socket.requests import Admitted
 from games.selectors.access import Viewer
 from tests.support import contract
 from tests.support.api import Answer, in_process
-from vatra_service.api import speaking
+from vatra_service.api import locale_middleware
 
 ROUTES_OF_MOVES = {route.path: name for name, route in requests.MOVES.items()}
 
@@ -97,7 +97,7 @@ def through_the_socket(method, path, headers, content):
         reply = _handle(token, lambda visit: requests.follow(request, False, visit))
     else:
         return in_process(method, path, headers, content)
-    speaking.label(reply, "en")
+    locale_middleware.set_language_headers(reply, "en")
     if isinstance(reply, Admitted):
         frames = b"".join(b"data: %b\n\n" % update.json for update in reply.subscription.first)
         return Answer(200, {**reply.headers, "Content-Type": "text/event-stream"}, frames or b":\n\n")

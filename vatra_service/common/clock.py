@@ -8,10 +8,16 @@ from datetime import UTC, datetime, timedelta
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _sources: list[Callable[[], int]] = [lambda: time.time_ns() // 1_000_000]
+_monotonic_sources: list[Callable[[], int]] = [lambda: time.monotonic_ns() // 1_000_000]
 
 
 def now_ms() -> int:
     return _sources[-1]()
+
+
+def monotonic_ms() -> int:
+    """For measuring durations within one process. Setting the machine's clock does not move it."""
+    return _monotonic_sources[-1]()
 
 
 def now() -> datetime:
@@ -49,9 +55,11 @@ class StepDetector:
 
 
 @contextmanager
-def using(source: Callable[[], int]) -> Iterator[None]:
+def using(source: Callable[[], int], monotonic: Callable[[], int] | None = None) -> Iterator[None]:
     _sources.append(source)
+    _monotonic_sources.append(monotonic or _monotonic_sources[-1])
     try:
         yield
     finally:
         _sources.pop()
+        _monotonic_sources.pop()

@@ -22,7 +22,10 @@ log = structlog.get_logger(__name__)
 
 
 class _Breaker:
+    """After a failure, Redis is left alone for `REST_SECONDS`."""
+
     resting_until = 0.0
+    healthy = True  # whether the last attempt succeeded
 
 
 def attempt(work: Callable[[Redis], Result]) -> Result | None:
@@ -30,11 +33,22 @@ def attempt(work: Callable[[Redis], Result]) -> Result | None:
     if not settings.REDIS_URL or time.monotonic() < _Breaker.resting_until:
         return None
     try:
-        return work(_client(settings.REDIS_URL))
+        result = work(_client(settings.REDIS_URL))
     except (RedisError, OperationalError, OSError) as error:
-        _Breaker.resting_until = time.monotonic() + REST_SECONDS
+        _Breaker.resting_until, _Breaker.healthy = time.monotonic() + REST_SECONDS, False
         log.warning("redis_unavailable", cause=str(error))
         return None
+    _Breaker.healthy = True
+    return result
+
+
+def attempt_if_healthy(work: Callable[[Redis], Result]) -> Result | None:
+    """Like `attempt`, but only the background thread retries a failed Redis, so callers wait once in an outage."""
+    if _Breaker.healthy:
+        return attempt(work)
+    if time.monotonic() >= _Breaker.resting_until:
+        later(Redis.ping)
+    return None
 
 
 def later(work: Callable[[Redis], object]) -> None:

@@ -13,7 +13,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from vatra_service.api import observing, problems, speaking
+from vatra_service.api import locale_middleware, observing, problems
 from vatra_service.api.handoff import ARRIVED_AT, CALLER, ITS_CALLER, QUEUED_ALONE, Waiting
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.common import clock, languages
@@ -147,7 +147,7 @@ def _own_answer(environ: Environ, problem: problems.Problem) -> HttpResponse:
     """With the headers that Django's middleware would have given it."""
     with translation.override(language := languages.accepted(environ)):
         response = problem.response()
-    speaking.label(response, language)
+    locale_middleware.set_language_headers(response, language)
     response["X-Request-ID"] = request_id = observing.request_id(environ)
     response["Cache-Control"] = "no-store"
     if settings.CORS_ORIGINS:
