@@ -9,6 +9,7 @@ from django.db import DatabaseError, connection
 
 from operations import migrating, time_zone
 from operations.migrating import Schema
+from sandbox import mark
 from vatra_service import environment, private_files
 from vatra_service.db.database import UNREACHABLE
 
@@ -32,7 +33,7 @@ def check(command: str) -> None:
         migrating.make_no_file()
         if command == "shell":  # which must also open when the database is what needs mending
             with suppress(DatabaseError):
-                time_zone.activate()
+                _activate()
         return
     if command == "load_sqlite" and file:
         raise CommandError("Set DATABASE_URL to the PostgreSQL database that is to be filled.")
@@ -50,7 +51,7 @@ def check(command: str) -> None:
         return
     else:
         _require_current(found)
-    time_zone.activate()
+    _activate()
 
 
 def check_for_the_worker() -> None:
@@ -60,7 +61,8 @@ def check_for_the_worker() -> None:
         try:
             if (found := _settled_schema()) is not Schema.NONE:
                 _require_current(found)
-                time_zone.activate()
+                with migrating.one_at_a_time():  # `serve` stores the zone and the mark after its last migration
+                    _activate()
                 return
             cause = "`serve` has not set it up"
         except UNREACHABLE as error:
@@ -71,6 +73,12 @@ def check_for_the_worker() -> None:
             print(f"Waiting for the database {migrating.location()} ({cause}) ...", file=sys.stderr)
             has_spoken = True
         time.sleep(1)
+
+
+def _activate() -> None:
+    """Takes the settings that the database holds."""
+    time_zone.activate()
+    mark.activate()
 
 
 def _settled_schema() -> Schema:

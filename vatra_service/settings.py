@@ -36,6 +36,9 @@ ALLOWED_HOSTS = [
 
 # Shared by the web processes and Celery
 
+# The database decides this. sandbox/mark.py reads it there, and sets the variable for `serve`'s workers.
+SANDBOX = environment.switch("VATRA_SANDBOX", default=False)
+SANDBOX_SCRIPTS = "sandbox.scripts.find"
 CLEAN_UP_SECONDS = 3600
 REDIS_TIMEOUT_SECONDS = 0.3
 
@@ -66,6 +69,7 @@ INSTALLED_APPS = [
     "tournaments",
     "notifications",
     "operations",
+    "sandbox",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -181,7 +185,8 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
     "TAGS": [
-        {"name": name} for name in ("Players", "Tables", "Play", "Following", "Tournaments", "Histories", "Server")
+        {"name": name}
+        for name in ("Players", "Tables", "Play", "Following", "Tournaments", "Histories", "Server", "Sandbox")
     ],
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,

@@ -17,6 +17,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),
     path("", include("players.api.urls")),
     path("", include("tournaments.api.urls")),
+    path("", include("sandbox.urls")),
     path("feed", Feed.as_view()),
     path("openapi.json", reference.OpenApiDocument.as_view(), name="openapi"),
 ]

@@ -1,5 +1,6 @@
 """What this server allows."""
 
+from django.conf import settings
 from django.utils.translation import get_language
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -27,6 +28,7 @@ class ServerView(Shape, frozen=True):
     no_contact: bool
     default_plan: str
     languages: list[str]
+    sandbox: bool
 
 
 class Plan(Shape, frozen=True):
@@ -56,6 +58,7 @@ class Server(ApiView):
                 no_contact=terms.no_contact,
                 default_plan=str(terms.default_plan_id),
                 languages=languages.codes(),
+                sandbox=settings.SANDBOX,
             )
         )
 

@@ -81,6 +81,8 @@ class Draft:
             if not self._catch_up(at, uptime) and what.insists:
                 raise NotYet
             return
+        if isinstance(what, c.Expire) and self._bots_end_the_race(uptime):
+            return
         if isinstance(what, c.Move) and as_organiser(self.table.state, command.player_id, type(what)):
             self._catch_up(at, uptime)
             decision = decide_for_organiser(self.table.state, what, self._at(at))
@@ -120,6 +122,13 @@ class Draft:
                     return postponement is deadlines.Postponed.IN_OVERTIME
         return True
 
+    def _bots_end_the_race(self, uptime: Uptime) -> bool:
+        """A sandbox closes a window early. The bots would have slammed before its real end, so they do so first."""
+        racing = self.table.state.phase is Phase.REACTING
+        while self.table.state.phase is Phase.REACTING and self.due and self.due.waking is not None:
+            self._wake(self.due.waking, self.due, uptime)
+        return racing and self.table.state.phase is not Phase.REACTING
+
     def _wake(self, seat: int, due: Due, uptime: Uptime) -> None:
         occasion = self._at(due.at, deadlines.trouble_for_move(self.table, due.at, uptime))
         others = {each: at for each, at in self.table.wakes.items() if each != seat}
@@ -131,7 +140,8 @@ class Draft:
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)
-        occasion = Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble, self.table.host_seen_at)
+        seen_at, script = self.table.host_seen_at, chance.script_of(self.table.id)
+        occasion = Occasion(clock.now_ms(), arrived_at, chance.source(), erased, trouble, seen_at, script=script)
         if not unhosted.starts_by_itself(self.table.state):
             return occasion
         barred = policy.barred_from_starting(self.table.id)

@@ -1,10 +1,24 @@
+from collections.abc import Callable
 from random import Random
 
+from games.rules.cards import Cards
 from games.rules.events import AnyEvent, LoggedEvent
 from games.rules.evolve import evolve
 from games.rules.state import State
 from games.rules.trouble import NO_TROUBLE, Trouble
 from games.rules.values import Moment, Value
+
+
+class Script(Value, frozen=True):
+    """What a sandbox has fixed in place of chance: the next deal, and the top of the punishment's deck."""
+
+    dealer: int | None = None
+    hands: tuple[Cards, ...] = ()
+    deck: Cards = ()
+
+
+def unscripted(state: State) -> Script:
+    return Script()
 
 
 class Occasion(Value, frozen=True):
@@ -18,6 +32,7 @@ class Occasion(Value, frozen=True):
     host_seen_at: Moment = 0
     may_start: bool = True  # by the club's policy. Known only at a table that starts by itself
     barred: frozenset[str] = frozenset()  # its guests, if only members may play
+    script: Callable[[State], Script] = unscripted
 
 
 class Decision:

@@ -13,12 +13,15 @@ STALEMATE_AFTER_VOIDS = 3
 def deal(decision: Decision) -> None:
     state, chance = decision.state, decision.occasion.chance
     players = len(state.seats)
-    dealer = state.left_of(state.hand.dealer) if state.hand else chance.randrange(players)
+    script = decision.occasion.script(state)
+    dealer = state.left_of(state.hand.dealer) if state.hand else script.dealer
+    dealer = chance.randrange(players) if dealer is None else dealer
     extra = [traveling_card_for(players)] if state.options.traveling_card else []
     deck = [*deck_for(players), *extra]
     chance.shuffle(deck)
     cards = [deck[4 * seat : 4 * seat + 4] for seat in range(players)]
     cards[state.left_of(dealer)] += deck[4 * players :]
+    cards = [list(hand) for hand in script.hands] or cards
     shown = next((TravelingCard(card, seat) for card in extra for seat in range(players) if card in cards[seat]), None)
     decision.record(e.Dealt(state.hand.number + 1 if state.hand else 1, dealer, shown, tuple(map(in_order, cards))))
 

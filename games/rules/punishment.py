@@ -18,7 +18,8 @@ def tally(punishment: Punishment) -> dict[Suit, int]:
 
 
 def begin(decision: Decision, winner: int, loser: int) -> None:
-    deck = tuple(decision.occasion.chance.sample(FULL_DECK, len(FULL_DECK)))
+    top = decision.occasion.script(decision.state).deck
+    deck = (*top, *(card for card in decision.occasion.chance.sample(FULL_DECK, len(FULL_DECK)) if card not in top))
     salt = decision.unguessable()
     decision.record(e.DeckShuffled(winner, loser, salt, deck, commitment_to(salt, deck)))
 

@@ -1,4 +1,4 @@
-"""Keeps webhooks away from the server's own network."""
+"""Keeps webhooks away from the server's own network, and a sandbox's on its own machine."""
 
 import socket
 import threading
@@ -51,6 +51,8 @@ def objection_to(typed: str) -> str | None:
     except OSError:
         return _("That host was not found. Check its name.")
     except Private:
+        if settings.SANDBOX:
+            return _("A sandbox sends webhooks only to its own machine, such as http://127.0.0.1:9000.")
         return _("That address is private. To allow such addresses, set %(setting)s.") % {
             "setting": "VATRA_PRIVATE_WEBHOOKS=on"
         }
@@ -58,9 +60,13 @@ def objection_to(typed: str) -> str | None:
 
 
 def _checked(addresses: list[str]) -> list[str]:
-    if not settings.PRIVATE_WEBHOOKS and not all(_is_public(ip_address(each)) for each in addresses):
+    if not all(_is_allowed(ip_address(each)) for each in addresses):
         raise Private
     return list(dict.fromkeys(addresses))
+
+
+def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
+    return address.is_loopback if settings.SANDBOX else settings.PRIVATE_WEBHOOKS or _is_public(address)
 
 
 def _is_public(address: IPv4Address | IPv6Address) -> bool:

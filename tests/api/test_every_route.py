@@ -52,7 +52,13 @@ TOURNAMENTS = {
     "POST /tournaments/{tournament_id}/rounds": (TOKEN, UNSEEN, "not_organiser", 201, UNSEEN, BARRED),
 }
 
+# This is no sandbox.
+SANDBOX = {
+    f"POST /sandbox/games{route}": (*[UNSEEN] * 5, BARRED) for route in ("", "/{game_id}/script", "/{game_id}/expire")
+}
+
 PRIVATE = {
+    **SANDBOX,
     "GET /openapi.json": ANYONE,
     "GET /server": ANYONE,
     "GET /punishment-plans": ANYONE,
@@ -118,6 +124,7 @@ PRIVATE = {
 
 # Anyone can see a public game, so those without a seat are told what they lack.
 PUBLIC = {route: tuple(NO_SEAT if each == UNSEEN else each for each in row) for route, row in PRIVATE.items()} | {
+    **SANDBOX,
     **TOURNAMENTS,
     "DELETE /me/tokens/{token_id}": PRIVATE["DELETE /me/tokens/{token_id}"],
     "GET /games/{game_id}": ANYONE,
@@ -199,7 +206,7 @@ def is_in_scope(scope, route):
         return scope == "feed"
     if method == "GET":
         return scope != "feed" and path not in ("/me/export", "/me/tokens")
-    return scope == "play" and path.startswith(("/games", "/quick-match", "/tournaments"))
+    return scope == "play" and path.startswith(("/games", "/quick-match", "/tournaments", "/sandbox"))
 
 
 @pytest.mark.parametrize("scope", ["read", "play", "feed"])
@@ -219,7 +226,7 @@ def test_an_organiser_has_a_hosts_rights_and_no_seat(api, client, trio):
     organiser = api.register("organiser")
     party = Party.organise(organiser, trio, bots=["easy"] * 3)
     scene.look_at(party.view())
-    hosts = {route: row[ROLES.index("host")] for route, row in PRIVATE.items() if "{game_id}" in route}
+    hosts = {route: row[ROLES.index("host")] for route, row in PRIVATE.items() if " /games/{game_id}" in route}
     a_seats = {route for route in hosts if route.startswith("POST") and not route.endswith(("bots", "start", "join"))}
 
     found = {route: scene.outcome(organiser, route) for route in hosts}

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 from rest_framework.request import Request
 
-from tests.support.routes import every_route
+from tests.support.routes import every_route, ordinary_paths
 from tests.support.tables import Party
 from tests.support.tournaments import Night
 from vatra_service.api.parsing import MAX_BODY_BYTES, Utf8Request
@@ -106,7 +106,7 @@ def fields_of(schema):
 
 
 def operations():
-    described = [operation for methods in openapi_document()["paths"].values() for operation in methods.values()]
+    described = [operation for methods in ordinary_paths().values() for operation in methods.values()]
     return zip(every_route(game_id="{game}", tournament_id="{tournament}"), described, strict=True)
 
 

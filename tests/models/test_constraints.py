@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from games import models as m
 from notifications.models import Delivery, FeedEnd, Webhook
 from players.models import AccessPolicy, Player
+from sandbox.models import Mark
 from tests.engine.scenes import dealt_sets, pass_a_card
 from tests.support.tournaments import Night
 from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
@@ -65,7 +66,7 @@ DAMAGE = {
 }
 TESTED_APART = {"outage_cause_is_known", "player_username_unique_in_any_case"}
 TESTED_APART |= {"notifications_feedend_one_row", "delivery_is_due_while_waiting", "membership_made_once"}
-TESTED_APART |= {"vatra_service_installation_one_row"}
+TESTED_APART |= {"vatra_service_installation_one_row", "sandbox_mark_one_row"}
 
 
 @pytest.fixture
@@ -152,10 +153,12 @@ def test_the_feed_has_one_end_and_a_delivery_is_due_while_it_waits(db):
         assert "delivery_is_due_while_waiting" in refusal_of(Delivery, changes)
 
 
-def test_there_is_one_installation(db):
+def test_there_is_one_installation_and_one_mark_of_a_sandbox(db):
+    Mark.objects.create()
     Installation.objects.get_or_create()
 
     assert "vatra_service_installation_one_row" in refusal_of(Installation, {"id": 2})
+    assert "sandbox_mark_one_row" in refusal_of(Mark, {"id": 2})
 
 
 IN_TOURNAMENTS = {

@@ -57,6 +57,18 @@ def test_a_setting_allows_private_addresses(hosts, tried, settings):
     assert (send(), tried) == ("no_connection", ["10.0.0.1"])
 
 
+def test_a_sandbox_sends_only_to_loopback_whatever_that_setting_says(hosts, tried, settings):
+    settings.SANDBOX = settings.PRIVATE_WEBHOOKS = True
+    for address in (PUBLIC[0], "10.0.0.1"):
+        hosts["relay.test"] = ["127.0.0.1", address]
+        assert "only to its own machine" in addresses.objection_to(URL)
+        assert (send(), tried) == ("private", [])
+
+    hosts["relay.test"], settings.PRIVATE_WEBHOOKS = ["127.0.0.1", "::1"], False
+    assert addresses.objection_to(URL) is None
+    assert (send(), tried) == ("no_connection", ["127.0.0.1", "::1"])
+
+
 def test_an_unknown_host_is_named_as_such():
     assert "not found" in addresses.objection_to(URL)
     assert send() == "unknown_host"

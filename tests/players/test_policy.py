@@ -18,6 +18,7 @@ def test_a_new_server_allows_everything(api):
         "custom_penalties": True,
         "no_contact": False,
         "languages": languages.codes(),
+        "sandbox": False,
         "default_plan": "gentle",
     }
 
@@ -36,6 +37,7 @@ def test_the_server_tells_what_staff_have_changed(api):
         "custom_penalties": False,
         "no_contact": False,
         "languages": languages.codes(),
+        "sandbox": False,
         "default_plan": other.slug,
     }
 

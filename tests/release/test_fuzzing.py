@@ -118,7 +118,7 @@ def name_of(operation):
 
 
 def in_order(schema):
-    operations = {name_of(each.ok()): each.ok() for each in schema.get_all_operations()}
+    operations = {name_of(each.ok()): each.ok() for each in schema.exclude(tag="Sandbox").get_all_operations()}
     return [operations[name] for name in (*MOVES, *(name for name in operations if name not in (*MOVES, *LAST)), *LAST)]
 
 

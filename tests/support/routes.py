@@ -9,6 +9,11 @@ from vatra_service.api.reference import openapi_document
 NO_SUCH_ID = "00000000-0000-4000-8000-000000000000"
 
 
+def ordinary_paths():
+    """The reference's paths, but for those that are 404 outside a sandbox."""
+    return {path: each for path, each in openapi_document()["paths"].items() if not path.startswith("/sandbox/")}
+
+
 def every_route(*methods, **values):
     """Pairs of a method and a path, with the path's parameters filled in."""
     values = {
@@ -21,7 +26,7 @@ def every_route(*methods, **values):
     } | values
     return [
         (method.upper(), re.sub(r"\{(\w+)}", lambda name: values.get(name[1], "ana"), template))
-        for template, operations in openapi_document()["paths"].items()
+        for template, operations in ordinary_paths().items()
         for method in operations
         if not methods or method.upper() in methods
     ]

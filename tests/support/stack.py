@@ -130,9 +130,9 @@ class Stack:
         self.start("redis", command, lambda: accepts(port), cwd=self.folder)
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
 
-    def web(self, name="web", workers=1):
+    def web(self, name="web", workers=1, sandbox=False):
         command = [self.python, "manage.py", "serve", "--port", self.port(name), "--workers", workers]
-        self.start(name, command, lambda: is_ready(self.url(name)))
+        self.start(name, command + ["--sandbox"] * sandbox, lambda: is_ready(self.url(name)))
         return self.url(name)
 
     def celery(self, role):

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from rest_framework.exceptions import ValidationError
+from rest_framework.fields import ListField
 
 from vatra_service.api import problems
 from vatra_service.api.inputs import Body, Query
@@ -48,12 +49,16 @@ def _field_errors(detail: Any, field: Any, path: str = "") -> Iterator[FieldErro
     if isinstance(detail, dict):
         for name, inner in detail.items():
             inner_path = path if path and name == "body" else f"{path}.{name}".removeprefix(".")
-            yield from _field_errors(inner, field.fields.get(name, field), inner_path)
+            yield from _field_errors(inner, _part_of(field, name), inner_path)
     elif isinstance(detail, list):
         for inner in detail:
             yield from _field_errors(inner, field, path)
     else:
         yield FieldError(path or "body", str(detail), _params(detail.code, field))
+
+
+def _part_of(field: Any, name: str | int) -> Any:
+    return field.child if isinstance(field, ListField) else field.fields.get(name, field)
 
 
 def _params(code: str, field: Any) -> Params:

@@ -18,6 +18,8 @@ from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from sandbox.models import Mark
+
 _SOURCE = "source"
 _BATCH = 1000
 
@@ -65,6 +67,8 @@ def _require_a_fit() -> None:
     ours, theirs = (set(MigrationRecorder(each).applied_migrations()) for each in (connection, connections[_SOURCE]))
     if ours != theirs:
         raise CommandError("That file is not from this version of Vatra. Serve it with this version once, then retry.")
+    if Mark.objects.exists() != Mark.objects.using(_SOURCE).exists():
+        raise CommandError("Only one of the two databases is a sandbox's. `migrate --sandbox` makes a new one so.")
     if get_user_model()._base_manager.exists():
         raise CommandError("The PostgreSQL database already has players. Use an empty one.")
 

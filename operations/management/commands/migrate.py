@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 
 from operations import backups, migrating, pg_dump, time_zone
 from operations.migrating import Schema
+from sandbox import mark
 from vatra_service import environment, private_files
 from vatra_service.db import postgresql
 from vatra_service.models import Installation
@@ -18,10 +19,12 @@ from vatra_service.models import Installation
 
 class Command(migrate.Command):
     help = "Makes the database, or backs it up and brings it up to this version. `serve` does the same as it starts."
+    stealth_options = ("serving",)
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--no-backup", action="store_true", help="go ahead without a backup")
+        parser.add_argument("--sandbox", action="store_true", help="mark a new database as a sandbox's")
 
     def execute(self, *args: Any, **options: Any) -> Any:
         if options["plan"] or options["check_unapplied"]:
@@ -34,6 +37,8 @@ class Command(migrate.Command):
                 found = migrating.schema()
                 if found is Schema.LATER:
                     raise migrating.from_a_later_version()
+                if found is not Schema.NONE:
+                    _check_the_mark(options["sandbox"], options.get("serving", False))
                 _check_encoding(found)
                 may_go_back = found is Schema.CURRENT and options["migration_name"]
                 if (found is Schema.EARLIER or may_go_back) and not options["no_backup"]:
@@ -41,6 +46,8 @@ class Command(migrate.Command):
                 super().execute(*args, **options)
                 if found is Schema.NONE and Installation._meta.db_table in connection.introspection.table_names():
                     time_zone.store_for_a_new_database()
+                    if options["sandbox"]:
+                        mark.store()
         except (DatabaseError, sqlite3.DatabaseError) as error:
             raise CommandError(
                 f"Cannot use the database ({str(error).splitlines()[0]}). Check DATABASE_URL."
@@ -56,6 +63,19 @@ def _make_files(database: Path) -> None:
     except OSError as error:
         raise CommandError(f"{setting}: cannot write in {database.parent} ({error.strerror}).") from error
     str(settings.SECRET_KEY)  # generates it now, rather than during someone's sign-in
+
+
+def _check_the_mark(sandbox: bool, serving: bool) -> None:
+    if sandbox and not mark.is_stored():
+        raise CommandError(
+            f"The database {migrating.location()} is not a sandbox's, and was left as it is. Name a new one, or "
+            "leave out DATABASE_URL and VATRA_DATA_DIR for one that is thrown away."
+        )
+    if serving and not sandbox and mark.is_stored():
+        raise CommandError(
+            f"The database {migrating.location()} is a sandbox's, and its games may have been fixed. "
+            "Add --sandbox, or name another database."
+        )
 
 
 def _check_encoding(found: Schema) -> None:

@@ -1,11 +1,14 @@
 import os
 import shlex
+import signal
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import ip_address
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,6 +20,7 @@ from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from operations import time_zone
+from sandbox import mark
 from vatra_service import environment, home_network
 from vatra_service.server.connections import LARGEST_FRAME_BYTES, Connection, SocketConnection
 
@@ -29,30 +33,37 @@ class Command(BaseCommand):
         parser.add_argument("--lan", action="store_true", help="let phones on the home network join, over plain HTTP")
         parser.add_argument("--port", type=int, help="port to listen on (default: PORT, or else 8000)")
         parser.add_argument("--workers", type=int, default=1, help="web processes; more than 1 needs REDIS_URL")
+        parser.add_argument("--sandbox", action="store_true", help="for testing clients: anyone can fix deals and time")
 
-    def handle(self, *args: Any, host: str, port: int | None, workers: int, lan: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str, port: int | None, workers: int, lan: bool, sandbox: bool, **options: Any
+    ) -> None:
         port = _port_from_the_environment() if port is None else port
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("--workers above 1 needs REDIS_URL, through which the processes share their games.")
         home = _home_address() if lan else None
-        with suppress(KeyboardInterrupt), ExitStack() as sockets:
-            listeners = [sockets.enter_context(_bind(host, port))]
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            listeners = [stack.enter_context(_bind(host, port))]
             address, port = listeners[0].getsockname()[:2]
             if settings.DEBUG and (lan or settings.PROXIES or not ip_address(address).is_loopback):
                 raise CommandError("DEBUG shows secrets, and others could reach this server. Turn it off.")
             if home and address not in (home, "0.0.0.0", "::"):
-                listeners.append(sockets.enter_context(_bind(home, port)))
+                listeners.append(stack.enter_context(_bind(home, port)))
             if home and not settings.PUBLIC_URL:
                 _publish_at(home, port)
-            call_command("migrate", interactive=False, verbosity=0)
+            throwaway = sandbox and not environment.names_a_database()
+            if throwaway:
+                stack.enter_context(_throwaway_data())
+            call_command("migrate", interactive=False, verbosity=0, sandbox=sandbox, serving=True)
             time_zone.activate()
+            mark.activate()
             connection.close()  # this thread needs it no more
-            self._greet(host, port)
+            self._greet(host, port, throwaway)
             _run(listeners, workers)
 
-    def _greet(self, host: str, port: int) -> None:
+    def _greet(self, host: str, port: int, throwaway: bool) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
         self.stdout.write(
@@ -62,7 +73,20 @@ class Command(BaseCommand):
             f"  Admin          {url}/admin/\n"
             f"  Make an admin  {_with_the_same_settings(_own_command())} createsuperuser"
         )
+        if settings.SANDBOX:
+            data = "Its data is thrown away when it stops." if throwaway else "Its data is kept."
+            self.stdout.write(f"This is a sandbox, in which anyone can fix the cards. {data}")
         self.stdout.flush()
+
+
+@contextmanager
+def _throwaway_data() -> Iterator[None]:
+    for number in (signal.SIGTERM, signal.SIGHUP):  # by default these end the process, and leave the folder behind
+        signal.signal(number, signal.default_int_handler)
+    with TemporaryDirectory(prefix="vatra-sandbox-", ignore_cleanup_errors=True) as folder:
+        os.environ["VATRA_DATA_DIR"] = folder
+        connection.settings_dict["NAME"] = environment.database()["NAME"]
+        yield
 
 
 def _port_from_the_environment() -> int:

@@ -1,0 +1,100 @@
+from django.conf import settings
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games import engine
+from games.api.problems import as_problem, type_of
+from games.api.reference import GAME_ID
+from games.rules.commands import Expire
+from games.rules.refusals import Why
+from games.selectors import snapshots
+from games.selectors.access import Viewer, no_such_game
+from games.selectors.snapshots import GameSnapshot
+from games.selectors.views import GameView, game_view
+from players.models import Scope
+from players.problems import REGISTRATION_CLOSED
+from sandbox import inputs, scripts, staging
+from sandbox.models import Mark
+from vatra_service.api.problems import NOT_FOUND
+from vatra_service.api.schema import documented
+from vatra_service.api.shapes import Shape
+from vatra_service.api.views import ApiView, base_url
+
+_OF_A_GAME = (NOT_FOUND, type_of(Why.WRONG_PHASE))
+
+
+class SandboxGame(Shape, frozen=True):
+    """`game` is the view of a spectator who has the code. `tokens` has one for each seat."""
+
+    game: GameView
+    tokens: list[str]
+
+
+class SandboxRoute(ApiView):
+    permission_classes = (AllowAny,)
+    writing_scopes = (Scope.PLAY,)
+
+    def check_permissions(self, request: Request) -> None:
+        # The mark is read too, so that no setting can open these routes on a club's database.
+        if not (settings.SANDBOX and Mark.objects.exists()):
+            raise NOT_FOUND(_("This server is no sandbox. Start one with `serve --sandbox`."))
+        super().check_permissions(request)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response: Response = super().handle_exception(as_problem(exc))
+        return response
+
+    def view_of(self, table: GameSnapshot, code: str | None = None) -> GameView:
+        return game_view(table, Viewer(None, base_url(self.request), code, get_language()))
+
+
+class Games(SandboxRoute):
+    @documented(
+        "create_sandbox_game",
+        "Make a game in any phase",
+        tag="Sandbox",
+        answer=SandboxGame,
+        status=201,
+        body=inputs.NewSandboxGame,
+        refusals=[*_OF_A_GAME, REGISTRATION_CLOSED],
+    )
+    def post(self, request: Request) -> Response:
+        """Only in a sandbox. Makes guests, and plays their game up to the phase by real moves."""
+        table, tokens = staging.stage(staging.Wish(**self.body(inputs.NewSandboxGame)))
+        return Response(SandboxGame(self.view_of(table, table.code), tokens), status=201)
+
+
+class Script(SandboxRoute):
+    @documented(
+        "script_game",
+        "Fix the next deal, and the punishment's deck",
+        tag="Sandbox",
+        answer=GameView,
+        body=inputs.SandboxScript,
+        parameters=[GAME_ID],
+        refusals=_OF_A_GAME,
+    )
+    def post(self, request: Request, game_id: str) -> Response:
+        """Only in a sandbox. What you leave out stays as it was. Answers with the spectator's view."""
+        if (table := snapshots.find(game_id)) is None:
+            raise no_such_game()
+        scripts.store(table.id, table.state, **self.body(inputs.SandboxScript))
+        return Response(self.view_of(table))
+
+
+class ExpireDeadline(SandboxRoute):
+    @documented(
+        "expire_deadline",
+        "Apply the game's deadline now",
+        tag="Sandbox",
+        answer=GameView,
+        parameters=[GAME_ID],
+        refusals=_OF_A_GAME,
+    )
+    def post(self, request: Request, game_id: str) -> Response:
+        """Only in a sandbox. In a race, the bots slam first. Answers with the spectator's view."""
+        self.body()
+        return Response(self.view_of(engine.order(game_id, Expire())))

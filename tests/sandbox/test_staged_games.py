@@ -1,0 +1,68 @@
+import pytest
+
+from games.models import Game
+from games.rules.state import Phase
+from players.models import AccessPolicy, Player
+from tests.support.sandbox import expire, staged
+
+
+@pytest.mark.parametrize("phase", list(Phase))
+def test_a_game_is_made_in_each_phase_with_a_token_for_each_seat(sandbox, phase):
+    party = staged(sandbox, phase, seats=4)
+
+    views = [party.view(seat) for seat in range(4)]
+
+    assert [(view["phase"], view["you"]["seat"]) for view in views] == [(phase, seat) for seat in range(4)]
+
+
+def test_by_default_four_seats_race_and_the_answer_shows_no_hand(sandbox):
+    made = sandbox.post("/sandbox/games").ok
+
+    game = made["game"]
+    assert (len(made["tokens"]), game["phase"], game["hand"]["fire"]["seat"], game["you"]) == (4, "reacting", 1, None)
+    assert sandbox.get(f"/games/{game['id']}?code={game['code']}").ok == game
+
+
+@pytest.mark.parametrize(("seats", "winner", "loser"), [(3, 0, 2), (3, 2, 0), (4, 1, 3), (13, 12, 5)])
+@pytest.mark.parametrize(
+    "options", [{}, {"traveling_card": True, "losses_to_end": 4}, {"losses_to_end": 2, "pause_seconds": 0}]
+)
+def test_the_chosen_seats_win_and_lose_every_hand(sandbox, seats, winner, loser, options):
+    view = staged(sandbox, "finished", options, seats=seats, winner=winner, loser=loser).view()
+
+    hands = [(result["winner"], result["loser"], result["by_chance"]) for result in view["results"]]
+    assert hands == [(winner, loser, False)] * options.get("losses_to_end", 1)
+    assert not any(each["implausible"] for each in view["results"][0]["reactions"])
+    assert (view["punishment"]["status"], set(view["punishment"]["tally"].values())) == ("owed", {1})
+
+
+def test_a_race_waits_for_a_named_loser_alone_and_otherwise_for_everyone(sandbox):
+    def racers(party):
+        return [seat for seat in range(4) if "slam" in party.view(seat)["you"]["actions"]]
+
+    assert racers(staged(sandbox, "reacting", seats=4)) == [0, 2, 3]
+    assert racers(party := staged(sandbox, "reacting", seats=4, loser=0)) == [0]
+    assert [(each["winner"], each["loser"]) for each in expire(party)["results"]] == [(3, 0)]
+
+
+@pytest.mark.parametrize(
+    ("wish", "field"),
+    [
+        ({"seats": 2}, "seats"),
+        ({"phase": "dealing"}, "phase"),
+        ({"winner": 4}, "winner"),
+        ({"seats": 3, "loser": 3}, "loser"),
+        ({"winner": 2, "loser": 2}, "loser"),
+        ({"options": {"max_players": 3}}, "options.max_players"),
+        ({"phase": "paused", "options": {"losses_to_end": 1}}, "options.losses_to_end"),
+    ],
+)
+def test_a_game_that_cannot_be_is_refused_and_nothing_is_made(sandbox, wish, field):
+    assert sandbox.post("/sandbox/games", wish).invalid_fields == [field]
+    assert (Player.objects.count(), Game.objects.count()) == (0, 0)
+
+
+def test_a_sandbox_that_admits_no_guests_says_so(sandbox):
+    AccessPolicy.objects.update_or_create(defaults={"guests": False})
+
+    assert sandbox.post("/sandbox/games").refusal == "registration_closed"
