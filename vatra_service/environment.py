@@ -1,41 +1,46 @@
-"""Reads the operator's settings, and explains a bad one in a line."""
+"""Reads the operator's settings from the environment. A bad one raises a one-line error that names it."""
 
+import logging
 import os
 import re
 import warnings
+from io import StringIO
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
+from zoneinfo import available_timezones
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 
 from vatra_service import private_files
-from vatra_service.common import zones
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-_SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+
+logging.getLogger("dotenv").setLevel(logging.ERROR)  # `read_file` reports a bad line itself
 
 
 def read_file(name: str) -> None:
-    """Of the file that this setting names. What the environment has already stands."""
+    """Loads the file of settings that the variable `name` points to. A variable that is already set wins."""
     if not (path := text(name)):
         return
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
-            lines = list(parse_stream(file))
+        lines = Path(path).expanduser().read_text(encoding="utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
         raise ImproperlyConfigured(
             f"{name}: cannot read {path} ({getattr(error, 'strerror', 'not UTF-8')})."
         ) from error
-    for line in lines:
-        if line.error or (line.key and line.value is None):
-            # The line is not repeated: it may hold a password.
-            raise ImproperlyConfigured(f"Line {line.original.line} of {path} must read NAME=value.")
-        if line.key:
-            os.environ.setdefault(line.key, line.value or "")
+    for line_number, line in enumerate(lines, start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        # One line at a time, because dotenv skips a line that it cannot parse.
+        key, value = next(iter(dotenv_values(stream=StringIO(line), interpolate=False).items()), ("", None))
+        if value is None:
+            # The message does not quote the line, which may hold a password.
+            raise ImproperlyConfigured(f"Line {line_number} of {path} must read NAME=value.")
+        os.environ.setdefault(key, value)
 
 
 def unread_file() -> Path | None:
@@ -49,30 +54,32 @@ def names_a_database() -> bool:
 
 
 def database_is_in_doubt() -> bool:
-    """The default database would be used, although an unread `.env` is for another one."""
+    """Whether the default database would be used although an unread `.env` names another one."""
     if names_a_database() or not (path := unread_file()):
         return False
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            names = {line.key for line in parse_stream(file) if line.value}
+        values = dotenv_values(path, encoding="utf-8-sig", interpolate=False)
     except (OSError, UnicodeError):
         return True
-    return bool(names & {"DATABASE_URL", "VATRA_DATA_DIR", "POSTGRES_PASSWORD"})
+    return any(map(values.get, ("DATABASE_URL", "VATRA_DATA_DIR", "POSTGRES_PASSWORD")))
 
 
 def text(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def words(name: str) -> list[str]:
-    return text(name).replace(",", " ").split()
+def comma_separated(name: str) -> list[str]:
+    items = [item.strip() for item in text(name).split(",") if item.strip()]
+    if any(len(item.split()) > 1 for item in items):
+        raise ImproperlyConfigured(f"{name} must be separated by commas, not by spaces.")
+    return items
 
 
 def switch(name: str, default: bool) -> bool:
-    value = text(name).lower()
-    if value and value not in _SWITCH:
+    value = text(name)
+    if value not in ("", "on", "off"):
         raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
-    return _SWITCH.get(value, default)
+    return value == "on" if value else default
 
 
 def number(name: str, default: int, most: int, least: int = 0) -> int:
@@ -83,15 +90,14 @@ def number(name: str, default: int, most: int, least: int = 0) -> int:
 
 
 def time_zone(name: str) -> str:
-    if not (value := text(name)):
-        return ""
-    if zone := zones.named(value):
-        return zone.key
-    raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Zagreb, not {value!r}.")
+    value = text(name)
+    if value and value not in available_timezones():
+        raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Zagreb, not {value!r}.")
+    return value
 
 
 def proxies(name: str, https: bool) -> int:
-    """Vatra speaks no TLS itself, so a site on HTTPS has a proxy. Uncounted, it would be every caller's address."""
+    """Vatra has no TLS of its own, so HTTPS means a proxy. With a count of 0, all callers would get its address."""
     count = number(name, default=int(https), most=9)
     if https and not count:
         raise ImproperlyConfigured(
@@ -102,10 +108,12 @@ def proxies(name: str, https: bool) -> int:
 
 
 def origins(name: str) -> list[str]:
-    listed = [origin.removesuffix("/") for origin in words(name)]
+    listed = comma_separated(name)
     for origin in listed:
         if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#]+", origin):
-            raise ImproperlyConfigured(f"{name} takes origins such as https://example.org, or *, not {origin!r}.")
+            raise ImproperlyConfigured(
+                f"{name} takes * or origins such as https://example.org, with no slash at the end, not {origin!r}."
+            )
     return listed
 
 
@@ -119,23 +127,23 @@ def url(name: str, *schemes: str) -> str:
     except ValueError:
         valid = False
     if value and not valid:
-        # The value is not repeated: it may hold a password.
+        # The message does not quote the value, which may hold a password.
         raise ImproperlyConfigured(f"{name} must be a URL such as {schemes[0]}://host:port.")
     return value
 
 
 def redis_url() -> str:
-    """With its checks spelled out as both redis-py and Celery read them. Left to itself, Celery would make none."""
+    """Adds the TLS checks to a `rediss://` URL, because Celery verifies nothing unless the URL asks for it."""
     address = url("REDIS_URL", "redis", "rediss")
     parts = urlsplit(address)
     if parts.scheme != "rediss":
         return address
     query = dict(parse_qsl(parts.query))
-    checks = query["ssl_cert_reqs"] = query.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
-    if checks not in ("required", "optional", "none"):
+    if query.setdefault("ssl_cert_reqs", "required") not in ("required", "optional", "none"):
         raise ImproperlyConfigured("REDIS_URL's ssl_cert_reqs must be required, optional or none.")
-    names_too = _SWITCH.get(query.get("ssl_check_hostname", "").lower(), checks != "none")
-    query["ssl_check_hostname"] = str(names_too).lower()
+    verified = query["ssl_cert_reqs"] != "none"
+    if query.setdefault("ssl_check_hostname", "true" if verified else "false") not in ("true", "false"):
+        raise ImproperlyConfigured("REDIS_URL's ssl_check_hostname must be true or false.")
     return parts._replace(query=urlencode(query)).geturl()
 
 
@@ -153,7 +161,7 @@ def database() -> dict[str, Any]:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / "vatra.sqlite3"}
     if "sqlite" in config["ENGINE"]:
         options = {
-            # Without the last, macOS leaves a commit in the disk's own cache.
+            # Without fullfsync, macOS leaves a commit in the disk's cache, where a power cut loses it.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 5,
@@ -164,21 +172,21 @@ def database() -> dict[str, Any]:
         options = {
             "server_side_binding": True,
             "connect_timeout": 2,
-            # A server that vanishes without a word is noticed in seconds, not in TCP's own quarter of an hour.
+            # Notice a dead database server within seconds. TCP's default takes a quarter of an hour.
             "tcp_user_timeout": 5000,
             "keepalives_idle": 5,
             "keepalives_interval": 1,
             "keepalives_count": 3,
         }
         _read_prepare_threshold(config.get("OPTIONS", {}))
-    # Connections are few, and kept. A cursor that outlives its transaction would be lost behind a pooler.
+    # Connections stay open. Server-side cursors outlive a transaction, so they break behind a pooler.
     kept = {"CONN_MAX_AGE": None, "DISABLE_SERVER_SIDE_CURSORS": True}
     return config | kept | {"OPTIONS": options | config.get("OPTIONS", {})}
 
 
 def _read_prepare_threshold(options: dict[str, Any]) -> None:
     threshold = options.get("prepare_threshold", 0)
-    if str(threshold).lower() in ("none", "null", "off"):
+    if threshold == "None":
         options["prepare_threshold"] = None
     elif not isinstance(threshold, int):
         raise ImproperlyConfigured("DATABASE_URL's prepare_threshold must be a whole number, or None.")

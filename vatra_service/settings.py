@@ -30,7 +30,7 @@ ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
     "[::1]",
-    *environment.words("ALLOWED_HOSTS"),
+    *environment.comma_separated("ALLOWED_HOSTS"),
     *filter(None, [urlsplit(PUBLIC_URL).hostname]),
 ]
 
@@ -42,7 +42,7 @@ SANDBOX_SCRIPTS = "sandbox.scripts.find"
 CLEAN_UP_SECONDS = 3600
 REDIS_TIMEOUT_SECONDS = 0.3
 
-# What follows from a change to a game, in this order and in its transaction.
+# Called after each change to a game, in this order and in the same transaction.
 GAME_FOLLOW_UPS = (
     "games.engine.history.keep_seats",
     "games.engine.history.record_bans",
@@ -85,7 +85,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ORIGINS else []),
     "vatra_service.api.locale_middleware.ApiLocaleMiddleware",
-    "vatra_service.api.middleware.api_shortcut",  # what follows is for pages only
+    "vatra_service.api.middleware.api_shortcut",  # API requests skip the middleware below
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "vatra_service.api.locale_middleware.PageLocaleMiddleware",
     "vatra_service.api.middleware.PagesWithoutDatabase",
@@ -116,10 +116,10 @@ AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.Mi
 PASSWORD_HASHERS = ["players.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = languages.ENGLISH
-LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *languages.with_a_catalogue())]  # each catalogue has its name
+LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *languages.with_a_catalogue())]  # names: `languages.name_of`
 LANGUAGE_COOKIE_AGE = 365 * 86_400
 FORMAT_MODULE_PATH = "vatra_service.formats"
-# A member list of 2 MB, which its preview sends back in Base64. The front allows other pages far less.
+# Room for a member list of 2 MB, which the preview form posts back in Base64. Other routes have far lower limits.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 3 * 2**20
 
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None  # on plain HTTP, browsers log an error for it

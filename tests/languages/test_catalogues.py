@@ -52,10 +52,12 @@ def test_every_catalogue_is_whole_and_compiled():
     assert not any(faults.values()), "run `make messages`, translate what it lists, and run it again"
 
 
-def test_the_pages_get_their_own_texts_wherever_the_calls_stand(po_file, monkeypatch):
-    monkeypatch.setattr(languages, "CATALOGUES", po_file.parents[2])
+def test_the_pages_get_their_own_texts_wherever_the_calls_stand(po_file, settings):
+    shipped = languages.page_words("hr")
+    settings.LOCALE_PATHS = [po_file.parents[2]]
 
-    assert languages.page_words.__wrapped__("hr") == {
+    assert "Too many requests. Try again in %(seconds)s s." not in shipped
+    assert languages.page_words.__wrapped__("hr") == shipped | {
         "Pass {card}": "Dodaj {card}",
         'rank\x04Ace "high"': "As",
         "It's on": "Počelo je",

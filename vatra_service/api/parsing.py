@@ -1,10 +1,12 @@
-import json
+"""Reads a request's body, which must be JSON in UTF-8."""
+
+from codecs import BOM_UTF8
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import IO, Any
 
 import msgspec
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import HttpRequest
 from django.utils.http import parse_header_parameters
 from django.utils.translation import gettext_lazy as _
 from rest_framework.parsers import BaseParser
@@ -13,11 +15,11 @@ from vatra_service.api import problems
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_NESTING = 8
-_FORM = "application/x-www-form-urlencoded"  # what `curl -d` calls any body
+_FORM = "application/x-www-form-urlencoded"  # `curl -d` sends JSON with this type, as the README does
 
 
 class Utf8Request(WSGIRequest):
-    """Django decodes the query in the body's charset, and fails on an odd one before any middleware can answer."""
+    """Always reads the query as UTF-8. Django would use the body's charset, and crash on an odd one."""
 
     def __init__(self, environ: dict[str, Any]) -> None:
         header = environ.pop("CONTENT_TYPE", "")
@@ -36,16 +38,16 @@ class JsonParser(BaseParser):
         self, stream: IO[bytes], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         assert parser_context is not None
-        request: HttpRequest = parser_context["request"]._request
+        request = parser_context["request"]
         if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
             raise too_large()
-        kind = request.content_type or _FORM
-        if kind not in (self.media_type, _FORM) and not kind.endswith("+json"):
+        kind = (media_type or "").partition(";")[0].strip().lower() or _FORM
+        if kind not in (self.media_type, _FORM):
             raise _not_json()
-        text = _text(stream.read(), (request.content_params or {}).get("charset")).removeprefix("\ufeff").strip()
-        if kind == _FORM and "=" in text and not text.startswith(("{", "[")):
-            raise _not_json()
-        return read_json(text) if text else {}
+        text = _decode(stream.read(), request.content_params.get("charset", "utf-8"))
+        if kind == _FORM and "=" in text and not text.lstrip().startswith(("{", "[")):
+            raise _not_json()  # it really is a form
+        return read_json(text) if text.strip() else {}
 
 
 def too_large() -> problems.Problem:
@@ -60,13 +62,13 @@ def _too_deep() -> problems.Problem:
     return problems.MALFORMED(_("JSON may be nested at most %(most)s deep."), {"most": MAX_NESTING})
 
 
-def _text(body: bytes, charset: str | None) -> str:
-    try:
-        return body.decode(charset or json.detect_encoding(body))
-    except LookupError:
-        raise problems.UNSUPPORTED_MEDIA_TYPE(_("That charset is not known. Send UTF-8.")) from None
-    except ValueError:
-        raise problems.MALFORMED(_("The body is not valid text. Send UTF-8.")) from None
+def _decode(body: bytes, charset: str) -> str:
+    if charset.lower() not in ("utf-8", "utf8"):
+        raise problems.UNSUPPORTED_MEDIA_TYPE(_("Only the charset UTF-8 is supported."))
+    with suppress(UnicodeError):
+        if not body.startswith(BOM_UTF8) and b"\0" not in body:  # UTF-16 can pass for UTF-8 with NULs in it
+            return body.decode()
+    raise problems.MALFORMED(_("The body must be text in UTF-8, with no byte order mark."))
 
 
 def read_json(text: str, nesting: int = MAX_NESTING) -> Any:

@@ -1,22 +1,30 @@
 """The languages on offer: English, and one for each catalogue in vatra_service/locale."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from gettext import GNUTranslations
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.utils.translation import override, pgettext, to_language, to_locale
+from django.http import HttpRequest
+from django.utils.translation import (
+    get_language_from_request,
+    get_supported_language_variant,
+    override,
+    pgettext,
+    to_language,
+)
+from django.views.i18n import JSONCatalog
 from django_stubs_ext import StrOrPromise
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).parent.parent / "locale"
 PAGE_CONTEXT = "page"
 
-_LONGEST_HEADER = 256
-_WISH = re.compile(r"\s*([a-z0-9_*-]+)\s*(?:;\s*q\s*=\s*([01](?:\.[0-9]*)?)\s*)?")
+_LONGEST_HEADER = 1000  # bounds the cache's keys. Django reads less than this
+_REFUSED = re.compile(r"q=0(\.0*)?\s*$", re.IGNORECASE)
 _PAGE_KEY = re.compile(f"{PAGE_CONTEXT}(?:\x04|: )(.*)", re.DOTALL)
 
 
@@ -46,25 +54,24 @@ def name_of(language: str) -> str:
 
 def nearest(tag: str) -> str | None:
     """The offered language that a tag such as `hr-HR` asks for."""
-    tag, known = tag.lower().replace("_", "-"), codes()
-    related = (code for code in known if code.partition("-")[0] == tag.partition("-")[0])
-    return tag if tag in known else next(related, None)
+    try:
+        return get_supported_language_variant(tag.lower())
+    except LookupError:
+        return None
 
 
 def accepted(environ: Mapping[str, Any]) -> str:
     """The language that a request's Accept-Language prefers."""
-    header = environ.get("HTTP_ACCEPT_LANGUAGE", "")
-    return _preferred(header if len(header) <= _LONGEST_HEADER else header[:_LONGEST_HEADER].rpartition(",")[0])
+    return _preferred(environ.get("HTTP_ACCEPT_LANGUAGE", "")[:_LONGEST_HEADER])
 
 
 @lru_cache(maxsize=1024)
 def _preferred(header: str) -> str:
-    # Django's own choice would take a language that is refused with q=0, and would drop a header for one bad part.
-    wishes = [(wish[1], float(wish[2] or 1)) for part in header.lower().split(",") if (wish := _WISH.fullmatch(part))]
-    for tag, weight in sorted(wishes, key=lambda wish: -wish[1]):
-        if weight and (language := ENGLISH if tag == "*" else nearest(tag)):
-            return language
-    return ENGLISH
+    request = HttpRequest()  # one without cookies, which Django would put before the header
+    # q=0 means "not this language", but Django would still choose it.
+    wanted = (part.strip() for part in header.split(",") if not _REFUSED.search(part))
+    request.META["HTTP_ACCEPT_LANGUAGE"] = ",".join(wanted)
+    return get_language_from_request(request)
 
 
 def fill(sentence: StrOrPromise, values: Mapping[str, Any]) -> str:
@@ -76,14 +83,11 @@ def fill(sentence: StrOrPromise, values: Mapping[str, Any]) -> str:
 
 @cache
 def page_words(language: str) -> dict[str, str | list[str]]:
-    """The pages' texts by their English, which follows its context and `\\x04` if it has one. Plurals are lists."""
+    """The pages' translations, keyed by the English text or by `context\\x04text`. A plural is a list of forms."""
     if language not in besides_english():
         return {}
-    with (CATALOGUES / to_locale(language) / "LC_MESSAGES/django.mo").open("rb") as file:
-        entries = vars(GNUTranslations(file))["_catalog"]  # gettext has no other way to list them
-    words: dict[str, Any] = {}
-    for key, translation in entries.items():
-        is_plural = isinstance(key, tuple)  # the text and the form's number, which come in order
-        if found := _PAGE_KEY.fullmatch(key[0] if is_plural else key):
-            words[found[1]] = [*words.get(found[1], []), translation] if is_plural else translation
-    return words
+    request = HttpRequest()
+    request.method = "GET"
+    with override(language):
+        catalogue = json.loads(JSONCatalog.as_view(domain="django")(request).getvalue())["catalog"]
+    return {found[1]: words for key, words in catalogue.items() if (found := _PAGE_KEY.fullmatch(key))}

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.game_page import Person, gather, sit
+from tests.support.tables import Party
 from tests.support.tour import Tour, rush
 
 pytestmark = pytest.mark.needs("chromium")
@@ -61,6 +62,21 @@ def test_the_browsers_language_decides_and_the_switch_overrides_it_for_good(visi
     assert page.url.endswith("/account?next=%2Frules")
     page.goto(visitors.api.guest().post("/games").ok["join_url"])
     expect(page.get_by_text("Pull a funny face")).to_be_visible()
+
+
+def test_erased_players_are_named_in_the_readers_language_and_a_namesake_is_not(visitors):
+    people = [visitors.api.guest(name) for name in ("Former player", "Vidra", "Svraka")]
+    party = Party.gather(people).start()
+    code = party.play_until("finished")["code"]
+    for person in people[1:]:
+        person.post("/me/erase").ok
+
+    page = visitors.arrive(f"{party.path}/hands?code={code}", locale="hr")
+
+    names = [re.compile(name) for name in ("^Former player$", "^Bivši igrač 2$", "^Bivši igrač 3$")]
+    seats = page.locator(".open-table > li")
+    expect(seats.locator(".grow").filter(has=page.locator("bdi"))).to_have_text(names)
+    expect(seats.nth(1)).to_have_accessible_name(names[1])
 
 
 def test_croatian_has_three_plural_forms(visitors):

@@ -56,8 +56,8 @@ def test_no_process_sends_the_password_to_a_server_that_it_cannot_verify(stack, 
     "query",
     [
         "ssl_ca_certs={folder}/cert.pem",
-        "ssl_ca_certs={folder}/cert.pem&ssl_cert_reqs=CERT_REQUIRED",
-        "ssl_cert_reqs=CERT_NONE",
+        "ssl_ca_certs={folder}/cert.pem&ssl_cert_reqs=required",
+        "ssl_cert_reqs=none",
     ],
 )
 def test_a_trusted_certificate_or_an_explicit_choice_lets_everything_run(stack, query):

@@ -98,7 +98,7 @@ async function bringGames(guest, signedIn) {
   try {
     await change("POST", "/me/adopt", { token: guest.token }, { token: signedIn.token });
   } catch (error) {
-    connectionDropped = error instanceof Problem && error.passing;
+    connectionDropped = error instanceof Problem && error.temporary;
     const movedByAnEarlierTry = error instanceof Problem && error.code === "invalid";
     if (!movedByAnEarlierTry) throw error;
   }

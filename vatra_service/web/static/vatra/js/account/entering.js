@@ -96,7 +96,7 @@ async function register(fields) {
   const body = { ...fields, display_name: typedName().trim() || undefined };
   const signedIn = await change("POST", "/players", body, { anonymous: true }).catch((error) => {
     const perhapsOurs = answerWasLost && error.code === "username_taken";
-    answerWasLost ||= error.passing;
+    answerWasLost ||= error.temporary;
     if (!perhapsOurs) throw error;
     return requestToken("/tokens", fields).catch(() => Promise.reject(error));
   });

@@ -1,7 +1,7 @@
 // The felt, with everyone round it.
 
 import { cardName, cardPicture } from "../lib/cards.js";
-import { h, render } from "../lib/dom.js";
+import { h, labelText, render } from "../lib/dom.js";
 import { colourOf } from "../lib/faces.js";
 import { t, tn } from "../lib/words.js";
 import { ring } from "./ring.js";
@@ -84,7 +84,7 @@ function seat(sitter, hand, spot) {
     props,
     awaited && h("span.fuse", { "--left": secondsLeft() / game.options.turn_seconds }),
     faceOf(number, sitter.autopilot ? "asleep" : awaited ? "thinking" : "calm"),
-    h("span.name", { title: sitter.label }, who(number), isYou(number) && h("span.unseen", null, " ", t("(you)"))),
+    h("span.name", { title: labelText(sitter) }, who(number), isYou(number) && h("span.unseen", null, " ", t("(you)"))),
     h("span.backs", picture(tn("{count} card", "{count} cards", sitter.card_count)), backs),
     sitter.losses > 0 && h("span.losses", picture(tn("{count} loss", "{count} losses", sitter.losses)), sitter.losses),
     traveling &&

@@ -1,5 +1,5 @@
 import { howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
-import { h, theirs } from "../lib/dom.js";
+import { h, labelText, theirs } from "../lib/dom.js";
 import { heading, refusal } from "../lib/page.js";
 import { ask } from "../lib/question.js";
 import { waitingToAgree } from "../lib/refusals.js";
@@ -173,7 +173,9 @@ function standing({ seat, bot, agreed }) {
 }
 
 /** @param {SeatView} sitter */
-function removals({ seat, bot, player_id, label: name }) {
+function removals(sitter) {
+  const { seat, bot, player_id } = sitter;
+  const name = labelText(sitter);
   const route = bot ? `/bots/${seat}` : `/players/${player_id}`;
   const ban = async () => {
     const question = fill(t("Ban this player: {name}?"), { name: who(seat) });

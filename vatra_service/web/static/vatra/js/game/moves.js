@@ -25,7 +25,7 @@ export function move(place, route, body) {
     try {
       return await command(`/games/${game.id}/${route}`, body, stillWanted);
     } catch (error) {
-      if (error instanceof Problem && error.passing && !stillWanted()) return null; // the table shows what became of it
+      if (error instanceof Problem && error.temporary && !stillWanted()) return null; // the table shows what became of it
       throw error;
     }
   });

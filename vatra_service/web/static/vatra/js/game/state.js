@@ -1,7 +1,7 @@
 // The game on this page.
 
 import { addressOf } from "../lib/api.js";
-import { h, labelOf } from "../lib/dom.js";
+import { h, labelOf, labelText } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { segment } from "../lib/page.js";
 import { t } from "../lib/words.js";
@@ -83,7 +83,8 @@ export function aloneWithBots() {
 
 /** @param {number} seat */
 export function nameOf(seat) {
-  return game.seats.find((each) => each.seat === seat)?.label ?? t("Someone");
+  const sitter = game.seats.find((each) => each.seat === seat);
+  return sitter ? labelText(sitter) : t("Someone");
 }
 
 /** @param {number} seat */

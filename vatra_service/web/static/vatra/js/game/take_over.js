@@ -1,6 +1,6 @@
 // A lobby whose host has gone.
 
-import { Problem, parse, send } from "../lib/api.js";
+import { Problem, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { redraw, refusal } from "../lib/page.js";
 import { t } from "../lib/words.js";
@@ -27,7 +27,7 @@ export function takeOverBar() {
 async function look() {
   lookedAt = performance.now();
   try {
-    adopt(parse(await (await send(`/games/${game.id}`)).text()));
+    adopt(await (await send(`/games/${game.id}`)).json());
     redraw();
   } catch (error) {
     if (!(error instanceof Problem)) throw error; // the stream tells of any trouble

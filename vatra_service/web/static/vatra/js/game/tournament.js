@@ -1,6 +1,6 @@
 // What is particular to a tournament's table: its players have agreed already, and go back to the standings.
 
-import { Problem, parse, send } from "../lib/api.js";
+import { Problem, send } from "../lib/api.js";
 import { h, theirs } from "../lib/dom.js";
 import { heading, redraw, refusal } from "../lib/page.js";
 import { go } from "../lib/storage.js";
@@ -93,7 +93,7 @@ async function look() {
   if (performance.now() < nextLookAt || !mayStream() || document.hidden) return;
   nextLookAt = Infinity;
   try {
-    tournament = /** @type {TournamentView} */ (parse(await (await send(address())).text()));
+    tournament = /** @type {TournamentView} */ (await (await send(address())).json());
     if (isOver()) usher(tournament);
     redraw();
   } catch (error) {

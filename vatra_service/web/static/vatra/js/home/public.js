@@ -1,7 +1,7 @@
 // The public tables, kept fresh while the page is in view. Visitors who are not signed in share their address's calls,
 // so for them it is read again only after a touch.
 
-import { Problem, parse, send } from "../lib/api.js";
+import { Problem, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { redraw } from "../lib/page.js";
 import { session } from "../lib/session.js";
@@ -53,7 +53,7 @@ async function look() {
   if (looking || shutOut) return;
   [looking, touchedSinceTheLastLook] = [true, false];
   try {
-    const { results } = parse(await (await send(NEWEST)).text());
+    const { results } = await (await send(NEWEST)).json();
     while (performance.now() - touchedAt < STILL_FOR_MS) await new Promise((resolve) => setTimeout(resolve, 100));
     take(results);
     redraw();

@@ -6,10 +6,10 @@ import { language, t } from "./words.js";
 
 const ANSWER_WITHIN_MS = 8000;
 const RETRY_FOR_MS = 60_000;
-// After an outage the server forgives a slam two seconds for its repeat.
+// After an outage, the server gives a player two seconds to send a slam again.
 const URGENT = { firstAnswerWithinMs: 1500, pauseMs: 250 };
 
-/** Whatever is trying to reach the server again. */
+/** The requests and streams that are trying to reach the server again. */
 const cutOff = new Set();
 
 /** A refusal from the server, or one of the pages' own codes: `offline` and `session_ended`. */
@@ -24,7 +24,7 @@ export class Problem extends Error {
   }
 
   /** Whether the same request may well succeed in a moment. */
-  get passing() {
+  get temporary() {
     return this.code === "offline" || this.status === 503;
   }
 }
@@ -92,7 +92,7 @@ export function urgentCommand(path, body) {
 }
 
 /**
- * A change that takes no key, and so is tried once.
+ * A request without an idempotency key, which is not safe to repeat and so is tried once.
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
@@ -117,7 +117,7 @@ export function requestToken(path, body) {
 
 /**
  * @param {boolean} offline
- * @param {unknown} [caller] The notice stays up until every caller has taken it back.
+ * @param {unknown} [caller] The notice stays up until every caller is online again.
  */
 export function showOffline(offline, caller) {
   if (offline) cutOff.add(caller);
@@ -159,17 +159,6 @@ export function randomKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-/**
- * Reads an answer. The name that the server gives to an erased player is the only one that has a translation.
- * @param {string} json
- */
-export function parse(json) {
-  return JSON.parse(json, function (key, value) {
-    const erased = ["display_name", "label"].includes(key) && typeof value === "string" && !this.username;
-    return erased ? value.replace("Former player", t("Former player")) : value;
-  });
-}
-
 /** @returns {never} */
 export function unreachable() {
   throw new Problem({ status: 0, code: "offline" });
@@ -187,10 +176,10 @@ async function persist(attempt, keepTrying, pauseMs = backOff) {
       showOffline(false, attempt);
       return answer;
     } catch (error) {
-      const passing = error instanceof Problem && error.passing;
-      showOffline(passing, attempt);
-      if (passing) await new Promise((resolve) => setTimeout(resolve, pauseMs(failures)));
-      if (passing && keepTrying(error)) continue;
+      const temporary = error instanceof Problem && error.temporary;
+      showOffline(temporary, attempt);
+      if (temporary) await new Promise((resolve) => setTimeout(resolve, pauseMs(failures)));
+      if (temporary && keepTrying(error)) continue;
       showOffline(false, attempt);
       throw error;
     }
@@ -200,5 +189,5 @@ async function persist(attempt, keepTrying, pauseMs = backOff) {
 /** @param {Response} response */
 async function read(response) {
   const text = await response.text().catch(unreachable);
-  return text && response.headers.get("Content-Type") === "application/json" ? parse(text) : text;
+  return text && response.headers.get("Content-Type") === "application/json" ? JSON.parse(text) : text;
 }

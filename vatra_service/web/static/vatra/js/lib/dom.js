@@ -57,14 +57,23 @@ export function theirs(text) {
 }
 
 /**
+ * What someone is called, as plain text. The API names an erased player in English, so that name is translated here.
+ * @param {{username?: string | null, display_name: string, label?: string}} someone
+ */
+export function labelText({ username, display_name, label = display_name }) {
+  return username ? label : label.replace("Former player", t("Former player"));
+}
+
+/**
  * What someone is called at a table. A namesake's number and a program's cog stay when a long name is shortened.
- * @param {{display_name: string, label?: string, automated?: boolean}} someone
+ * @param {{username?: string | null, display_name: string, label?: string, automated?: boolean}} someone
  * @returns {Children}
  */
-export function labelOf({ display_name, label = display_name, automated }) {
-  const marked = label.startsWith(`${display_name} `);
-  const name = marked ? [theirs(display_name), h("span.mark", null, label.slice(display_name.length))] : theirs(label);
-  return [name, automated && cog()];
+export function labelOf(someone) {
+  const [name, label] = [labelText({ ...someone, label: undefined }), labelText(someone)];
+  const marked = label.startsWith(`${name} `);
+  const shown = marked ? [theirs(name), h("span.mark", null, label.slice(name.length))] : theirs(label);
+  return [shown, someone.automated && cog()];
 }
 
 function cog() {

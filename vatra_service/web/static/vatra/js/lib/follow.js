@@ -1,4 +1,4 @@
-import { backOff, Problem, parse, send, showConnection, showOffline } from "./api.js";
+import { backOff, Problem, send, showConnection, showOffline } from "./api.js";
 import { mayStream, turns } from "./tabs.js";
 import { t } from "./words.js";
 
@@ -31,10 +31,10 @@ export async function follow(address, onUpdate, options) {
         watchdog = setTimeout(reconnect, SILENCE_MS);
         failures = 0;
         showOffline(false);
-        if (line.startsWith("data:") && !onUpdate(parse(line.slice("data:".length)))) return connection.abort();
+        if (line.startsWith("data:") && !onUpdate(JSON.parse(line.slice("data:".length)))) return connection.abort();
       }
     } catch (error) {
-      if (!(error instanceof Problem && (error.passing || error.status === 429 || error.status >= 500))) throw error;
+      if (!(error instanceof Problem && (error.temporary || error.status === 429 || error.status >= 500))) throw error;
       showOffline(true);
     } finally {
       clearTimeout(watchdog);

@@ -6,7 +6,7 @@ import { stepsOf } from "../history/steps.js";
 import { playerLink } from "../history/wording.js";
 import { get } from "../lib/api.js";
 import { cardName, cardRow } from "../lib/cards.js";
-import { h } from "../lib/dom.js";
+import { h, labelText } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
 import { deadEnd, redraw, show, start } from "../lib/page.js";
 import { raceLanes } from "../lib/times.js";
@@ -66,7 +66,7 @@ function onKey(event) {
 
 /** @param {number} seat */
 function nameOf(seat) {
-  return game.seats[seat].label;
+  return labelText(game.seats[seat]);
 }
 
 function wayBack() {
@@ -140,7 +140,7 @@ function openSeat(seat) {
   const part = parts[seat.seat];
   return h(
     "li",
-    { class: part && "acting", "aria-label": seat.label },
+    { class: part && "acting", "aria-label": labelText(seat) },
     h(
       "p",
       null,

@@ -1,7 +1,7 @@
 // What the organiser does, on the big screen or on a phone.
 
 import { command, Problem } from "../lib/api.js";
-import { h, labelOf } from "../lib/dom.js";
+import { h, labelOf, labelText } from "../lib/dom.js";
 import { refusal } from "../lib/page.js";
 import { ask } from "../lib/question.js";
 import { fill, listOf, t, tn } from "../lib/words.js";
@@ -48,7 +48,11 @@ export function removal(entrant) {
     if (await ask(question, t("They keep their points, but cannot come back."), t("Yes, remove them")))
       act("entrants", () => request("DELETE", `/players/${entrant.player_id}`));
   };
-  return h("button.quiet", { onclick: remove, "aria-label": t("Remove {name}", { name: entrant.label }) }, t("Remove"));
+  return h(
+    "button.quiet",
+    { onclick: remove, "aria-label": t("Remove {name}", { name: labelText(entrant) }) },
+    t("Remove"),
+  );
 }
 
 export function endButton() {
