@@ -40,12 +40,12 @@ def admit_guest(display_name: str) -> tuple[Player, str]:
 
 
 def sign_in(username: str, password: str) -> tuple[Player, str]:
-    # An unknown username takes as long as a known one, or the time would tell of a private account.
+    # Hash for an unknown username too, or the response time would reveal that a private account exists.
     player = Player.objects.named(username).first() or Player(password=passwords.hashed(None))
     if not player.check_password(password):
         raise problems.BAD_CREDENTIALS(_("Check the username and the password."))
     with transaction.atomic():
-        # The hash took a while, and a password changed meanwhile has ended all tokens.
+        # If the password was changed while we hashed, all tokens were revoked, and we must not issue a new one.
         if lock(player).password != player.password:
             raise problems.BAD_CREDENTIALS(_("The password has just been changed."))
         return player, tokens.issue(player)
@@ -53,11 +53,11 @@ def sign_in(username: str, password: str) -> tuple[Player, str]:
 
 @transaction.atomic
 def sign_in_with_code(code: str) -> tuple[Player, str, bool]:
-    """Also says whether staff made the code."""
+    """Returns the player, a new token, and whether staff made the code."""
     if found := sign_in_codes.find(code):
         player = found.player = lock(found.player)
         if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=not found.is_reusable):
-            if found.by_staff:  # so that whoever else holds the code cannot use it unnoticed
+            if found.by_staff:  # sign out other devices, so that the owner notices if someone else uses the code
                 _end_sign_ins(player)
             return player, tokens.issue(player, may_set_password=found.by_staff), found.by_staff
     raise problems.BAD_CREDENTIALS(_("That code is wrong, used or too old. Get a new one."))
@@ -81,7 +81,7 @@ def update(
         raise invalid("username", _("Only a guest can choose a username. Staff can rename an account."))
     if not player.guest and current_password is None and password:
         if username and _is_their_password(player, password):
-            password = None  # a guest's registration, sent again as its answer was lost
+            password = None  # a guest has registered, and repeats the request because its answer was lost
         elif not Token.objects.filter(digest=token_digest, may_set_password=True).exists():
             require_password(player, None, field="current_password")
     elif not player.guest and current_password:
@@ -92,7 +92,7 @@ def update(
         current = lock(player)
         if password and (current.guest != player.guest or current.password != player.password):
             raise invalid("current_password", _("The password has just been changed."))
-        tokens.require_valid(token_digest)  # the hash took a while
+        tokens.require_valid(token_digest)  # it may have been revoked while we hashed
         if private not in (None, current.private):
             if current.member and not private:
                 raise NOT_ALLOWED(_("Only staff can make a member's account public."), {"case": "member"})
@@ -118,7 +118,7 @@ def require_password(player: Player, password: str | None, field: str) -> None:
 
 
 def lock(player: Player) -> Player:
-    """The account as it stands, kept from being suspended, erased or changed until the transaction ends."""
+    """Locks the player's row until the transaction ends, and returns it freshly read."""
     return lock_all({str(player.pk)})[0]
 
 
@@ -145,15 +145,15 @@ def sign_out_everywhere(player: Player) -> None:
 
 
 def mark_suspended(player: Player) -> None:
-    """The tokens and a member's card stay, to say why they are refused and to work again after a restoring."""
+    """Keeps the tokens and a member's card, so that we can say why they are refused, and they work after `restore`."""
     Player.objects.filter(pk=player.pk, suspended_at=None).update(suspended_at=clock.now(), lockouts=F("lockouts") + 1)
     codes = player.sign_in_codes.all() if player.has_usable_password() else player.sign_in_codes.filter(by_staff=False)
     codes.update(ended=True)
     tokens.note_revocation(player)
 
 
-def end_recovery(player: Player) -> None:
-    """For when their powers change. Whoever made them a code might still hold it, or its token."""
+def end_password_recovery(player: Player) -> None:
+    """Call this when the player's permissions change: staff who made them a code may still hold it, or its token."""
     player.sign_in_codes.update(ended=True)
     player.tokens.update(may_set_password=False)
 
@@ -179,7 +179,7 @@ def anonymise(player: Player) -> None:
 
 
 def _end_sign_ins(player: Player) -> None:
-    """In the API and in the admin."""
+    """Ends the player's API tokens and admin sessions."""
     tokens.revoke_all(player)
     Player.objects.filter(pk=player.pk).update(lockouts=F("lockouts") + 1)
 

@@ -10,7 +10,7 @@ from vatra_service.common.rates import RateExceeded, client_address
 
 
 class ThrottledLoginForm(AdminAuthenticationForm):
-    """Draws on the same counts as the API's sign-in."""
+    """Counts failed logins against the same rate limits as the API's sign-in."""
 
     retry_after: int | None = None
 

@@ -1,7 +1,7 @@
 """Sign-in codes from staff, for one player or for many at once.
 
-No code is kept. Each is drawn from its place and a ticket that only the asker holds, so that a second click, a reload
-and a later part of a long sheet all show the same ones.
+Only digests are stored. Each code is derived from its place on the sheet and a secret ticket that only the staff
+member's browser holds, so a second click, a reload and a later page of a long sheet all show the same codes.
 """
 
 from bisect import bisect_left
@@ -26,7 +26,7 @@ LIFETIME_BESIDE_A_PASSWORD = timedelta(days=30)
 
 def codes(ticket: str, places: Iterable[int]) -> list[str]:
     seeds = (salted_hmac(__name__, f"{ticket} {place}", algorithm="sha256").digest() for place in places)
-    return [spelled_codes.draw(sign_in_codes.LENGTH, Random(seed)) for seed in paced(seeds)]
+    return [spelled_codes.generate(sign_in_codes.LENGTH, Random(seed)) for seed in paced(seeds)]
 
 
 def row(player_id: UUID, code: str, has_password: bool = False) -> sql.Row:
@@ -35,7 +35,7 @@ def row(player_id: UUID, code: str, has_password: bool = False) -> sql.Row:
 
 
 def replace(players: Sequence[Player], ticket: str) -> bool:
-    """Ends the players' earlier codes, unless the ticket has been used: says whether it did. Needs their locks."""
+    """Issues new codes and ends the old ones. Returns False if the ticket was used before. Lock the players first."""
     if count(ticket):
         return False
     SignInCode.objects.filter(player__in=players, ended=False).update(ended=True)
@@ -45,7 +45,7 @@ def replace(players: Sequence[Player], ticket: str) -> bool:
 
 
 def count(ticket: str) -> int:
-    """How many were issued with the ticket. Their places have no gaps, so halving finds the last."""
+    """How many codes were issued with the ticket. Their places have no gaps, so a binary search finds the last."""
 
     def is_free(place: int) -> bool:
         return not SignInCode.objects.filter(digest=digest_of(codes(ticket, [place])[0])).exists()

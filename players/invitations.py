@@ -1,4 +1,4 @@
-"""The code of a table or a tournament, which lets a whole room become guests from behind one router."""
+"""Counts a new guest against the code of their table or tournament, so that a whole room can share one address."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from players import rates
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.common.rates import Rate
 
-looking_up = Signal()  # with the `code` as it was typed. The app that owns the code returns an `Invitation`
+looking_up = Signal()  # sent with the typed `code`. The app that owns the code returns an `Invitation`
 
 
 class Invitation(NamedTuple):

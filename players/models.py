@@ -32,7 +32,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.alias(lower_username=Lower("username")).filter(lower_username=username.lower())
 
     def matching(self, typed: str, whole: bool = False) -> models.QuerySet["Player"]:
-        """Those whose username or display name contains the text, or is the text."""
+        """Players whose username or display name contains the text or, with `whole`, equals it."""
         condition = searching.equal_to if whole else searching.containing
         return self.filter(condition(typed[:_LONGEST_SEARCH], "username", "display_name"))
 
@@ -111,7 +111,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.password = passwords.hashed(raw_password)
 
     def check_password(self, raw_password: str) -> bool:
-        """Django's own upgrade of an older hash would undo a change of password that was made meanwhile."""
+        """Upgrades an old hash only if it is unchanged. Django's upgrade could overwrite a password set meanwhile."""
 
         def upgrade(password: str) -> None:
             upgraded = passwords.hashed(password)
@@ -157,7 +157,7 @@ class Token(models.Model):
 
     @property
     def id(self) -> uuid.UUID:
-        """Half of the digest, which tells as little of the token as the whole would."""
+        """The token's public id: the first half of its digest, which does not reveal the token."""
         return uuid.UUID(self.digest[:32])
 
 
@@ -176,12 +176,12 @@ class SignInCode(models.Model):
 
     @property
     def is_reusable(self) -> bool:
-        """A member who has no password has only their card."""
+        """A code from staff works repeatedly while the player has no password, as it is their only way in."""
         return self.by_staff and not self.player.has_usable_password()
 
 
 class Membership(models.Model):
-    """That a member list has named this account, so that no later one makes it again."""
+    """Records that an imported member list named this account, so that a later import does not create it again."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     name = models.CharField(max_length=32, help_text="A digest of the name in the list.")

@@ -7,7 +7,7 @@ _FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 
 class Hasher(Argon2PasswordHasher):
-    """Argon2id, a little above OWASP's minimum. Django's own settings would take whole cores from a race."""
+    """Argon2id, a little above OWASP's minimum. Django's defaults would use whole cores and delay slams."""
 
     memory_cost = 19 * 1024
     time_cost = 3
@@ -15,10 +15,10 @@ class Hasher(Argon2PasswordHasher):
 
 
 def hashed(password: str | None) -> str:
-    """Keyboards differ in whether they send an accent with its letter or after it."""
+    """Normalises first, because keyboards differ in whether an accented letter is one character or two."""
     return make_password(password and unicodedata.normalize("NFC", password))
 
 
 def spellings(password: str) -> list[str]:
-    """What may have been hashed. 1.0.0 took a password as it came."""
+    """The Unicode forms in which the password may have been hashed. Version 1.0.0 did not normalise it."""
     return list(dict.fromkeys([*(unicodedata.normalize(form, password) for form in _FORMS), password]))

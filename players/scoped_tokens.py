@@ -1,4 +1,4 @@
-"""Tokens that a player makes for a program, each good for one kind of work."""
+"""Tokens that a player makes for a program, each limited to one scope."""
 
 import secrets
 from datetime import timedelta
@@ -27,11 +27,11 @@ class Issued(NamedTuple):
 @transaction.atomic
 def issue(bearer: tokens.Bearer, name: str, scope: Scope, request_key: str | None = None) -> Issued:
     player = accounts.lock(bearer.player)
-    tokens.require_valid(bearer.digest)  # or the new one could outlive the revoking of all
-    token = _drawn_from(player, f"{bearer.digest} {request_key}") if request_key else _drawn()
+    tokens.require_valid(bearer.digest)  # under the lock, or the new token could escape a revocation of all tokens
+    token = _derived_token(player, f"{bearer.digest} {request_key}") if request_key else _random_token()
     if earlier := Token.objects.filter(digest=tokens.digest_of(token)).first():
         if clock.now() - earlier.created_at > _REPEATABLE_FOR:
-            token = _drawn()
+            token = _random_token()
         elif (earlier.name, earlier.scope) == (name, scope):
             return Issued(token, earlier, replayed=True)
         else:
@@ -40,13 +40,13 @@ def issue(bearer: tokens.Bearer, name: str, scope: Scope, request_key: str | Non
     return Issued(token, player.tokens.create(digest=tokens.digest_of(token), name=name, scope=scope), replayed=False)
 
 
-def _drawn() -> str:
-    return tokens.spelled(secrets.token_bytes(32))
+def _random_token() -> str:
+    return tokens.encode(secrets.token_bytes(32))
 
 
-def _drawn_from(player: Player, request: str) -> str:
-    """The token is not kept, so a repeated request draws it again. The count keeps a revoked one from coming back."""
-    return tokens.spelled(salted_hmac(__name__, f"{player.revocations} {request}", algorithm="sha256").digest())
+def _derived_token(player: Player, request: str) -> str:
+    """A repeated request derives the same token, which is not stored. After a revocation it derives a new one."""
+    return tokens.encode(salted_hmac(__name__, f"{player.revocations} {request}", algorithm="sha256").digest())
 
 
 def _require_allowed(player: Player, scope: Scope) -> None:

@@ -22,11 +22,11 @@ class Issued(NamedTuple):
 
 
 def issue(player: Player, token_digest: str, request_key: str | None = None) -> Issued:
-    """A player's own. Needs their lock. The code is not kept, so a repeated request draws the same one from its key."""
-    # A code's row outlasts its day, so none is ever made twice.
+    """Issues a player's own code. Lock the player first. A repeated request derives the same code from its key."""
+    # The seed includes the date, and a code's row is kept past that day, so a used code is never issued again.
     seed = f"{clock.now().date()} {token_digest} {request_key}"
     chance = Random(salted_hmac(__name__, seed, algorithm="sha256").digest()) if request_key else None
-    code = spelled_codes.draw(LENGTH, chance)
+    code = spelled_codes.generate(LENGTH, chance)
     own = {"by_staff": False, "token_id": token_digest, "expires_at": clock.now() + OWN_LIFETIME}
     stored, new = player.sign_in_codes.get_or_create(digest=digest_of(code), defaults=own)
     if new:
@@ -40,9 +40,9 @@ def grouped(code: str) -> str:
 
 def find(typed: str) -> SignInCode | None:
     working = SignInCode.objects.filter(ended=False, expires_at__gt=clock.now()).select_related("player")
-    return working.filter(digest=digest_of(spelled_codes.as_drawn(typed))).first()
+    return working.filter(digest=digest_of(spelled_codes.normalise(typed))).first()
 
 
 def link(base_url: str, code: str) -> str:
-    """A fragment reaches no server's log."""
+    """The code goes in the URL's fragment, which browsers do not send, so no server logs it."""
     return f"{base_url}/account#code={code}"

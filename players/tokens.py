@@ -20,7 +20,7 @@ from vatra_service.common.batching import Batched
 from vatra_service.db.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
-_NOTE_USE_EVERY = timedelta(days=1)  # so that a move writes nothing here
+_NOTE_USE_EVERY = timedelta(days=1)  # how often `last_used_at` is written, so that moves rarely do it
 _PLAYER_FIELDS = (  # in the model's order
     *("is_superuser", "id", "username", "display_name", "guest", "automated", "member", "private", "is_staff"),
     *("joined_at", "suspended_at", "revocations"),
@@ -73,12 +73,12 @@ def digest_of(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def spelled(secret: bytes) -> str:
+def encode(secret: bytes) -> str:
     return f"vatra_{urlsafe_b64encode(secret).decode().rstrip('=')}"
 
 
 def issue(player: Player, may_set_password: bool = False) -> str:
-    token = spelled(secrets.token_bytes(32))
+    token = encode(secrets.token_bytes(32))
     Token.objects.create(digest=digest_of(token), player=player, may_set_password=may_set_password)
     return token
 

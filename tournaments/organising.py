@@ -199,6 +199,6 @@ def _wording(of: Terms) -> object:
 
 
 def _new_code() -> str:
-    while Tournament.objects.filter(code=(code := spelled_codes.draw(CODE_LENGTH))).exists():
+    while Tournament.objects.filter(code=(code := spelled_codes.generate(CODE_LENGTH))).exists():
         pass
     return code

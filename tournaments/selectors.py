@@ -134,7 +134,7 @@ def tournaments_of(player_id: str) -> QuerySet[Tournament]:
 def read_code(text: str) -> str | None:
     """The code in what someone typed or pasted, which may be a whole join link."""
     in_link = re.search(r"[?&]code=([^&#]+)", text, re.IGNORECASE)
-    code = spelled_codes.as_drawn(in_link[1] if in_link else text)
+    code = spelled_codes.normalise(in_link[1] if in_link else text)
     return code if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
 
 

@@ -88,7 +88,7 @@ MIDDLEWARE = [
     "vatra_service.api.middleware.api_shortcut",  # API requests skip the middleware below
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "vatra_service.api.locale_middleware.PageLocaleMiddleware",
-    "vatra_service.api.middleware.PagesWithoutDatabase",
+    "vatra_service.api.middleware.DatabaseErrorMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -163,7 +163,7 @@ CORS_EXPOSE_HEADERS = ["content-disposition", "idempotent-replayed", "retry-afte
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["players.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["players.api.permissions.SignedInOrReading"],
-    "DEFAULT_THROTTLE_CLASSES": ["players.api.throttles.Calls"],
+    "DEFAULT_THROTTLE_CLASSES": ["players.api.throttles.CallsThrottle"],
     "DEFAULT_PARSER_CLASSES": ["vatra_service.api.parsing.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["vatra_service.api.rendering.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "vatra_service.api.rendering.NoNegotiation",

@@ -156,7 +156,7 @@ class Players(Records):
         if set(_PRIVACY) & set(form.changed_data):
             accounts.note_privacy_change(obj)
         if {*_POWERS, "user_permissions"} & set(form.changed_data):
-            accounts.end_recovery(obj)
+            accounts.end_password_recovery(obj)
         if change and set(_NAMES) & set(form.changed_data):
             account_effects.announce_rename(obj, "display_name" in form.changed_data)
 

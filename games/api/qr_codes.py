@@ -22,4 +22,4 @@ class QrCode(GameRoute):
         link = game_view(self.visit.table(), self.visit.viewer).join_url
         if link is None:
             raise Refusal(Why.NOT_SEATED, case=Case.NO_CODE)
-        return HttpResponse(qr.picture(link), "image/svg+xml")
+        return HttpResponse(qr.svg(link), "image/svg+xml")

@@ -11,7 +11,7 @@ from games.rules.shown import Tally
 from games.stats import histories
 from games.stats.rivalries import Rivalries
 from players.api.authentication import reader_of
-from players.api.permissions import ReadingTheClub
+from players.api.permissions import CanReadClubLists
 from players.api.shapes import PlayerView, player_view
 from players.api.views import player_named
 from vatra_service.api import schema
@@ -125,7 +125,7 @@ class Opponents(ApiView):
 
 
 class Leaderboard(ApiView):
-    permission_classes = (ReadingTheClub,)
+    permission_classes = (CanReadClubLists,)
 
     @documented(
         "get_leaderboard",

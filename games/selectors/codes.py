@@ -28,7 +28,7 @@ def _by_code(codes: list[str]) -> list[tuple[UUID, UUID | None] | None]:
 
 def new_code() -> str:
     while True:
-        code = spelled_codes.draw(_LENGTH)
+        code = spelled_codes.generate(_LENGTH)
         if not _by_codes([code]):
             return code
 
@@ -36,7 +36,7 @@ def new_code() -> str:
 def read_code(text: str) -> str | None:
     """The code in what someone typed or pasted, which may be a whole join link."""
     in_link = re.search(r"/join/([^/?#]+)", text, re.IGNORECASE)
-    code = spelled_codes.as_drawn(in_link[1] if in_link else text)
+    code = spelled_codes.normalise(in_link[1] if in_link else text)
     return code if _CODE.fullmatch(code) else None
 
 

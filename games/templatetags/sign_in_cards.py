@@ -19,7 +19,7 @@ register = template.Library()
 def sign_in_card(context: dict[str, Any], player: Player, issued: sign_in_codes.Issued) -> dict[str, Any]:
     link = sign_in_codes.link(base_url(context["request"]), issued.code)
     shown = {"code": issued.code, "expires_at": issued.stored.expires_at, "reusable": issued.stored.is_reusable}
-    return {"player": player, "qr": qr.data_address(link), "site": link.partition("#")[0], **shown}
+    return {"player": player, "qr": qr.data_url(link), "site": link.partition("#")[0], **shown}
 
 
 @register.simple_tag

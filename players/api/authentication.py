@@ -17,7 +17,7 @@ from vatra_service.common.rates import address_in, client_address
 class BearerToken(BaseAuthentication):
     """Sets `request.user` to the player, and `request.auth` to the token's `Bearer`.
 
-    Scopes are checked here, which no view can leave out. One may name its own `reading_scopes` and `writing_scopes`.
+    Scopes are checked here, so that no view can forget to. A view may set `reading_scopes` and `writing_scopes`.
     """
 
     def authenticate(self, request: Request) -> tuple[Player, Bearer] | None:
@@ -56,7 +56,7 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):
 
 
 def caller(request: Request) -> Player:
-    """The player who made a request that needs one."""
+    """The signed-in player. Refuses a request without a token."""
     if not isinstance(request.user, Player):
         raise problems.sign_in_first()
     return request.user

@@ -18,7 +18,7 @@ class SignedIn(BasePermission):
 
 
 class Finishing(IsAuthenticatedOrReadOnly):
-    """For what it takes to finish a game and to settle, which a guest may do even where only members may come in."""
+    """For the routes that finish a game and settle a punishment. Guests may use them even on a members-only server."""
 
     def has_permission(self, request: Request, view: object) -> bool:
         if not request.user and (request.method not in SAFE_METHODS or AccessPolicy.current().login_required):
@@ -34,8 +34,8 @@ class SignedInOrReading(Finishing):
         return super().has_permission(request, view)
 
 
-class ReadingTheClub(SignedInOrReading):
-    """For lists of the whole club. Where a login is required, typing a name to become a guest does not open them."""
+class CanReadClubLists(SignedInOrReading):
+    """For lists of the whole club. Where a login is required, guests may not read them: anyone can be one."""
 
     def has_permission(self, request: Request, view: object) -> bool:
         super().has_permission(request, view)

@@ -6,22 +6,22 @@ from players import rates
 from vatra_service.common.rates import Rate, client_address
 
 
-class Calls(BaseThrottle):
-    """A view may name its own `reading_rate` or `writing_rate`, for callers without a token."""
+class CallsThrottle(BaseThrottle):
+    """Counts each request. For callers without a token, a view may set its own `reading_rate` or `writing_rate`."""
 
     def allow_request(self, request: Request, view: object) -> bool:
-        rate, who = _account_of(request)
+        rate, who = _rate_and_caller(request)
         rate.take(who)
         return True
 
 
 def charge(request: Request, calls: int) -> None:
-    """Counts a costly request as so many more."""
-    rate, who = _account_of(request)
+    """Counts a costly request as this many extra calls."""
+    rate, who = _rate_and_caller(request)
     rate.charge(who, calls)
 
 
-def _account_of(request: Request) -> tuple[Rate, str]:
+def _rate_and_caller(request: Request) -> tuple[Rate, str]:
     if request.user:
         return rates.CALLS_BY_PLAYER, str(request.user.pk)
     view = request.parser_context["view"]

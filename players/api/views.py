@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from players import accounts, invitations, rates, sign_in_codes, tokens
 from players.api import inputs
 from players.api.authentication import caller, reader_of, token_digest
-from players.api.permissions import ReadingTheClub
+from players.api.permissions import CanReadClubLists
 from players.api.shapes import PlayerView, Session, SignInCode, player_view
 from players.models import Player
 from players.problems import BAD_CREDENTIALS, REGISTRATION_CLOSED, USERNAME_TAKEN
@@ -43,7 +43,7 @@ class Players(ApiView):
     writing_rate = rates.SIGN_IN_CALLS
 
     def get_permissions(self) -> list[BasePermission]:
-        return [AllowAny() if self.request.method == "POST" else ReadingTheClub()]
+        return [AllowAny() if self.request.method == "POST" else CanReadClubLists()]
 
     @documented(
         "list_players",
@@ -118,10 +118,10 @@ class SignInCodes(ApiView):
         key = self.idempotency_key()
         with transaction.atomic():
             player, digest = accounts.lock(caller(request)), token_digest(request)
-            tokens.require_valid(digest)  # or a code could outlive the revoking of its token
+            tokens.require_valid(digest)  # under the lock, or the code could outlive a revoked token
             issued = sign_in_codes.issue(player, digest, key)
         url = sign_in_codes.link(base_url(request), issued.code)
-        answer = SignInCode(issued.code, url, qr.data_address(url), timestamp(issued.stored.expires_at))
+        answer = SignInCode(issued.code, url, qr.data_url(url), timestamp(issued.stored.expires_at))
         return Response(answer, status=201, headers={"Idempotent-Replayed": "true"} if issued.replayed else None)
 
 

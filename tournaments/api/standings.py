@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from players.api.authentication import reader_of
-from players.api.permissions import ReadingTheClub
+from players.api.permissions import CanReadClubLists
 from tournaments import standings
 from tournaments.api import base, inputs
 from tournaments.models import Season
@@ -44,7 +44,7 @@ class SeasonView(Shape, frozen=True):
 
 
 class Standings(ApiView):
-    permission_classes = (ReadingTheClub,)
+    permission_classes = (CanReadClubLists,)
     reading = Work.SLOW
 
     @documented(
@@ -66,7 +66,7 @@ class Standings(ApiView):
 
 
 class Seasons(ApiView):
-    permission_classes = (ReadingTheClub,)
+    permission_classes = (CanReadClubLists,)
 
     @documented(
         "list_seasons", "List the seasons", answer=page_of(SeasonView), parameters=[PageQuery], refusals=[NOT_ALLOWED]
@@ -77,7 +77,7 @@ class Seasons(ApiView):
 
 
 class SeasonStandings(ApiView):
-    permission_classes = (ReadingTheClub,)
+    permission_classes = (CanReadClubLists,)
     reading = Work.SLOW
 
     @documented(

@@ -79,7 +79,7 @@ class Stream(TournamentRoute):
 class QrCode(TournamentRoute):
     @documented("get_tournament_qr_code", "Draw the join link as a QR code", answer=str, media_type="image/svg+xml")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        return HttpResponse(qr.picture(self.snapshot().view(self.visit.viewer).join_url), "image/svg+xml")
+        return HttpResponse(qr.svg(self.snapshot().view(self.visit.viewer).join_url), "image/svg+xml")
 
 
 class Join(TournamentRoute):

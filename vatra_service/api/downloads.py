@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 
 
 def download(filename: str, content_type: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
-    """Each chunk may be made on another thread, so none may keep a database cursor open."""
+    """Streams a file. Each chunk may be made on a different thread, so `chunks` must not keep a cursor open."""
 
     @translation.override(translation.get_language())
     def next_chunk() -> bytes | None:

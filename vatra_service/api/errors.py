@@ -34,13 +34,13 @@ def answer_with_problem(error: Exception) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Django's `handler400`, for what middleware or a page refuses. Django's own names no cause."""
+    """Our `handler400`, for requests that middleware or a page refuses. Django's default does not say why."""
     if request.path_info.startswith("/api/v1/"):
         with translation.override(languages.accepted(request.META)):  # the refusal may come before a language is chosen
             return answer_with_problem(exception)
     problem = _as_problem(exception).details
     cause = problem.errors[0].detail if problem.errors else problem.detail
-    # The template is not given the request, as reading that could fail again.
+    # Do not pass the request to the template: reading it could raise the same error again.
     return HttpResponse(render_to_string("400.html", {"cause": cause}), status=problem.status)
 
 

@@ -70,7 +70,7 @@ class BooleanField(serializers.BooleanField):
 
 
 class DateBoundField(serializers.CharField):
-    """An end of a period: a time or a plain date."""
+    """The start or the end of a period, as a time or a plain date."""
 
     def to_internal_value(self, data: Any) -> Any:
         # A plus sign that was not escaped in the URL arrives as a space.
@@ -94,7 +94,7 @@ class ZoneField(serializers.CharField):
 
 
 class Period(Query):
-    """Gives `since` and `until` as moments, of which the second is left out."""
+    """Turns `since` and `until` into aware datetimes. `since` is inclusive, and `until` is exclusive."""
 
     since = DateBoundField(required=False, help_text="A time or a date, itself included.")
     until = DateBoundField(required=False, help_text="A time, itself left out, or a date, included.")
@@ -121,7 +121,7 @@ def _moment(bound: date, zone: tzinfo) -> datetime:
 
 
 class Clamped(serializers.IntegerField):
-    """A number that may be asked for above its ceiling, and is then lowered to it."""
+    """An integer that is lowered to `ceiling`, and not refused, if it is larger."""
 
     def __init__(self, ceiling: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -12,9 +12,9 @@ from vatra_service.db import database
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-_FOR_MACHINES = frozenset({"/healthz", "/readyz", "/metrics"})  # the pages' middleware would check their `Host`
+_FOR_MACHINES = frozenset({"/healthz", "/readyz", "/metrics"})  # these accept any `Host`, unlike the pages
 
-resolve_once = lru_cache(maxsize=2048)(resolve)  # a game's few paths are asked for again and again
+resolve_once = lru_cache(maxsize=2048)(resolve)  # caches URL resolution, as a game repeats a few paths
 
 
 def api_shortcut(get_response: Handler) -> Handler:
@@ -35,7 +35,7 @@ def api_shortcut(get_response: Handler) -> Handler:
     return middleware
 
 
-class PagesWithoutDatabase(MiddlewareMixin):
+class DatabaseErrorMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
         ours = isinstance(exception, database.UNREACHABLE) or database.could_not_hold_the_text(exception)
         return answer_with_problem(exception) if ours else None

@@ -1,4 +1,4 @@
-"""Lists page by key, not by offset, so following `next` yields each item once while new ones arrive."""
+"""Keyset pagination. Unlike with offsets, following `next` yields each item once even while new ones arrive."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from bisect import bisect_right
@@ -41,7 +41,7 @@ def page(
     """One page of `rows`. `order` names fields of the model, and must leave no ties."""
     query = view.query(PageQuery)
     if "cursor" in query:
-        rows = rows.filter(beyond(order, _read_cursor(query["cursor"], rows.model, order)))
+        rows = rows.filter(_after(order, _read_cursor(query["cursor"], rows.model, order)))
     found = list(rows.order_by(*order)[: query["limit"] + 1])
     shown = found[: query["limit"]]
     return {"results": show(shown), "next": _link(view, key_of(shown[-1], order)) if len(found) > len(shown) else None}
@@ -50,7 +50,7 @@ def page(
 def page_of_sorted(
     view: ApiView, items: Sequence[Item], key: Callable[[Item], tuple[int, ...]], show: Callable[[Sequence[Item]], Any]
 ) -> dict[str, Any]:
-    """One page of a list that was worked out whole. It is in the order of `key`, which must leave no ties."""
+    """One page of a list in memory. `items` must be sorted by `key`, with no ties."""
     query, start = view.query(PageQuery), 0
     if "cursor" in query:
         with _reading_a_cursor():
@@ -71,21 +71,21 @@ def in_batches(rows: QuerySet[Row], order: Sequence[str], size: int = 200) -> It
     ordered = rest = rows.order_by(*order)
     while batch := list(rest[:size]):
         yield batch
-        rest = ordered.filter(beyond(order, key_of(batch[-1], order)))
+        rest = ordered.filter(_after(order, key_of(batch[-1], order)))
 
 
 def key_of(row: Model, order: Sequence[str]) -> list[Any]:
     return [getattr(row, name.removeprefix("-")) for name in order]
 
 
-def beyond(order: Sequence[str], key: Sequence[Any]) -> Q:
+def _after(order: Sequence[str], key: Sequence[Any]) -> Q:
     """The rows that come after `key`."""
     name, direction = order[0].removeprefix("-"), "lt" if order[0].startswith("-") else "gt"
     strictly = Q((f"{name}__{direction}", key[0]))
     if len(order) == 1:
         return strictly
-    # The first condition repeats the second, in the form that an index can use.
-    return Q((f"{name}__{direction}e", key[0])) & (strictly | beyond(order[1:], key[1:]))
+    # The first condition is redundant, but it lets the database use an index.
+    return Q((f"{name}__{direction}e", key[0])) & (strictly | _after(order[1:], key[1:]))
 
 
 def _read_cursor(cursor: str, model: type[Model], order: Sequence[str]) -> list[Any]:

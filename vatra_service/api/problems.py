@@ -47,7 +47,7 @@ class ProblemType(NamedTuple):
 
 
 class Problem(Exception):
-    """Is worded only when it is shown, as it may be raised in a batch that serves callers of several languages."""
+    """An error to answer with. It is translated when shown, as the thread that raises it may be in another language."""
 
     def __init__(self, kind: ProblemType, sentence: StrPromise, params: Params, retry_after: int = 1) -> None:
         super().__init__()
@@ -90,7 +90,7 @@ UNAVAILABLE = ProblemType(503, "unavailable", "Service unavailable")
 
 
 class InvalidFields(Problem):
-    """Input is read in its own request, so these are worded already."""
+    """Its messages are already translated, because input is validated while the request's language is active."""
 
     def __init__(self, errors: Sequence[FieldError]) -> None:
         params = {name: value for error in reversed(errors) for name, value in error.params.items()}

@@ -22,7 +22,7 @@ def openapi_document() -> dict[str, Any]:
 
 @cache
 def _generated() -> dict[str, Any]:
-    with translation.override(ENGLISH):  # whoever asks first
+    with translation.override(ENGLISH):  # the result is cached, so it must not be in the first caller's language
         document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
     return document
 

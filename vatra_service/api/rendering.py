@@ -20,7 +20,7 @@ class JsonRenderer(BaseRenderer):
 
 
 class NoNegotiation(BaseContentNegotiation):
-    """Each route has one format, whatever `Accept` says, and the parser judges `Content-Type` itself."""
+    """Each route has one format, whatever `Accept` says, and the parser checks `Content-Type` itself."""
 
     def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
         return next(iter(parsers))

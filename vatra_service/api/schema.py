@@ -63,7 +63,7 @@ def documented(
     parameters: Sequence[type[Query] | OpenApiParameter] = (),
     refusals: Iterable[ProblemType] = (),
 ) -> Callable[[Handler], Handler]:
-    """Puts a handler in the reference. Its docstring becomes the description."""
+    """Adds a view's method to the OpenAPI document. Its docstring becomes the description."""
 
     def decorate(handler: Handler) -> Handler:
         kinds = [*_ANYWHERE, *refusals, *(_WITH_A_BODY if handler.__name__ in ("post", "patch") else ())]
@@ -90,7 +90,7 @@ def schema_of(shape: type) -> dict[str, Any]:
 
 
 def name_union(name: str, union: Any, are_inputs: bool = False) -> None:
-    """Puts the union in the reference, where it stands for each list of the same members."""
+    """Adds the union to the OpenAPI document as a named schema, which every list of the same members refers to."""
     _unions[name] = [schema_of(member) for member in get_args(union)]
     if are_inputs:
         _inputs.update(member.__name__ for member in get_args(union))
@@ -105,26 +105,26 @@ def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for name, schema in schemas.items():
         if name in _shapes and "enum" in schema:
             schema["type"] = "string"
-        _open_free_objects(schema)
-        _settle_defaults(schema, is_an_answer=name in _shapes and name not in _inputs)
+        _allow_any_fields(schema)
+        _remove_defaults(schema, is_an_answer=name in _shapes and name not in _inputs)
     for name, members in _unions.items():
-        schemas[name] = _lifted(schemas, name, members) or {"anyOf": members}
+        schemas[name] = _extract_union(schemas, name, members) or {"anyOf": members}
     # No enum, as a generated client would raise on a later release's codes.
     schemas[_PROBLEM]["properties"]["code"]["x-extensible-enum"] = sorted({kind.code for kind in _problems})
     result["components"]["schemas"] = dict(sorted(schemas.items()))
     return result
 
 
-def _open_free_objects(schema: dict[str, Any]) -> None:
-    """Or openapi-typescript lets them have no fields at all."""
+def _allow_any_fields(schema: dict[str, Any]) -> None:
+    """Lets a free-form object have any fields. Otherwise openapi-typescript types it as always empty."""
     for field in schema.get("properties", {}).values():
         for each in field.get("anyOf", [field]):
             if each.get("type") == "object" and "properties" not in each:
                 each.setdefault("additionalProperties", True)
 
 
-def _settle_defaults(schema: dict[str, Any], is_an_answer: bool) -> None:
-    """Generators take a field with a `default` to be always there. In an answer it is, and in a request it is not."""
+def _remove_defaults(schema: dict[str, Any], is_an_answer: bool) -> None:
+    """Client generators treat a field with a `default` as required. That is right for answers, but not for requests."""
     for name, field in schema.get("properties", {}).items():
         if "default" not in field:
             continue
@@ -135,8 +135,8 @@ def _settle_defaults(schema: dict[str, Any], is_an_answer: bool) -> None:
             field["description"] = f"{field.get('description', '')} `{json.dumps(default)}` by default.".lstrip()
 
 
-def _lifted(schemas: dict[str, Any], name: str, members: list[dict[str, Any]]) -> dict[str, Any] | None:
-    """Takes the union out of the lists that spell it out."""
+def _extract_union(schemas: dict[str, Any], name: str, members: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """Replaces each inline copy of the union with a `$ref`, and returns the union's schema."""
     found = None
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
@@ -146,13 +146,13 @@ def _lifted(schemas: dict[str, Any], name: str, members: list[dict[str, Any]]) -
 
 
 def shortest_path_first(endpoint: tuple[str, ...]) -> int:
-    """Routes are listed for speed, but a reader wants `/games` before what lies under it."""
+    """The URLconf is ordered for speed, but a reader wants `/games` before the routes under it."""
     return endpoint[0].count("/")
 
 
 class Schema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
-        # The stock one falls back to a base class's docstring, which is not written for clients.
+        # The default falls back to a base class's docstring, which is not written for clients.
         return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
 
     def _map_basic_serializer(self, serializer: Serializer[Any], direction: Any) -> Any:

@@ -1,4 +1,4 @@
-"""CSV that streams, and that a spreadsheet opens as it was meant."""
+"""Streams CSV that a spreadsheet opens with the right letters, and without running any text as a formula."""
 
 import codecs
 import csv

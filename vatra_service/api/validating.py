@@ -1,4 +1,4 @@
-"""Reads input with a serializer, and turns its errors into a problem that names their values."""
+"""Validates input with a serializer, and turns its errors into a problem with `params` such as the limit."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -13,7 +13,7 @@ from vatra_service.api import problems
 from vatra_service.api.inputs import Body, Query
 from vatra_service.api.problems import FieldError, Params
 
-# By DRF's code for an error, which is also the field's attribute that holds the limit.
+# Maps DRF's error code, which also names the field's attribute that holds the limit, to our name in `params`.
 _LIMITS = {"min_length": "least", "min_value": "least", "max_length": "most", "max_value": "most"}
 
 
@@ -22,25 +22,25 @@ def validated(form: type[Body | Query], data: Any) -> dict[str, Any]:
         return {}
     if data is None:
         raise problems.invalid("body", _("Send a JSON object."))
-    reader = _reader(form, get_language())
+    serializer = _serializer(form, get_language())
     try:
-        return dict(reader.run_validation(data))
+        return dict(serializer.run_validation(data))
     except ValidationError as error:
-        raise problems.InvalidFields(list(_field_errors(error.detail, reader))) from None
+        raise problems.InvalidFields(list(_field_errors(error.detail, serializer))) from None
 
 
 def checked_key(key: str | None, field: str) -> str | None:
-    """An idempotency key."""
+    """Validates an idempotency key."""
     if key is not None and (not 1 <= len(key) <= 255 or "\0" in key):
         raise problems.invalid(field, _("Use 1 to 255 characters."))
     return key
 
 
 @cache
-def _reader(form: type[Body | Query], language: str) -> Body | Query:
-    """Making a serializer copies all its fields, which takes far longer than using it.
+def _serializer(form: type[Body | Query], language: str) -> Body | Query:
+    """Serializers are cached, because making one copies all its fields and takes far longer than using it.
 
-    Each language has its own, as a field keeps a limit's sentence in the language in which it was first needed.
+    Each language has its own, because a field translates its limits' messages only once.
     """
     return form()
 

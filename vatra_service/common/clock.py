@@ -1,4 +1,4 @@
-"""The one source of the time, so that tests and simulations can set it."""
+"""All code reads the time here, so that tests and simulations can replace the clock."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ def to_ms(moment: datetime) -> int:
 
 
 class StepDetector:
-    """Notices the clock being set, by comparing it with the monotonic one."""
+    """Notices when the wall clock is set, by comparing it with the monotonic clock."""
 
     SMALLEST_STEP_MS = 100
 
@@ -49,7 +49,7 @@ class StepDetector:
 
     @staticmethod
     def _offset() -> tuple[float, float]:
-        # A range, as the thread may be put aside between the readings.
+        # Returns a range, because the thread may be paused between the readings.
         before, wall, after = time.monotonic(), now_ms(), time.monotonic()
         return wall - after * 1000, wall - before * 1000
 

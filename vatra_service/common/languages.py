@@ -75,7 +75,7 @@ def _preferred(header: str) -> str:
 
 
 def fill(sentence: StrOrPromise, values: Mapping[str, Any]) -> str:
-    """The sentence in the active language, with its values in it."""
+    """Translates the message into the active language, and fills in its placeholders."""
     if not values:
         return str(sentence)
     return sentence % {name: ", ".join(map(str, it)) if isinstance(it, list) else it for name, it in values.items()}

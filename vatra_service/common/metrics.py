@@ -1,4 +1,4 @@
-"""Counters that are right across processes and machines: each process adds its own counts to Redis every second."""
+"""Prometheus metrics, totalled over all processes: each one adds its new counts to Redis every second."""
 
 import threading
 import time
@@ -59,7 +59,7 @@ class Durations(NamedTuple):
 
 
 def totals() -> dict[Sample, float] | None:
-    """Of all processes. None while Redis is away: a part of them would look like a reset."""
+    """The totals of all processes. None while Redis is away, as Prometheus would read partial totals as a reset."""
     if not settings.REDIS_URL:
         with _lock:
             return dict(_unshared)

@@ -4,11 +4,11 @@ from urllib.parse import quote
 import segno
 
 
-def picture(link: str) -> bytes:
-    svg = BytesIO()
-    segno.make_qr(link).save(svg, kind="svg", light="#fff", scale=4)
-    return svg.getvalue()
+def svg(link: str) -> bytes:
+    file = BytesIO()
+    segno.make_qr(link).save(file, kind="svg", light="#fff", scale=4)
+    return file.getvalue()
 
 
-def data_address(link: str) -> str:
-    return f"data:image/svg+xml,{quote(picture(link))}"
+def data_url(link: str) -> str:
+    return f"data:image/svg+xml,{quote(svg(link))}"

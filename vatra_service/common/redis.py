@@ -1,4 +1,4 @@
-"""Redis only speeds things up, so nothing waits long for it and nothing fails without it."""
+"""Calls to Redis. It only speeds things up, so a call times out quickly and never raises."""
 
 import atexit
 import queue

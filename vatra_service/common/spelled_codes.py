@@ -5,14 +5,14 @@ from random import Random, SystemRandom
 
 from vatra_service.common import text
 
-# Nothing that can be mistaken for something else, and no vowels, so that no code spells a word.
+# No look-alikes such as 0 and O, and no vowels, so that no code spells a word.
 _ALPHABET = "23456789BCDFGHJKMNPQRSTVWXZ"
 
 
-def draw(length: int, chance: Random | None = None) -> str:
+def generate(length: int, chance: Random | None = None) -> str:
     choose = (chance or SystemRandom()).choice
     return "".join(choose(_ALPHABET) for _ in range(length))
 
 
-def as_drawn(typed: str) -> str:
+def normalise(typed: str) -> str:
     return re.sub(r"[\s\-\u2010-\u2015]|%20", "", text.visible(typed)).upper()

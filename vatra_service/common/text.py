@@ -13,7 +13,7 @@ _BLANK = regex.compile(r"[\s\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTE
 
 
 def clean(text: str) -> str:
-    """One line that is safe to store and to show beside other text. Empty if nothing of it could be seen."""
+    """Makes the text one line that is safe to store and show. Returns "" if all its characters are invisible."""
     line = _UNWANTED.sub("", _WHITE_SPACE.sub(" ", text)).strip()
     return line if visible(line) else ""
 
@@ -24,15 +24,15 @@ def visible(text: str) -> str:
 
 @lru_cache(maxsize=4096)  # each view of a tournament compares all its entrants' names
 def skeleton(text: str) -> str:
-    """The same for texts that could be taken for each other, by Unicode's list of confusable characters."""
+    """A key that is equal for texts that look alike, by Unicode's list of confusable characters (UTS 39)."""
     letters = unicodedata.normalize("NFKD", visible(text))
-    # Twice, as a capital I passes for an l, and the m of a capital M for an rn.
+    # Map both before and after case folding: "I" looks like "l", and "M" folds to "m", which looks like "rn".
     return "".join(map(_prototype, "".join(map(_prototype, letters)).casefold()))
 
 
 @lru_cache(maxsize=4096)
 def _prototype(character: str) -> str:
-    """The list ties each character to its prototype, and a prototype to all who pass for it."""
+    """The character that stands for all that look like this one. The library's list links them in both directions."""
     match _look_alikes(character):
         case [other] if len(other) > 1 or len(_look_alikes(other)) > 1 or other < character:
             return other

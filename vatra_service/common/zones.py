@@ -7,14 +7,14 @@ import tzlocal
 
 
 def named(typed: str) -> ZoneInfo | None:
-    """In any letter case, and with spaces for underscores."""
+    """The zone of this name, which may be typed in any letter case, and with spaces for underscores."""
     name = _names().get(typed.strip().lower().replace(" ", "_"))
     return ZoneInfo(name) if name else None
 
 
 def of_this_machine() -> str:
-    """UTC where the machine names no zone, or contradicts itself."""
-    logging.getLogger("tzlocal").setLevel(logging.ERROR)  # or every command would remark on a stale /etc/timezone
+    """The machine's time zone, or UTC if it has none or its settings disagree."""
+    logging.getLogger("tzlocal").setLevel(logging.ERROR)  # or every command would warn of a stale /etc/timezone
     try:
         with warnings.catch_warnings(action="ignore"):
             return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
