@@ -22,15 +22,16 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from games.engine.announcing import committed
         from games.fairness.heartbeats import clock_stepped
-        from games.live.publishing import publish, publish_revocation
+        from games.live.publishing import publish_commit, publish_revocation
         from games.selectors.codes import find_invitation
         from games.services.account_effects import outdate_games
-        from games.timers.looking import restart_every_wait
+        from games.timers.checks import restart_every_wait, schedule_next
         from players import invitations, tokens
 
         post_migrate.connect(make_moderators, sender=self)
         clock_stepped.connect(restart_every_wait)
-        committed.connect(publish)
+        committed.connect(publish_commit)
+        committed.connect(schedule_next)
         tokens.revoked.connect(outdate_games)
         tokens.revoked.connect(publish_revocation)
         invitations.looking_up.connect(find_invitation)

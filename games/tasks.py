@@ -1,73 +1,67 @@
-import threading
+"""Celery's tasks. Each hands its work to the worker's writer or its pool, so Celery's threads keep no connection."""
+
 from functools import partial
 
 from celery import shared_task
-from celery.signals import worker_ready
+from celery.signals import worker_init
 
-from games.engine import wakeups
+from games.engine.announcing import committed
+from games.engine.writer import writer
 from games.fairness import handovers, heartbeats
 from games.live import installation
 from games.services import cleanup
-from games.timers import looking
-from vatra_service.common import clock
-from vatra_service.common.batching import Batched
-from vatra_service.common.pools import Pool
-from vatra_service.db import database
+from games.timers import checks, scheduler
+from games.timers.scheduler import WAKEUP_TASK, LocalScheduler, Wakeup
+from vatra_service.api.handoff import Work
 from vatra_service.db.chores import chore
-from vatra_service.server.lanes import BatchLane
-from vatra_service.server.queues import Priority
+from vatra_service.server.threads import ThreadPool
 
-_SILENT_CONNECTION_SECONDS = 10
-
-# Celery's own threads go by order of arrival, and would keep a window waiting behind bots.
-_looks = BatchLane("looks", start_within=4, finish_within=4, room=1000)
-_for_sweeps, for_chores = Pool(1), Pool(1)  # or each of those threads would keep a connection
+pool = ThreadPool("worker", 3)
 
 
-@shared_task(name=wakeups.LOOK_TASK)
-def look(game_id: str, due_at: int, for_a_bot: bool = False) -> None:
+@worker_init.connect
+def start_the_writer(**signal: object) -> None:
+    """The worker keeps its own wakeups, as sending itself a task would cost more than a bot's move does."""
+    writer.start()
+    scheduler.use(LocalScheduler(on_due=lambda wakeups: writer.call(partial(wake_now, wakeups))))
+    committed.connect(_save_handovers)
+
+
+@shared_task(name=WAKEUP_TASK)
+def wake(game_id: str, due_at: int, for_a_bot: bool = False) -> None:
     """Closes a reaction window, times a turn out, moves a bot or ends a pause."""
-    priority = Priority.BOTS if for_a_bot else Priority.DEADLINES
-    _looks.run_later(partial(look_now, game_id, due_at), priority, caller=game_id)
-
-
-@worker_ready.connect
-def keep_bots_here(**signal: object) -> None:
-    """Sending a task costs more than a bot's move, so one bot's prompt for the next stays in the worker."""
-    wakeups.bots_timer = _set_timer
-
-
-def _set_timer(prompt: wakeups.Prompt) -> None:
-    seconds = (prompt.not_before + 1 - clock.now_ms()) / 1000
-    timer = threading.Timer(seconds, look.run, (prompt.game_id, prompt.due_at, True))
-    timer.daemon = True
-    timer.start()
-
-
-def look_now(game_id: str, due_at: int) -> None:
-    with chore("look"):
-        if _web_is_alive(None):  # or bots would play on while people cannot
-            looking.answer_prompt(game_id, due_at)
-            handovers.save()  # of a bot's Fire
+    scheduler.schedule_wakeup(Wakeup(game_id, due_at, for_a_bot))
 
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    """Prompts for the coming deadlines, and finds whatever lost its prompt."""
-    with _for_sweeps.lending(), chore("sweep"), database.cut_off_after(_SILENT_CONNECTION_SECONDS):
-        heartbeats.beat_for_celery()
-        installation.look_up()
-        if heartbeats.web_is_alive():
-            looking.sweep()
-            handovers.save()
+    """Schedules the coming deadlines, and finds the games whose wakeup was lost."""
+    if not pool.waiting_of(Work.UPKEEP, caller=""):
+        pool.run_later(Work.UPKEEP, sweep_now)
 
 
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
-    with for_chores.lending(), chore("clean_up"):
-        cleanup.clean_up()
+    pool.run_later(Work.SLOW, chore("clean_up")(cleanup.clean_up))
 
 
-@Batched
-def _web_is_alive(askers: list[None]) -> list[bool]:
-    return [heartbeats.web_is_alive()] * len(askers)
+@chore("wake")
+def wake_now(wakeups: list[Wakeup]) -> None:
+    if heartbeats.web_is_alive():  # or bots would play on while people cannot
+        checks.wake(wakeups)
+
+
+@chore("sweep")
+def sweep_now() -> None:
+    heartbeats.beat_for_celery()
+    installation.look_up()
+    handovers.save()
+    if heartbeats.web_is_alive():
+        checks.sweep()
+
+
+def _save_handovers(**signal: object) -> None:
+    """The verdict needs to know when a bot's Fire was committed, and the worker has no heartbeat to store that."""
+    if handovers.unsaved:
+        with chore("handovers"):
+            handovers.save()

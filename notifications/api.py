@@ -20,16 +20,15 @@ from players.api.authentication import caller, token_digest
 from players.api.permissions import SignedIn
 from players.models import Player, Scope
 from players.scoped_tokens import FEED_PERMISSION
-from vatra_service.api.handoff import Held
+from vatra_service.api.handoff import LongPoll, Work
 from vatra_service.api.inputs import Clamped, Query
 from vatra_service.api.problems import NOT_ALLOWED
 from vatra_service.api.schema import documented, name_union
-from vatra_service.server import routing
-from vatra_service.server.lanes import Busy, Lane
+from vatra_service.common.queues import Busy
+from vatra_service.server import pools
 
 _LOOK_EVERY_SECONDS = 0.5
 
-_looking = Lane("feed", threads=1, start_within=3, finish_within=5, pool=routing.lingering)
 
 name_union("FeedEntry", AnyEntry)
 
@@ -65,7 +64,7 @@ class Feed(GameRoute):
         look = partial(_look, page.cursor, token_digest(request), translation.get_language())
         place = stream_slots.acquire(str(player.pk), stream_slots.MOST_FOR_A_PLAYER)
         waiting = partial(_wait, look, str(player.pk), min(query["wait"], MAX_WAIT_SECONDS))
-        return Held(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.release, place))
+        return LongPoll(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.release, place))
 
 
 async def _wait(look: "partial[bytes | None]", player_id: str, seconds: float) -> bytes | None:
@@ -74,7 +73,7 @@ async def _wait(look: "partial[bytes | None]", player_id: str, seconds: float) -
             while True:
                 await asyncio.sleep(_LOOK_EVERY_SECONDS)
                 with suppress(Error, Busy):
-                    if found := await _looking.run(look, caller=player_id):
+                    if found := await pools.run(Work.POLLING, look, caller=player_id):
                         return found
     return None
 

@@ -90,6 +90,13 @@ WRONG_CODES_BY_PLAYERS_OF_AN_ADDRESS = Rate(
 )
 
 
+def count_call(player_id: str | None, address: str) -> None:
+    if player_id:
+        CALLS_BY_PLAYER.take(player_id)
+    else:
+        CALLS_BY_ADDRESS.take(address)
+
+
 @contextmanager
 def counting_failure(rate: Rate, who: str) -> Iterator[None]:
     """Counts one against `who`, unless the block ends without an error."""

@@ -16,7 +16,6 @@ from players.models import AccessPolicy, Player, Scope, Token
 from players.privacy import Clearance, Reader
 from vatra_service.api.problems import OUT_OF_SCOPE
 from vatra_service.common import clock
-from vatra_service.common.batching import Batched
 from vatra_service.db.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
@@ -83,14 +82,8 @@ def issue(player: Player, may_set_password: bool = False) -> str:
     return token
 
 
-@Batched
-def _look_up(digests: list[str]) -> list[Sequence[Any] | None]:
-    found = {row[0]: row[1:] for row in _find(set(digests))}
-    return [found.get(digest) for digest in digests]
-
-
 def bearer_of(digest: str) -> Bearer:
-    row, now = _look_up(digest), clock.now()
+    row, now = next((row[1:] for row in _find([digest])), None), clock.now()
     if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
     bearer = _bearer(digest, row)

@@ -47,9 +47,9 @@ def stage(wish: Wish) -> tuple[GameSnapshot, list[str]]:
 
 
 def _gather(guests: tuple[Player, ...], options: Mapping[str, Any]) -> GameSnapshot:
-    table = lobby.create(guests[0], lobby.SetupChanges(options=options))
+    table = engine.run(lobby.opening(guests[0], lobby.SetupChanges(options=options)))
     for guest in guests[1:]:
-        table = lobby.join(table.id, guest, agrees_to=table.state.revision)
+        table = engine.run(lobby.joining(table.id, guest, agrees_to=table.state.revision))
     return table
 
 

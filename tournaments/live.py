@@ -1,4 +1,4 @@
-"""Following a tournament. It changes at a human pace, so each process looks at the followed ones twice a second."""
+"""Following a tournament. It changes at a human pace, so each process polls the followed ones twice a second."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
@@ -17,15 +17,14 @@ from games.selectors.access import Viewer
 from tournaments import selectors
 from tournaments.models import RoundTable, Tournament
 from tournaments.selectors import Snapshot
-from vatra_service.api.handoff import Streamed
-from vatra_service.server import routing
-from vatra_service.server.lanes import Busy, Lane
+from vatra_service.api.handoff import Streamed, Work
+from vatra_service.common.queues import Busy
+from vatra_service.server import periodic, pools
 
-_LOOK_EVERY_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _NAMES_A_SECOND = 100_000  # to all of a tournament's followers, so that telling 500 of them holds up no race
 
-_looking = Lane("tournaments", threads=1, start_within=3, finish_within=5, pool=routing.lingering)
-_rooms: dict[str, "_Room"] = {}
+_followed: dict[str, "_FollowedTournament"] = {}
 
 
 def stream(first: Snapshot, follower: Follower) -> HttpResponse:
@@ -34,10 +33,10 @@ def stream(first: Snapshot, follower: Follower) -> HttpResponse:
 
     async def frames() -> AsyncGenerator[bytes]:
         sent = opened_with
-        with hub.watching(Watcher(follower)), _joined(tournament_id, follower) as room:
+        with hub.watching(Watcher(follower)), _joined(tournament_id, follower) as followed:
             while await follower.woken.wait() and not follower.shut_out:
                 follower.woken.clear()
-                news = room.news.pop(follower, None)
+                news = followed.news.pop(follower, None)
                 frame = news and _frame(news, follower.viewer)
                 if frame and hash(frame) != sent:
                     sent = hash(frame)
@@ -53,19 +52,19 @@ def _frame(snapshot: Snapshot, viewer: Viewer) -> bytes:
 
 
 @contextmanager
-def _joined(tournament_id: str, follower: Follower) -> Iterator["_Room"]:
-    room = _rooms.get(tournament_id) or _rooms.setdefault(tournament_id, _Room(tournament_id))
-    room.told[follower] = None
+def _joined(tournament_id: str, follower: Follower) -> Iterator["_FollowedTournament"]:
+    followed = _followed.get(tournament_id) or _followed.setdefault(tournament_id, _FollowedTournament(tournament_id))
+    followed.told[follower] = None
     try:
-        yield room
+        yield followed
     finally:
-        del room.told[follower]
-        room.news.pop(follower, None)
-        if not room.told:
-            _rooms.pop(tournament_id).task.cancel()
+        del followed.told[follower]
+        followed.news.pop(follower, None)
+        if not followed.told:
+            _followed.pop(tournament_id).task.cancel()
 
 
-class _Room:
+class _FollowedTournament:
     """One tournament's followers in this process. Each is only ever given the latest, so a slow one has no backlog."""
 
     def __init__(self, tournament_id: str) -> None:
@@ -75,20 +74,20 @@ class _Room:
         self._good_until = 0.0
         self.told: dict[Follower, Snapshot | None] = {}
         self.news: dict[Follower, Snapshot] = {}
-        self.task = asyncio.create_task(self._keep_looking())
+        self.task = asyncio.create_task(periodic.repeat(self._poll, pause_seconds=0))
 
-    async def _keep_looking(self) -> None:
-        while True:
-            await asyncio.sleep(_LOOK_EVERY_SECONDS)
-            followers = list(self.told)  # whose own first look was earlier than this one
-            with suppress(Error, Busy):
-                if latest := await self._look():
-                    await self._tell(followers, latest)
+    async def _poll(self) -> None:
+        await asyncio.sleep(_POLL_SECONDS)
+        followers = list(self.told)  # only these got their first snapshot before this read began
+        with suppress(Error, Busy):
+            if latest := await self._read():
+                await self._tell(followers, latest)
 
-    async def _look(self) -> Snapshot | None:
-        fingerprint, now = await _looking.run(_fingerprint, self._id), asyncio.get_running_loop().time()
+    async def _read(self) -> Snapshot | None:
+        fingerprint = await pools.run(Work.POLLING, _fingerprint, self._id, caller=self._id)
+        now = asyncio.get_running_loop().time()
         if fingerprint != self._fingerprint or now > self._good_until:  # a rename changes no fingerprint
-            self._latest = await _looking.run(selectors.snapshot, self._id)
+            self._latest = await pools.run(Work.POLLING, selectors.snapshot, self._id, caller=self._id)
             self._fingerprint, self._good_until = fingerprint, now + KEEP_ALIVE_SECONDS
         return self._latest
 

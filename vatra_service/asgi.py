@@ -9,7 +9,7 @@ django = get_wsgi_application()
 import vatra_service.urls  # noqa: F401 (now, rather than during someone's first request)
 from games import card_names
 from games.live import hub
-from games.timers import hosts, pacemaker, stand_in
+from games.timers import heartbeat_loop, web_process
 from notifications import duty
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.server import garbage, open_files
@@ -17,6 +17,6 @@ from vatra_service.server.front import Front
 
 django.request_class = Utf8Request
 card_names.typed_card("")  # reads every catalogue now, rather than during someone's move
-application = Front(django, companions=[hub.running, pacemaker.running, stand_in.running, hosts.running, duty.running])
+application = Front(django, services=[hub.running, web_process.running, heartbeat_loop.running, duty.running])
 open_files.raise_the_limit()
 garbage.keep_collections_short()

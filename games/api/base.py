@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -6,23 +7,27 @@ from django.http import HttpResponse
 from django.utils.functional import cached_property
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
-from rest_framework.response import Response
 
+from games.api import idempotency
+from games.api.context import RequestContext
+from games.api.idempotency import Outcome
 from games.api.problems import as_problem
-from games.api.visits import Visit
-from games.engine.commands import Key
+from games.api.submissions import Submission
+from games.engine import Command, Key
 from games.rules.commands import Move
 from games.selectors import access, codes
 from games.selectors.access import Viewer
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
+from players import rates
 from players.api.authentication import optional_bearer
 from players.api.permissions import Finishing
 from players.models import Scope
-from vatra_service.api.handoff import Work
-from vatra_service.api.inputs import Body
+from vatra_service.api.handoff import ARRIVED_AT, Submitted, Work
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.views import ApiView, base_url
+from vatra_service.common import clock
+from vatra_service.common.rates import client_address
 
 
 class GameRoute(ApiView):
@@ -33,44 +38,81 @@ class GameRoute(ApiView):
     subject = "game_id"
     read_code = staticmethod(codes.read_code)
 
-    def handle_exception(self, exc: Exception) -> Any:
-        return super().handle_exception(as_problem(exc))
-
     @cached_property
-    def visit(self) -> Visit:
+    def context(self) -> RequestContext:
         request, bearer = self.request, optional_bearer(self.request)
         code = request.query_params.get("code") if request.META.get("QUERY_STRING") else None
-        code = self.read_code(code) if code else None
-        viewer = Viewer(None, base_url(request), code, get_language())
-        return Visit(
-            bearer, viewer.signed_in_as(bearer) if bearer else viewer, request.META, self.kwargs.get("game_id", "")
+        viewer = Viewer(None, base_url(request), self.read_code(code) if code else None, get_language())
+        return RequestContext(
+            bearer,
+            viewer.signed_in_as(bearer) if bearer else viewer,
+            client_address(request),
+            request.META.get(ARRIVED_AT) or clock.now_ms(),
+            self.kwargs.get("game_id", ""),
         )
+
+    def key(self) -> Key | None:
+        return self.context.key(self.idempotency_key(), self.request.path_info, self.request.data)
 
     def game_behind(self, code: str) -> str:
         game_id = codes.game_behind(code)
-        self.visit.count_guess(right=game_id is not None)
+        self.context.count_guess(right=game_id is not None)
         if game_id is None:
             raise NOT_FOUND(_("No game has that code. Check it, or ask the host for the link."))
         return game_id
 
+    def submit(self, submission: Submission, status: int = 200) -> HttpResponse:
+        """Gives the command to the engine, and leaves the waiting to the event loop."""
+        future = submission.submit()
+        if not future.done():
+            return Submitted(future, partial(self.show, status=status), partial(self._recover, submission, status))
+        if isinstance(failure := future.exception(), Exception):
+            return self._recover(submission, status, failure)
+        return self.show(future.result(), status)
+
+    def submit_once(self, build: Callable[[Key | None], Command], status: int = 200) -> HttpResponse:
+        """The same, for a request that may have an Idempotency-Key."""
+        key = self.key()
+        return self.submit(Submission(self.context, key, partial(build, key)), status)
+
+    def submit_move(self, move: Move) -> HttpResponse:
+        return self.submit(Submission(self.context, None, partial(self.context.command, move)))
+
+    def once(self, perform: Callable[[Key | None], GameSnapshot]) -> HttpResponse:
+        """For `Work.LOCKING`, which runs the engine inside a transaction of its own, on this thread."""
+        key = self.key()
+        return self._show_outcome(idempotency.once(key, partial(perform, key)), 200)
+
     def show(self, table: GameSnapshot, status: int = 200) -> HttpResponse:
-        if status == 204 or not access.may_see(table, self.visit.viewer):
-            return Response(status=status)
-        return HttpResponse(msgspec.json.encode(game_view(table, self.visit.viewer)), "application/json", status)
+        if status == 204 or not access.may_see(table, self.context.viewer):
+            response = HttpResponse(status=status)
+            del response["Content-Type"]
+            return response
+        return HttpResponse(msgspec.json.encode(game_view(table, self.context.viewer)), "application/json", status)
 
-    def make(self, move: type[Move], form: type[Body] = Body, status: int = 200) -> HttpResponse:
-        return self.once(lambda key: self.visit.make(move, form, self.request.data, key), status)
+    def refuse(self, failure: Exception) -> HttpResponse:
+        return as_problem(failure).response()
 
-    def once(self, perform: Callable[[Key | None], GameSnapshot], status: int = 200) -> HttpResponse:
-        key = self.visit.key(self.idempotency_key(), self.request.path_info, self.request.data)
-        table, replayed = self.visit.once(key, perform)
-        response = self.show(table, status)
-        if replayed:
+    def handle_exception(self, exc: Exception) -> Any:
+        return self.refuse(exc)
+
+    def count_call(self) -> None:
+        rates.count_call(self.context.viewer.player_id, self.context.address)
+
+    def _recover(self, submission: Submission, status: int, failure: Exception) -> HttpResponse:
+        try:
+            return self._show_outcome(submission.recover(failure), status)
+        except Exception as refusal:
+            return self.refuse(refusal)
+
+    def _show_outcome(self, outcome: Outcome, status: int) -> HttpResponse:
+        response = self.show(outcome.table, status)
+        if outcome.replayed:
             response["Idempotent-Replayed"] = "true"
         return response
 
 
 class PlayRoute(GameRoute):
-    """One that it takes to finish a game, or to settle."""
+    """A route that a player needs to finish a game or to settle, and which therefore stays open to a shut-out guest."""
 
     permission_classes = (Finishing,)

@@ -31,9 +31,9 @@ class Events(PlayRoute):
     @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
-        table, query = self.visit.table_to_read(), self.query(inputs.PollQuery)
+        table, query = self.context.table_to_read(), self.query(inputs.PollQuery)
         wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
-        return following.long_poll(table, self.visit.follower(), query.get("after", 0), wait_seconds)
+        return following.long_poll(table, self.context.follower(), query.get("after", 0), wait_seconds)
 
 
 class Stream(PlayRoute):
@@ -46,13 +46,13 @@ class Stream(PlayRoute):
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
-        table, after = self.visit.table_to_read(), self.query(inputs.StreamQuery).get("after")
+        table, after = self.context.table_to_read(), self.query(inputs.StreamQuery).get("after")
         if last_event_id := request.headers.get("Last-Event-ID"):
             resumption = inputs.StreamQuery(data={"after": last_event_id})
             if not resumption.is_valid():
                 raise invalid("Last-Event-ID", _("Send the `id` of the last update that you got."))
             after = resumption.validated_data["after"]
-        follower = self.visit.follower()
+        follower = self.context.follower()
         return following.stream(subscriptions.to_a_game(table, follower, after), follower)
 
 
@@ -66,7 +66,7 @@ class OwnStream(GameRoute):
 
         It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
         """
-        follower = self.visit.follower()
+        follower = self.context.follower()
         subscription = own_games.subscribe(follower)
         charge(request, len(subscription.first))
         return following.stream(subscription, follower, resumable=False)
@@ -78,6 +78,6 @@ class Hands(PlayRoute):
     @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])
     def get(self, request: Request, game_id: str) -> Response:
         """Oldest first, with every card open."""
-        found = page(self, ended_hands(self.visit.table().id), ("number",), open_hands)
+        found = page(self, ended_hands(self.context.table().id), ("number",), open_hands)
         charge(request, sum(len(hand.passes) for hand in found["results"]) // PASSES_TO_A_CALL)
         return Response(found)

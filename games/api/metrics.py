@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from rest_framework.request import Request
 
-from games.api.socket import requests as socket_requests
+from games.api.socket import session
 from games.engine import announcing
 from games.fairness import heartbeats
 from games.models import Game
@@ -22,8 +22,8 @@ from vatra_service.api import observing
 from vatra_service.api.handoff import Work
 from vatra_service.api.problems import NOT_AUTHENTICATED, NOT_FOUND
 from vatra_service.common import metrics
-from vatra_service.server import routing
 from vatra_service.server.health import ForMachines
+from vatra_service.server.threads import LIMITS
 
 _COUNTED = (
     observing.REQUESTS,
@@ -52,9 +52,9 @@ class Everything(Collector):
 @cache
 def _zeros() -> dict[metrics.Sample, float]:
     """A series that first appears at 1 has no rate, so what is alerted on is there from the start."""
-    routes = [*observing.routes(), *socket_requests.ROUTES]
+    routes = [*observing.routes(), *session.ROUTES]
     failures = [(observing.REQUESTS.name, *route, status) for route in routes for status in ("500", "503")]
-    shed = [(observing.SHED.name, lane) for lane in (*(each.name for each in routing.ALL), "streams")]
+    shed = [(observing.SHED.name, lane) for lane in (*(each.lane for each in LIMITS.values()), "streams")]
     timers = [(announcing.TIMER_LATENESS.name, str(timer), metrics.SUM) for timer in (*UNFINISHED, "bot")]
     return dict.fromkeys([*failures, *shed, *timers], 0)
 

@@ -19,7 +19,7 @@ class QrCode(GameRoute):
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """For whoever may see `join_url`."""
-        link = game_view(self.visit.table(), self.visit.viewer).join_url
+        link = game_view(self.context.table(), self.context.viewer).join_url
         if link is None:
             raise Refusal(Why.NOT_SEATED, case=Case.NO_CODE)
         return HttpResponse(qr.svg(link), "image/svg+xml")

@@ -1,7 +1,6 @@
 """What the reference says of every route under /games."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
@@ -14,6 +13,7 @@ from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType
 from vatra_service.api.schema import Handler
 
 ANY_MOVE = (Why.NOT_SEATED, Why.WRONG_PHASE)
+HOSTING = (*ANY_MOVE, Why.NOT_HOST)
 IN_TURN = (*ANY_MOVE, Why.NOT_YOUR_TURN)
 GAME_ID = OpenApiParameter("game_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
 _CODE = OpenApiParameter("code", description="Lets someone without a seat watch a private game.")
@@ -42,6 +42,3 @@ def documented(
         )(handler)
 
     return decorate
-
-
-documented_move = partial(documented, tag="Play")

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from games.api import inputs, reference
 from games.api.base import GameRoute, PlayRoute
-from games.engine.commands import Key
+from games.engine import Command, Key
 from games.models import Game, Seat
 from games.rules import commands as c
 from games.rules.options import Visibility
@@ -30,7 +30,6 @@ from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import invalid
 
 documented = partial(reference.documented, tag="Tables")
-_HOSTING = (*reference.ANY_MOVE, Why.NOT_HOST)
 _JOINING = (Why.NOT_FOUND, Why.NOT_ALLOWED, Why.WRONG_PHASE, Why.TABLE_FULL, TOO_MANY_GAMES)
 
 
@@ -68,7 +67,7 @@ class Games(GameRoute):
 
     def _views(self, games: list[Game]) -> list[GameView]:
         found = snapshots.load_many([game.pk for game in games])
-        return [game_view(table, self.visit.viewer) for table in found if access.may_see(table, self.visit.viewer)]
+        return [game_view(table, self.context.viewer) for table in found if access.may_see(table, self.context.viewer)]
 
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
     def post(self, request: Request) -> HttpResponse:
@@ -77,12 +76,12 @@ class Games(GameRoute):
         With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
         """
 
-        def perform(key: Key | None) -> GameSnapshot:
+        def build(key: Key | None) -> Command:
             wanted = self.body(inputs.TableSetup)
             heading = {name: wanted.pop(name) for name in inputs.TableSetup.ON_OPENING if name in wanted}
-            return lobby.create(caller(request), SetupChanges(**wanted), key, **heading)
+            return lobby.opening(caller(request), SetupChanges(**wanted), key, **heading)
 
-        return self.once(perform, 201)
+        return self.submit_once(build, 201)
 
 
 class QuickMatch(GameRoute):
@@ -103,28 +102,28 @@ class GameDetail(PlayRoute):
 
     @documented("get_game", "Read a game")
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        return self.show(self.visit.table_to_read())
+        return self.show(self.context.table_to_read())
 
     @documented(
         "update_game",
         "Change the terms or options",
-        *_HOSTING,
+        *reference.HOSTING,
         Why.NOT_ALLOWED,
         PLAN_NOT_ALLOWED,
         body=inputs.TableSetup,
     )
     def patch(self, request: Request, game_id: str) -> HttpResponse:
         """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
-        table, wanted = self.visit.table_for(c.ChangeSetup), self.body(inputs.TableSetup)
+        table, wanted = self.context.table_for(c.ChangeSetup), self.body(inputs.TableSetup)
         if fixed := next((name for name in inputs.TableSetup.ON_OPENING if name in wanted), None):
             raise invalid(fixed, _("This is set when a table is opened, and cannot be changed."))
         return self.show(lobby.rearrange(table, caller(request), SetupChanges(**wanted)))
 
-    @documented("call_off", "Call a lobby off", *_HOSTING)
+    @documented("call_off", "Call a lobby off", *reference.HOSTING)
     def delete(self, request: Request, game_id: str) -> HttpResponse:
         """The game is aborted, as `abandoned`."""
-        self.visit.table()
-        return self.show(self.visit.play(c.CallOff()))
+        self.context.table()
+        return self.submit_move(c.CallOff())
 
 
 class Invitation(GameRoute):
@@ -134,7 +133,7 @@ class Invitation(GameRoute):
     def get(self, request: Request, code: str) -> HttpResponse:
         """A code leads on to the newest rematch."""
         table = snapshots.load(self.game_behind(code))
-        return Response(game_view(table, replace(self.visit.viewer, code=table.code)))
+        return Response(game_view(table, replace(self.context.viewer, code=table.code)))
 
 
 class JoinByCode(GameRoute):
@@ -142,10 +141,10 @@ class JoinByCode(GameRoute):
     def post(self, request: Request) -> HttpResponse:
         """A code leads on to the newest rematch."""
 
-        def perform(key: Key | None) -> GameSnapshot:
-            return lobby.join(self.game_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
+        def build(key: Key | None) -> Command:
+            return lobby.joining(self.game_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
 
-        return self.once(perform)
+        return self.submit_once(build)
 
 
 class Join(GameRoute):
@@ -153,46 +152,36 @@ class Join(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Joining a game that you sit in changes nothing."""
 
-        def perform(key: Key | None) -> GameSnapshot:
-            table = self.visit.table()
+        def build(key: Key | None) -> Command:
+            table = self.context.table()
             self.body()
-            return lobby.join(table.id, caller(request), key, invited=access.knows_code(table, self.visit.viewer))
+            return lobby.joining(table.id, caller(request), key, invited=access.knows_code(table, self.context.viewer))
 
-        return self.once(perform)
-
-
-class Agree(GameRoute):
-    @documented("agree", "Agree to the terms", *reference.ANY_MOVE, Why.TERMS_CHANGED, body=inputs.Consent)
-    def post(self, request: Request, game_id: str) -> HttpResponse:
-        """Agreeing again changes nothing."""
-        return self.make(c.Agree, inputs.Consent)
+        return self.submit_once(build)
 
 
 class Bots(GameRoute):
-    @documented("add_bot", "Add a bot", *_HOSTING, Why.NOT_ALLOWED, Why.TABLE_FULL, body=inputs.NewBot)
+    @documented("add_bot", "Add a bot", *reference.HOSTING, Why.NOT_ALLOWED, Why.TABLE_FULL, body=inputs.NewBot)
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        return self.make(c.AddBot, inputs.NewBot)
+        def build(key: Key | None) -> Command:
+            self.context.table_for(c.AddBot)
+            return self.context.command(c.AddBot(**self.body(inputs.NewBot)), key)
+
+        return self.submit_once(build)
 
 
 class Bot(GameRoute):
-    @documented("remove_bot", "Remove a bot", *_HOSTING)
+    @documented("remove_bot", "Remove a bot", *reference.HOSTING)
     def delete(self, request: Request, game_id: str, seat: int) -> HttpResponse:
-        self.visit.table()
-        return self.show(self.visit.play(c.RemoveBot(seat)))
+        self.context.table()
+        return self.submit_move(c.RemoveBot(seat))
 
 
 class SeatedPlayer(GameRoute):
-    @documented("remove_player", "Remove a player", *_HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
+    @documented("remove_player", "Remove a player", *reference.HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
     def delete(self, request: Request, game_id: str, player_id: str) -> HttpResponse:
-        self.visit.table_for(c.RemovePlayer)
-        return self.show(self.visit.play(c.RemovePlayer(player_id, **self.query(inputs.Removal))))
-
-
-class Leave(PlayRoute):
-    @documented("leave", "Leave", *reference.ANY_MOVE, answer=None, status=204)
-    def post(self, request: Request, game_id: str) -> HttpResponse:
-        """In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming."""
-        return self.make(c.Leave, status=204)
+        self.context.table_for(c.RemovePlayer)
+        return self.submit_move(c.RemovePlayer(player_id, **self.query(inputs.Removal)))
 
 
 class TakeOver(GameRoute):
@@ -200,22 +189,12 @@ class TakeOver(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """For a seated player, once the host has not acted on it, read it or followed it for five minutes."""
 
-        def perform(key: Key | None) -> GameSnapshot:
-            self.visit.table_for(c.Agree)
+        def build(key: Key | None) -> Command:
+            self.context.table_for(c.Agree)
             self.body()
-            return self.visit.play(c.TakeOver(self.visit.player_id), key)
+            return self.context.command(c.TakeOver(self.context.player_id), key)
 
-        return self.once(perform)
-
-
-class Start(GameRoute):
-    @documented("start", "Start the game", *_HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED, PLAN_NOT_ALLOWED)
-    def post(self, request: Request, game_id: str) -> HttpResponse:
-        """Needs three seats, all agreed, and penalties that the server still allows.
-
-        Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.
-        """
-        return self.make(c.Start)
+        return self.submit_once(build)
 
 
 class Rematch(GameRoute):
@@ -229,7 +208,7 @@ class Rematch(GameRoute):
         """
 
         def perform(key: Key | None) -> GameSnapshot:
-            table = self.visit.table_for(c.LinkRematch)
+            table = self.context.table_for(c.LinkRematch)
             self.body()
             return lobby.rematch(table, caller(request), key)
 

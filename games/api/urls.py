@@ -1,31 +1,22 @@
 from django.urls import include, path
 
-from games.api import account, following, histories, punishment, qr_codes, race, server, standings, tables, turns
+from games.api import account, following, histories, qr_codes, server, standings, tables
+from games.api.move_views import view_for
+from games.api.moves import MOVES
 from games.api.socket import handshake
 
 # Routes are tried in order, so the busiest come first.
 one_game = [
-    path("pass", turns.Pass.as_view()),
-    path("accept", turns.Accept.as_view()),
-    path("refuse", turns.Refuse.as_view()),
-    path("fire", race.Fire.as_view()),
-    path("slam", race.Slam.as_view()),
-    path("resume", turns.Resume.as_view()),
-    path("punishment/name", punishment.NameCard.as_view()),
-    path("punishment/reveal", punishment.Reveal.as_view()),
-    path("punishment/settle", punishment.Settle.as_view()),
+    *(path(route.path, view_for(route)) for route in MOVES.values()),
     path("events", following.Events.as_view()),
     path("stream", following.Stream.as_view()),
     path("hands", following.Hands.as_view()),
     path("qr", qr_codes.QrCode.as_view()),
     path("join", tables.Join.as_view()),
-    path("agree", tables.Agree.as_view()),
     path("bots", tables.Bots.as_view()),
     path("bots/<int:seat>", tables.Bot.as_view()),
     path("players/<id:player_id>", tables.SeatedPlayer.as_view()),
-    path("start", tables.Start.as_view()),
     path("take-over", tables.TakeOver.as_view()),
-    path("leave", tables.Leave.as_view()),
     path("rematch", tables.Rematch.as_view()),
 ]
 

@@ -1,10 +1,12 @@
-"""What happens once a draft is committed: followers hear of it, the next timer is set, and it is counted."""
+"""What happens once drafts are committed: they are cached and counted, and a signal tells followers and timers."""
+
+from functools import partial
 
 import structlog
 from django.db import transaction
 from django.dispatch import Signal
 
-from games.engine import state_cache, wakeups
+from games.engine import state_cache
 from games.engine.drafts import Draft
 from games.fairness import handovers
 from games.rules import events as e
@@ -15,36 +17,26 @@ from vatra_service.common.metrics import Count, Durations
 EVENTS = Count("vatra_events", "Committed game events.", ("type",))
 TIMER_LATENESS = Durations("vatra_timer_lateness_seconds", "From when a timer was due until it was applied.", "timer")
 
-committed = Signal()
+committed = Signal()  # with the `drafts` of one commit. Receivers run on the writer, so they must not wait
 
 log = structlog.get_logger(__name__)
 
 
-def announce(draft: Draft) -> None:
-    state_cache.keep(draft.table)
-    transaction.on_commit(lambda: _after_the_commit(draft))
+def announce(drafts: list[Draft]) -> None:
+    for draft in drafts:
+        state_cache.keep(draft.table)
+    transaction.on_commit(partial(_after_the_commit, drafts), robust=True)
 
 
-def _after_the_commit(draft: Draft) -> None:
-    for step in (_tell_followers, _set_timer, _count):
-        try:
-            step(draft)
-        except Exception:  # the move is stored, and the sweep and the followers' catching up make up for the rest
-            log.exception("chore_failed", chore=step.__name__.lstrip("_"), game_id=draft.table.id)
-
-
-def _tell_followers(draft: Draft) -> None:
-    if entries := draft.entries:
-        for entry in entries:
+def _after_the_commit(drafts: list[Draft]) -> None:
+    for draft in drafts:
+        for entry in draft.entries:
             if isinstance(entry.event, e.FireCalled):
                 handovers.note(entry.event.fire_id, asked_at={})
-        committed.send(None, table=draft.table, entries=entries)
-
-
-def _set_timer(draft: Draft) -> None:
-    due = draft.due
-    if due and due != draft.due_before and wakeups.cannot_wait_for_the_sweep(draft.table.state, due):
-        wakeups.prompt(draft.table.id, due.look_at, for_a_bot=due.waking is not None)
+    # The moves are stored whatever a receiver does. Timers and followers also find them in the database.
+    committed.send_robust(Draft, drafts=drafts)
+    for draft in drafts:
+        _count(draft)
 
 
 def _count(draft: Draft) -> None:

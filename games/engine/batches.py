@@ -8,16 +8,16 @@ from games.engine import state_cache, store
 from games.engine.announcing import announce
 from games.engine.commands import Command, Opening
 from games.engine.drafts import Draft, NotYet
+from games.engine.errors import NoSuchGame
 from games.fairness.uptime import Uptime
 from games.selectors import snapshots
-from games.selectors.access import no_such_game
 from games.selectors.snapshots import GameSnapshot
 from vatra_service.db import database
 
 
 class Again(Enum):
-    AT_ONCE = auto()  # its game had moved on
-    SOON = auto()
+    AT_ONCE = auto()  # its game had moved on, or is locked
+    SOON = auto()  # it met a lock, or waits for a ruling on a deadline
 
 
 Result = GameSnapshot | Exception | Again
@@ -29,24 +29,26 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
     for pending in sorted(everything, key=lambda pending: pending.command.arrived_at):
         by_game[pending.command.game_id].append(pending)
     old = [game_id for game_id, (first, *_) in by_game.items() if not isinstance(first.command.what, Opening)]
-    doubted = {command.game_id for command in commands if command.bypass_cache}
-    known = {game_id: memory for game_id in old if game_id not in doubted and (memory := state_cache.recall(game_id))}
-    found = snapshots.load_each([game_id for game_id in old if game_id not in known]) | known
+    uncached = {command.game_id for command in commands if command.bypass_cache}
+    cached = {
+        game_id: snapshot for game_id in old if game_id not in uncached and (snapshot := state_cache.recall(game_id))
+    }
+    found = snapshots.load_each([game_id for game_id in old if game_id not in cached]) | cached
     drafts, uptime = [], Uptime()
     for game_id, waiting in by_game.items():
         if isinstance(opening := waiting[0].command.what, Opening):
             drafts.append(Draft.opening(waiting[0].command, opening))
             _conclude(waiting, drafts[-1].table)
             continue
-        table = found.get(game_id) or no_such_game()
+        table = found.get(game_id) or NoSuchGame()
         if isinstance(table, Exception):
             _conclude(waiting, table)
             continue
         draft = _decide(table, waiting, uptime)
         if draft.decisions:
             drafts.append(draft)
-        elif game_id in known:  # and no write is going to prove that state right
-            _doubt([pending for pending in waiting if pending.result is not Again.SOON])
+        elif game_id in cached:  # a refusal on a cached state may be wrong, and no write is going to check it
+            _retry_uncached([pending for pending in waiting if pending.result is not Again.SOON])
         else:
             state_cache.keep(table)
     for group in store.groups(drafts):
@@ -80,13 +82,13 @@ def _store(drafts: list[Draft], by_game: dict[str, list[_Pending]]) -> None:
     except Exception as error:
         _fail([pending for draft in drafts for pending in by_game[draft.table.id]], error)
         return
+    announce([draft for draft in drafts if draft.table.id in stored])
     for draft in drafts:
         waiting = by_game[draft.table.id]
         if draft.table.id in stored:
-            announce(draft)
             _conclude([pending for pending in waiting if isinstance(pending.result, GameSnapshot)], draft.table)
         else:
-            _doubt(waiting)
+            _retry_uncached(waiting)
 
 
 def _fail(waiting: list[_Pending], error: Exception) -> None:
@@ -98,7 +100,7 @@ def _fail(waiting: list[_Pending], error: Exception) -> None:
         _conclude(waiting, Again.SOON if locked else error)
 
 
-def _doubt(waiting: list[_Pending]) -> None:
+def _retry_uncached(waiting: list[_Pending]) -> None:
     """Has these commands decided again, on their game as the database has it."""
     for pending in waiting:
         state_cache.forget(pending.command.game_id)

@@ -21,9 +21,10 @@ class Key(NamedTuple):
 
 
 class CheckTimers(Value, frozen=True):
-    """Wakes the bots and applies the deadlines that are due. If it `insists`, it waits until that is safe."""
+    """Wakes the bots and applies the deadlines that are due."""
 
-    insists: bool = False
+    insists: bool = False  # waits until a deadline that is due may be applied
+    for_a_bot: bool = False  # which is less urgent than a deadline or a person's move
 
 
 class Opening(Value, frozen=True):
@@ -41,4 +42,6 @@ class Command(Value, frozen=True):
     player_id: str | None = None  # whose move it is
     arrived_at: Moment = field(default_factory=clock.now_ms)  # it is judged as of then, however long it waits
     key: Key | None = None
-    bypass_cache: bool = False  # or a refusal would be doubted for as long as others put the game back there
+    revocations: int | None = None  # the player's count when their token was checked, if that was a while ago
+    awaits_verdict: bool = False  # if this is a race's last slam, its future waits for the verdict
+    bypass_cache: bool = False  # on a retry. Forgetting the game is not enough, as others' news may put it back

@@ -10,6 +10,7 @@ from games.bots import turns
 from games.bots.pace import Wakes, plan_wakes
 from games.engine import bot_budget, chance
 from games.engine.commands import CheckTimers, Command, Key, Opening
+from games.engine.errors import TokenOutdated
 from games.fairness import deadlines
 from games.fairness.schedule import Due, next_due
 from games.fairness.uptime import Uptime
@@ -77,6 +78,10 @@ class Draft:
     def take(self, command: Command, uptime: Uptime) -> None:
         """What was due when a person's command arrived comes first, and stands if the command is refused."""
         what, at = command.what, command.arrived_at
+        if command.revocations is not None:
+            sender = self.table.names.get(command.player_id or "")
+            if sender and sender.revocations > command.revocations:
+                raise TokenOutdated
         if isinstance(what, CheckTimers):
             if not self._catch_up(at, uptime) and what.insists:
                 raise NotYet
@@ -136,7 +141,7 @@ class Draft:
         self._keep(turns.wake(self.table.state, seat, occasion), others)
 
     def _note(self, due: Due, order: c.Order | None) -> None:
-        self.timers.append(Timer(self.table.state.phase, order, max(0, clock.now_ms() - due.look_at)))
+        self.timers.append(Timer(self.table.state.phase, order, max(0, clock.now_ms() - due.check_at)))
 
     def _at(self, arrived_at: Moment, trouble: Trouble = NOT_YET_KNOWN) -> Occasion:
         erased = frozenset(player_id for player_id, name in self.table.names.items() if name.username is None)

@@ -1,8 +1,6 @@
 """What follows from a change, in the same transaction. The `GAME_FOLLOW_UPS` setting lists it, in order."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
 from typing import NamedTuple
@@ -12,8 +10,6 @@ from django.utils.module_loading import import_string
 
 from games.rules.events import AnyEvent, Event
 from games.rules.state import State
-
-_in_the_past = threading.Event()
 
 
 class StoredEvent(NamedTuple):
@@ -42,20 +38,6 @@ def run(events: Sequence[StoredEvent]) -> None:
     for follow_up in _listed():
         if theirs := [each for each in events if isinstance(each.event, follow_up.events)]:
             follow_up.run(theirs)
-
-
-@contextmanager
-def of_the_past() -> Iterator[None]:
-    """For made-up games, which belong in histories but are news to nobody."""
-    _in_the_past.set()
-    try:
-        yield
-    finally:
-        _in_the_past.clear()
-
-
-def are_of_the_past() -> bool:
-    return _in_the_past.is_set()
 
 
 @cache

@@ -116,7 +116,7 @@ def _game_row(table: GameSnapshot, due: Due | None) -> sql.Row:
         "deadline": None if ends_at is None else to_datetime(ends_at),
         "finished_at": None if table.finished_at is None else to_datetime(table.finished_at),
         "host_seen_at": table.host_seen_at,
-        "due_at": None if due is None else to_datetime(due.look_at),
+        "due_at": None if due is None else to_datetime(due.check_at),
         "format": formats.FORMAT,
         "state": formats.as_text(state),
         "wakes": formats.as_text(table.wakes),

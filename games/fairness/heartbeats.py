@@ -8,8 +8,9 @@ import structlog
 from django.db import transaction
 from django.dispatch import Signal
 
+from games import models
 from games.fairness import handovers
-from games.models import Heartbeat, Outage, WebProcess
+from games.models import Outage, WebProcess
 from games.rules.values import Moment
 from vatra_service.common import clock
 from vatra_service.common.clock import to_datetime, to_ms
@@ -35,7 +36,7 @@ class Gap(NamedTuple):
     game: str = ""  # or a player, for all of theirs
 
 
-class Pulse:
+class Heartbeat:
     """One web process's heartbeat."""
 
     def __init__(self) -> None:
@@ -86,11 +87,11 @@ def web_is_alive() -> bool:
 
 
 def beat_for_celery() -> None:
-    sql.insert(Heartbeat, [{"role": Heartbeat.Role.CELERY, "beat_at": clock.now()}], update_on=("role",))
+    sql.insert(models.Heartbeat, [{"role": models.Heartbeat.Role.CELERY, "beat_at": clock.now()}], update_on=("role",))
 
 
 def celery_is_alive() -> bool:
-    heartbeat = Heartbeat.objects.filter(role=Heartbeat.Role.CELERY).first()
+    heartbeat = models.Heartbeat.objects.filter(role=models.Heartbeat.Role.CELERY).first()
     return heartbeat is not None and _within(SILENT_AFTER_MS, to_ms(heartbeat.beat_at))
 
 

@@ -13,7 +13,7 @@ _UNATTENDED_MS = 1000  # a person's last slam waits for the verdict itself, so n
 
 class Due(NamedTuple):
     at: Moment  # a move that arrives at this moment or later comes after it
-    look_at: Moment
+    check_at: Moment
     waking: int | None = None  # a bot's or an autopilot's seat
 
 

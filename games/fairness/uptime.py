@@ -1,8 +1,6 @@
 """What the web processes have told of themselves through their heartbeats."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +11,7 @@ from games.models import Handover, WebProcess
 from games.rules.trouble import Outage, Trouble
 from games.rules.values import Moment
 from games.selectors.snapshots import GameSnapshot
+from games.simulation import is_simulating
 from vatra_service.common import clock
 from vatra_service.db.compiled import Among, CompiledQuery, Parameter
 
@@ -20,7 +19,6 @@ UNNOTICED_MS = 20_000  # for how long a client trusts a stream that has gone sil
 _FROM_THE_FUTURE_MS = 500
 
 beat_wanted = threading.Event()  # an idle process beats seldom, unless someone is waiting for it
-_ignored = threading.Event()
 
 _processes = CompiledQuery(lambda: WebProcess.objects.values_list("passed_at", "held"))
 _handovers = CompiledQuery(
@@ -36,16 +34,6 @@ _outages = CompiledQuery(
 class _Process(NamedTuple):
     passed_at: Moment
     held: dict[str, Moment]
-
-
-@contextmanager
-def ignored() -> Iterator[None]:
-    """For games that no web process takes part in, such as the demo's, which are played in the past."""
-    _ignored.set()
-    try:
-        yield
-    finally:
-        _ignored.clear()
 
 
 class Uptime:
@@ -84,9 +72,9 @@ class Uptime:
 
     @cached_property
     def _processes(self) -> list[_Process]:
-        return [] if _ignored.is_set() else [_Process(clock.to_ms(at), held) for at, held in _processes()]
+        return [] if is_simulating() else [_Process(clock.to_ms(at), held) for at, held in _processes()]
 
     def _outages(self, table: GameSnapshot, since: Moment) -> list[tuple[str, Outage]]:
         subjects = [table.id, *(str(seat.player_id) for seat in table.state.people)]
-        rows = [] if _ignored.is_set() else _outages(subjects, clock.to_datetime(since))
+        rows = [] if is_simulating() else _outages(subjects, clock.to_datetime(since))
         return [(cause, Outage(clock.to_ms(began), clock.to_ms(ended))) for cause, began, ended in rows]

@@ -1,6 +1,7 @@
 import asyncio
-from collections.abc import Callable, Container
+from collections.abc import Awaitable, Callable, Container
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from games.fairness import handovers
 from games.rules.clocks import awaited_seat
@@ -11,15 +12,20 @@ from games.selectors import updates
 from games.selectors.access import Viewer, knows_code
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import GameView, public_view, reference_for
+from vatra_service.api.handoff import Work
 from vatra_service.api.problems import Problem
 from vatra_service.common import clock
-from vatra_service.server import routing
-from vatra_service.server.lanes import Lane
+from vatra_service.server import pools
+
+Result = TypeVar("Result")
 
 _KEPT_ENTRIES = 64
 _KEEP_RENDERED_SECONDS = 0.25  # an update states the server's time
 
-database = Lane("followers", threads=1, start_within=3, finish_within=5, pool=routing.connections)
+
+def query(function: Callable[..., Result], *args: Any) -> Awaitable[Result]:
+    """Reads the database for followers, off the event loop."""
+    return pools.run(Work.UPKEEP, function, *args, caller=function.__name__)
 
 
 @dataclass(eq=False)
@@ -112,7 +118,7 @@ class FollowedGame:
     async def _read(self, after: int) -> list[LoggedEvent]:
         reads = self._reads
         if after not in reads:
-            reads[after] = asyncio.ensure_future(database.run(updates.stored_entries, self.table, after))
+            reads[after] = asyncio.ensure_future(query(updates.stored_entries, self.table, after))
             reads[after].add_done_callback(lambda _: reads.pop(after))
         return await asyncio.shield(reads[after])
 

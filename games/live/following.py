@@ -9,15 +9,15 @@ from django.db import Error
 from django.http import HttpResponse
 
 from games.live import stream_slots
-from games.live.followers import Follower, database
+from games.live.followers import Follower, query
 from games.live.subscriptions import Subscription, first_update, updates_of
 from games.selectors import snapshots, updates
 from games.selectors.access import may_see
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
-from vatra_service.api.handoff import Held, Streamed
+from vatra_service.api.handoff import LongPoll, Streamed
 from vatra_service.api.problems import Problem
-from vatra_service.server.lanes import Busy
+from vatra_service.common.queues import Busy
 
 KEEP_ALIVE = b": keep-alive\n\n"
 
@@ -35,11 +35,11 @@ def long_poll(table: GameSnapshot, follower: Follower, after: int, wait_seconds:
                         return update.json
         latest = table
         with suppress(Error, Busy):
-            latest = await database.run(snapshots.load, table.id)  # a name can change without an event
+            latest = await query(snapshots.load, table.id)  # a name can change without an event
         is_only_renamed = latest.state.seq == table.state.seq and may_see(latest, follower.viewer)
         return updates.render(latest if is_only_renamed else table, [], follower.viewer).json
 
-    return Held(first.json, next_update, on_end=acquire_stream_slot(follower))
+    return LongPoll(first.json, next_update, on_end=acquire_stream_slot(follower))
 
 
 def stream(subscription: Subscription, follower: Follower, resumable: bool = True) -> HttpResponse:

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-import structlog
 from django.conf import settings
 from django.db import Error
-from redis import RedisError
 
 from games.engine import state_cache
 from games.live import news, stream_slots
-from games.live.followers import FollowedGame, Follower, Watcher, database
+from games.live.followers import FollowedGame, Follower, Watcher, query
 from games.live.relay import Relay
 from games.models import Game
 from games.rules.state import Phase
@@ -26,15 +25,15 @@ from players import problems, tokens
 from players.models import AccessPolicy
 from players.tokens import Bearer
 from vatra_service.common import clock
+from vatra_service.common.queues import Busy
 from vatra_service.common.redis import REST_SECONDS
 from vatra_service.db.compiled import Among, CompiledQuery
-from vatra_service.server.lanes import Busy
+from vatra_service.server import periodic
 
 CATCH_UP_SECONDS = 1
 KEEP_ALIVE_SECONDS = 15
 _REMEMBERED_GAMES = 2048
 
-log = structlog.get_logger(__name__)
 
 _seqs = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "seq"))
 _racing = CompiledQuery(lambda: Game.objects.filter(phase=Phase.REACTING.value).values_list("id", "seq"))
@@ -49,32 +48,32 @@ class Hub:
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.relay: Relay | None = None
-        self.feeds: dict[str, FollowedGame] = {}
+        self.games: dict[str, FollowedGame] = {}
         self.watchers: dict[str | None, set[Watcher]] = {}  # by player
         self._reviews: set[asyncio.Task[None]] = set()
         self._heard: OrderedDict[str, _Heard] = OrderedDict()  # of followed games and others, longest ago first
 
     @asynccontextmanager
     async def following(self, table: GameSnapshot, follower: Follower) -> AsyncIterator[FollowedGame]:
-        with self._joined(table, follower) as feed:
+        with self._joined(table, follower) as game:
             # News can pass between a view reading its table and the follower arriving here.
-            if (heard := self._heard.get(table.id)) and heard.seq > feed.seq:
+            if (heard := self._heard.get(table.id)) and heard.seq > game.seq:
                 told = heard.read()
-                feed.hear(told.table, told.entries)
-            yield feed
+                game.hear(told.table, told.entries)
+            yield game
 
     @contextmanager
     def _joined(self, table: GameSnapshot, follower: Follower) -> Iterator[FollowedGame]:
-        feed = self.feeds.get(table.id) or self.feeds.setdefault(table.id, FollowedGame(table))
-        feed.hear(table, [])
+        game = self.games.get(table.id) or self.games.setdefault(table.id, FollowedGame(table))
+        game.hear(table, [])
         follower.waiting_since = clock.now_ms()  # not earlier: its client can put this moment off, by not reading
-        feed.followers.add(follower)
+        game.followers.add(follower)
         try:
-            yield feed
+            yield game
         finally:
-            feed.followers.remove(follower)
-            if not feed.followers:
-                del self.feeds[table.id]
+            game.followers.remove(follower)
+            if not game.followers:
+                del self.games[table.id]
 
     @contextmanager
     def watching(self, watcher: Watcher) -> Iterator[None]:
@@ -87,19 +86,15 @@ class Hub:
             if not self.watchers[player_id]:
                 del self.watchers[player_id]
 
-    def tell_from_thread(self, told: news.News | news.Revocation) -> bool:
-        """Hands a commit to this process's followers and to the relay, if this is a web process."""
-        if loop := self.loop:
-            loop.call_soon_threadsafe(self._tell, told)
-        return loop is not None
-
-    def _tell(self, told: news.News | news.Revocation) -> None:
+    def tell(self, batch: Sequence[news.News | news.Revocation]) -> None:
+        """Hands this process's own commit to its followers, and to the other processes."""
+        for told in batch:
+            if isinstance(told, news.Revocation):
+                self._review_at_once(told.player_id)
+            else:
+                self._hear(told.table.id, told.table.state.seq, told.newcomers, partial(_itself, told))
         if self.relay:
-            self.relay.send(told)
-        if isinstance(told, news.Revocation):
-            self._review_at_once(told.player_id)
-        else:
-            self._hear(told.table.id, told.table.state.seq, told.newcomers, lambda: told)
+            self.relay.send(batch)
 
     def hear_from_relay(self, envelope: news.Envelope | news.Revocation) -> None:
         if isinstance(envelope, news.Revocation):
@@ -115,9 +110,9 @@ class Hub:
             self._heard.move_to_end(game_id)
         if len(self._heard) > _REMEMBERED_GAMES:
             self._heard.popitem(last=False)
-        if feed := self.feeds.get(game_id):
+        if game := self.games.get(game_id):
             heard = read()
-            feed.hear(heard.table, heard.entries)
+            game.hear(heard.table, heard.entries)
         for player_id in newcomers:
             for take_in in self._takers(player_id, game_id):
                 take_in(read().table)
@@ -127,19 +122,19 @@ class Hub:
 
     def hear_from_the_database(self, ahead: list[GameSnapshot]) -> None:
         for table in ahead:
-            if feed := self.feeds.get(table.id):
-                feed.hear(table, [])
+            if game := self.games.get(table.id):
+                game.hear(table, [])
 
     async def catch_up(self) -> None:
-        if game_ids := list(self.feeds):
-            self.hear_from_the_database(await database.run(lambda: self._ahead(_seqs(game_ids))))
+        if game_ids := list(self.games):
+            self.hear_from_the_database(await query(lambda: self._ahead(_seqs(game_ids))))
 
     async def find_new_games(self) -> None:
         """For when the news of them was lost."""
         seeking = [player_id for player_id, own in self.watchers.items() if player_id and any(w.take_in for w in own)]
-        pairs = await database.run(unfinished_games_of, seeking) if seeking else ()
+        pairs = await query(unfinished_games_of, seeking) if seeking else ()
         if missed := [pair for pair in pairs if self._takers(*pair)]:
-            found = await database.run(snapshots.load_each, {game_id for _, game_id in missed})
+            found = await query(snapshots.load_each, {game_id for _, game_id in missed})
             for player_id, game_id in missed:
                 for take_in in self._takers(player_id, game_id):
                     if isinstance(table := found.get(game_id), GameSnapshot):
@@ -151,23 +146,23 @@ class Hub:
         return bool(races), self._ahead(races)
 
     def _ahead(self, stored: Iterable[tuple[UUID, int]]) -> list[GameSnapshot]:
-        behind = [game_id for game_id, seq in stored if (feed := self.feeds.get(str(game_id))) and feed.seq < seq]
+        behind = [game_id for game_id, seq in stored if (game := self.games.get(str(game_id))) and game.seq < seq]
         return [table for table in snapshots.load_each(behind).values() if isinstance(table, GameSnapshot)]
 
     async def review_followers(self) -> None:
         """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
-        followers = [(feed, follower) for feed in self.feeds.values() for follower in feed.followers]
+        followers = [(game, follower) for game in self.games.values() for follower in game.followers]
         watchers = [watcher.follower for own in self.watchers.values() for watcher in own]
         try:
             if followers or watchers:
-                database.run_later(stream_slots.renew_all)
+                stream_slots.renew_all()
                 guests = await _shut_out([*watchers, *(follower for _, follower in followers)])
-                for feed, follower in followers:
-                    if follower.token_digest in guests and not is_playing(feed.table, follower.viewer.player_id):
+                for game, follower in followers:
+                    if follower.token_digest in guests and not is_playing(game.table, follower.viewer.player_id):
                         follower.shut_out = problems.members_only()
         finally:
-            for feed in self.feeds.values():
-                feed.wake()
+            for game in self.games.values():
+                game.wake()
             for follower in watchers:
                 follower.woken.set()
 
@@ -188,7 +183,7 @@ hub = Hub()
 
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
-    chores = [
+    chores: list[tuple[periodic.Job, float]] = [
         (hub.catch_up, CATCH_UP_SECONDS),
         (hub.find_new_games, CATCH_UP_SECONDS),
         (hub.review_followers, KEEP_ALIVE_SECONDS),
@@ -197,25 +192,15 @@ async def running() -> AsyncIterator[None]:
         hub.relay = Relay(hub.hear_from_relay)
         chores += [(hub.relay.speak, REST_SECONDS), (hub.relay.listen, REST_SECONDS)]
     hub.loop = asyncio.get_running_loop()
-    tasks = [asyncio.create_task(_again_and_again(*chore)) for chore in chores]
     try:
-        yield
+        async with periodic.repeating(*chores):
+            yield
     finally:
         hub.loop = hub.relay = None
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks, timeout=1)
 
 
-async def _again_and_again(chore: Callable[[], Awaitable[None]], pause_seconds: float) -> None:
-    while True:
-        try:
-            await chore()
-        except (Error, Busy, RedisError, OSError) as error:
-            log.warning("followers_delayed", chore=chore.__name__, cause=type(error).__name__)
-        except Exception:
-            log.exception("chore_failed", chore=chore.__name__)
-        await asyncio.sleep(pause_seconds)
+def _itself(told: news.News) -> news.News:
+    return told
 
 
 def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
@@ -234,7 +219,7 @@ async def _shut_out(followers: list[Follower]) -> set[str]:
 
     Returns the tokens of the guests who may only finish their own games.
     """
-    bearers, login_required = await database.run(_admitted, {follower.token_digest for follower in followers})
+    bearers, login_required = await query(_admitted, {follower.token_digest for follower in followers})
     for follower in followers:
         if bearer := bearers.get(follower.token_digest or ""):
             follower.viewer = follower.viewer.signed_in_as(bearer)

@@ -5,7 +5,7 @@ It uses two bare connections: the client's pool, retries and hooks cost more tha
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -24,8 +24,8 @@ class Relay:
         self._unsent: deque[news.News | news.Revocation] = deque(maxlen=_MOST_UNSENT)
         self._waiting = asyncio.Event()
 
-    def send(self, told: news.News | news.Revocation) -> None:
-        self._unsent.append(told)
+    def send(self, batch: Iterable[news.News | news.Revocation]) -> None:
+        self._unsent.extend(batch)
         self._waiting.set()
 
     async def speak(self) -> None:

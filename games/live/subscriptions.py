@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import Error
 
 from games.fairness import handovers
-from games.live.followers import FollowedGame, Follower, database
+from games.live.followers import FollowedGame, Follower, query
 from games.live.hub import CATCH_UP_SECONDS, hub
 from games.rules.state import Phase
 from games.selectors import updates
@@ -16,7 +16,7 @@ from games.selectors.access import Viewer, require_sight
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
 from players import tokens
-from vatra_service.server.lanes import Busy
+from vatra_service.common.queues import Busy
 
 Updates = AsyncGenerator[Rendered | None]  # None now and then, to show that nothing has happened
 
@@ -48,27 +48,27 @@ async def updates_of(
     after: int,
     require: Callable[[GameSnapshot, Viewer], object] = require_sight,
 ) -> Updates:
-    async with hub.following(table, follower) as feed:
+    async with hub.following(table, follower) as game:
         while True:
-            if feed.seq <= after:
+            if game.seq <= after:
                 follower.woken.clear()
                 await follower.woken.wait()
             if follower.shut_out:
                 raise follower.shut_out
-            require(feed.table, follower.viewer)
+            require(game.table, follower.viewer)
             update = None
-            if feed.seq > after:
+            if game.seq > after:
                 try:
-                    await _check_token(feed, follower)
-                    update = await feed.update(follower.viewer, after)
+                    await _check_token(game, follower)
+                    update = await game.update(follower.viewer, after)
                     after = update.seq
                 except (Error, Busy):
                     await asyncio.sleep(CATCH_UP_SECONDS)
             yield update
 
 
-async def _check_token(feed: FollowedGame, follower: Follower) -> None:
+async def _check_token(game: FollowedGame, follower: Follower) -> None:
     """Asks the database only if one of the player's tokens has been revoked since it was last asked."""
-    while (name := feed.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
-        await database.run(tokens.require_valid, str(follower.token_digest))
+    while (name := game.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
+        await query(tokens.require_valid, str(follower.token_digest))
         follower.revocations = name.revocations

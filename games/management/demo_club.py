@@ -11,7 +11,6 @@ from django.db import transaction
 from games import engine
 from games.bots.strategy import choose_move
 from games.engine import chance
-from games.fairness import uptime
 from games.fairness.schedule import next_due
 from games.rules import commands as c
 from games.rules import visibility
@@ -19,6 +18,7 @@ from games.rules.options import BotLevel, Visibility
 from games.rules.state import OVER, Phase, PunishmentStatus
 from games.selectors.snapshots import GameSnapshot
 from games.services import lobby
+from games.simulation import simulating
 from players.models import Player
 from vatra_service.common import clock
 
@@ -80,7 +80,7 @@ class Club:
 
     @contextmanager
     def in_the_past(self) -> Iterator[None]:
-        with clock.using(lambda: self._now), chance.using(self.dice), uptime.ignored():
+        with clock.using(lambda: self._now), chance.using(self.dice), simulating():
             yield
 
     def open_table(self, public: bool = False) -> GameSnapshot:
@@ -94,10 +94,10 @@ class Club:
             plan=plan,
             penalties=None if plan else _OWN_PENALTIES,
         )
-        table = lobby.create(host, changes)
+        table = engine.run(lobby.opening(host, changes))
         for player in others:
             self._now += dice.randrange(2000, 20_000)
-            table = lobby.join(table.id, player, agrees_to=1)
+            table = engine.run(lobby.joining(table.id, player, agrees_to=1))
         while len(table.state.seats) < 3:
             table = engine.play(table.id, str(host.pk), c.AddBot(dice.choice(list(BotLevel))))
         return table

@@ -2,7 +2,6 @@
 
 import re
 from typing import Any
-from uuid import UUID
 
 from games.models import Game
 from games.rules.state import Phase
@@ -10,20 +9,12 @@ from games.selectors import snapshots
 from players import rates
 from players.invitations import Invitation
 from vatra_service.common import spelled_codes
-from vatra_service.common.batching import Batched
 from vatra_service.db.compiled import Among, CompiledQuery
 
 _LENGTH = 8
 _CODE = re.compile(f"[2-9A-HJKMNP-Z]{{{_LENGTH}}}")  # 1.0.0's codes have vowels
 
-_by_codes = CompiledQuery(lambda: Game.objects.filter(Among("code")).values_list("code", "id", "rematch_id"))
-
-
-@Batched
-def _by_code(codes: list[str]) -> list[tuple[UUID, UUID | None] | None]:
-    """The game with a code, and its rematch."""
-    found = {code: (game_id, rematch_id) for code, game_id, rematch_id in _by_codes(codes)}
-    return [found.get(code) for code in codes]
+_by_codes = CompiledQuery(lambda: Game.objects.filter(Among("code")).values_list("id", "rematch_id"))
 
 
 def new_code() -> str:
@@ -43,7 +34,7 @@ def read_code(text: str) -> str | None:
 def game_behind(text: str) -> str | None:
     """The id of the game with this code, or of its newest rematch."""
     code = read_code(text)
-    found = _by_code(code) if code else None
+    found = next(iter(_by_codes([code])), None) if code else None
     while found and found[1]:
         found = Game.objects.values_list("id", "rematch_id").get(pk=found[1])
     return str(found[0]) if found else None

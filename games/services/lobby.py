@@ -3,6 +3,7 @@
 Work that waits for locks takes them in one order: the player, then older games before newer.
 """
 
+import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -74,7 +75,7 @@ class SetupChanges(NamedTuple):
         return Setup(self.visibility or setup.visibility, options, terms_id or setup.terms_id)
 
 
-def create(
+def opening(
     opener: Player,
     changes: SetupChanges,
     key: Key | None = None,
@@ -82,15 +83,17 @@ def create(
     seat: bool = True,
     name: str = "",
     reference: str = "",
-) -> GameSnapshot:
-    """The opener hosts it from a seat, or organises it without one."""
+) -> engine.Command:
+    """The command that opens a table. The opener hosts it from a seat, or organises it without one."""
     chosen = terms.choose(changes.plan, changes.penalties)
     assert chosen is not None
     setup = changes.applied_to(Setup(Visibility.PRIVATE, Options(), str(chosen.pk)))
     opener_id = str(opener.pk)
     opened = e.TableOpened(opener_id, setup) if seat else e.TableOpened(None, setup, organiser=opener_id)
     noted = Reference(reference, opener_id) if reference else None
-    return engine.open_table(engine.Opening(opened, new_terms=chosen, name=name, reference=noted), key)
+    return engine.Command(
+        str(uuid.uuid4()), engine.Opening(opened, new_terms=chosen, name=name, reference=noted), opener_id, key=key
+    )
 
 
 def rearrange(table: GameSnapshot, host: Player, changes: SetupChanges) -> GameSnapshot:
@@ -105,10 +108,10 @@ def rearrange(table: GameSnapshot, host: Player, changes: SetupChanges) -> GameS
         return engine.play(table.id, str(host.pk), c.ChangeSetup(setup))
 
 
-def join(
+def joining(
     game_id: str, player: Player, key: Key | None = None, *, invited: bool = True, agrees_to: int | None = None
-) -> GameSnapshot:
-    return engine.order(game_id, c.Join(str(player.pk), agrees_to, invited), key)
+) -> engine.Command:
+    return engine.Command(game_id, c.Join(str(player.pk), agrees_to, invited), str(player.pk), key=key)
 
 
 def rematch(table: GameSnapshot, player: Player, key: Key | None = None) -> GameSnapshot:
@@ -122,7 +125,9 @@ def rematch(table: GameSnapshot, player: Player, key: Key | None = None) -> Game
         while newest.state.rematch:
             newest = engine.catch_up(snapshots.load(newest.state.rematch))
             if newest.state.phase is not Phase.ABORTED:
-                return join(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
+                return engine.run(
+                    joining(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
+                )
             newest = _locked(newest.id)
             banned |= dict.fromkeys(newest.state.banned)
         if str(player.pk) in banned:

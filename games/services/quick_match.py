@@ -32,14 +32,14 @@ def seat(player: Player, traveling_card: bool, key: Key | None = None) -> GameSn
     plan = _hold_the_plan()
     for table in _load(_waiting().filter(seats__player=player)):
         if table.state.seat_of(str(player.pk)) is not None and table.state.phase is Phase.LOBBY:
-            return lobby.join(table.id, player, key)
+            return engine.run(lobby.joining(table.id, player, key))
     fresh = plan.as_terms()
     unlike = Seat.objects.filter(game=OuterRef("pk"), player__member=not player.member)
     with_room = _waiting().exclude(Exists(unlike)).annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
     for table in _load(with_room.order_by("-taken", "created_at")):
         if _suits(table, traveling_card) and terms.read_the_same(table, fresh):
             with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
-                return lobby.join(table.id, player, key)
+                return engine.run(lobby.joining(table.id, player, key))
     setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=unhosted.QUICK_SEATS), str(fresh.pk))
     opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
     return engine.open_table(opening, key)

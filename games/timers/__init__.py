@@ -1,1 +1,1 @@
-"""What makes time pass in games: looking at those that are due, and the heartbeats that say when that is safe."""
+"""What makes time pass in games: the scheduler, the sweep, and the heartbeat that says when a deadline is safe."""

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from games.engine import follow_ups
 from games.engine.follow_ups import StoredEvent, follows
 from games.models import Punishment
 from games.rules import events as e
@@ -15,6 +14,7 @@ from games.rules.values import Value
 from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import seat_views
+from games.simulation import is_simulating
 from games.stats.records import PunishmentRecord, punishment_record
 from notifications.feed import shapes
 from notifications.models import Entry
@@ -33,7 +33,7 @@ SHAPES: dict[type[e.Event], type[shapes.ShownEntry]] = {
 @follows(*SHAPES)
 def write(events: list[StoredEvent]) -> None:
     """One insert, with no cursor and no foreign key, so that it can meet no lock."""
-    if not follow_ups.are_of_the_past():
+    if not is_simulating():
         sql.insert(Entry, [_row(each) for each in events])
 
 

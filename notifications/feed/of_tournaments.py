@@ -5,8 +5,8 @@ from typing import Any
 
 from django.dispatch import Signal
 
-from games.engine import follow_ups
 from games.rules.values import Value
+from games.simulation import is_simulating
 from notifications.feed import shapes
 from notifications.models import Entry
 from tournaments import signals, standings
@@ -20,7 +20,7 @@ SHAPES: dict[Signal, type[shapes.ShownEntry]] = {
 
 
 def write(signal: Signal, tournament: Tournament, **rest: Any) -> None:
-    if not follow_ups.are_of_the_past():
+    if not is_simulating():
         facts = {"round": tournament.round}
         Entry.objects.create(type=shapes.type_of(SHAPES[signal]), subject=tournament.pk, facts=facts, at=clock.now())
 

@@ -13,9 +13,10 @@ from django.conf import settings
 from notifications import cleanup
 from notifications.models import Attempt
 from notifications.webhooks import deliveries, sending
-from vatra_service.common.pools import Pool, Share
+from vatra_service.api.handoff import Work
+from vatra_service.common.queues import Busy
 from vatra_service.db.chores import chore
-from vatra_service.server.lanes import Busy, Lane
+from vatra_service.server.threads import ThreadPool
 
 Result = TypeVar("Result")
 
@@ -26,10 +27,10 @@ log = structlog.get_logger(__name__)
 
 
 class Courier:
-    """Each webhook has a task of its own, which borrows a database connection only between attempts."""
+    """Each webhook has a task of its own, which holds no thread of the pool while it waits for a receiver."""
 
-    def __init__(self, pool: Pool | Share, on_duty: Callable[[], bool] = lambda: True) -> None:
-        self._database = Lane("webhooks", threads=1, start_within=10, finish_within=20, pool=pool)
+    def __init__(self, pool: ThreadPool, on_duty: Callable[[], bool] = lambda: True) -> None:
+        self._pool, self._one_at_a_time = pool, asyncio.Lock()
         self._on_duty = on_duty
         self._serving: dict[int, asyncio.Task[None]] = {}
         self._stopped = False
@@ -78,5 +79,6 @@ class Courier:
             return None
 
         with suppress(Busy):
-            return await self._database.run(attempt)
+            async with self._one_at_a_time:
+                return await self._pool.run(Work.POLLING, attempt, caller="webhooks")
         return None

@@ -11,7 +11,7 @@ from players.privacy import Reader
 from players.tokens import Bearer
 from vatra_service.api.handoff import CALLER
 from vatra_service.api.problems import Problem
-from vatra_service.common.rates import address_in, client_address
+from vatra_service.common.rates import client_address
 
 
 class BearerToken(BaseAuthentication):
@@ -28,7 +28,8 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             rates.BAD_TOKENS.take(client_address(request))
             raise problems.sign_in_first()
-        bearer = recognise(token, request.META)
+        bearer = recognise(token, client_address(request))
+        request.META[CALLER] = str(bearer.player.pk)
         view = request.parser_context["view"]
         if request.method in SAFE_METHODS:
             bearer.require_scope(*getattr(view, "reading_scopes", (Scope.READ, Scope.PLAY)))
@@ -37,13 +38,12 @@ class BearerToken(BaseAuthentication):
         return bearer.player, bearer
 
 
-def recognise(token: str, environ: dict[str, Any]) -> Bearer:
+def recognise(token: str, address: str) -> Bearer:
     try:
         bearer = tokens.bearer_of(tokens.digest_of(token.strip()))
     except Problem:
-        rates.BAD_TOKENS.take(address_in(environ))
+        rates.BAD_TOKENS.take(address)
         raise
-    environ[CALLER] = str(bearer.player.pk)
     return bearer
 
 

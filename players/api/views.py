@@ -40,6 +40,7 @@ def _session(player: Player, token: str, may_set_password: bool = False) -> Resp
 
 class Players(ApiView):
     reading = Work.SLOW
+    writing = Work.SIGN_IN
     writing_rate = rates.SIGN_IN_CALLS
 
     def get_permissions(self) -> list[BasePermission]:
@@ -71,6 +72,7 @@ class Players(ApiView):
 
 class Guests(ApiView):
     permission_classes = (AllowAny,)
+    writing = Work.SIGN_IN
     writing_rate = rates.SIGN_IN_CALLS
 
     @gives_a_token(
@@ -84,6 +86,7 @@ class Guests(ApiView):
 
 class Tokens(ApiView):
     permission_classes = (AllowAny,)
+    writing = Work.SIGN_IN
     writing_rate = rates.SIGN_IN_CALLS
 
     @gives_a_token("sign_in", "Sign in", body=inputs.Credentials, refusals=[BAD_CREDENTIALS])
@@ -98,6 +101,8 @@ class Tokens(ApiView):
 
 
 class CurrentToken(ApiView):
+    writing = Work.SIGN_IN
+
     @documented("sign_out", "Revoke this token", answer=None, status=204)
     def delete(self, request: Request) -> Response:
         tokens.revoke(caller(request), token_digest(request))
@@ -105,6 +110,8 @@ class CurrentToken(ApiView):
 
 
 class SignInCodes(ApiView):
+    writing = Work.SIGN_IN
+
     @documented(
         "create_sign_in_code",
         "Get a code to sign in on another device",

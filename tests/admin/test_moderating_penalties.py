@@ -60,7 +60,7 @@ def test_a_penalty_is_replaced_in_every_place_that_shows_it(moderator, trio):
 
 def test_followers_are_sent_the_new_text(moderator, trio, monkeypatch, django_capture_on_commit_callbacks):
     page, sent = terms_page(moderator, table(trio)), []
-    monkeypatch.setattr(publishing, "_publish", lambda news: sent.append(news.table.penalties.spades))
+    monkeypatch.setattr(publishing, "publish", lambda batch: sent.extend(news.table.penalties.spades for news in batch))
 
     with django_capture_on_commit_callbacks(execute=True):
         page.submit(penalty=RUDE, replacement=POLITE)

@@ -4,15 +4,22 @@ import json
 from random import Random
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from games.api.socket import messages, requests
+from games.api.moves import MOVES
+from games.api.socket import messages
 from games.engine import chance
+from games.models import Game
 from games.rules.commands import Action
-from players import rates
+from players import rates, tokens
 from players.models import AccessPolicy
 from tests.support.api import Api
-from tests.support.sockets import through_the_socket
+from tests.support.sockets import caller_with, through_the_socket, without_a_loop
 from tests.support.tables import Party
+from vatra_service.api.handoff import Work
+from vatra_service.api.problems import Problem
+from vatra_service.common.clock import now_ms
 
 
 def by_socket(party):
@@ -20,7 +27,7 @@ def by_socket(party):
 
 
 def test_every_action_but_a_rematch_is_a_move():
-    assert set(requests.MOVES) == set(messages.MoveName.__args__) == set(Action) - {Action.REMATCH}
+    assert set(MOVES) == set(Action) - {Action.REMATCH}
 
 
 @pytest.mark.parametrize("traveling_card", [False, True])
@@ -89,6 +96,47 @@ def test_a_guest_among_members_can_only_finish(api):
     ids=range(11),
 )
 def test_a_bad_frame_is_a_problem_with_its_id_if_it_has_one(frame, request_id, code):
-    unreadable = messages.read(frame, "en")
+    unreadable = messages.read(frame)
 
     assert (unreadable.id, unreadable.problem.details.code) == (request_id, code)
+
+
+def signed_in(person):
+    """A socket's caller, whose token has been checked."""
+    caller = caller_with(person.token)
+    without_a_loop(caller.run(Work.READ, None, lambda context: None))
+    return caller
+
+
+def make(caller, party, move, **body):
+    return without_a_loop(caller.move(messages.SocketMove(1, party.id, move, body), now_ms()))
+
+
+def test_a_pass_asks_the_database_for_no_token(passing):
+    caller = signed_in(passing.people[0])
+
+    with CaptureQueriesContext(connection) as queries:
+        assert make(caller, passing, "pass", card="QS").status == 200
+
+    assert [query for query in queries if "players_token" in query["sql"]] == []
+
+
+@pytest.mark.parametrize("phase", ["passing", "finished"])
+def test_a_revoked_token_makes_no_move_though_its_socket_has_not_heard_of_that(passing, phase):
+    seat = 0 if phase == "passing" else passing.play_until(phase)["punishment"]["winner"]
+    move, body = ("pass", {"card": "QS"}) if phase == "passing" else ("settle", {"status": "served"})
+    caller, seq = signed_in(passing.people[seat]), Game.objects.get().seq
+
+    passing.people[seat].delete("/tokens/current").ok
+
+    with pytest.raises(Problem) as refusal:
+        make(caller, passing, move, **body)
+    assert (refusal.value.kind.status, Game.objects.get().seq) == (401, seq)
+
+
+def test_a_move_is_made_after_another_token_of_its_player_is_revoked(passing):
+    caller = signed_in(passing.people[0])
+
+    tokens.revoke(caller.context.bearer.player, "another token's digest")
+
+    assert make(caller, passing, "pass", card="QS").seq == passing.view()["seq"]

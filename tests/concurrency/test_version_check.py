@@ -11,7 +11,7 @@ import pytest
 from games.models import Pass, Reaction, Result, Seat
 from games.rules.evolve import replay
 from games.selectors import snapshots
-from games.timers import looking
+from games.timers import checks
 from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, dealt_sets, elapsed, event_types, fired, queued, turn
 from tests.support.tables import Party
@@ -103,7 +103,7 @@ def slam_against_the_deadline(trio, clock, first):
     party, slam = fired(trio)
     just_in_time = queued(trio[1], since=clock.ms + DEADLINE_MS)
     clock.advance(CLOSES_MS)
-    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": looking.sweep}
+    racers = {"slam": partial(just_in_time.post, f"{party.path}/slam", slam), "timer": checks.sweep}
     order = sorted(racers, key=lambda name: name != first)
     return party, race(*map(racers.get, order), in_order=True)[order.index("slam")]
 

@@ -5,7 +5,7 @@ from random import Random
 from django.test import Client
 
 from games.engine import chance
-from tests.support.api import Answer, Api
+from tests.support.api import Api, answer_of
 from tests.support.tables import Party
 from vatra_service.api.handoff import ARRIVED_AT
 
@@ -59,6 +59,6 @@ def queued(person, since):
         response = Client(headers={"Host": "localhost"}).generic(
             method, path, content, content_type, headers=headers, **{ARRIVED_AT: since}
         )
-        return Answer(response.status_code, response.headers, response.getvalue())
+        return answer_of(response)
 
     return Api(send, person.token, person.player)

@@ -6,6 +6,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 import structlog
@@ -14,15 +15,17 @@ from django.db import OperationalError, connection, transaction
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
-from games.engine import running, state_cache, store
+from games.engine import jobs, state_cache, store
+from games.engine.writer import Writer
 from games.models import Game, Statistics
 from games.stats import rebuilding
 from tests.engine.scenes import elapsed, fired, queued
 from tests.stats import reckoning
 from tests.stats.scenes import about_to_finish, finish, played
+from tests.support.api import answer_of
 from tests.support.tables import Party
+from tests.support.writer import Waiting
 from vatra_service.api.parsing import Utf8Request
-from vatra_service.common.batching import Batch
 
 pytestmark = pytest.mark.usefixtures("real_commits")
 
@@ -30,23 +33,6 @@ pytestmark = pytest.mark.usefixtures("real_commits")
 @pytest.fixture
 def parties(trio):
     return [Party.gather(trio).deal("AS AH KD QC / KS KH AD QD / QS QH AC KC") for _ in range(3)]
-
-
-class Waiting(Batch):
-    """Requests that a lane has taken together. `answers` has those that have ended, by place."""
-
-    def __init__(self, *requests):
-        super().__init__()
-        self.answers = {}
-        self.run(partial(self._ask, *each) for each in enumerate(requests))
-
-    def _ask(self, place, request):
-        self.answers[place] = request()
-
-    def to_the_end(self):
-        while self.rest_seconds is not None:
-            self.run([])
-        return [answer for _, answer in sorted(self.answers.items())]
 
 
 def passing(party, card="AS", seat=0, **options):
@@ -78,13 +64,11 @@ def locked(rows):
 
 
 @pytest.mark.postgresql
-def test_the_passes_of_several_games_share_one_read_of_tokens_and_one_write(parties, monkeypatch):
-    monkeypatch.setattr("django.db.reset_queries", lambda **_: None)
-
-    with CaptureQueriesContext(connection) as queries:
+def test_the_passes_of_several_games_share_one_statement(parties):
+    with CaptureQueriesContext(connection) as writers_queries:
         Waiting(*map(passing, parties)).to_the_end()
 
-    assert len(queries) == 2
+    assert len(writers_queries) == 1
     assert passes(parties) == [1, 1, 1]
 
 
@@ -130,14 +114,14 @@ def test_a_game_that_cannot_be_read_fails_alone(parties):
 def test_a_locked_game_is_queued_again_and_holds_up_no_other(parties):
     with locked(Game.objects.filter(pk=parties[1].id)):
         waiting = Waiting(*map(passing, parties))
-        assert waiting.answers.keys() == {0, 2}
+        assert waiting.ended == {0, 2}
 
     assert [answer.status for answer in waiting.to_the_end()] == [200] * 3
 
 
 @pytest.mark.postgresql
 def test_a_game_that_stays_locked_is_busy_and_unchanged(parties, monkeypatch):
-    monkeypatch.setattr(running, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0)
 
     with locked(Game.objects.filter(pk=parties[0].id)):
         assert passing(parties[0])().refusal == "unavailable"
@@ -152,7 +136,7 @@ def test_locked_statistics_hold_up_only_the_game_that_is_finishing(trio, clock):
 
     with locked(Statistics.objects.all()):
         waiting = Waiting(partial(finish, finishing), partial(lobby.do, 0, "start"))
-        assert waiting.answers.keys() == {1}
+        assert waiting.ended == {1}
     waiting.to_the_end()
 
     assert finishing.view()["phase"] == "finished"
@@ -179,22 +163,24 @@ def test_a_failed_commit_takes_back_every_answer_each_in_its_own_context(parties
         answers = Waiting(*map(passing, parties)).to_the_end()
 
     assert [answer.refusal for answer in answers] == ["unavailable"] * 3
-    assert [(line["request_id"], line["game_id"]) for line in lines if line["event"] == "database_unavailable"] == [
+    assert {(line["request_id"], line["game_id"]) for line in lines if line["event"] == "database_unavailable"} == {
         (answer.headers["X-Request-ID"], party.id) for answer, party in zip(answers, parties, strict=True)
-    ]
+    }
 
 
 @pytest.mark.parametrize(("method", "route"), [("POST", "/pass"), ("GET", "")])
 def test_a_request_is_freed_without_the_garbage_collector(parties, request, method, route):
     headers = {"Host": "localhost", "Authorization": f"Bearer {parties[0].people[0].token}"}
     path = f"/api/v1{parties[0].path}{route}"
-    sent = Utf8Request(RequestFactory(headers=headers).generic(method, path, '{"card": "AS"}').META)
-    sent.content_type = "application/json"
+    sent = Utf8Request(RequestFactory(headers=headers).generic(method, path, '{"card": "AS"}', "application/json").META)
     gc.disable()
     request.addfinalizer(gc.enable)
 
-    waiting = Waiting(partial(WSGIHandler().get_response, sent))
-    answer = waiting.answers.pop(0)
+    writer = Writer()
+    with patch.object(Writer, "is_running", True), patch("games.engine.running.writer", writer):
+        answer = WSGIHandler().get_response(sent)
+    writer.run_a_batch()
+    answer_of(answer)
 
     assert answer.status_code == 200
     watched = [weakref.ref(sent), weakref.ref(answer)]

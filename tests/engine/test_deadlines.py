@@ -2,7 +2,7 @@ import pytest
 
 from games.models import Game
 from games.selectors import snapshots
-from games.timers import looking
+from games.timers import checks
 from tests.engine.scenes import (
     CLOSES_MS,
     DEADLINE_MS,
@@ -38,7 +38,7 @@ def test_a_late_timer_costs_only_the_awaited_player_a_turn(trio, clock):
     party = Party.gather(trio).start()
 
     clock.advance(5 * TURN_MS)
-    looking.sweep()
+    checks.sweep()
 
     assert party.view()["hand"]["passes"] == 1
 
@@ -205,7 +205,7 @@ def test_a_bots_slam_counts_as_drawn_however_late_the_timer_is(api, clock):
     drawn = {seat: at - clock.ms for seat, at in snapshots.load(party.id).wakes.items()}
 
     clock.advance(CLOSES_MS + 1000)
-    looking.sweep()
+    checks.sweep()
 
     assert elapsed(party.view()) == drawn
     assert party.view()["results"][0]["reason"] == "last"

@@ -3,11 +3,12 @@
 import pytest
 
 from games import engine, tasks
-from games.engine import running
+from games.engine import jobs
 from games.fairness import handovers, heartbeats
-from games.fairness.heartbeats import Gap, Pulse
+from games.fairness.heartbeats import Gap, Heartbeat
 from games.models import Game, Outage, WebProcess
-from games.timers import looking
+from games.timers import checks
+from games.timers.scheduler import Wakeup
 from tests.engine.scenes import CLOSES_MS, DEADLINE_MS, TURN_MS, dealt_sets, event_types, fired, pass_a_card, queued
 from tests.support.tables import Party
 from vatra_service.common.clock import to_ms
@@ -20,8 +21,8 @@ def party(trio):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(running, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(running, "VERDICT_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "VERDICT_PATIENCE_SECONDS", 0)
 
 
 def deadline():
@@ -33,7 +34,7 @@ def passes(party):
 
 
 def another_process(clock):
-    pulse = Pulse()
+    pulse = Heartbeat()
     pulse.beat(clock.ms, {})
     return pulse
 
@@ -44,7 +45,7 @@ def reactions(view, field):
 
 def test_celery_applies_a_deadline_while_the_web_is_up(party, clock):
     clock.advance(TURN_MS)
-    tasks.sweep()
+    tasks.sweep_now()
 
     assert passes(party) == 1
 
@@ -55,8 +56,8 @@ def test_no_deadline_is_applied_that_the_web_has_not_passed(party, clock, gap_ms
     version = Game.objects.get().version
 
     clock.silence(gap_ms)
-    tasks.sweep()
-    looking.sweep()
+    tasks.sweep_now()
+    checks.sweep()
 
     assert Game.objects.get().version == version
 
@@ -66,7 +67,7 @@ def test_bots_do_not_play_on_while_the_web_is_away(api, clock):
     version = Game.objects.get().version
 
     clock.silence(5000)
-    tasks.look_now(party.id, 0)
+    tasks.wake_now([Wakeup(party.id, 0)])
 
     assert Game.objects.get().version == version
 
@@ -75,7 +76,7 @@ def test_bots_do_not_play_on_while_the_web_is_away(api, clock):
 def test_a_wait_that_ran_out_in_an_outage_however_short_starts_again_in_full(party, clock, gap_ms):
     clock.advance(TURN_MS - 1)
     clock.outage(gap_ms)
-    tasks.sweep()
+    tasks.sweep_now()
 
     assert deadline() == clock.ms + TURN_MS
     clock.run(TURN_MS - 1)
@@ -133,7 +134,7 @@ def test_a_slam_that_a_process_holds_counts_however_long_it_waits(trio, clock):
     party.do(1, "slam", slam).ok
 
     clock.advance(60_000, held={party.id: arrived_at})
-    looking.sweep()
+    checks.sweep()
     view = queued(trio[2], since=arrived_at).post(f"{party.path}/slam", slam).ok
 
     assert reactions(view, "ms") == {1: 400, 2: DEADLINE_MS}
@@ -144,7 +145,7 @@ def test_no_late_slam_and_no_other_games_holds_a_window_open(trio, clock):
     fired_at = clock.ms
 
     clock.advance(CLOSES_MS, held={party.id: fired_at + DEADLINE_MS + 1, "another": fired_at})
-    looking.sweep()
+    checks.sweep()
 
     assert party.view()["results"][0]["reason"] == "missed"
 
@@ -159,7 +160,7 @@ def test_a_window_waits_for_every_process(trio, clock):
     clock.run(500)
     assert party.view()["phase"] == "reacting"
     other.beat(clock.ms, {})
-    looking.sweep()
+    checks.sweep()
     assert party.view()["phase"] == "naming"
 
 
@@ -242,7 +243,7 @@ def test_a_racer_who_was_told_late_has_a_whole_window(trio, clock, late_ms, even
     clock.run(DEADLINE_MS)
     assert party.view()["phase"] == "reacting"
     clock.advance(1)
-    looking.sweep()
+    checks.sweep()
 
     assert event_types(party, after=party.view()["seq"] - len(events)) == events
 
@@ -283,7 +284,7 @@ def test_a_racer_without_a_report_who_was_still_reconnecting_does_not_lose(trio,
 def test_a_web_process_applies_what_a_living_worker_has_left_for_seconds(party, clock, overdue_ms, timeouts):
     clock.advance(TURN_MS + overdue_ms)
 
-    looking.sweep_up_after_celery()
+    checks.sweep_up_after_celery()
 
     assert passes(party) == timeouts
 
@@ -357,7 +358,7 @@ def test_a_beat_from_the_future_vouches_for_nothing(trio, clock, impatient):
 @pytest.mark.parametrize(("later_ms", "alive"), [(3000, True), (3001, False), (-600_000, False)])
 def test_the_sweep_keeps_celerys_heartbeat(db, clock, later_ms, alive):
     assert not heartbeats.celery_is_alive()
-    tasks.sweep()
+    tasks.sweep_now()
 
     clock.ms += later_ms
 

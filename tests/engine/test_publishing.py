@@ -4,9 +4,10 @@ from unittest.mock import Mock
 import pytest
 from django.db import connection, transaction
 
-from games.engine import follow_ups, wakeups
+from games.engine import follow_ups
 from games.live import publishing
 from games.models import Game, Hand, Receipt
+from games.timers import checks
 from tests.engine.scenes import dealt_sets, pass_a_card
 from tests.support.tables import Party
 
@@ -25,10 +26,10 @@ def seq_as_others_see_it():
 
 
 def listen(monkeypatch):
-    publish, prompt = Mock(), Mock()
-    monkeypatch.setattr(publishing, "_publish", lambda news: publish(news.table, news.entries))
-    monkeypatch.setattr(wakeups, "prompt", prompt)
-    return publish, prompt
+    publish, wakeup = Mock(), Mock()
+    monkeypatch.setattr(publishing, "publish", lambda batch: [publish(news.table, news.entries) for news in batch])
+    monkeypatch.setattr(checks, "schedule_wakeup", wakeup)
+    return publish, wakeup
 
 
 def test_events_are_published_only_once_other_connections_can_read_them(trio, monkeypatch):
@@ -44,16 +45,16 @@ def test_events_are_published_only_once_other_connections_can_read_them(trio, mo
     assert heard == [(view["seq"], view["seq"]) for view in (joined, agreed, started, passed)]
 
 
-def test_nothing_is_published_or_prompted_after_a_rollback(trio, monkeypatch):
+def test_nothing_is_published_or_scheduled_after_a_rollback(trio, monkeypatch):
     party = dealt_sets(trio, reaction_seconds=1)
-    publish, prompt = listen(monkeypatch)
+    publish, wakeup = listen(monkeypatch)
 
     with transaction.atomic():
         party.do(0, "fire").ok
         transaction.set_rollback(True)
 
     assert party.view()["phase"] == "passing"
-    assert (publish.call_count, prompt.call_count) == (0, 0)
+    assert (publish.call_count, wakeup.call_count) == (0, 0)
 
 
 def test_a_write_that_fails_halfway_leaves_nothing_and_tells_nobody(trio, monkeypatch):
@@ -68,13 +69,13 @@ def test_a_write_that_fails_halfway_leaves_nothing_and_tells_nobody(trio, monkey
     assert (Hand.objects.count(), Receipt.objects.count(), publish.call_count) == (0, 0, 0)
 
 
-def test_a_failing_publish_costs_neither_the_move_nor_its_prompt(trio, monkeypatch):
+def test_a_failing_publish_costs_neither_the_move_nor_its_wakeup(trio, monkeypatch):
     party = dealt_sets(trio, reaction_seconds=1)
-    publish, prompt = listen(monkeypatch)
-    publish.side_effect = prompt.side_effect = RuntimeError
+    publish, wakeup = listen(monkeypatch)
+    publish.side_effect = wakeup.side_effect = RuntimeError
 
     pass_a_card(party).ok
     fired = party.do(party.view()["hand"]["turn"], "fire").ok
 
     assert seq_as_others_see_it() == fired["seq"]
-    assert (publish.call_count, prompt.call_count) == (2, 1)
+    assert (publish.call_count, wakeup.call_count) == (2, 1)

@@ -6,7 +6,7 @@ from games.engine import state_cache
 from games.models import Event, Game, formats
 from games.rules.commands import Abort
 from games.selectors import snapshots
-from games.timers import looking
+from games.timers import checks
 from tests.engine.scenes import TURN_MS, pass_a_card
 from tests.support.tables import Party
 
@@ -22,7 +22,7 @@ def test_one_broken_game_does_not_stop_the_sweep(trio, clock, damage):
     clock.advance(TURN_MS)
 
     with capture_logs() as logs:
-        looking.sweep()
+        checks.sweep()
 
     assert sound.view()["hand"]["passes"] == 1
     assert [line["game_id"] for line in logs if line["event"] == "game_stuck"] == [broken.id]

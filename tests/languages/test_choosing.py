@@ -12,10 +12,10 @@ from games.services import lobby
 from tests.support import sentences
 from tests.support.api import in_process
 from tests.support.tables import Party
+from tests.support.writer import Waiting
 from vatra_service.api.handoff import ARRIVED_AT
-from vatra_service.common import batching
-from vatra_service.server import routing
-from vatra_service.server.admission import Admission
+from vatra_service.server import admission, routing
+from vatra_service.server.bridge import Bridge
 
 HOST = {"Host": "localhost"}
 
@@ -110,11 +110,11 @@ def test_another_origin_may_ask_for_a_language(db, settings):
     )
 
 
-def test_the_fronts_own_refusal_is_translated():
-    crowded = routing.place("GET", "/api/v1/games")._replace(most_waiting=0)
+def test_the_servers_own_refusal_is_translated(monkeypatch):
+    monkeypatch.setattr(admission, "MOST_WAITING_REQUESTS", 0)
     environ = {"REMOTE_ADDR": "127.0.0.1", "HTTP_ACCEPT_LANGUAGE": "hr", ARRIVED_AT: 0, "wsgi.input": BytesIO()}
 
-    response = asyncio.run(Admission(None).answer(environ, crowded))
+    response = asyncio.run(Bridge(None).answer(environ, routing.route_of("GET", "/api/v1/games")))
 
     assert (response.status_code, response["Content-Language"]) == (429, "hr")
     sentences.check(429, response.headers, response.content)
@@ -146,7 +146,7 @@ def test_requests_that_share_a_batch_keep_their_own_languages(trio, speaking, mo
     def join(language, person):
         answers[language] = speaking(language, person).post(f"{party.path}/join").content
 
-    batching.Batch().run([lambda: join("hr", trio[1]), lambda: join("en", trio[2])])
+    Waiting(lambda: join("hr", trio[1]), lambda: join("en", trio[2])).to_the_end()
 
     assert {each: json.loads(answer)["detail"][:8] for each, answer in answers.items()} == {
         "hr": "Već imaš",

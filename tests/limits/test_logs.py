@@ -26,7 +26,7 @@ def test_a_crash_is_logged_with_its_ids_and_its_place_but_not_its_text(trio, wri
     assert answer.refusal == "server_error"
     [crash] = [line for line in written if line["level"] == "error"]
     assert (crash["request_id"], crash["game_id"]) == (answer.headers["X-Request-ID"], party.id)
-    assert "running.py" in crash["exception"]
+    assert "batches.py" in crash["exception"]
     assert crash["exception"].endswith(kind.__name__)
     assert CARDS not in str(written)
 

@@ -1,7 +1,7 @@
 import re
 
 from games.api.inputs import MAX_WAIT_SECONDS
-from games.api.socket.conversation import HELLO_SECONDS, MOST_WAITING_FOLLOWS
+from games.api.socket.session import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
 from games.live import stream_slots
 from games.models.game import KEY_LIFETIME, MAX_NAME, MAX_REFERENCE
@@ -25,7 +25,7 @@ from tournaments import organising
 from tournaments.models import MOST_ENTRANTS, MOST_ROUNDS
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
-from vatra_service.server import routing
+from vatra_service.server import admission
 from vatra_service.server.connections import MOST_FRAMES, STALLED_SECONDS
 from vatra_service.server.front import MAX_FORM_BYTES, MAX_IMPORT_BYTES
 
@@ -84,9 +84,9 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Other streams and waiting polls without a token, per address": f"{stream_slots.MOST_FOR_AN_ADDRESS}",
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
-        "Moves that wait in one process, per caller": f"{routing.MOST_WAITING_MOVES}",
-        "Fires and slams that wait in one process, per caller": f"{routing.MOST_WAITING_SLAMS}",
-        "Other API requests that wait in one process, per caller": f"{routing.MOST_WAITING_REQUESTS}",
+        "Moves that wait in one process, per caller": f"{admission.MOST_WAITING_MOVES}",
+        "Fires and slams that wait in one process, per caller": f"{admission.MOST_WAITING_REQUESTS}",
+        "Other API requests that wait in one process, per caller": f"{admission.MOST_WAITING_REQUESTS}",
         "Looks by one host's bots, per process": (
             f"{bot_budget.LOOKS_A_SECOND} a second, after {bot_budget.BURST} at once"
         ),

@@ -7,29 +7,32 @@ from django.db import connections
 from django.test import Client
 
 from games.fairness import handovers
-from games.live.followers import FollowedGame, database
+from games.live.followers import FollowedGame
 from games.live.hub import hub
 from games.selectors import snapshots, updates
 from games.selectors.access import Viewer
 from players.models import AccessPolicy, Player
 from tests.support import sentences
 from tests.support.tables import Party
+from vatra_service.api.handoff import Work
+from vatra_service.server import pools
+from vatra_service.server.threads import ThreadPool
 
 KEEP_ALIVE = b": keep-alive\n\n"
 
 
 @pytest.fixture
 def run(db, monkeypatch):
-    """Runs the event loop until something is done. The followers' thread shares the test's transaction."""
-    monkeypatch.setattr(database, "_pool", None)
+    """Runs the event loop until something is done. The pools' one thread shares the test's transaction."""
+    pool = ThreadPool("test", 1)
+    monkeypatch.setattr(pools, "pool_for", lambda work: pool)
     shared = connections["default"]
     shared.inc_thread_sharing()
+    pool.submit(Work.UPKEEP, connections.__setitem__, "default", shared).result()
     with asyncio.Runner() as runner:
-        runner.run(database.run(connections.__setitem__, "default", shared))
         yield lambda work: runner.run(asyncio.wait_for(work, 10))
-        runner.run(database.run(connections.__delitem__, "default"))
     shared.dec_thread_sharing()
-    assert hub.feeds == {}
+    assert hub.games == {}
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ def test_news_is_not_lost_to_a_connection_that_ended_while_idle(trio, settings):
             messages = (each["data"] async for each in listener.listen() if each["type"] == "message")
             speaking, heard = asyncio.create_task(relay.speak()), []
             for _ in range(2):
-                relay.send(told)
+                relay.send([told])
                 heard.append(await asyncio.wait_for(anext(messages), 10))
                 assert await redis.client_kill_filter(_type="normal", skipme=True) == 1
             speaking.cancel()

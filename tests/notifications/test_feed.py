@@ -130,7 +130,8 @@ def test_the_feed_is_the_same_whatever_cards_are_hidden(reader, trio):
     assert len(one) == 2
 
 
-def test_no_entry_of_many_games_has_a_code_or_any_card_but_the_named_one(reader):
+def test_no_entry_of_many_games_has_a_code_or_any_card_but_the_named_one(reader, monkeypatch):
+    monkeypatch.setattr("notifications.feed.of_games.is_simulating", lambda: False)
     club = QuickClub(5)
     club.play_a_month(12, lambda: None)
 
@@ -226,7 +227,7 @@ def poll(real_commits, reader, monkeypatch):
         asyncio.run(held.wait())
         return json.loads(held.content)
 
-    with closing_pool() as pool, patch.object(feed_api._looking, "_pool", pool):
+    with closing_pool() as pool, patch.object(feed_api.pools, "pool_for", lambda work: pool):
         yield wait
 
 

@@ -9,6 +9,7 @@ import httpx
 from django.test import Client
 
 from tests.support import contract, sentences
+from vatra_service.api.handoff import Submitted
 
 PASSWORD = "a long password"
 
@@ -45,7 +46,14 @@ _django = Client()
 
 def in_process(method, path, headers, content):
     extra = {"content_type": headers.pop("Content-Type", ""), "headers": {"Host": "localhost"} | headers}
-    response = _django.generic(method, path, content, **extra)
+    return answer_of(_django.generic(method, path, content, **extra))
+
+
+def answer_of(response):
+    """Waits for a submitted command, as the server's event loop does."""
+    if isinstance(response, Submitted):
+        failure = response.future.exception(20)
+        response.fail(failure) if failure else response.succeed(response.future.result())
     return Answer(response.status_code, response.headers, response.getvalue())
 
 

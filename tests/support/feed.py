@@ -6,11 +6,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import standardwebhooks
 from django.contrib.auth.models import Permission
+from django.db import connections
 
 from notifications.feed.shapes import SHAPES
 from notifications.models import new_secret
 from players.models import Player
-from vatra_service.common.pools import Pool
+from vatra_service.api.handoff import Work
+from vatra_service.server.threads import ThreadPool
 
 
 def let_read_the_feed(*usernames):
@@ -34,13 +36,12 @@ def _run(stack, code):
 
 @contextmanager
 def closing_pool():
-    """For a lane in this process, whose connection must not outlive the test."""
-    pool = Pool(1)
+    """One thread, whose connection must not outlive the test."""
+    pool = ThreadPool("test", 1)
     try:
         yield pool
     finally:
-        if connection := pool._idle.get():
-            connection.close()
+        pool.submit(Work.SLOW, connections.close_all).result()
 
 
 class Reader:

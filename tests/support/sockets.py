@@ -2,20 +2,29 @@
 
 import json
 import re
+from concurrent.futures import Future
+from functools import partial
 from itertools import count
+from unittest.mock import Mock, patch
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from games.api.context import RequestContext
+from games.api.moves import MOVES
+from games.api.problems import as_problem
 from games.api.socket import messages, requests
-from games.api.socket.requests import Admitted
+from games.api.socket.caller import Caller
 from games.selectors.access import Viewer
 from tests.support import contract
 from tests.support.api import Answer, in_process
-from vatra_service.api import locale_middleware
+from vatra_service.api.handoff import Work
+from vatra_service.common import clock
 
-ROUTES_OF_MOVES = {route.path: name for name, route in requests.MOVES.items()}
+ROUTES_OF_MOVES = {route.path: name for name, route in MOVES.items()}
+_HEADERS = {"Content-Language": "en", "Vary": "Accept-Language"}
 
 
 class Socket:
@@ -87,28 +96,43 @@ def through_the_socket(method, path, headers, content):
     game_id, route = re.fullmatch(r"/api/v1/(?:games/)?([^/]*)/?(.*)", link.path).groups()
     if route in ROUTES_OF_MOVES:
         fields = {"op": "move", "game": game_id, "move": ROUTES_OF_MOVES[route], "body": json.loads(content or "{}")}
-        request = messages.read(json.dumps({"id": 1, "key": headers.get("Idempotency-Key")} | fields), "en")
-        reply = _handle(token, lambda visit: requests.move(request, visit))
+        request = messages.read(json.dumps({"id": 1, "key": headers.get("Idempotency-Key")} | fields))
     elif route == "stream":
         fields = {"op": "follow", "game": "mine" if game_id == "me" else game_id}
         fields |= {} if game_id == "me" else dict(parse_qsl(link.query))
         fields |= {"after": int(fields["after"])} if "after" in fields else {}
-        request = messages.read(json.dumps({"id": 1} | fields), "en")
-        reply = _handle(token, lambda visit: requests.follow(request, False, visit))
+        request = messages.read(json.dumps({"id": 1} | fields))
     else:
         return in_process(method, path, headers, content)
-    locale_middleware.set_language_headers(reply, "en")
-    if isinstance(reply, Admitted):
-        frames = b"".join(b"data: %b\n\n" % update.json for update in reply.subscription.first)
-        return Answer(200, {**reply.headers, "Content-Type": "text/event-stream"}, frames or b":\n\n")
-    if reply.status_code >= 400:
-        return Answer(reply.status_code, reply.headers, reply.content)
-    return (
-        Answer(204, reply.headers, b"")
-        if route == "leave"
-        else in_process("GET", f"/api/v1/games/{game_id}", headers, b"")
-    )
+    caller = caller_with(token)
+    try:
+        if route == "stream":
+            admitted = without_a_loop(caller.run(Work.READ, None, partial(requests.follow, request, False)))
+            frames = b"".join(b"data: %b\n\n" % update.json for update in admitted.subscription.first)
+            return Answer(200, _HEADERS | {"Content-Type": "text/event-stream"}, frames or b":\n\n")
+        without_a_loop(caller.move(request, clock.now_ms()))
+    except Exception as error:
+        refusal = as_problem(error).response()
+        return Answer(refusal.status_code, _HEADERS | dict(refusal.headers), refusal.content)
+    if route == "leave":
+        return Answer(204, _HEADERS, b"")
+    return in_process("GET", f"/api/v1/games/{game_id}", headers, b"")
 
 
-def _handle(token, work):
-    return requests.handler("other", Viewer(None, "http://localhost"), token, work)({"REMOTE_ADDR": "127.0.0.1"}, None)
+def caller_with(token):
+    return Caller(RequestContext(None, Viewer(None, "http://localhost"), "127.0.0.1", clock.now_ms()), token)
+
+
+def without_a_loop(coroutine):
+    """Runs a `Caller`'s coroutine, and its jobs, on this thread and so inside the test's transaction."""
+
+    async def result_of(job, *_):
+        return job.result() if isinstance(job, Future) else job()
+
+    here = Mock(pool_for=lambda _: Mock(submit=lambda _, job, caller: job))
+    with (
+        patch.multiple("games.api.socket.caller", result_of=result_of, pools=here),
+        pytest.raises(StopIteration) as end,
+    ):
+        coroutine.send(None)
+    return end.value.value

@@ -1,8 +1,8 @@
 from django.db.models import Min
 
-from games.fairness.heartbeats import Pulse
+from games.fairness.heartbeats import Heartbeat
 from games.models import Game, WebProcess
-from games.timers import looking
+from games.timers import checks
 from vatra_service.common import clock
 
 
@@ -14,7 +14,7 @@ class SetClock:
         self._pulse = None
 
     def beat(self, held=None, gaps=()):
-        self._pulse = self._pulse or Pulse()
+        self._pulse = self._pulse or Heartbeat()
         self._pulse.passed_at = self.ms  # as if it had been beating all along
         self._pulse.beat(self.ms, held or {}, gaps)
 
@@ -28,7 +28,7 @@ class SetClock:
         end, swept_at = self.ms + ms, 0
         while (due_at := next_look(after=swept_at)) is not None and due_at <= end:
             self.advance(max(0, due_at - self.ms))
-            looking.sweep()
+            checks.sweep()
             swept_at = self.ms  # a game that is still due is stuck, and must not hang the test
         self.advance(end - self.ms)
 

@@ -55,13 +55,13 @@ class TournamentRoute(GameRoute):
 
     def seen(self) -> Tournament:
         """The path's, if the caller is in it or has given its code."""
-        viewer, tournament_id = self.visit.viewer, self.kwargs["tournament_id"]
+        viewer, tournament_id = self.context.viewer, self.kwargs["tournament_id"]
         if viewer.player_id and (own := selectors.tournaments_of(viewer.player_id).filter(pk=tournament_id).first()):
             return own
         if viewer.code:
             found = Tournament.objects.filter(pk=tournament_id).first()
             right = found is not None and compare_digest(viewer.code, found.code)
-            self.visit.count_guess(right=right)
+            self.context.count_guess(right=right)
             if found and right:
                 return found
         raise selectors.no_such_tournament()
@@ -71,14 +71,14 @@ class TournamentRoute(GameRoute):
 
     def behind(self, code: str) -> Tournament:
         tournament = Tournament.objects.filter(code=self.read_code(code)).first()
-        self.visit.count_guess(right=tournament is not None)
+        self.context.count_guess(right=tournament is not None)
         if tournament is None:
             raise NOT_FOUND(_("No tournament has that code. Check it, or ask the organiser for the link."))
         return tournament
 
     def locked(self, tournament_id: Any = None) -> Tournament:
         """One whose code was given, or else the path's, if it is the caller's own."""
-        among = Tournament.objects.all() if tournament_id else selectors.tournaments_of(self.visit.player_id)
+        among = Tournament.objects.all() if tournament_id else selectors.tournaments_of(self.context.player_id)
         tournament = (
             among.select_for_update(no_key=True).filter(pk=tournament_id or self.kwargs["tournament_id"]).first()
         )
@@ -98,7 +98,7 @@ class TournamentRoute(GameRoute):
         """Does both in a transaction, once for an Idempotency-Key, and answers with the tournament."""
         request, scope = self.request, self.kwargs.get("tournament_id", "")
         key = (
-            self.visit.key(self.idempotency_key(), request.path_info, request.data)
+            self.context.key(self.idempotency_key(), request.path_info, request.data)
             if request.method == "POST"
             else None
         )
@@ -112,7 +112,7 @@ class TournamentRoute(GameRoute):
             if key and not earlier:
                 Receipt.objects.create(tournament=tournament, **key._asdict())
         headers = {"Idempotent-Replayed": "true"} if earlier else None
-        return Response(selectors.snapshot(tournament.pk).view(self.visit.viewer), status, headers=headers)
+        return Response(selectors.snapshot(tournament.pk).view(self.context.viewer), status, headers=headers)
 
 
 def _earlier(key: Key) -> Receipt | None:

@@ -42,7 +42,7 @@ class Tournaments(TournamentRoute):
         return Response(page(self, listed, ("-created_at", "-id"), self._views))
 
     def _views(self, tournaments: list[Tournament]) -> list[TournamentView]:
-        return [found.view(self.visit.viewer) for each in tournaments if (found := selectors.snapshot(each.pk))]
+        return [found.view(self.context.viewer) for each in tournaments if (found := selectors.snapshot(each.pk))]
 
     @documented(
         "create_tournament",
@@ -59,7 +59,7 @@ class Tournaments(TournamentRoute):
 class TournamentDetail(TournamentRoute):
     @documented("get_tournament", "Read a tournament")
     def get(self, request: Request, tournament_id: str) -> Response:
-        return Response(self.snapshot().view(self.visit.viewer))
+        return Response(self.snapshot().view(self.context.viewer))
 
     @documented("update_tournament", "Change a tournament", *_BETWEEN_ROUNDS, body=inputs.TournamentChanges)
     def patch(self, request: Request, tournament_id: str) -> Response:
@@ -73,13 +73,13 @@ class Stream(TournamentRoute):
     @documented("stream_tournament", "Follow a tournament", media_type="text/event-stream")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """Each `data:` line is the whole tournament: at once, and then after each change."""
-        return live.stream(self.snapshot(), self.visit.follower())
+        return live.stream(self.snapshot(), self.context.follower())
 
 
 class QrCode(TournamentRoute):
     @documented("get_tournament_qr_code", "Draw the join link as a QR code", answer=str, media_type="image/svg+xml")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        return HttpResponse(qr.svg(self.snapshot().view(self.visit.viewer).join_url), "image/svg+xml")
+        return HttpResponse(qr.svg(self.snapshot().view(self.context.viewer).join_url), "image/svg+xml")
 
 
 class Join(TournamentRoute):

@@ -15,6 +15,7 @@ from rest_framework.exceptions import APIException, NotFound
 from vatra_service.api import problems
 from vatra_service.api.problems import Problem, ProblemType
 from vatra_service.common import languages
+from vatra_service.common.queues import Busy
 from vatra_service.common.rates import RateExceeded
 from vatra_service.db import database
 
@@ -30,7 +31,7 @@ log = structlog.get_logger(__name__)
 
 
 def answer_with_problem(error: Exception) -> HttpResponse:
-    return _as_problem(error).response()
+    return as_problem(error).response()
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -38,18 +39,20 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path_info.startswith("/api/v1/"):
         with translation.override(languages.accepted(request.META)):  # the refusal may come before a language is chosen
             return answer_with_problem(exception)
-    problem = _as_problem(exception).details
+    problem = as_problem(exception).details
     cause = problem.errors[0].detail if problem.errors else problem.detail
     # Do not pass the request to the template: reading it could raise the same error again.
     return HttpResponse(render_to_string("400.html", {"cause": cause}), status=problem.status)
 
 
-def _as_problem(error: Exception) -> Problem:
+def as_problem(error: Exception) -> Problem:
     match error:
         case Problem():
             return error
         case RateExceeded(sentence=sentence, wait_seconds=seconds):
             return problems.THROTTLED(sentence, {"seconds": seconds}, retry_after=seconds)
+        case Busy():
+            return problems.busy(error)
         case Http404():
             return _from_drf(NotFound())
         case PermissionDenied():

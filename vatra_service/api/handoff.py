@@ -1,6 +1,8 @@
-"""What a synchronous view and the asynchronous front tell each other. A waiting client holds no thread."""
+"""What a synchronous view and the event loop tell each other. The loop does the waiting, so no thread has to."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from concurrent.futures import Future
+from contextvars import copy_context
 from enum import Enum, auto
 from typing import Any
 
@@ -8,41 +10,72 @@ from django.http import HttpResponse
 from django.utils import translation
 
 from vatra_service.api.problems import Problem
-from vatra_service.common import clock
 
-ARRIVED_AT = "vatra.arrived_at"
-QUEUED_ALONE = "vatra.queued_alone"  # with no other request of its caller's ahead of it
-CALLER = "vatra.caller"  # who a token turned out to belong to
-ITS_CALLER = "caller"  # as a subject: an outage of the request is one of all its player's games
+# Keys in a request's `META`.
+ARRIVED_AT = (
+    "vatra.arrived_at"  # when its body was in, before any wait for a thread. Absent if its own caller kept it waiting
+)
+CALLER = "vatra.caller"  # whose token it turned out to have
+
+ITS_CALLER = "caller"  # as a view's `subject`: if the server fails the request, all its player's games have an outage
 
 
 class Work(Enum):
-    """What a view does, by which the front chooses its lane and its priority."""
+    """What kind of work a view or a job is. That decides its thread pool, and for how long it may wait."""
 
-    RACE = auto()
-    MOVE = auto()  # shares a thread with the race, and so must wait for no lock
-    READINESS = auto()
-    LOCKING = auto()  # holds rows in a transaction of its own
+    RACE = auto()  # a Fire or a slam
+    MOVE = auto()  # any other request that ends in a command for the engine. Must wait for no lock
     READ = auto()
+    UPKEEP = auto()  # the server's own short queries, for followers and timers
+    LOCKING = auto()  # holds rows in a transaction of its own
+    POLLING = auto()  # the server's own longer queries, for tournaments, the feed and webhooks
+    SIGN_IN = auto()
     SLOW = auto()
     PAGE = auto()  # needs no database
 
-
-def arrival(environ: Mapping[str, Any]) -> int:
-    """When the request's body was in, before any wait for a thread."""
-    stamp: int | None = environ.get(ARRIVED_AT)
-    return stamp or clock.now_ms()
+    @property
+    def is_a_move(self) -> bool:
+        return self is Work.RACE or self is Work.MOVE
 
 
-def kept_waiting_since(environ: Mapping[str, Any]) -> int:
-    """Like `arrival`, but a wait behind the caller's own requests is not the server's doing."""
-    return arrival(environ) if environ.get(QUEUED_ALONE, True) else clock.now_ms()
+class Provisional(HttpResponse):
+    """Passes through the middleware at once, and gets its real status and content later."""
+
+    def become(self, response: HttpResponse) -> None:
+        self.status_code, self.content = response.status_code, response.content
+        del self["Content-Type"]
+        for name, value in response.items():
+            self[name] = value
 
 
-class Waiting(HttpResponse):
-    """The front calls `on_end`, on a thread, once the client waits no more."""
+class Submitted(Provisional):
+    """A view has submitted a command. Once `future` is done, the server calls `succeed` or `fail`."""
 
-    holds_a_file = True
+    def __init__(
+        self, future: Future[Any], answer: Callable[[Any], HttpResponse], refuse: Callable[[Exception], HttpResponse]
+    ) -> None:
+        super().__init__()
+        self.future, self._answer, self._refuse = future, answer, refuse
+        self._log_context = copy_context()
+        self.record: Callable[[int], None] = lambda status: None
+
+    def succeed(self, result: Any) -> None:
+        """Runs on the event loop, so `answer` must not use the database."""
+        self.become(self._answer(result))
+        self._log_context.run(self.record, self.status_code)
+
+    def fail(self, failure: Exception) -> None:
+        """Runs on a pool's thread."""
+        self._log_context.run(self._fail, failure)
+
+    def _fail(self, failure: Exception) -> None:
+        with translation.override(self["Content-Language"]):
+            self.become(self._refuse(failure))
+        self.record(self.status_code)
+
+
+class Waiting(Provisional):
+    """Keeps its connection open. The server calls `on_end`, which must not block, once the client waits no more."""
 
     def __init__(self, content: bytes, content_type: str, on_end: Callable[[], object]) -> None:
         super().__init__(content, content_type)
@@ -58,21 +91,18 @@ class Streamed(Waiting):
         self.rest = rest
 
 
-class Held(Waiting):
-    """A long poll: answers with `fallback` unless `better` comes up with something."""
+class LongPoll(Waiting):
+    """Answers with `fallback`, unless `news` comes up with something."""
 
     def __init__(
-        self, fallback: bytes, better: Callable[[], Awaitable[bytes | None]], on_end: Callable[[], object]
+        self, fallback: bytes, news: Callable[[], Awaitable[bytes | None]], on_end: Callable[[], object]
     ) -> None:
         super().__init__(fallback, "application/json", on_end)
-        self._better = better
+        self._news = news
 
     async def wait(self) -> None:
         try:
-            self.content = await self._better() or self.content
+            self.content = await self._news() or self.content
         except Problem as problem:
-            with translation.override(self["Content-Language"]):  # the request's own thread has moved on
-                answer = problem.response()  # copied, to keep the headers that middleware has put on this one
-            self.status_code, self.content = answer.status_code, answer.content
-            for name, value in answer.items():
-                self[name] = value
+            with translation.override(self["Content-Language"]):
+                self.become(problem.response())

@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import structlog
@@ -11,6 +12,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import URLResolver, get_resolver
 
+from vatra_service.api.handoff import Submitted
 from vatra_service.api.middleware import Handler
 from vatra_service.common.metrics import Count, Durations
 
@@ -41,7 +43,13 @@ def observe(get_response: Handler) -> Handler:
         began = time.perf_counter()
         response = get_response(request)
         response["X-Request-ID"] = its_id
-        _record(request, began, response)
+        # The route, and not the path or the query, which may hold a game's code.
+        route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
+        method = str(request.method) if request.method in _METHODS else "other"
+        if isinstance(response, Submitted):
+            response.record = partial(record, method, route, began)
+        else:
+            record(method, route, began, response.status_code)
         return response
 
     return middleware
@@ -58,14 +66,7 @@ def routes(resolver: URLResolver | None = None, prefix: str = "/") -> Iterator[t
             yield from ((method, route) for method in (view and view().allowed_methods) or ("GET", "POST"))
 
 
-def _record(request: HttpRequest, began: float, response: HttpResponseBase) -> None:
-    # The route, and not the path or the query, which may hold a game's code.
-    route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
-    method = str(request.method) if request.method in _METHODS else "other"
-    record(method, route, response.status_code, began)
-
-
-def record(method: str, route: str, status: int, began: float) -> None:
+def record(method: str, route: str, began: float, status: int) -> None:
     seconds = time.perf_counter() - began
     REQUESTS.add(method, route, str(status))
     REQUEST_SECONDS.add(route, seconds)

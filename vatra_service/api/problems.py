@@ -11,6 +11,7 @@ from django_stubs_ext import StrPromise
 
 from vatra_service.api.shapes import Shape
 from vatra_service.common.languages import fill
+from vatra_service.common.queues import Busy, Overdue
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -100,6 +101,12 @@ class InvalidFields(Problem):
     @property
     def details(self) -> ProblemDetails:
         return ProblemDetails(INVALID.status, INVALID.title, str(self.sentence), INVALID.code, self.params, self.errors)
+
+
+def busy(error: Busy) -> Problem:
+    if isinstance(error, Overdue):
+        return UNAVAILABLE(_("The database is not answering. Try again, with the same Idempotency-Key."))
+    return UNAVAILABLE(_("The server is too busy. Nothing was changed; try again."))
 
 
 def key_reused() -> Problem:

@@ -25,7 +25,7 @@ class ApiView(APIView):
     http_method_names = ["get", "post", "patch", "delete", "head"]
     reading = Work.READ
     writing = Work.SLOW
-    subject = ""  # the URL argument that names what an outage of this view is an outage of
+    subject = ""  # the URL argument that names the game which has an outage if the server fails this view
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = super().dispatch(request, *args, **kwargs)

@@ -1,4 +1,4 @@
-"""Asks the kernel when a request came in, which a busy process notices late."""
+"""Asks the kernel when a request came in. A busy process reads it later than that."""
 
 import socket
 import struct
@@ -11,7 +11,7 @@ from vatra_service.server.availability import availability
 from vatra_service.server.protocol import Scope
 
 if TYPE_CHECKING:
-    from vatra_service.server.routing import Placement
+    from vatra_service.api.handoff import Work
 
 TRANSPORT = "vatra.transport"
 _MOST_UNREAD_MS = 3000
@@ -35,12 +35,11 @@ with socket.socket() as _probe:
     KERNEL_TELLS = _idle_ms(_probe) is not None
 
 
-def date(scope: Scope, placement: "Placement") -> int:
-    """When the request that has just been read came in. A busy process costs no player."""
-    if placement.is_a_move and (has_hung_up(scope) or _came_with_others(scope)):
+def arrived_at(scope: Scope, work: "Work") -> int:
+    """When the request that has just been read came in, so that no player pays for a busy process."""
+    if work.is_a_move and (has_hung_up(scope) or _came_with_others(scope)):
         availability.given_up_at = clock.now_ms()
-    unread = unread_ms(scope) if placement.subject else 0
-    return clock.now_ms() - unread
+    return clock.now_ms() - unread_ms(scope)
 
 
 def _came_with_others(scope: Scope) -> bool:

@@ -1,4 +1,7 @@
-"""What this process holds and has turned away. The heartbeat tells the others, and `/readyz` the operator."""
+"""The moves that this process has yet to answer, and those that it has turned away.
+
+The heartbeat stores both for the other processes, and `/readyz` reports on them.
+"""
 
 import asyncio
 import time
@@ -12,12 +15,12 @@ _SETTLE_SECONDS = 0.01
 _QUIET_TURNS = 4  # of the event loop: from accepting a connection until its request's task has run
 _MOST_TURNS = 200
 _UNREADY_SECONDS = 1  # after turning a move away
-_PULSE_OVERDUE_SECONDS = 3
+_HEARTBEAT_OVERDUE_SECONDS = 3
 
 
 class Refusals(NamedTuple):
     subject: str
-    by_fault: bool  # and not for want of room, which never keeps a slam out
+    by_fault: bool  # False if an ordinary move found no room, which never keeps a slam out
     began: int
     ended: int
 
@@ -32,12 +35,12 @@ class Availability:
         self._held: dict[object, tuple[str, int]] = {}
         self._refusals: dict[tuple[str, bool], Refusals] = {}
         self._unready_until = 0.0
-        self._pulse_good_until = float("inf")
-        self._good_pulse = asyncio.Event()
+        self._heartbeat_good_until = float("inf")
+        self._good_heartbeat = asyncio.Event()
 
     @property
     def takes_moves(self) -> bool:
-        return self._unready_until <= time.monotonic() < self._pulse_good_until
+        return self._unready_until <= time.monotonic() < self._heartbeat_good_until
 
     @property
     def has_refusals(self) -> bool:
@@ -67,14 +70,14 @@ class Availability:
         refusals, self._refusals = self._refusals, {}
         return list(refusals.values())
 
-    def note_pulse(self, healthy: bool) -> None:
-        self._pulse_good_until = time.monotonic() + _PULSE_OVERDUE_SECONDS if healthy else 0
+    def note_heartbeat(self, healthy: bool) -> None:
+        self._heartbeat_good_until = time.monotonic() + _HEARTBEAT_OVERDUE_SECONDS if healthy else 0
         if healthy:
-            self._good_pulse.set()
-            self._good_pulse = asyncio.Event()
+            self._good_heartbeat.set()
+            self._good_heartbeat = asyncio.Event()
 
-    async def next_good_pulse(self) -> None:
-        await self._good_pulse.wait()
+    async def next_good_heartbeat(self) -> None:
+        await self._good_heartbeat.wait()
 
     async def take_in_what_has_arrived(self) -> None:
         """Returns once each request that the kernel had at the call is `held` or answered.

@@ -1,19 +1,18 @@
+"""The ASGI application that Uvicorn runs."""
+
 import asyncio
 from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
-from typing import cast
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import StreamingHttpResponse
 
-from vatra_service.api import observing
-from vatra_service.api.handoff import ARRIVED_AT, Held, Streamed, Waiting
+from vatra_service.api.handoff import ARRIVED_AT, LongPoll, Streamed, Waiting, Work
 from vatra_service.api.parsing import MAX_BODY_BYTES
-from vatra_service.server import arrival, lifespan, protocol, routing, sockets
-from vatra_service.server.admission import Admission, Answer, Environ
+from vatra_service.server import arrival, lifespan, pools, protocol, routing, sockets
 from vatra_service.server.availability import availability
-from vatra_service.server.lanes import Lane
+from vatra_service.server.bridge import AnyResponse, Bridge
 from vatra_service.server.protocol import Receive, Scope, Send, response_body, response_start
 
 MAX_FORM_BYTES = 256 * 1024
@@ -22,63 +21,52 @@ _ROOMIER = {"/admin/players/player/import/": MAX_IMPORT_BYTES}
 
 
 class Front:
-    """Reads requests, runs Django's views in a lane, and keeps waiting clients off the threads."""
+    """Reads requests, has Django answer them, and does the waiting for streams and long polls."""
 
-    def __init__(self, django: WSGIHandler, companions: Sequence[lifespan.Companion]) -> None:
-        self._django = django
-        self._companions = companions
+    def __init__(self, django: WSGIHandler, services: Sequence[lifespan.Service]) -> None:
+        self._bridge = Bridge(django)
+        self._services = services
         self._waits: set[asyncio.Task[None]] = set()
-        self._admission = Admission(self._call_django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await lifespan.live(self._companions, self._hang_up, receive, send)
+            await lifespan.run(self._services, self._hang_up, receive, send)
         elif scope["type"] == "http":
             await self._serve(scope, receive, send)
         else:
-            await sockets.serve(self._admission, scope, receive, send)
+            await sockets.serve(self._bridge, scope, receive, send)
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = protocol.wsgi_environ(scope)
         limit = MAX_BODY_BYTES if scope["path"].startswith("/api/") else _ROOMIER.get(scope["path"], MAX_FORM_BYTES)
-        placement = routing.place(scope["method"], scope["path"])
+        route = routing.route_of(scope["method"], scope["path"])
         try:
             fitted = await protocol.read_body(environ, receive, limit)
         except protocol.Disconnected:
             return
         finally:
-            environ[ARRIVED_AT] = arrival.date(scope, placement)
-        observing.request_id(environ)
-        response = await self._admission.answer(environ, placement)
+            environ[ARRIVED_AT] = arrival.arrived_at(scope, route.work)
+        response = await self._bridge.answer(environ, route)
         if not fitted:
             response["Connection"] = "close"  # rather than read the rest
         try:
-            await self._answer(response, placement.lane, scope, receive, send)
+            await self._send(response, route.work, scope, receive, send)
         finally:
             if isinstance(response, Waiting):
-                routing.endings.run_later(response.on_end)
+                response.on_end()
 
-    async def _answer(self, response: Answer, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _send(self, response: AnyResponse, work: Work, scope: Scope, receive: Receive, send: Send) -> None:
         if isinstance(response, StreamingHttpResponse):
             await send(response_start(response))
-            await self._while_connected(_forward(response, lane, send), receive)
+            await self._while_connected(_forward(response, work, send), receive)
         elif isinstance(response, Streamed) and scope["method"] == "GET":
             await send(response_start(response))
             await self._while_connected(_stream(response, send), receive)
             await send(response_body(b""))
         else:
-            if isinstance(response, Held):
+            if isinstance(response, LongPoll):
                 await self._while_connected(response.wait(), receive)
             await protocol.send_whole(response, send)
-
-    def _call_django(self, environ: Environ, placement: routing.Placement) -> Answer:
-        if placement.lane not in (routing.slow, routing.pages):
-            # Without the signals around a request, which only tend connections and caches: lanes do the first.
-            return cast(Answer, self._django.get_response(self._django.request_class(environ)))
-        response = self._django(environ, lambda *_: None)  # type: ignore[arg-type]
-        if not response.streaming:
-            response.close()
-        return cast(Answer, response)
 
     async def _while_connected(self, work: Coroutine[None, None, None], receive: Receive) -> None:
         """Runs `work` until it ends, the client goes away or the server stops."""
@@ -115,12 +103,13 @@ async def _stream(response: Streamed, send: Send) -> None:
             await send(response_body(chunk, more=True))
 
 
-async def _forward(response: StreamingHttpResponse, lane: Lane, send: Send) -> None:
-    # A hop for each chunk, so that a slow download holds no thread. One cut short is left visibly unfinished.
+async def _forward(response: StreamingHttpResponse, work: Work, send: Send) -> None:
+    # Each chunk is a job of its own, so that a slow download holds no thread. After a failure the body is left unended,
+    # which tells the client that it is incomplete.
     chunks = iter(response)
     try:
-        while (chunk := await lane.run(next, chunks, None)) is not None:
+        while (chunk := await pools.run(work, next, chunks, None)) is not None:
             await send(response_body(chunk, more=True))
         await send(response_body(b""))
     finally:
-        lane.run_later(response.close)
+        pools.pool_for(work).run_later(work, response.close)

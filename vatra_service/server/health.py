@@ -27,9 +27,9 @@ class Alive(ForMachines):
 
 
 class Ready(Alive):
-    """Whether moves are being taken. It asks on their own thread and connection."""
+    """Whether the database answers, the writer stores heartbeats, and no move has just been turned away."""
 
-    reading = Work.READINESS
+    reading = Work.UPKEEP
 
     def get(self, request: Request) -> Response:
         try:

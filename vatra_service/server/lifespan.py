@@ -7,17 +7,15 @@ from types import FrameType
 
 from vatra_service.server.protocol import Receive, Send
 
-Companion = Callable[[], AbstractAsyncContextManager[None]]
+Service = Callable[[], AbstractAsyncContextManager[None]]
 
 
-async def live(
-    companions: Sequence[Companion], on_stop_signal: Callable[[], None], receive: Receive, send: Send
-) -> None:
-    """Keeps the companions running for as long as the server does."""
+async def run(services: Sequence[Service], on_stop_signal: Callable[[], None], receive: Receive, send: Send) -> None:
+    """Keeps the services, such as the heartbeat, running for as long as the server does."""
     await receive()
     async with AsyncExitStack() as stack:
-        for companion in companions:
-            await stack.enter_async_context(companion())
+        for service in services:
+            await stack.enter_async_context(service())
         _also_on_stop_signals(on_stop_signal)
         await send({"type": "lifespan.startup.complete"})
         await receive()

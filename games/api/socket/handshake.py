@@ -6,12 +6,15 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from rest_framework.request import Request
 
+from games.api.context import RequestContext
 from games.api.socket import messages
-from games.api.socket.conversation import OUT_OF_ORDER, Conversation
+from games.api.socket.session import OUT_OF_ORDER, SocketSession
 from games.selectors.access import Viewer
 from vatra_service.api import schema
 from vatra_service.api.problems import NOT_ALLOWED, UPGRADE_REQUIRED
 from vatra_service.api.views import ApiView, base_url
+from vatra_service.common import clock
+from vatra_service.common.rates import client_address
 from vatra_service.server.sockets import IS_A_HANDSHAKE, Upgraded
 
 schema.name_union("SocketRequest", messages.Request, are_inputs=True)
@@ -39,8 +42,9 @@ class Handshake(ApiView):
             raise UPGRADE_REQUIRED(_("This is a WebSocket. Open it with a WebSocket client."))
         if not _may_call(request):
             raise NOT_ALLOWED(_("Pages from that origin may not call this server. Add it to VATRA_CORS_ORIGINS."))
-        stranger = Viewer(None, base_url(request), language=get_language())
-        return Upgraded(lambda line: Conversation(stranger, line).run())
+        viewer = Viewer(None, base_url(request), language=get_language())
+        stranger = RequestContext(None, viewer, client_address(request), clock.now_ms())
+        return Upgraded(lambda connection: SocketSession(stranger, connection).run())
 
 
 def _may_call(request: Request) -> bool:

@@ -1,12 +1,12 @@
 """What is said on the socket. The reference is made from these."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from games.api.moves import MOVES
 from games.selectors.updates import Update
 from vatra_service.api import problems
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING, read_json, too_large
@@ -16,9 +16,10 @@ from vatra_service.api.shapes import Shape
 MINE = "mine"
 
 Id = str | int | float
-MoveName = Literal[
-    "agree", "start", "pass", "accept", "refuse", "fire", "slam", "resume", "name", "reveal", "settle", "leave"
-]
+if TYPE_CHECKING:
+    MoveName = str
+else:
+    MoveName = Literal[tuple(MOVES)]
 
 
 class _Request(Shape, frozen=True, tag_field="op", forbid_unknown_fields=True):
@@ -86,7 +87,7 @@ class Unreadable(Shape, frozen=True):
     problem: Problem
 
 
-def read(frame: str | bytes, language: str) -> Request | Unreadable:
+def read(frame: str | bytes) -> Request | Unreadable:
     try:
         if isinstance(frame, bytes):
             raise problems.MALFORMED(_("Send each request as one JSON object, in a text frame."))
@@ -98,10 +99,7 @@ def read(frame: str | bytes, language: str) -> Request | Unreadable:
     except msgspec.ValidationError as error:
         reason, _at, path = str(error).partition(" - at `$.")
         sentence = _("The request does not fit the reference: %(reason)s.")
-        with translation.override(language):
-            return Unreadable(
-                _id_of(frame), problems.invalid(path.rstrip("`") or "request", sentence, {"reason": reason})
-            )
+        return Unreadable(_id_of(frame), problems.invalid(path.rstrip("`") or "request", sentence, {"reason": reason}))
     return request
 
 

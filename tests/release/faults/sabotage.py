@@ -42,7 +42,7 @@ def crashes_on_some_moves():
 
 
 def ignores_keys():
-    patch("games.api.visits.Visit.key", lambda *_: None).start()
+    patch("games.api.context.RequestContext.key", lambda *_: None).start()
 
 
 def repeats_updates():
@@ -50,7 +50,7 @@ def repeats_updates():
 
 
 def runs_no_timers():
-    patch("games.timers.looking.sweep", lambda: None).start()
+    patch("games.timers.checks.sweep", lambda: None).start()
 
 
 def overlooks_outages():
@@ -67,10 +67,10 @@ def counts_games_twice():
 
 
 def waits_for_the_database():
-    from vatra_service.server import routing
+    from vatra_service.server.threads import LIMITS
 
-    for lane in (routing.moves, routing.reads):
-        lane.start_within, lane.finish_within = 60, 120
+    LIMITS.update({work: limits._replace(start_within=60, finish_within=120) for work, limits in LIMITS.items()})
+    patch("games.engine.writer.SILENT_CONNECTION_SECONDS", 120).start()
 
 
 def never_reconnects():

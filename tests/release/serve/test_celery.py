@@ -113,7 +113,9 @@ def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_co
 def test_queueing_a_task_on_a_frozen_redis_gives_up_rather_than_hang(stack):
     stack.redis()
     stack.send_signal("redis", signal.SIGSTOP)
-    prompt = "import signal; from games.engine import wakeups; signal.alarm(15); wakeups.prompt('any game', 0)"
+    prompt = (
+        "import signal; from games.timers import scheduler as s; signal.alarm(15); s.schedule_wakeup(s.Wakeup('x', 0))"
+    )
 
     outcome = stack.manage("shell", "--command", prompt)
 

@@ -13,7 +13,7 @@ import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
-from games.api.socket.conversation import MOST_WAITING_FOLLOWS
+from games.api.socket.session import MOST_WAITING_FOLLOWS
 from games.live.stream_slots import MOST_FOR_A_PLAYER
 from tests.support.api import Api, over_http
 from tests.support.sockets import Socket

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db.models import Count
 
-from games.engine import follow_ups
 from games.management.demo_club import Club
 from games.management.progress import games_bar
 from games.models import Game
@@ -37,7 +36,7 @@ class Command(BaseCommand):
         night = Night(club, most_games=games // 2)
         logging.disable(logging.INFO)  # each deadline of a whole month would break up the bar
         try:
-            with games_bar(self, games, verbosity) as bar, follow_ups.of_the_past():
+            with games_bar(self, games, verbosity) as bar:
                 club.play_a_month(games - night.games, bar.update)
                 night.play(bar.update)
         finally:

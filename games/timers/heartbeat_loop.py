@@ -1,15 +1,17 @@
-"""Keeps a web process's heartbeat going, on the very thread and connection that take its moves."""
+"""Keeps a web process's heartbeat going, on the writer: the very thread and connection that store its moves."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import structlog
 from django.conf import settings
 
+from games.engine.writer import writer
 from games.fairness import handovers
-from games.fairness.heartbeats import Gap, Pulse
+from games.fairness.heartbeats import Gap, Heartbeat
 from games.fairness.uptime import beat_wanted
 from games.live import installation
 from games.live.hub import hub
@@ -18,13 +20,14 @@ from games.rules.values import Moment
 from games.selectors.snapshots import GameSnapshot
 from vatra_service.common import clock
 from vatra_service.db import database
-from vatra_service.server import arrival, routing
+from vatra_service.server import arrival
 from vatra_service.server.availability import availability
-from vatra_service.server.queues import Priority
 
 TICK_SECONDS = 0.08
 _IDLE_SECONDS = 1
-_SHARED_IDLE_SECONDS = 0.25  # others cannot ask for a beat, and a deadline waits for the next
+_SHARED_IDLE_SECONDS = (
+    0.25  # with several processes: another cannot ask this one for a beat, and its deadlines wait for it
+)
 _STALL_SECONDS = 0.75
 
 log = structlog.get_logger(__name__)
@@ -32,21 +35,21 @@ log = structlog.get_logger(__name__)
 
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
-    pacemaker = Pacemaker()
-    await pacemaker.tick()  # so that no move is taken by a process that the others do not know of
-    tasks = [asyncio.create_task(pacemaker.keep_ticking()), asyncio.create_task(pacemaker.watch_for_stalls())]
+    loop = HeartbeatLoop()
+    await loop.tick()  # so that no move is taken by a process that the others do not know of
+    tasks = [asyncio.create_task(loop.keep_ticking()), asyncio.create_task(loop.watch_for_stalls())]
     try:
         yield
     finally:
         for task in tasks:
             task.cancel()
         with suppress(Exception):
-            await asyncio.wait_for(pacemaker.say_goodbye(), 1)
+            await asyncio.wait_for(loop.say_goodbye(), 1)
 
 
-class Pacemaker:
+class HeartbeatLoop:
     def __init__(self) -> None:
-        self._pulse, self._steps = Pulse(), clock.StepDetector()
+        self._heartbeat, self._steps = Heartbeat(), clock.StepDetector()
         self._gaps: list[Gap] = []
         self._stalls: list[Gap] = []
         self._step_ms = 0
@@ -80,23 +83,23 @@ class Pacemaker:
         gaps, self._gaps = self._gaps, []
         beat_wanted.clear()
         try:
-            races = await routing.moves.run(self._beat, passed_at, availability.held(), gaps, priority=Priority.PULSE)
+            races = await asyncio.wrap_future(writer.call(partial(self._beat, passed_at, availability.held(), gaps)))
         except database.UNREACHABLE as error:
             if not self._failing:
                 log.warning("database_unavailable", chore="heartbeat", cause=str(error).partition("\n")[0])
-            self._failing = True  # which will be one outage, in place of these
+            self._failing = True  # the next good beat stores one outage that covers these gaps too
         except Exception:
             self._failing = True
             log.exception("chore_failed", chore="heartbeat")
         else:
             self._failing, self._beaten_at = False, time.monotonic()
             hub.hear_from_the_database(races)
-        availability.note_pulse(healthy=not self._failing)
+        availability.note_heartbeat(healthy=not self._failing)
 
     async def say_goodbye(self) -> None:
         """The outage begins at the last beat, and ends when another process has taken this one's place."""
-        pulse = self._pulse
-        await routing.moves.run(lambda: pulse.beat(pulse.passed_at, {}, stopped=True), priority=Priority.PULSE)
+        heartbeat = self._heartbeat
+        await asyncio.wrap_future(writer.call(lambda: heartbeat.beat(heartbeat.passed_at, {}, stopped=True)))
 
     def _is_needed(self) -> bool:
         """Every tick while a race is open or there is something to tell. Otherwise the disk is left in peace."""
@@ -114,14 +117,16 @@ class Pacemaker:
     def _beat(self, passed_at: Moment, held: dict[str, Moment], gaps: list[Gap]) -> list[GameSnapshot]:
         """Returns the followed games that are racing without this process having heard."""
         if self._step_ms:
-            self._pulse.note_clock_step(self._step_ms)
+            self._heartbeat.note_clock_step(self._step_ms)
             self._step_ms, passed_at, gaps = 0, min(passed_at, clock.now_ms()), []
         if self._failing:
-            gaps = [*gaps, Gap(self._pulse.passed_at, clock.now_ms())]
+            gaps = [*gaps, Gap(self._heartbeat.passed_at, clock.now_ms())]
         self._races_are_open, unheard = hub.find_races()
-        self._pulse.beat(passed_at, held | {table.id: 0 for table in unheard}, gaps)  # their racers are yet to be told
+        self._heartbeat.beat(
+            passed_at, held | {table.id: 0 for table in unheard}, gaps
+        )  # their racers are yet to be told
         if self._failing or time.monotonic() - self._tidied_at > _IDLE_SECONDS / 2:
-            self._pulse.retire_the_silent()
+            self._heartbeat.retire_the_silent()
             if settings.REDIS_URL:
                 installation.look_up()
             self._tidied_at = time.monotonic()

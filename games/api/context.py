@@ -1,0 +1,72 @@
+"""Who is asking, and about which game. REST and the socket both build one of these, and so refuse alike."""
+
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import msgspec
+
+from games.engine import Command, Key
+from games.live.followers import Follower
+from games.rules.commands import Move, Order
+from games.rules.legal import as_organiser, seat_for
+from games.selectors import access, snapshots
+from games.selectors.access import Viewer
+from games.selectors.snapshots import GameSnapshot
+from games.services import presence
+from players import rates
+from players.problems import members_only
+from players.tokens import Bearer
+
+
+class RequestContext(NamedTuple):
+    bearer: Bearer | None
+    viewer: Viewer
+    address: str
+    arrived_at: int  # a move is judged as of then, and a follower is forgiven the wait since then
+    game_id: str = ""
+
+    @property
+    def player_id(self) -> str:
+        assert self.viewer.player_id is not None
+        return self.viewer.player_id
+
+    @property
+    def revocations(self) -> int:
+        return self.bearer.player.revocations if self.bearer else 0
+
+    def table(self) -> GameSnapshot:
+        """Reads the game, if the caller may see it."""
+        table, viewer = snapshots.find(self.game_id), self.viewer
+        if self.bearer and self.bearer.shut_out and not (table and access.is_playing(table, self.player_id)):
+            raise members_only()
+        if viewer.code and not (table and table.state.involves(viewer.player_id)):
+            self.count_guess(right=table is not None and access.knows_code(table, viewer))
+        return access.require_sight(table, viewer)
+
+    def table_to_read(self) -> GameSnapshot:
+        table = self.table()
+        presence.note_reader(table, self.viewer.present_id)
+        return table
+
+    def table_for(self, move: type[Move]) -> GameSnapshot:
+        """Reads the game, if the caller has the seat or the role for such a move."""
+        table = self.table()
+        if not as_organiser(table.state, self.player_id, move):
+            seat_for(table.state, self.player_id, move)
+        return table
+
+    def follower(self) -> Follower:
+        digest = self.bearer.digest if self.bearer else None
+        return Follower(self.viewer, digest, self.address, self.arrived_at, self.revocations)
+
+    def command(self, what: Move | Order, key: Key | None = None) -> Command:
+        return Command(self.game_id, what, self.player_id, self.arrived_at, key, awaits_verdict=True)
+
+    def key(self, key: str | None, path: str, body: Any) -> Key | None:
+        if key is None:
+            return None
+        request = msgspec.json.encode([path.lower(), body], order="sorted")
+        return Key(self.player_id, self.game_id, key, sha256(request).hexdigest())
+
+    def count_guess(self, right: bool) -> None:
+        rates.count_guess(self.viewer.player_id, self.address, right)

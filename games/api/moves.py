@@ -1,0 +1,159 @@
+"""The table of moves. The REST routes, the socket's `move` and the reference are all made from it."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from games.api import inputs
+from games.api.context import RequestContext
+from games.api.reference import ANY_MOVE, HOSTING, IN_TURN
+from games.api.submissions import Submission
+from games.engine import Command, Key
+from games.rules import commands as c
+from games.rules.refusals import Refusal, Why
+from games.services.terms import PLAN_NOT_ALLOWED
+from vatra_service.api.handoff import Work
+from vatra_service.api.inputs import Body
+from vatra_service.api.problems import Problem, ProblemType
+from vatra_service.api.validating import validated
+
+
+class Reference(NamedTuple):
+    """What the OpenAPI document says of a move."""
+
+    operation_id: str
+    summary: str
+    refusals: tuple[Why | ProblemType, ...]
+    description: str | None = None
+    tag: str = "Play"
+
+
+class MoveRoute(NamedTuple):
+    path: str  # under /games/{id}/
+    move: type[c.Move]  # whose fields are the body's
+    reference: Reference
+    body: type[Body] = Body
+    work: Work = Work.MOVE
+    status: int = 200
+    in_the_lobby: bool = False  # where only members may come in, a guest can still finish a game, but not begin one
+    after_the_end: bool = False  # a revocation does not reach games that are over, so a socket checks its token again
+
+    def submission(self, context: RequestContext, body: Any, key: Key | None) -> Submission:
+        def build() -> Command:
+            command = context.command(self.move(**validated(self.body, body)), key)
+            return replace(command, revocations=context.revocations)
+
+        return Submission(context, key, build, self.move)
+
+
+def is_the_racers_fault(error: Exception) -> bool:
+    """Of Fires and slams, only these count against a rate, so that a first slam is never throttled."""
+    return isinstance(error, Refusal) or (isinstance(error, Problem) and error.kind.status in (400, 404))
+
+
+# Routes are tried in this order, so the busiest come first.
+MOVES = {
+    "pass": MoveRoute(
+        "pass",
+        c.PassCard,
+        Reference(
+            "pass_card",
+            "Pass a card to the left",
+            (*IN_TURN, Why.OFFER_PENDING, Why.CARD_NOT_HELD, Why.CARD_WAS_REFUSED),
+            "With the traveling card a pass is first an offer, unless it follows a refusal.",
+        ),
+        inputs.CardToPass,
+    ),
+    "accept": MoveRoute("accept", c.Accept, Reference("accept", "Accept the offered card", (*IN_TURN, Why.NO_OFFER))),
+    "refuse": MoveRoute(
+        "refuse",
+        c.Refuse,
+        Reference(
+            "refuse",
+            "Refuse the offered card",
+            (*IN_TURN, Why.NO_OFFER),
+            "The giver must then pass a different card, which cannot be refused.",
+        ),
+    ),
+    "fire": MoveRoute(
+        "fire",
+        c.CallFire,
+        Reference(
+            "call_fire",
+            "Call Fire",
+            (*ANY_MOVE, Why.ALREADY_SLAMMED, Why.HOLDS_TRAVELING_CARD, Why.NO_FOUR_OF_A_KIND),
+            "In turn or not. If someone else has just called, yours counts as a slam.",
+        ),
+        work=Work.RACE,
+    ),
+    "slam": MoveRoute(
+        "slam",
+        c.SlamTable,
+        Reference(
+            "slam",
+            "Slam the table",
+            (*ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID),
+            "`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance.\n\n"
+            "The server's own delays are forgiven on top of that.",
+        ),
+        inputs.Slam,
+        Work.RACE,
+    ),
+    "resume": MoveRoute("resume", c.Resume, Reference("resume", "Take your seat back from autopilot", ANY_MOVE)),
+    "name": MoveRoute(
+        "punishment/name",
+        c.NameCard,
+        Reference("name_card", "Name the card that ends your punishment", IN_TURN),
+        inputs.CardToName,
+    ),
+    "reveal": MoveRoute(
+        "punishment/reveal", c.Reveal, Reference("reveal", "Turn the punishment deck", IN_TURN), inputs.Reveal
+    ),
+    "settle": MoveRoute(
+        "punishment/settle",
+        c.Settle,
+        Reference(
+            "settle",
+            "Settle the punishment",
+            (*ANY_MOVE, Why.NOT_ALLOWED, Why.ALREADY_SETTLED),
+            "For the winner, or for the loser when a bot won.",
+        ),
+        inputs.Settlement,
+        after_the_end=True,
+    ),
+    "agree": MoveRoute(
+        "agree",
+        c.Agree,
+        Reference(
+            "agree", "Agree to the terms", (*ANY_MOVE, Why.TERMS_CHANGED), "Agreeing again changes nothing.", "Tables"
+        ),
+        inputs.Consent,
+        in_the_lobby=True,
+    ),
+    "start": MoveRoute(
+        "start",
+        c.Start,
+        Reference(
+            "start",
+            "Start the game",
+            (*HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED, PLAN_NOT_ALLOWED),
+            "Needs three seats, all agreed, and penalties that the server still allows.\n\n"
+            "Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.",
+            "Tables",
+        ),
+        in_the_lobby=True,
+    ),
+    "leave": MoveRoute(
+        "leave",
+        c.Leave,
+        Reference(
+            "leave",
+            "Leave",
+            ANY_MOVE,
+            "In a lobby this frees your seat. After the start it is final, and your seat plays on without slamming.",
+            "Tables",
+        ),
+        status=204,
+        after_the_end=True,
+    ),
+}

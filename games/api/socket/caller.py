@@ -1,0 +1,92 @@
+"""Whoever has said `hello` on a socket, and their moves."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from django.utils import translation
+
+from games import engine
+from games.api.context import RequestContext
+from games.api.idempotency import Outcome
+from games.api.moves import MOVES, MoveRoute, is_the_racers_fault
+from games.api.socket import requests
+from games.api.socket.messages import SocketMove, SocketReply
+from vatra_service.api.handoff import Work
+from vatra_service.common import clock
+from vatra_service.common.queues import Busy
+from vatra_service.server import admission, pools
+from vatra_service.server.threads import result_of
+
+Result = TypeVar("Result")
+
+
+class Caller:
+    """The token is checked for `hello` and `follow`, and a move relies on that check.
+
+    Its command says how many of the player's tokens had been revoked by then. The engine refuses it if there are more.
+    """
+
+    def __init__(self, stranger: RequestContext, token: str | None) -> None:
+        self._stranger, self.token = stranger, token
+        self._checked: RequestContext | None = None
+        self._submitting = asyncio.Lock()  # so that no move overtakes one that waits for the token's check
+
+    @property
+    def context(self) -> RequestContext:
+        return self._checked or self._stranger
+
+    @property
+    def player_id(self) -> str:
+        """As far as is known without a query."""
+        return self.context.viewer.player_id or admission.known_player(self.token and f"Bearer {self.token}")
+
+    @property
+    def name(self) -> str:
+        """Under which their requests take turns with others'."""
+        return self.player_id or self._stranger.address
+
+    async def run(
+        self,
+        work: Work,
+        arrived_at: int | None,
+        function: Callable[[RequestContext], Result],
+        unclaimed: Callable[[Result], object] | None = None,
+    ) -> Result:
+        """Checks the token and calls the function, on a pool's thread. Without `arrived_at`, it arrives then."""
+
+        def job() -> Result:
+            with translation.override(self._stranger.viewer.language):
+                checked = self._checked = requests.authenticate(self._stranger, self.token)
+                return function(checked._replace(arrived_at=arrived_at or clock.now_ms()))
+
+        result = await result_of(pools.pool_for(work).submit(work, job, caller=self.name), work, unclaimed)
+        if self.token:
+            admission.note_player(f"Bearer {self.token}", self.player_id)
+        return result
+
+    async def move(self, request: SocketMove, arrived_at: int) -> SocketReply:
+        route = MOVES[request.move]
+        try:
+            outcome = await self._make(request, route, arrived_at, route.in_the_lobby or route.after_the_end)
+        except Exception as error:
+            if route.work is Work.RACE and is_the_racers_fault(error):
+                requests.count(self.context)
+            raise
+        return requests.reply_to(request, outcome, self.context)
+
+    async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int, check_token: bool) -> Outcome:
+        async with self._submitting:
+            if check_token or self._checked is None:
+                await self.run(route.work, arrived_at, lambda context: None)
+            submission = requests.submission(request, self.context._replace(arrived_at=arrived_at))
+            future = submission.submit()
+        try:
+            return Outcome(await result_of(future, route.work))
+        except engine.TokenOutdated:
+            return await self._make(request, route, arrived_at, check_token=True)
+        except Busy:
+            raise
+        except Exception as failure:
+            return await self.run(route.work, arrived_at, partial(requests.recover, submission, failure))

@@ -1,0 +1,51 @@
+"""A request's command on its way through the engine. Success costs no read; only a failure is looked into."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from games import engine
+from games.api import idempotency
+from games.api.context import RequestContext
+from games.api.idempotency import Outcome
+from games.rules.commands import Move
+from games.rules.refusals import Refusal, Why
+from games.selectors.snapshots import GameSnapshot
+from vatra_service.api.problems import InvalidFields, Problem
+from vatra_service.common.rates import RateExceeded
+
+
+class Submission(NamedTuple):
+    context: RequestContext
+    key: engine.Key | None
+    build: Callable[[], engine.Command]  # may refuse the request by raising
+    move: type[Move] | None = None  # if `build` reads a body without having checked the caller's role
+
+    def submit(self) -> Future[GameSnapshot]:
+        try:
+            return engine.submit(self.build())
+        except Exception as refusal:
+            failed: Future[GameSnapshot] = Future()
+            failed.set_exception(refusal)
+            return failed
+
+    def recover(self, failure: Exception) -> Outcome:
+        """Replays a repeated request, or raises the refusal that comes first. It reads the database."""
+        return idempotency.recover(self.key, self._first_refusal(failure), lambda: engine.run(self.build()))
+
+    def _first_refusal(self, failure: Exception) -> Exception:
+        """An outsider must not learn that a private game exists, from whichever other refusal they would get."""
+        try:
+            if self.move and isinstance(failure, InvalidFields):
+                self.context.table_for(self.move)
+            elif self.context.game_id and _may_be_an_outsiders(failure):
+                self.context.table()
+        except (Refusal, Problem, RateExceeded) as earlier:
+            return earlier
+        return failure
+
+
+def _may_be_an_outsiders(failure: Exception) -> bool:
+    if isinstance(failure, Refusal):
+        return failure.why is Why.NOT_SEATED
+    return isinstance(failure, engine.NoSuchGame | engine.GameBusy)

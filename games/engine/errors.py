@@ -1,0 +1,15 @@
+"""What the engine raises, besides the rules' `Refusal`. The API words them."""
+
+from django.db import OperationalError
+
+
+class NoSuchGame(Exception):
+    pass
+
+
+class GameBusy(OperationalError):
+    """The game stayed locked, or its deadline unsettled, for longer than a command waits. Nothing was stored."""
+
+
+class TokenOutdated(Exception):
+    """One of the player's tokens has been revoked since the command's sender last checked theirs."""

@@ -1,0 +1,126 @@
+"""The one thread of a process that stores moves. It takes the commands that are waiting together, as one batch."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from enum import Enum
+from typing import Any, TypeVar
+
+import structlog
+
+from games.engine import jobs
+from games.engine.commands import CheckTimers, Command
+from games.engine.jobs import Job
+from games.rules.commands import CallFire, SlamTable
+from vatra_service.common.queues import Busy, FairQueue
+from vatra_service.db import database
+
+Result = TypeVar("Result")
+
+SILENT_CONNECTION_SECONDS = 4
+_A_CALLERS_SHARE = 8  # of a batch
+
+log = structlog.get_logger(__name__)
+
+
+class Priority(Enum):
+    """Most urgent first. Each has its own share of a batch, so that a flood of one starves no other."""
+
+    RACE = 48, 10_000
+    DEADLINES = 24, 2000
+    MOVES = 32, 200
+    BOTS = 4, 2000
+
+    def __init__(self, share: int, room: int) -> None:
+        self.share, self.room = share, room
+
+
+def priority_of(command: Command) -> Priority:
+    if isinstance(command.what, CheckTimers):
+        return Priority.BOTS if command.what.for_a_bot else Priority.DEADLINES
+    return Priority.RACE if isinstance(command.what, CallFire | SlamTable) else Priority.MOVES
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._thread: threading.Thread | None = None
+        self._changed = threading.Condition(threading.Lock())
+        self._queues = {priority: FairQueue[Job](priority.room) for priority in Priority}
+        self._calls = FairQueue[tuple[Callable[[], Any], Future[Any]]](room=1000)
+        self._retries: deque[tuple[float, Job]] = deque()  # soonest first
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread is not None
+
+    @property
+    def is_this_thread(self) -> bool:
+        return self._thread is threading.current_thread()
+
+    def start(self) -> None:
+        """A web process and Celery's worker call this once. It is a daemon, so a stuck query cannot delay a stop."""
+        self._thread = threading.Thread(target=self._serve, name="writer", daemon=True)
+        self._thread.start()
+
+    def put(self, job: Job) -> None:
+        command = job.command
+        try:
+            with self._changed:
+                self._queues[priority_of(command)].put(job, command.player_id or command.game_id)
+                self._changed.notify()
+        except Busy as full:
+            job.future.set_exception(full)
+
+    def call(self, function: Callable[[], Result]) -> Future[Result]:
+        """Runs a function before the next batch. So a heartbeat vouches for this very thread and connection."""
+        future: Future[Result] = Future()
+        with self._changed:
+            self._calls.put((function, future), caller="")
+            self._changed.notify()
+        return future
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                while not self._has_work():
+                    self._changed.wait(self._retries[0][0] - time.monotonic() if self._retries else None)
+            try:
+                self.run_a_batch()
+            except Exception:
+                log.exception("chore_failed", chore="writer")
+
+    def _has_work(self) -> bool:
+        return bool(self._calls) or any(self._queues.values()) or self._retry_is_due()
+
+    def _retry_is_due(self) -> bool:
+        return bool(self._retries) and self._retries[0][0] <= time.monotonic()
+
+    def run_a_batch(self) -> None:
+        database.drop_broken_connection()
+        with database.cut_off_after(SILENT_CONNECTION_SECONDS):
+            self._run_calls()
+            later = jobs.attempt(self._take_jobs())
+        self._retries.extend((time.monotonic() + jobs.PAUSE_SECONDS, job) for job in later)
+
+    def _run_calls(self) -> None:
+        with self._changed:
+            calls = self._calls.take(len(self._calls), len(self._calls))
+        for function, future in calls:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function())
+                except Exception as error:
+                    future.set_exception(error)
+
+    def _take_jobs(self) -> list[Job]:
+        with self._changed:
+            new = [job for each, queue in self._queues.items() for job in queue.take(each.share, _A_CALLERS_SHARE)]
+        taken = [job for job in new if job.future.set_running_or_notify_cancel()]  # unless its sender has given up
+        while self._retry_is_due():
+            taken.append(self._retries.popleft()[1])
+        return taken
+
+
+writer = Writer()

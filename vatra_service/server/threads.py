@@ -1,0 +1,160 @@
+"""Threads that run blocking code for the event loop, and the limits on waiting for them."""
+
+import asyncio
+import threading
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import nullcontext, suppress
+from contextvars import copy_context
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import structlog
+
+from vatra_service.api.handoff import Work
+from vatra_service.common.queues import Busy, FairQueue, Overdue
+from vatra_service.db import database
+
+Result = TypeVar("Result")
+
+log = structlog.get_logger(__name__)
+
+
+class Limits(NamedTuple):
+    start_within: float | None  # seconds. None waits for as long as it takes
+    finish_within: float
+    room: int = 1000  # how many jobs may wait
+    lane: str = "slow"  # the label in `vatra_requests_shed_total`
+
+
+LIMITS = {
+    Work.RACE: Limits(None, 4, room=10_000, lane="moves"),
+    Work.MOVE: Limits(1, 4, room=200, lane="moves"),
+    Work.READ: Limits(2, 4, lane="reads"),
+    Work.UPKEEP: Limits(2, 4, lane="reads"),
+    Work.LOCKING: Limits(2, 4, lane="tables"),
+    Work.POLLING: Limits(3, 20),
+    Work.SIGN_IN: Limits(15, 60),
+    Work.SLOW: Limits(15, 60),
+    Work.PAGE: Limits(10, 20, lane="pages"),
+}
+
+
+class _Job(NamedTuple):
+    function: Callable[[], Any]
+    future: Future[Any]
+
+
+class ThreadPool:
+    """Kinds of work take turns, and no one kind takes every thread. Each thread keeps its own database connection.
+
+    The threads are daemons, unlike an executor's, so that a stuck query cannot keep the server from stopping.
+    """
+
+    def __init__(self, name: str, size: int) -> None:
+        self._name, self._size = name, size
+        self._queues = {work: FairQueue[_Job](limits.room) for work, limits in LIMITS.items()}
+        self._running: Counter[Work] = Counter()
+        self._started = 0
+        self._changed = threading.Condition(threading.Lock())
+
+    def waiting_of(self, work: Work, caller: str) -> int:
+        with self._changed:
+            return self._queues[work].waiting_of(caller)
+
+    def submit(self, work: Work, function: Callable[..., Result], *args: Any, caller: str = "") -> Future[Result]:
+        job = _Job(partial(copy_context().run, function, *args), Future())
+        with self._changed:
+            self._queues[work].put(job, caller)
+            if self._may_start(work):
+                self._changed.notify()
+                if self._started < min(self._size, self._running.total() + sum(map(len, self._queues.values()))):
+                    self._started += 1
+                    threading.Thread(target=self._serve, name=self._name, daemon=True).start()
+        return job.future
+
+    async def run(self, work: Work, function: Callable[..., Result], *args: Any, caller: str = "") -> Result:
+        return await result_of(self.submit(work, function, *args, caller=caller), work)
+
+    def run_later(self, work: Work, function: Callable[[], object]) -> None:
+        """For a job that nobody waits for."""
+        try:
+            self.submit(work, function).add_done_callback(_log_failure)
+        except Busy:
+            log.warning("job_dropped", work=work.name.lower())
+
+    def _may_start(self, work: Work) -> bool:
+        return bool(self._queues[work]) and self._running[work] < max(1, self._size - 1)
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                while (work := next(filter(self._may_start, self._queues), None)) is None:
+                    self._changed.wait()
+                queue = self._queues[work] = self._queues.pop(work)  # to the back of the line
+                (job,) = queue.take(1)
+                self._running[work] += 1
+                if any(map(self._may_start, self._queues)):
+                    self._changed.notify()
+            _run(job, work)
+            del job
+            with self._changed:
+                self._running[work] -= 1
+
+
+def _run(job: _Job, work: Work) -> None:
+    if not job.future.set_running_or_notify_cancel():
+        return
+    try:
+        database.drop_broken_connection()
+        # An import or an export may outlast its request. Anything else has met a database that has gone silent.
+        with nullcontext() if work is Work.SLOW else database.cut_off_after(LIMITS[work].finish_within):
+            result = job.function()
+    except BaseException as error:
+        job.future.set_exception(error)
+    else:
+        job.future.set_result(result)
+
+
+def _log_failure(future: Future[Any]) -> None:
+    if error := future.exception():
+        log.error("chore_failed", exc_info=error)
+
+
+async def result_of(future: Future[Result], work: Work, unclaimed: Callable[[Result], object] | None = None) -> Result:
+    """Waits for a pool's or the writer's job. Raises `Busy` if it has not started in time, and then it never will.
+
+    `unclaimed` gets a result that comes after `Overdue` was raised.
+    """
+    loop, limits = asyncio.get_running_loop(), LIMITS[work]
+    done = loop.create_future()  # with whether the job ended in time
+    timers: list[asyncio.TimerHandle] = []
+
+    def wake(in_time: bool) -> None:
+        if not done.done():
+            done.set_result(in_time)
+
+    def wake_from_thread(_: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(wake, True)
+
+    def give_up(started_within: float) -> None:
+        if not future.cancel():
+            timers.append(loop.call_later(limits.finish_within - started_within, wake, False))
+
+    future.add_done_callback(wake_from_thread)
+    if limits.start_within is not None:
+        timers.append(loop.call_later(limits.start_within, give_up, limits.start_within))
+    try:
+        in_time = await done
+    finally:
+        for timer in timers:
+            timer.cancel()
+    if not in_time:
+        if unclaimed:
+            future.add_done_callback(lambda late: late.exception() or unclaimed(late.result()))
+        raise Overdue
+    if future.cancelled():
+        raise Busy
+    return future.result()
