@@ -1,15 +1,22 @@
 """An operator at the admin, who can do only what its pages offer."""
 
+from functools import cached_property
+
 from bs4 import BeautifulSoup
-from django.test import Client
+from django.test.client import Client, ClientHandler
 
 from tests.support.api import PASSWORD
+
+_handler = ClientHandler(enforce_csrf_checks=True)  # shared, because WhiteNoise lists every static file for a new one
 
 
 class Page:
     def __init__(self, operator, response):
         self.operator, self.response, self.status = operator, response, response.status_code
-        self.html = BeautifulSoup(b"" if response.streaming else response.content, "html.parser")
+
+    @cached_property
+    def html(self):
+        return BeautifulSoup(b"" if self.response.streaming else self.response.content, "html.parser")
 
     @property
     def text(self):
@@ -59,7 +66,8 @@ def _contents(form):
 
 class Operator:
     def __init__(self, username, password=PASSWORD):
-        self.client = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
+        self.client = Client(headers={"Host": "localhost"})
+        self.client.handler = _handler
         self.front_page = self.open("/admin/").submit("#login-form", username=username, password=password)
 
     def open(self, path):
