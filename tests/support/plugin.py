@@ -10,7 +10,12 @@ import pytest
 from tests.support import stack
 
 # Started first, so that neither worker is left to finish one of them alone.
-_LONGEST = ("tests/smoke/", "tests/stats/test_a_season.py", "tests/release/test_fuzzing.py")
+_LONGEST = (
+    "tests/smoke/",
+    "tests/stats/test_a_season.py",
+    "tests/release/test_fuzzing.py",
+    "tests/release/faults/test_each_fault_once.py",
+)
 
 
 def pytest_addoption(parser):
@@ -48,6 +53,10 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = sorted(filter(belongs, items), key=lambda item: not item.nodeid.startswith(_LONGEST))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or a full collection walks every imported module, and stalls the clients of a test that is timed
 
 
 @pytest.hookimpl(tryfirst=True)

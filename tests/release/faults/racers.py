@@ -1,9 +1,9 @@
 """People whose true reactions are known, so that a verdict can be checked."""
 
 import asyncio
-import random
 import time
 from contextlib import closing
+from random import Random
 
 from tests.release.faults.clients import Client, follow
 from tests.release.faults.manners import NEVER
@@ -14,18 +14,22 @@ from tests.release.faults.socket_clients import SocketConnection
 class _Hurried(Client):
     patience = 1.5
 
+    def __init__(self, port, record, chance):
+        super().__init__(port, record)
+        self._chance = chance
+
     def seconds_before_repeating(self):
         """By chance, so that the order in which repeats arrive says nothing about who was faster."""
-        return random.uniform(0.1, 0.5)
+        return self._chance.uniform(0.1, 0.5)
 
 
 class Racer:
     """Follows by a stream of their own, and slams on a connection of their own. Or does both on one socket."""
 
-    def __init__(self, ports, record, game, seat, racing):
+    def __init__(self, ports, record, game, seat, racing, chance):
         self._game, self._seat, self._racing = game, seat, racing
         # As behind a load balancer, a slam need not go to the server that showed the Fire.
-        self._port, self._client = ports[seat % len(ports)], _Hurried(random.choice(ports), record)
+        self._port, self._client = ports[seat % len(ports)], _Hurried(chance.choice(ports), record, chance)
         self._fires = asyncio.Queue()
         self.following = asyncio.Event()
 
@@ -76,5 +80,5 @@ class Racer:
     def _drawn_ms(self, fire):
         """The Fire's id seeds the lot, so that all racers draw the same one."""
         racers = [seat for seat in self._game.people if seat != fire["seat"]]
-        random.Random(fire["fire_id"]).shuffle(racers)
+        Random(fire["fire_id"]).shuffle(racers)
         return self._racing.reactions_ms[racers.index(self._seat)]

@@ -42,7 +42,9 @@ class Table:
         for _ in range(self._manner.bots):
             await self.client.post(f"{game.path}/bots", host, {"level": "normal"})
         racing = self._manner.racing
-        self._racers = [Racer(self._ports, self._record, game, seat, racing) for seat in game.people if racing]
+        self._racers = [
+            Racer(self._ports, self._record, game, seat, racing, self._chance) for seat in game.people if racing
+        ]
         start_task(self._listen(game))
         for racer in self._racers:
             start_task(racer.race())

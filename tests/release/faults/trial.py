@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle, islice
 from random import Random
 
 from tests.release.faults import logs
@@ -13,11 +14,17 @@ from tests.release.faults.service import Service
 from tests.release.faults.tables import Table
 from tests.support.stack import wait_until
 
-# Few players, so that games which finish together update the same statistics. Only members' games are rated.
-_NAMES = ("ana", "ben", "cleo", "dora")
-GUESTS = [("/guests", {"display_name": name}) for name in _NAMES]
-MEMBERS = [("/players", {"username": name, "password": "a long walk home"}) for name in _NAMES]
 _TOTALS = ("statistics", "rating", "rivalry", "appearance", "finishcount")
+
+
+def members(count):
+    """Only members' games are rated."""
+    return [("/players", {"username": f"member{number}", "password": "a long walk home"}) for number in range(count)]
+
+
+# Few players, so that games which finish together update the same statistics.
+GUESTS = [("/guests", {"display_name": name}) for name in ("ana", "ben", "cleo", "dora")]
+MEMBERS = members(4)
 
 
 @dataclass
@@ -55,8 +62,9 @@ def run(service, manners, faults, players=GUESTS, seconds_to_finish=60):
 
 async def _play(port, record, manners, faults, players, seconds_to_finish):
     client, chance = Client(port, record), Random(1)
-    tokens = [(await client.post(path, None, body))["token"] for path, body in players]
-    tables = [Table([port], record, chance.sample(tokens, manner.people), manner, chance) for manner in manners]
+    tokens = cycle([(await client.post(path, None, body))["token"] for path, body in players])
+    seated = [chance.sample(list(islice(tokens, manner.people)), manner.people) for manner in manners]
+    tables = [Table([port], record, people, manner, chance) for people, manner in zip(seated, manners, strict=True)]
     async with asyncio.TaskGroup() as group:
         playing = [group.create_task(table.play()) for table in tables]
         await asyncio.to_thread(wait_until, lambda: record.moves >= 2 * len(tables), "play to begin")
