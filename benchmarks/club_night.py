@@ -80,7 +80,7 @@ async def _meet_and_part(client: Client, tables: list[Json], organiser: str, tok
 
 
 def _standings() -> None:
-    with Stack() as stack:
+    with Stack(VATRA_THROTTLE="off") as stack:
         stack.postgres(shared_buffers="1GB", max_wal_size="8GB")
         stack.manage("demo", "--games", stored_games.PLAYED, "--seed", 1, check=True)
         stored_games.grow(stack.env["DATABASE_URL"], _GAMES)

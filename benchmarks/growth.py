@@ -37,7 +37,7 @@ _SEARCHES = [
 
 
 def run() -> None:
-    with Stack(DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
+    with Stack(VATRA_THROTTLE="off", DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
         stack.postgres(shared_buffers="1GB", max_wal_size="8GB")
         stack.manage("demo", "--games", stored_games.PLAYED, "--seed", 1, check=True)
         stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)

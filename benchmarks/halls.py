@@ -43,7 +43,7 @@ def run() -> None:
 
 @contextmanager
 def _alone() -> Iterator[Stack]:
-    with Stack(VATRA_THROTTLE="on") as stack:
+    with Stack() as stack:
         stack.web()
         yield stack
 

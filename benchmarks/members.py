@@ -25,7 +25,7 @@ _BIRDS = ("Čaplja", "Ždral", "Šojka", "Ćuk", "Sova", "Vuga", "Kos")
 
 def run() -> None:
     for database in ("SQLite", "PostgreSQL"):
-        with Stack(DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
+        with Stack(VATRA_THROTTLE="off", DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
             if database == "PostgreSQL":
                 stack.postgres()
             stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)

@@ -17,7 +17,7 @@ _REPORT_EVERY = 1000
 
 
 def run() -> None:
-    with Stack() as stack:
+    with Stack(VATRA_THROTTLE="off") as stack:
         stack.web()
         uvloop.run(_measure("embedded", stack, ["web"]))
     with services.production() as stack:

@@ -15,7 +15,7 @@ _READINGS = 10
 @contextmanager
 def production(workers: int = 2, project: Path = PROJECT, **settings: str) -> Iterator[Stack]:
     """As Compose runs it, on PostgreSQL's default, durable settings."""
-    with Stack(project, **settings) as stack:
+    with Stack(project, **{"VATRA_THROTTLE": "off"} | settings) as stack:
         stack.postgres()
         stack.redis()
         stack.web(workers=workers)

@@ -110,6 +110,7 @@ def put_on_the_path(stack, folder, version=None, pg_dump='"$real" "$@"'):
     stack.env["PATH"] = f"{folder}{os.pathsep}{stack.env['PATH']}"
 
 
+@pytest.mark.ci
 def test_an_sqlite_backup_made_while_serving_is_restored_over_a_crashed_server(stack, tmp_path):
     club = Club(stack.web())
 
@@ -146,6 +147,7 @@ def test_only_a_whole_backup_replaces_a_database_however_damaged_that_is(stack, 
     assert (count_events(database), database.stat().st_mode & 0o777) == (0, 0o600)
 
 
+@pytest.mark.ci
 def test_a_club_moves_to_postgresql_and_is_then_backed_up_and_restored(stack, tmp_path):
     club = Club(stack.web())
     stack.env |= ADMIN_PASSWORD

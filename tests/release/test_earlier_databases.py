@@ -11,8 +11,8 @@ import pytest
 
 from tests.release.databases.record import FOLDER, USERNAMES, answers
 from tests.support.api import PASSWORD, Api, over_http
-from tests.support.stack import wait_until
-from tests.support.tables import Party, sensible_move
+from tests.support.operating import play_out
+from tests.support.tables import Party
 
 DUMPS = sorted(FOLDER.glob("*.sql"))
 
@@ -23,14 +23,6 @@ def says_at_least(now, then):
     if isinstance(then, list):
         return len(now) >= len(then) and all(map(says_at_least, now, then))
     return now == then
-
-
-def play_on(party):
-    for seat in range(len(party.people)):
-        view = party.view(seat)
-        if move := ("start", None) if "start" in view["you"]["actions"] else sensible_move(view):
-            party.do(seat, *move)  # refused if a bot was quicker
-    return party.view()["phase"] == "finished"
 
 
 def test_the_first_release_is_among_them():
@@ -57,6 +49,7 @@ def sql(stack, statement):
 
 @pytest.mark.needs("postgres")
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+@pytest.mark.ci
 def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
     recorded = json.loads(dump.with_suffix(".json").read_text())
     restore(stack, dump)
@@ -71,8 +64,9 @@ def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
     assert (aborted.view()["phase"], aborted.view()["finished_at"]) == ("aborted", aborted.events()[-1]["at"])
     for phase, party in parties.items():
         assert party.view()["phase"] == phase or phase == "paused"  # whose next hand is dealt in two seconds
-    for phase, party in parties.items():
-        wait_until(lambda party=party: play_on(party), f"the game that was in {phase} to finish", seconds=120)
+    parties["lobby"].start()
+    for party in reversed(parties.values()):  # the race first, while its window is open
+        play_out(party)
     assert people[0].get("/players/otter/stats").ok["games"] == len(parties) + ("tournament" in recorded)
     standings = api.everything("/standings")
     assert [each["mean_counted_ms"] for each in standings] == [

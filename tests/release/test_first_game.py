@@ -7,43 +7,97 @@ import sys
 
 import pytest
 
-from tests.support.stack import PROJECT, Stack, wait_until
+from tests.support.api import Api, over_http
+from tests.support.sandbox import expire, script, wait_for
+from tests.support.stack import PROJECT, Stack
+from tests.support.tables import Party
+
+A_BOT_HAS_A_SET = "AS AH QS QH / AD AC QD QC / KS KH KD KC"
+ANA_HAS_A_SET = "AS AH AD AC / KS KH QS QH / KD KC QD QC"
+
+with_curl = pytest.mark.needs("curl", "jq", "sha256sum")
 
 
 @pytest.fixture(scope="module")
 def server():
     with Stack() as stack:
-        yield stack.web()
+        yield stack.web(sandbox=True)
 
 
-def shell(script):
-    done = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], capture_output=True, text=True, timeout=30)
+def shell(lines):
+    done = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", lines], capture_output=True, text=True, timeout=30)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-@pytest.mark.needs("curl", "jq", "sha256sum")
+class Newcomer:
+    """Types the README's lines. Only the address and the bots' pace differ from what is printed."""
+
+    def __init__(self, server, hands):
+        blocks = re.findall(r"```sh\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
+        sitting_down, moves = (block for block in blocks if "$GAME" in block)
+        sitting_down = sitting_down.replace("http://127.0.0.1:8000", server)
+        sitting_down = sitting_down.replace('{"options": {', '{"options": {"bot_delay_ms": 0, ')
+        gathering, starting = sitting_down.strip().rsplit("\n", 1)
+        self._session = shell(f"{{\n{gathering}\n}} >/dev/null; declare -p API TOKEN GAME; declare -f api look")
+        self._lines = {re.match(r"api \$GAME/(?:punishment/)?(\w+)", line)[1]: line for line in moves.splitlines()}
+        token, game = self.type("echo $TOKEN $GAME").split()
+        self.party = Party([Api(over_http(server), token)], game.removeprefix("games/"))
+        script(self.party, hands, deck="2S 7H QH", dealer=2)
+        assert json.loads(self.type(starting))["phase"] == "passing"
+
+    def type(self, line):
+        return shell(f"{self._session}\n{line}")
+
+    def await_action(self, action):
+        wait_for(self.party, lambda view: action in view["you"]["actions"])
+
+    def do(self, action):
+        """Returns what the line prints."""
+        self.await_action(action)
+        printed = json.loads(self.type(self._lines[action]))
+        assert isinstance(printed, dict), printed  # `look` prints only the detail of a refusal
+        return printed
+
+
 @pytest.mark.ci
-def test_the_readmes_curl_lines_play_a_game_to_a_settled_punishment(server):
-    blocks = re.findall(r"```sh\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
-    sitting_down, moves = (block for block in blocks if "$GAME" in block)
-    # Only the address and the bots' pace differ from what is printed.
-    sitting_down = sitting_down.replace("http://127.0.0.1:8000", server)
-    sitting_down = sitting_down.replace('{"options": {', '{"options": {"bot_delay_ms": 0, ')
-    session = shell(f"{{\n{sitting_down}\n}} >/dev/null; declare -p API TOKEN GAME; declare -f api look")
-    lines = {re.match(r"api \$GAME/(?:punishment/)?(\w+)", line)[1]: line for line in moves.splitlines()}
+@with_curl
+def test_the_readmes_lines_pass_and_slam(server):
+    ana = Newcomer(server, A_BOT_HAS_A_SET)
 
-    def play_on():
-        game = json.loads(shell(f"{session}\napi $GAME"))
-        for action in [action for action in reversed(lines) if action in game["you"]["actions"]][:1]:
-            shell(f"{session}\n{lines[action]}")
-        return game["phase"] == "finished" and game["punishment"]["status"] == "served" and game
+    ana.do("pass")
+    ana.do("slam")
 
-    game = wait_until(play_on, "the game to be settled", seconds=90)
+    (result,) = wait_for(ana.party, lambda view: view["results"])["results"]
+    assert result["reason"] == "last"
 
-    assert game["results"][-1]["reason"] == "last"
+
+@pytest.mark.ci
+@with_curl
+def test_the_readmes_lines_name_a_card_settle_and_check_the_deck(server):
+    ana = Newcomer(server, A_BOT_HAS_A_SET)
+    ana.do("pass")
+    ana.await_action("slam")
+    expire(ana.party)
+
+    ana.do("name")
+    settled = ana.do("settle")
+
+    assert (settled["loser"], settled["status"]) == (0, "served")
+    assert settled["drawn"] == {"spades": 1, "hearts": 1, "diamonds": 0, "clubs": 0}
     check = re.search(r"^api .*sha256sum$", (PROJECT / "docs/clients.md").read_text(), re.MULTILINE)[0]
-    assert shell(f"{session}\n{check}").split()[0] == game["punishment"]["commitment"]
+    assert ana.type(check).split()[0] == ana.party.view()["punishment"]["commitment"]
+
+
+@pytest.mark.ci
+@with_curl
+def test_the_readmes_lines_call_fire_and_reveal(server):
+    ana = Newcomer(server, ANA_HAS_A_SET)
+
+    ana.do("fire")
+    revealed = ana.do("reveal")
+
+    assert (revealed["phase"], revealed["status"]) == ("finished", "served")
 
 
 @pytest.mark.parametrize("variant", [[], ["--traveling-card"]])

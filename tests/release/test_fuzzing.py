@@ -158,6 +158,7 @@ def copy_of(case):
 
 @pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.needs("postgres"))])
 def test_no_request_gets_a_server_error_or_an_undocumented_answer(cases, stack, database):
+    stack.env["VATRA_THROTTLE"] = "off"  # three people send every request, and a 429 would test nothing
     if database == "postgresql":
         stack.postgres()
     url = stack.web()

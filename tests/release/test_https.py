@@ -14,6 +14,7 @@ from tests.support.operating import ADMIN_PASSWORD, MAKE_ADMIN, UNHURRIED, play_
 from tests.support.sockets import Socket
 from tests.support.stack import PROJECT, Stack, accepts, program
 from tests.support.tables import Party
+from tests.support.tournaments import Night
 from vatra_service.server import open_files
 
 pytestmark = pytest.mark.needs("nginx", "openssl", "prlimit")
@@ -127,8 +128,8 @@ def test_each_update_passes_through_nginx_as_it_happens(browser, party):
 def test_one_nginx_worker_holds_the_streams_of_600_phones(site, party):
     open_files.raise_the_limit()
     trusting = ssl.create_default_context(cafile=site.folder / "fullchain.pem")
-    request = f"GET /api/v1{party.path}/stream HTTP/1.1\r\nHost: {NAME}\r\n"
-    request += f"Authorization: Bearer {party.people[0].token}\r\n\r\n"
+    night = Night(Api(party.people[0].send).register("organiser"))
+    request = f"GET /api/v1{night.path}/stream?code={night.code} HTTP/1.1\r\nHost: {NAME}\r\n\r\n"
 
     with ExitStack() as phones:
         for number in range(600):

@@ -42,7 +42,7 @@ def test_vatra_serve_plays_a_game_and_serves_the_pages_the_admin_and_the_referen
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     install(venv)
-    stack.env = {"HOME": str(tmp_path), "VATRA_THROTTLE": "off"}
+    stack.env = {"HOME": str(tmp_path)}
     away, vatra = {"cwd": tmp_path, "env": stack.env | ADMIN_PASSWORD}, venv / "bin/vatra"
 
     stack.start("web", [vatra, "serve", "--port", stack.port("web")], lambda: is_ready(stack.url()), cwd=tmp_path)

@@ -19,8 +19,6 @@ from tests.support.stack import Stack, wait_until
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party
 from tests.support.tournaments import Night
-from vatra_service.api.parsing import MAX_BODY_BYTES
-from vatra_service.server.front import MAX_FORM_BYTES
 
 pytestmark = pytest.mark.needs("postgres", "redis-server")
 
@@ -30,7 +28,7 @@ WRONG_PASSWORD = {"username": "ana", "password": "not the password"}
 
 @pytest.fixture(scope="module")
 def processes():
-    with Stack(VATRA_THROTTLE="on", DJANGO_SETTINGS_MODULE="tests.settings") as stack:  # for quick password hashes
+    with Stack(DJANGO_SETTINGS_MODULE="tests.settings") as stack:  # for quick password hashes
         stack.postgres()
         stack.redis()
         for web in WEBS:
@@ -63,6 +61,7 @@ def strangers(cluster):
         (rates.WRONG_CODES_BY_ADDRESS, ("GET", "/invitations/ZZZZZZZZ"), 404),
     ],
 )
+@pytest.mark.ci
 def test_a_rate_holds_across_processes_whatever_x_forwarded_for_says(strangers, rate, request_, status):
     answers = [
         next(strangers).request(*request_, headers={"X-Forwarded-For": f"192.0.2.{number}"})
@@ -84,7 +83,7 @@ def test_the_admins_login_is_counted_across_processes(cluster):
 
 
 def test_behind_a_proxy_only_the_address_that_it_appended_counts():
-    with Stack(VATRA_THROTTLE="on", VATRA_PROXIES="1", DJANGO_SETTINGS_MODULE="tests.settings") as stack:
+    with Stack(VATRA_PROXIES="1", DJANGO_SETTINGS_MODULE="tests.settings") as stack:
         api, most = Api(over_http(stack.web())), rates.WRONG_PASSWORDS.most
 
         def guess(forwarded_for):
@@ -127,6 +126,7 @@ def test_a_hall_behind_one_address_scans_its_cards_and_follows_a_tournament(clus
             assert following.enter_context(phone.getresponse()).status == 200
 
 
+@pytest.mark.ci
 def test_open_streams_are_counted_across_processes_and_freed_on_disconnect(cluster, strangers):
     ana = next(strangers).guest()
     path = f"/games/{ana.post('/games').ok['id']}/stream"
@@ -152,42 +152,6 @@ def test_a_poll_that_is_answered_frees_its_place(cluster, strangers):
     for _ in range(2 * MOST_FOR_A_PLAYER):
         with LongPoll(cluster.url("east"), path, ana.token) as poll:
             assert poll.answer().ok["events"] == []
-
-
-@pytest.mark.parametrize(("size", "status"), [(MAX_BODY_BYTES, 201), (MAX_BODY_BYTES + 1, 413)])
-def test_a_chunked_body_has_the_same_limit(cluster, size, status):
-    body = b'{"display_name": "Ana"}'.ljust(size)
-    with closing(HTTPConnection("127.0.0.1", cluster.port("east"), timeout=20)) as connection:
-        connection.request("POST", "/api/v1/guests", iter([body[:9000], body[9000:]]))
-
-        assert connection.getresponse().status == status
-
-
-@pytest.mark.parametrize(
-    "beginning",
-    [b"Content-Length: 1000000000\r\n\r\n", b"Transfer-Encoding: chunked\r\n\r\n5000\r\n" + b" " * 0x5000 + b"\r\n"],
-    ids=["declared", "chunked"],
-)
-def test_a_large_body_is_refused_while_its_end_is_still_unsent(cluster, beginning):
-    with socket.create_connection(("127.0.0.1", cluster.port("east")), timeout=20) as client:
-        client.sendall(b"POST /api/v1/guests HTTP/1.1\r\nHost: localhost\r\n" + beginning)
-
-        answer = client.makefile("rb").read()  # to the end, so the server has hung up
-
-    assert answer.startswith(b"HTTP/1.1 413")
-    assert b"too_large" in answer
-
-
-def test_an_admin_form_has_a_limit_of_its_own(cluster):
-    with httpx.Client(base_url=cluster.url("east"), trust_env=False, verify=False) as browser:
-        form = f"csrfmiddlewaretoken={browser.get('/admin/login/').cookies['csrftoken']}&padding="
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        assert browser.post("/admin/login/", content=form.ljust(MAX_FORM_BYTES, "x"), headers=headers).is_success
-
-    with closing(HTTPConnection("127.0.0.1", cluster.port("east"), timeout=20)) as connection:
-        connection.request("POST", "/admin/login/", headers=headers | {"Content-Length": MAX_FORM_BYTES + 1})
-        refused = connection.getresponse()
-        assert (refused.status, refused.headers["Connection"]) == (403, "close")
 
 
 def test_without_redis_each_process_keeps_the_rate_by_itself(cluster):

@@ -1,16 +1,13 @@
 """Logs, metrics, health checks and clean-up, as an operator meets them."""
 
 import json
-import os
 import re
 import signal
 import sqlite3
 from collections import Counter
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import closing, suppress
 
 import httpx
-import psycopg
 import pytest
 from celery import Celery
 from prometheus_client.parser import text_string_to_metric_families
@@ -33,10 +30,10 @@ def cluster():
     with Stack(VATRA_METRICS_TOKEN=METRICS_TOKEN) as stack:
         stack.postgres()
         stack.redis()
-        stack.web("east")
+        stack.web("east", sandbox=True)
         stack.celery("worker")
         stack.celery("beat")
-        stack.web("west")
+        stack.web("west", sandbox=True)
         wait_until(lambda: scrape(stack)["vatra_celery_up"], "Celery to run the timers")
         yield stack
 
@@ -60,32 +57,8 @@ def scrape(stack, web="east"):
     return Counter({" ".join([sample.name, *sample.labels.values()]): sample.value for sample in samples})
 
 
-def sql(stack, statement):
-    with psycopg.connect(stack.env["DATABASE_URL"], autocommit=True) as database:
-        cursor = database.execute(statement)
-        return cursor.fetchall() if cursor.description else None
-
-
-@contextmanager
-def frozen_postgres(stack):
-    """Each of its children has a process group of its own."""
-    parent = stack.processes["postgres"].pid
-    everyone = [parent, *map(int, Path(f"/proc/{parent}/task/{parent}/children").read_text().split())]
-
-    def send(number):
-        for pid in everyone:
-            with suppress(ProcessLookupError):
-                os.kill(pid, number)
-
-    send(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        send(signal.SIGCONT)
-
-
 def test_metrics_add_up_both_web_processes_and_the_worker(cluster, people):
-    party, _ = miss_a_window(people)
+    party = miss_a_window(cluster.url("west"))
     assert who_applied_deadline(cluster, party, "reacting") == ["worker"]
     party.play_until("finished")
     stored = Counter(event["type"] for event in party.events())
@@ -99,7 +72,7 @@ def test_metrics_add_up_both_web_processes_and_the_worker(cluster, people):
 
     for web in WEBS:
         with suppress(TimeoutError):
-            wait_until(lambda web=web: expected.items() <= scrape(cluster, web).items(), seconds=5)
+            wait_until(lambda web=web: expected.items() <= scrape(cluster, web).items(), seconds=30)
         found = scrape(cluster, web)
         assert {name: found[name] for name in expected} == expected
     [applied] = [line for line in logged(cluster, "worker") if line["event"] == "deadline_applied"]
@@ -125,16 +98,15 @@ def test_logs_are_json_with_ids_and_hold_no_secret_even_when_the_database_quotes
     api.get(f"{party.path}?code={code}").ok
     assert get(cluster, f"/join/{code}").is_success
 
-    sql(cluster, "ALTER TABLE games_game ADD CONSTRAINT broken CHECK (false) NOT VALID")
+    cluster.sql("ALTER TABLE games_game ADD CONSTRAINT broken CHECK (false) NOT VALID")
     failed = [party.do(0, "start")]
-    sql(
-        cluster,
+    cluster.sql(
         """ALTER TABLE games_game DROP CONSTRAINT broken;
         CREATE FUNCTION quote() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'AS KD %', NEW; END $$;
         CREATE TRIGGER quoting BEFORE UPDATE ON games_game FOR EACH ROW EXECUTE FUNCTION quote()""",
     )
     failed.append(party.do(0, "start"))
-    sql(cluster, "DROP FUNCTION quote CASCADE")
+    cluster.sql("DROP FUNCTION quote CASCADE")
     party.start().play_until("finished")
 
     crashes = [line for line in logged(cluster, "east") if line["event"] == "request_failed"]
@@ -142,7 +114,7 @@ def test_logs_are_json_with_ids_and_hold_no_secret_even_when_the_database_quotes
         (answer.headers["X-Request-ID"], party.id) for answer in failed
     ]
     assert "IntegrityError" in crashes[0]["exception"]
-    after_greeting = cluster.log("east").partition("createsuperuser\n")[2].splitlines()
+    after_greeting = cluster.log("east").partition("Its data is kept.\n")[2].splitlines()
     assert after_greeting
     assert all({"event", "level", "timestamp"} <= json.loads(line).keys() for line in after_greeting)
     everything = "".join(cluster.log(name) for name in (*WEBS, "worker", "beat"))
@@ -152,13 +124,13 @@ def test_logs_are_json_with_ids_and_hold_no_secret_even_when_the_database_quotes
 
 
 def test_the_task_that_beat_schedules_cleans_up_in_the_worker(cluster, people):
-    sql(cluster, "UPDATE players_token SET last_used_at = now() - interval '2 years'")
+    cluster.sql("UPDATE players_token SET last_used_at = now() - interval '2 years'")
 
     with Celery(broker=cluster.env["REDIS_URL"], set_as_current=False, fixups=[]) as beat:
         beat.send_task(app.conf.beat_schedule["clean_up"]["task"], queue=app.conf.task_default_queue)
 
     wait_until(lambda: any(line["event"] == "cleaned_up" for line in logged(cluster, "worker")), "the clean-up")
-    assert sql(cluster, "SELECT count(*) FROM players_token") == [(0,)]
+    assert cluster.sql("SELECT count(*) FROM players_token") == [(0,)]
 
 
 def test_the_embedded_server_cleans_up_by_itself(stack):
@@ -192,8 +164,11 @@ def test_readiness_follows_the_database_while_the_process_stays_alive(cluster):
 
     assert health() == [200, 200]
 
-    with frozen_postgres(cluster):
+    cluster.send_signal("postgres", signal.SIGSTOP)
+    try:
         assert [health() for _ in range(3)] == [[200, 503]] * 3  # more probes than there are threads to hang
+    finally:
+        cluster.send_signal("postgres", signal.SIGCONT)
     wait_until(lambda: health() == [200, 200], "readiness after a freeze")
 
     cluster.stop("postgres", signal.SIGINT)

@@ -6,7 +6,6 @@ import pytest
 
 from tests.stats.reckoning import served_opponents
 from tests.stats.scenes import played
-from tests.support.api import Api, over_http
 from tests.support.tables import Party
 
 DAY_MS = 86_400_000
@@ -153,16 +152,3 @@ def test_csv_keeps_a_formula_as_text(trio, clock, name):
     (row,) = rows(trio[0].get("/players/ana/games?format=csv"))
 
     assert (row["winner"], row["players"]) == (f"'{name}", f"'{name}; ben; cleo")
-
-
-def test_a_real_server_streams_csv_in_any_script(stack):
-    api = Api(over_http(stack.web()))
-    names = ["=1+1", 'Жар, "火"', "نار 🔥"]
-    people = [api.register(f"p{n}", display_name=name) for n, name in enumerate(names)]
-    Party.gather(people).start().play_until("finished")
-
-    answer = people[0].get("/players/p0/games?format=csv")
-
-    assert answer.headers["Transfer-Encoding"] == "chunked"
-    assert answer.headers["Content-Disposition"] == 'attachment; filename="vatra-games-p0.csv"'
-    assert [row["players"] for row in rows(answer)] == ["'" + "; ".join(names)]

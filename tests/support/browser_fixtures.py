@@ -22,8 +22,8 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def server():
-    with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST) as stack:
-        stack.web()
+    with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST, VATRA_THROTTLE="off") as stack:  # every visitor has the same address
+        stack.web(sandbox=True)
         yield stack
 
 

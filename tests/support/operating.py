@@ -2,11 +2,12 @@
 
 import re
 import subprocess
+import time
 
 from bs4 import BeautifulSoup
 
 from tests.support.api import PASSWORD
-from tests.support.stack import PROJECT, wait_until
+from tests.support.stack import PROJECT
 from tests.support.tables import Party, sensible_move
 
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30, "lag_allowance_ms": 0, "pause_seconds": 0, "bot_delay_ms": 0}
@@ -39,17 +40,19 @@ def sign_in_to_admin(browser):
 
 
 def play_out(party):
-    """Plays on the real clock to the end, and returns the last view."""
-
-    def finished():
-        for seat in range(len(party.people)):
-            view = party.view(seat)
-            if move := sensible_move(view):
-                answer = party.do(seat, *move)
-                assert answer.status in (200, 409), answer.content  # a bot may have got there first
-        return view["phase"] == "finished" and view
-
-    return wait_until(finished, "the game to finish", seconds=120)
+    """Plays to the end beside the server's bots and timers, and returns the last view."""
+    give_up = time.monotonic() + 120
+    while (first := party.view())["phase"] != "finished":
+        assert time.monotonic() < give_up, f"stuck in {first['phase']}"
+        answers = [
+            party.do(seat, *move)
+            for seat in range(len(party.people))
+            if (move := sensible_move(party.view(seat) if seat else first))
+        ]
+        assert all(each.status in (200, 409) for each in answers), answers  # a bot may have got there first
+        if not answers:
+            party.people[0].get(f"{party.path}/events?after={first['seq']}&wait=5")
+    return first
 
 
 def play_against_bots(api):

@@ -1,11 +1,10 @@
 """Games on real processes, where time passes by itself."""
 
 import json
-import time
 
 from tests.support.api import Api, over_http
+from tests.support.sandbox import staged
 from tests.support.stack import wait_until
-from tests.support.tables import Party, sensible_move
 
 
 def guests(*urls):
@@ -13,25 +12,9 @@ def guests(*urls):
     return [Api(over_http(url)).guest() for url in urls]
 
 
-def miss_a_window(people):
-    """A game in which one person has slammed and one has not. Only the stream or the log is watched from here on."""
-    party = Party.gather(people, reaction_seconds=2).start()
-    fire = party.play_until("reacting")["hand"]["fire"]
-    quick, asleep = (seat for seat in range(3) if seat != fire["seat"])
-    party.do(quick, "slam", {"fire_id": fire["id"]}).ok
-    return party, asleep
-
-
-def play_against_bots(person):
-    party = Party.gather([person], bots=["easy", "hard"], bot_delay_ms=0).start()
-    give_up = time.monotonic() + 90
-    while (view := party.view())["phase"] != "finished":
-        assert time.monotonic() < give_up, f"stuck in {view['phase']}"
-        if move := sensible_move(view):
-            assert party.do(0, *move).status in (200, 409)  # a bot may get in first
-        else:
-            person.get(f"{party.path}/events?after={view['seq']}&wait=5").ok
-    return party
+def miss_a_window(sandbox_url):
+    """A race in which everyone but seat 2 has slammed. The server's own timers must close it, two seconds later."""
+    return staged(Api(over_http(sandbox_url)), "reacting", {"reaction_seconds": 2}, loser=2)
 
 
 def logged(stack, name):

@@ -1,5 +1,6 @@
 """Real processes on loopback, in a folder of their own, all ended by `close`."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -18,6 +19,8 @@ import psycopg
 
 PROJECT = Path(__file__).resolve().parents[2]
 _SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ALLOWED_HOSTS", "DEBUG", "PORT", "DJANGO_SETTINGS_MODULE")
+# Below those that the kernel gives to clients, one of which could otherwise take a server's port while it is down.
+_PORTS = range(20_000, 32_000)
 
 
 def settings_in(environment):
@@ -34,9 +37,19 @@ def missing(*names):
     return [name for name in names if not program(name)]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+def _reserve_port():
+    """A UDP socket whose number is free in TCP. While it is open, no other stack can reserve that number."""
+    while True:
+        reservation = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            reservation.bind(address := ("127.0.0.1", secrets.choice(_PORTS)))
+            socket.create_server(address).close()
+        except OSError as error:
+            reservation.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+        else:
+            return reservation
 
 
 def wait_until(condition, what="the condition", seconds=30):
@@ -76,7 +89,7 @@ class Stack:
         self.folder.chmod(0o755)  # PostgreSQL runs as another user when the tests run as root
         inherited = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
         inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process may compile Django afresh, for seconds
-        self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "off"}
+        self.env = inherited | {"VATRA_DATA_DIR": str(self.folder / "data"), "VATRA_THROTTLE": "on"}
         self.env |= {"VATRA_ENV_FILE": ""} | settings  # which also silences the note on a developer's own .env
         self.processes = {}
         self.python, self.program = sys.executable, program
@@ -89,7 +102,9 @@ class Stack:
         self.close()
 
     def port(self, name):
-        return self._ports.setdefault(name, free_port())
+        if name not in self._ports:
+            self._ports[name] = _reserve_port()
+        return self._ports[name].getsockname()[1]
 
     def url(self, name="web"):
         return f"http://127.0.0.1:{self.port(name)}"
@@ -170,4 +185,6 @@ class Stack:
         for name in reversed(list(self.processes)):
             # Unlike a kill, this lets PostgreSQL free its shared memory.
             self.stop(name, signal.SIGQUIT if name == "postgres" else signal.SIGKILL)
+        for reservation in self._ports.values():
+            reservation.close()
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -34,13 +34,13 @@ class LongPoll(_Waiting):
 
 
 class Stream(_Waiting):
-    """Server-Sent Events. `first` is the opening update, `events` all so far, and `last_id` the place to resume."""
+    """Server-Sent Events. `first` opens it, `updates` and `events` are all so far, and `last_id` is where to resume."""
 
     def __init__(self, url, path, token=None, headers=None):
         super().__init__(url, path, token, {"Accept": "text/event-stream"} | (headers or {}))
         self._response = self._connection.getresponse()
         assert self._response.status == 200, self._response.read()
-        self.headers, self.events, self.last_id = self._response.headers, [], None
+        self.headers, self.updates, self.events, self.last_id = self._response.headers, [], [], None
         self.first = self.update()
 
     def update(self):
@@ -65,6 +65,7 @@ class Stream(_Waiting):
         assert fields.keys() == {b"id", b"data"}
         contract.check("GET", self._path, 200, self.headers, b"data: " + fields[b"data"])
         update = json.loads(fields[b"data"])
+        self.updates.append(update)
         self.events += update["events"]
         self.last_id = int(fields[b"id"])
         assert self.last_id == (update["events"] or [update["game"]])[-1]["seq"]

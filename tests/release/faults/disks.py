@@ -52,6 +52,6 @@ def run_out_of_room(service, no_room, record):
     with no_room(service):
         with suppress(TimeoutError):
             wait_until(lambda: record.unavailable, seconds=5)
-        time.sleep(1)
+        time.sleep(1)  # so that every table meets the full disk
         outage.ended = time.time()
     service.await_recovery(outage, record)

@@ -50,7 +50,7 @@ class Service:
         outage = Outage(how, part, began=time.time())
         if part == "postgres":
             outage.probes = self._probe(record.games[0])
-        time.sleep(max(0, outage.began + OUTAGE_SECONDS - time.time()))
+        time.sleep(max(0, outage.began + OUTAGE_SECONDS - time.time()))  # real deadlines must fall in the outage
         outage.ended = time.time()
         if how == "kill":
             self.start(part)
@@ -71,7 +71,7 @@ class Service:
             wait_until(lambda: record.moves > moves and self._celery_ran_since(outage.ended), seconds=self.patience)
             outage.recovered_at = time.time()
         record.outages.append(outage)
-        time.sleep(_CALM_SECONDS)
+        time.sleep(_CALM_SECONDS)  # so that each fault meets a service that is at work
 
     def start(self, part):
         if part in ("worker", "beat"):

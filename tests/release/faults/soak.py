@@ -29,7 +29,7 @@ def main():
         sys.exit(f"Install {' and '.join(absent)} first.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the services end too
     began = time.monotonic()
-    with Stack(VATRA_LOG_REQUESTS="off") as stack:
+    with Stack(VATRA_LOG_REQUESTS="off", VATRA_THROTTLE="off") as stack:  # four players sit at all the tables
         service = Service(stack, FULL)
         played = trial.run(service, TABLES, lambda record: _strike_until(moves, service, record), trial.MEMBERS)
         record = played.record

@@ -40,7 +40,7 @@ def test_slams_that_wait_for_sqlites_write_lock_count(stack):
         stage.fire(tables)
         time.sleep(0.3)  # so that the lock outlasts the window
         with databases.write_lock_held(stage.service):
-            time.sleep(1.5)
+            time.sleep(1.5)  # the racers slam meanwhile, and the window ends
 
         assert_the_slowest_lost(stage.verdicts(tables))
 
@@ -61,7 +61,7 @@ def test_losing_connections_when_none_is_free_is_an_outage(service, cut):
         with databases.no_free_connection(service, cut):
             outage = Outage("crowd out", "postgres", began=time.time())
             while time.time() < outage.began + OUTAGE_SECONDS:
-                time.sleep(0.5)
+                time.sleep(0.5)  # spreads the probes over the outage
                 readiness.append(_is_ready_only_if_it_takes_moves(service, record.games[0]))
             outage.ended = time.time()
         service.await_recovery(outage, record)

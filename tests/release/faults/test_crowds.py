@@ -19,8 +19,6 @@ _LAST_MOMENT = one_race(*range(_DEADLINE_MS - 500, _DEADLINE_MS - 299, 50), wind
 
 @pytest.fixture
 def stage(stack):
-    """On SQLite, with the rates on."""
-    stack.env["VATRA_THROTTLE"] = "on"
     with Stage(Service(stack, EMBEDDED)) as stage:
         yield stage
 
@@ -48,11 +46,13 @@ def _slammed_in_time(races):
     ],
 )
 def test_slams_just_before_the_deadline_count_at_thirty_tables_at_once(stack, parts):
+    stack.env["VATRA_THROTTLE"] = "off"  # one address makes 180 guests
     with Stage(Service(stack, parts)) as stage:
         assert_the_slowest_lost(_slammed_in_time(stage.race(stage.seat([_LAST_MOMENT] * 30))))
 
 
 def test_slams_just_before_the_deadline_count_on_sockets_too(stack):
+    stack.env["VATRA_THROTTLE"] = "off"  # one address makes 180 guests
     by_socket = _LAST_MOMENT._replace(racing=_LAST_MOMENT.racing._replace(by_socket=True))
     with Stage(Service(stack, EMBEDDED)) as stage:
         assert_the_slowest_lost(_slammed_in_time(stage.race(stage.seat([by_socket] * 30))))

@@ -16,7 +16,7 @@ def every_part_struck(request):
             for part in service.parts:
                 service.strike(how, part, record)
 
-    with Stack() as stack:
+    with Stack(VATRA_THROTTLE="off") as stack:  # four players sit at all the tables
         service = Service(stack, request.param)
         yield trial.run(service, _TABLES, faults, trial.MEMBERS)
 

@@ -89,6 +89,7 @@ def test_a_request_for_a_tunnel_is_refused(server):
 
 @pytest.mark.parametrize(("hard_limit", "all_are_taken"), [(256, False), (1024, True)])
 def test_streams_are_refused_before_the_open_files_run_out(stack, hard_limit, all_are_taken):
+    stack.env["VATRA_THROTTLE"] = "off"  # or the limit on one address's streams would refuse them first
     url = serve(stack, preexec_fn=partial(resource.setrlimit, resource.RLIMIT_NOFILE, (256, hard_limit)))
     party = Party.gather(guests(url, url, url), setup={"visibility": "public"}, **UNHURRIED).start()
 

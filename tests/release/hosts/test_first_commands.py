@@ -37,13 +37,15 @@ def test_serve_listens_on_the_platforms_port(stack):
     assert stack.manage("serve").stderr == "CommandError: PORT must be a whole number from 0 to 65535, not 'http'.\n"
 
 
+@pytest.mark.ci
 def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what_is_missing(stack):
     stack.env |= ADMIN_PASSWORD
     for command in (["rebuild_stats"], ["check_timers"], ["changepassword", "owner"]):
         assert stack.manage(*command).stderr.endswith("run `serve` or `migrate` first.\n")
 
-    stack.manage(*MAKE_ADMIN, check=True)
+    made = stack.manage(*MAKE_ADMIN)
 
+    assert (made.returncode, made.stderr) == (0, "")
     with httpx.Client(base_url=stack.web(), trust_env=False, timeout=30) as browser:
         sign_in_to_admin(browser)
 

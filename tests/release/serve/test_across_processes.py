@@ -1,18 +1,23 @@
 """Moves are made on one web process and followed on another."""
 
+import json
+import re
 import signal
 from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-import psycopg
+import httpx
 import pytest
 from redis import Redis
 
 from games.live.news import CHANNEL
 from games.selectors.updates import MAX_EVENTS
 from tests.support.api import Api, over_http
+from tests.support.playing import guests
+from tests.support.sandbox import UNHURRIED, script, staged
+from tests.support.sockets import Socket
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party
@@ -20,6 +25,7 @@ from tests.support.tables import Party
 pytestmark = pytest.mark.needs("postgres", "redis-server")
 
 PUBLIC = {"visibility": "public"}
+CARD = re.compile(r'"((?:[2-9AJQK]|10)[SHDC])"')
 
 
 @pytest.fixture(scope="module")
@@ -27,20 +33,20 @@ def servers():
     with Stack() as stack:
         stack.postgres()
         stack.redis()
-        stack.web("moves")
-        stack.web("follows")
+        stack.web("moves", sandbox=True)
+        stack.web("follows", sandbox=True)
         yield stack
         assert "Traceback" not in stack.log("moves") + stack.log("follows")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def people(servers):
-    return [Api(over_http(servers.url("moves"))).guest() for _ in range(3)]
+    return guests(*[servers.url("moves")] * 3)
 
 
 @pytest.fixture
 def party(people):
-    return Party.gather(people, setup=PUBLIC)
+    return Party.gather(people, setup=PUBLIC, **UNHURRIED)
 
 
 @pytest.fixture
@@ -60,6 +66,7 @@ def seqs(events):
     return [event["seq"] for event in events]
 
 
+@pytest.mark.ci
 def test_a_stream_brings_each_viewer_their_own_events_once_and_in_order_also_after_the_game(party, follow):
     spectator = Api(party.people[0].send)
     streams = [follow(Stream, f"{party.path}/stream?after=0", each.token) for each in (party.people[1], spectator)]
@@ -73,6 +80,31 @@ def test_a_stream_brings_each_viewer_their_own_events_once_and_in_order_also_aft
     assert [event["type"] for event in seated[-2:]] == ["punishment_settled", "rematch_created"]
     assert seated == party.events(1)
     assert watching == Party([spectator], party.id).events() != seated
+
+
+@pytest.mark.ci
+def test_no_stream_or_socket_carries_a_card_that_its_viewer_may_not_know(servers, party, follow):
+    giver, receiver, third = party.people
+    viewers = {"third": third, "receiver": receiver, "read token": giver.scoped("read"), "spectator": Api(giver.send)}
+    streams = {name: follow(Stream, f"{party.path}/stream", each.token) for name, each in viewers.items()}
+    with ExitStack() as opened:
+        url = servers.url("follows")
+        sockets = {name: opened.enter_context(Socket.of(url, each, party.id)) for name, each in viewers.items()}
+
+        script(party, "QS QH KS KH / AS AH AD AC / QD QC KD KC", dealer=2).start()
+        seq = party.do(0, "pass", {"card": "QS"}).ok["seq"]
+
+        for name in viewers:
+            streams[name].through(seq)
+            sockets[name].until(lambda view: view["seq"] >= seq)
+
+    for followers in (streams, sockets):
+        assert {name: set(CARD.findall(json.dumps(each.updates))) for name, each in followers.items()} == {
+            "third": {"QD", "QC", "KD", "KC"},
+            "receiver": {"AS", "AH", "AD", "AC", "QS"},
+            "read token": set(),
+            "spectator": set(),
+        }
 
 
 def test_a_stream_opens_at_once_with_the_game_and_tells_proxies_not_to_buffer(party, follow):
@@ -153,9 +185,8 @@ def test_waiting_clients_add_no_threads_and_no_database_connections(servers, par
         polls.extend(poll(f"{quiet}&wait=30") for _ in range(pairs))
         streams.extend(follow(Stream, f"{party.path}/stream") for _ in range(pairs))
         poll(f"{quiet}&wait=1").answer().ok  # long enough for a round of catching up
-        with psycopg.connect(servers.env["DATABASE_URL"]) as database:
-            connections = database.execute("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
-            return connections.rowcount, len(list(Path(f"/proc/{servers.processes['follows'].pid}/task").iterdir()))
+        connections = servers.sql("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
+        return len(connections), len(list(Path(f"/proc/{servers.processes['follows'].pid}/task").iterdir()))
 
     connections, threads = held_after_adding(10)
     later_connections, later_threads = held_after_adding(80)
@@ -184,22 +215,44 @@ def test_news_crosses_through_redis_with_one_subscription_for_each_process(serve
 
 
 @pytest.mark.parametrize("fault", [signal.SIGSTOP, signal.SIGKILL], ids=["frozen", "gone"])
-def test_without_redis_moves_are_answered_and_followers_catch_up(servers, people, follow, fault):
-    party = Party.gather(people, setup=PUBLIC).start()
-    stream = follow(Stream, f"{party.path}/stream?after=0", people[0].token)
-    poll = follow(LongPoll, f"{party.path}/events?after={stream.last_id}&wait=15")
+def test_without_redis_moves_are_answered_and_followers_catch_up(servers, follow, fault):
+    party = staged(Api(over_http(servers.url("moves"))), "passing")
+    stream = follow(Stream, f"{party.path}/stream?after=0", party.people[0].token)
+    poll = follow(LongPoll, f"{party.path}/events?after={stream.last_id}&wait=15", party.people[2].token)
 
     servers.send_signal("redis", fault)
     try:
+        party.do(0, "pass", {"card": party.view()["you"]["cards"][0]}).ok
         last = party.play_until("reacting")["seq"]
         assert stream.through(last) == party.events()
-        assert poll.answer().ok["events"][0]["type"] in ("card_passed", "fire_called")
+        assert poll.answer().ok["events"][0]["type"] == "card_passed"
     finally:
         servers.stop("redis")
         servers.redis()
 
 
+@pytest.mark.parametrize("redis_is", ["up", "frozen"])
+def test_one_stream_takes_in_the_games_of_another_process(servers, party, redis_is):
+    ana, ben, _ = party.people
+    credentials = {"Authorization": f"Bearer {ben.token}"}
+    with httpx.stream(
+        "GET", f"{servers.url('follows')}/api/v1/me/stream", headers=credentials, timeout=30, trust_env=False
+    ) as stream:
+        updates = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        assert next(updates) | {"game": None} == {"events": [], "more": False, "game": None}
+        servers.send_signal("redis", signal.SIGSTOP if redis_is == "frozen" else signal.SIGCONT)
+        try:
+            other, heard = Party.gather([ana, ben], bots=["easy"]), []
+            while not heard or heard[-1]["seq"] < 4:
+                heard += next(updates)["events"]
+        finally:
+            servers.send_signal("redis", signal.SIGCONT)
+
+    assert heard == other.events(1, after=1)
+
+
 @pytest.mark.parametrize("kind", [Stream, LongPoll])
+@pytest.mark.ci
 def test_a_revoked_token_is_dealt_no_card_and_the_players_other_device_plays_on(people, follow, kind):
     other_device = Api(people[0].send, **people[0].post("/tokens", {"code": own_code(people[1])}).ok)
     party = Party.gather(people, setup=PUBLIC)
@@ -220,8 +273,7 @@ def own_code(person):
 
 def test_a_host_who_follows_their_lobby_is_seen_there(servers, party, follow):
     def seen_at():
-        with psycopg.connect(servers.env["DATABASE_URL"]) as database:
-            return database.execute("SELECT host_seen_at FROM games_game WHERE id = %s", [party.id]).fetchone()
+        return servers.sql("SELECT host_seen_at FROM games_game WHERE id = %s", party.id)
 
     follow(Stream, f"{party.path}/stream", party.people[0].token)
     on_opening = seen_at()

@@ -1,13 +1,17 @@
-"""PostgreSQL, Redis, a worker, beat and two web processes."""
+"""PostgreSQL, Redis, a worker, beat and two web processes. These test the timers, so every deadline is real."""
 
 import signal
+import time
+from datetime import datetime
 from itertools import takewhile
 
-import psycopg
 import pytest
 from redis import Redis
 
-from tests.support.playing import guests, logged, miss_a_window, play_against_bots, who_applied_deadline
+from tests.support.api import Api, over_http
+from tests.support.operating import UNHURRIED, play_out
+from tests.support.playing import guests, logged, miss_a_window, who_applied_deadline
+from tests.support.sandbox import staged, wait_for
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import Stream
 from tests.support.tables import Party
@@ -22,10 +26,10 @@ def processes():
     with Stack() as stack:
         stack.postgres()
         stack.redis()
-        stack.web("east")
+        stack.web("east", sandbox=True)
         stack.celery("worker")
         stack.celery("beat")
-        stack.web("west")
+        stack.web("west", sandbox=True)
         yield stack
 
 
@@ -38,15 +42,14 @@ def cluster(processes):
 
 
 @pytest.fixture
-def people(cluster):
-    return guests(cluster.url("east"), cluster.url("west"), cluster.url("east"))
+def api(cluster):
+    return Api(over_http(cluster.url("east")))
 
 
 def wait_for_a_sweep(stack):
-    with psycopg.connect(stack.env["DATABASE_URL"], autocommit=True) as database:
-        since = database.execute("SELECT now()").fetchone()
-        swept = "SELECT 1 FROM games_heartbeat WHERE role = 'celery' AND beat_at > %s"
-        wait_until(lambda: database.execute(swept, since).fetchone(), "a sweep")
+    ((since,),) = stack.sql("SELECT now()")
+    swept = "SELECT 1 FROM games_heartbeat WHERE role = 'celery' AND beat_at > %s"
+    wait_until(lambda: stack.sql(swept, since), "a sweep", seconds=60)
 
 
 def stands_in(stack, web):
@@ -55,9 +58,10 @@ def stands_in(stack, web):
 
 
 @pytest.mark.ci
-def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed_window(cluster, people):
-    party, asleep = miss_a_window(people)
-    path = f"{party.path}/stream?after=0"
+def test_the_worker_closes_a_missed_window_and_friends_on_two_servers_play_to_the_end(cluster):
+    party = miss_a_window(cluster.url("east"))
+    path, people = f"{party.path}/stream?after=0", party.people
+    people[1].send = over_http(cluster.url("west"))
 
     with (
         Stream(cluster.url("west"), path, people[0].token) as west,
@@ -68,14 +72,16 @@ def test_friends_on_two_servers_play_a_whole_game_and_the_worker_closes_a_missed
         assert west.through(settled["seq"]) == party.events(0)
         assert east.through(settled["seq"]) == party.events(1)
 
-    assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(asleep, "missed")]
+    assert [(result["loser"], result["reason"]) for result in settled["results"]] == [(2, "missed")]
     assert settled["punishment"]["status"] == "served"
 
 
-def test_the_worker_moves_the_bots(cluster, people):
+@pytest.mark.ci
+def test_the_worker_moves_the_bots(cluster):
     """The start and each of the person's passes queue a task. One bot's prompt for the next stays in the worker."""
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis, redis.monitor() as monitor:
-        party = play_against_bots(people[0])
+        party = Party.gather(guests(cluster.url("east")), bots=["easy", "hard"], **UNHURRIED).start()
+        play_out(party)
         redis.echo("over")
         commands = takewhile("ECHO over".__ne__, (each["command"] for each in monitor.listen()))
         prompts = [command for command in commands if command.startswith("LPUSH") and party.id in command]
@@ -85,8 +91,8 @@ def test_the_worker_moves_the_bots(cluster, people):
     assert not any(stands_in(cluster, web) for web in WEBS)
 
 
-def test_the_sweep_times_a_turn_out(cluster, people):
-    party = Party.gather(people, turn_seconds=1).start()
+def test_the_sweep_times_a_turn_out(cluster, api):
+    party = staged(api, "passing", {"turn_seconds": 1})
 
     assert set(who_applied_deadline(cluster, party, "passing")) == {"worker"}
     assert next(event for event in party.events() if event["type"] == "card_passed")["auto"]
@@ -94,14 +100,40 @@ def test_the_sweep_times_a_turn_out(cluster, people):
         party.do(seat, "leave")
 
 
-def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_countdown_in_hand(cluster, people):
-    Party.gather(people, reaction_seconds=30).start().play_until("reacting")
+@pytest.mark.ci
+def test_a_turn_whose_deadline_passed_while_everything_was_down_begins_again_and_then_times_out(cluster, api):
+    party = staged(api, "passing", {"turn_seconds": 3})
+    for part in ("worker", "beat", *WEBS, "redis"):
+        cluster.stop(part)
+    ((seq,),) = cluster.sql("SELECT max(seq) FROM games_event WHERE game_id = %s", party.id)
+    cluster.stop("postgres")
+    time.sleep(3)  # the turn must really run out
+    down_until = time.time()
+
+    cluster.postgres()
+    cluster.redis()
+    cluster.celery("worker")
+    cluster.celery("beat")
+    for web in WEBS:
+        cluster.web(web, sandbox=True)
+
+    wait_for(party, lambda _: any(event["type"] == "card_passed" for event in party.events(after=seq)))
+    events = party.events(after=seq)
+    restarts = list(takewhile(lambda event: event["type"] == "clock_restarted", events))
+    timeout = events[len(restarts)]
+    assert restarts
+    assert (timeout["type"], timeout["auto"]) == ("card_passed", True)
+    assert datetime.fromisoformat(timeout["at"]).timestamp() >= down_until + 3
+
+
+def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_countdown_in_hand(cluster, api):
+    staged(api, "reacting")
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
         taken = "vatra:unacked_key"
         wait_until(lambda: any(b"games.look" in task for task in redis.hvals(taken)), "a countdown to be held")
 
     cluster.stop("redis", signal.SIGTERM)
-    party, _ = miss_a_window(people)
+    party = miss_a_window(cluster.url("east"))
     assert who_applied_deadline(cluster, party, "reacting") in (["east"], ["west"])
     cluster.redis()
 
@@ -124,7 +156,7 @@ def test_queueing_a_task_on_a_frozen_redis_gives_up_rather_than_hang(stack):
 
 
 def test_one_command_serves_with_two_workers_and_stops_them_both(processes):
-    url = processes.web("pair", workers=2)
+    url = processes.web("pair", workers=2, sandbox=True)
     party = Party.gather(guests(url, url, url), setup={"visibility": "public"})
 
     with Stream(url, f"{party.path}/stream?after=0") as stream:

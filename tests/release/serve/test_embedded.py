@@ -1,4 +1,4 @@
-"""One `serve` on SQLite, as `make run` starts it."""
+"""One `serve` on SQLite."""
 
 import json
 import re
@@ -13,17 +13,17 @@ from http.client import HTTPConnection, HTTPResponse
 import httpx
 import pytest
 
-from tests.support.api import PASSWORD
-from tests.support.playing import guests, play_against_bots
-from tests.support.stack import Stack, wait_until
-from tests.support.tables import Party
+from tests.support.api import Api, over_http
+from tests.support.sandbox import staged, wait_for
+from tests.support.stack import Stack
 from vatra_service.api.parsing import MAX_BODY_BYTES
+from vatra_service.server.front import MAX_FORM_BYTES
 
 
 @pytest.fixture(scope="module")
 def server():
     with Stack() as stack:
-        stack.web()
+        stack.web(sandbox=True)
         yield stack
         assert "Traceback" not in stack.log("web")
 
@@ -36,9 +36,9 @@ def browser(server):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux says when bytes arrived")
 def test_a_slam_is_timed_by_when_it_reached_the_machine_however_late_it_is_read(server):
-    party = Party.gather(guests(*[server.url()] * 3), reaction_seconds=30).start()
-    fire = party.play_until("reacting")["hand"]["fire"]
-    held_up, other = (seat for seat in range(3) if seat != fire["seat"])
+    party = staged(Api(over_http(server.url())), "reacting")
+    fire = party.view()["hand"]["fire"]
+    held_up, other = 0, 2
     connection = HTTPConnection("127.0.0.1", server.port("web"), timeout=30)
     headers = {"Authorization": f"Bearer {party.people[held_up].token}"}
 
@@ -46,7 +46,7 @@ def test_a_slam_is_timed_by_when_it_reached_the_machine_however_late_it_is_read(
     try:
         before = time.time()
         connection.request("POST", f"/api/v1{party.path}/slam", json.dumps({"fire_id": fire["id"]}), headers)
-        time.sleep(1)
+        time.sleep(1)  # the stall
         thawed = time.time()
     finally:
         server.send_signal("web", signal.SIGCONT)
@@ -59,29 +59,23 @@ def test_a_slam_is_timed_by_when_it_reached_the_machine_however_late_it_is_read(
 
 
 def test_a_racer_who_gave_up_on_their_slam_in_a_stall_does_not_lose_by_repeating_it(server):
-    party = Party.gather(guests(*[server.url()] * 3), reaction_seconds=30).start()
-    fire = party.play_until("reacting")["hand"]["fire"]
-    impatient, other = (seat for seat in range(3) if seat != fire["seat"])
+    party = staged(Api(over_http(server.url())), "reacting")
+    fire = party.view()["hand"]["fire"]
+    impatient, other = 0, 2
     headers = {"Authorization": f"Bearer {party.people[impatient].token}"}
 
     server.send_signal("web", signal.SIGSTOP)
     try:
         with closing(HTTPConnection("127.0.0.1", server.port("web"))) as connection:
             connection.request("POST", f"/api/v1{party.path}/slam", json.dumps({"fire_id": fire["id"]}), headers)
-        time.sleep(1.5)
+        time.sleep(1.5)  # the stall
     finally:
         server.send_signal("web", signal.SIGCONT)
     party.do(other, "slam", {"fire_id": fire["id"]}).ok
     party.do(impatient, "slam", {"fire_id": fire["id"]})  # refused if the first one was stored after all
-    wait_until(lambda: party.view()["phase"] != "reacting")
+    judged = wait_for(party, lambda view: view["phase"] != "reacting")
 
-    assert [result["loser"] for result in party.view()["results"]] in ([], [other])
-
-
-def test_a_person_plays_bots_to_the_end(server):
-    party = play_against_bots(*guests(server.url()))
-
-    assert len(party.view()["punishment"]["deck"]) == 52
+    assert [result["loser"] for result in judged["results"]] in ([], [other])
 
 
 @pytest.mark.parametrize("path", ["/healthz", "/readyz"])
@@ -100,25 +94,6 @@ def test_a_page_and_its_static_files_are_served_with_debug_off(browser, path):
     assert "DEBUG" not in browser.get("/no-such-page").text
 
 
-def test_an_admin_made_on_the_command_line_can_sign_in(server, browser, monkeypatch):
-    monkeypatch.setitem(server.env, "DJANGO_SUPERUSER_PASSWORD", PASSWORD)
-    made = server.manage("createsuperuser", "--noinput", "--username", "ana")
-    assert (made.returncode, made.stderr) == (0, "")
-
-    form = {"username": "ana", "password": PASSWORD, "next": "/admin/"}
-    form["csrfmiddlewaretoken"] = browser.get("/admin/login/").cookies["csrftoken"]
-    front_page = browser.post("/admin/login/", data=form, follow_redirects=True)
-
-    assert (front_page.status_code, front_page.url.path) == (200, "/admin/")
-
-
-def test_a_chunked_body_is_read(browser):
-    answer = browser.post("/api/v1/guests", content=iter([b'{"display_name"', b': "Ana"}']))
-
-    assert answer.request.headers["Transfer-Encoding"] == "chunked"
-    assert answer.json()["player"]["display_name"] == "Ana"
-
-
 @pytest.mark.parametrize(
     "beginning",
     [
@@ -135,6 +110,7 @@ def test_an_oversized_body_is_refused_before_it_has_all_been_sent(server, beginn
 
             assert (answer.status, json.load(answer)["code"]) == (413, "too_large")
             assert answer.headers["Connection"] == "close"
+        assert connection.recv(1) == b""
 
 
 def test_a_length_may_start_with_any_number_of_zeros(server):
@@ -143,3 +119,24 @@ def test_a_length_may_start_with_any_number_of_zeros(server):
         connection.request("POST", "/api/v1/guests", body, {"Content-Length": f"{len(body):05000}"})
 
         assert connection.getresponse().status == 201
+
+
+@pytest.mark.parametrize(("size", "status"), [(MAX_BODY_BYTES, 201), (MAX_BODY_BYTES + 1, 413)])
+def test_a_chunked_body_has_the_same_limit(server, size, status):
+    body = b'{"display_name": "Ana"}'.ljust(size)
+    with closing(HTTPConnection("127.0.0.1", server.port("web"), timeout=20)) as connection:
+        connection.request("POST", "/api/v1/guests", iter([body[:9000], body[9000:]]))
+
+        assert connection.getresponse().status == status
+
+
+def test_an_admin_form_has_a_limit_of_its_own(server):
+    with httpx.Client(base_url=server.url(), trust_env=False, verify=False) as browser:
+        form = f"csrfmiddlewaretoken={browser.get('/admin/login/').cookies['csrftoken']}&padding="
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        assert browser.post("/admin/login/", content=form.ljust(MAX_FORM_BYTES, "x"), headers=headers).is_success
+
+    with closing(HTTPConnection("127.0.0.1", server.port("web"), timeout=20)) as connection:
+        connection.request("POST", "/admin/login/", headers=headers | {"Content-Length": MAX_FORM_BYTES + 1})
+        refused = connection.getresponse()
+        assert (refused.status, refused.headers["Connection"]) == (403, "close")

@@ -1,6 +1,5 @@
-"""Sockets, `/me/stream` and quick match on two web processes, with the rates on."""
+"""Sockets and quick match on two web processes."""
 
-import json
 import signal
 import socket
 import time
@@ -8,7 +7,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
-import httpx
 import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
@@ -16,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from games.api.socket.session import MOST_WAITING_FOLLOWS
 from games.live.stream_slots import MOST_FOR_A_PLAYER
 from tests.support.api import Api, over_http
+from tests.support.sandbox import staged, wait_for
 from tests.support.sockets import Socket
 from tests.support.stack import Stack, wait_until
 from tests.support.tables import Party
@@ -25,21 +24,14 @@ pytestmark = pytest.mark.needs("postgres", "redis-server")
 
 
 @pytest.fixture(scope="module")
-def processes():
-    with Stack(VATRA_THROTTLE="on") as stack:
+def servers():
+    with Stack() as stack:
         stack.postgres()
         stack.redis()
-        stack.web("east")
-        stack.web("west")
+        stack.web("east", sandbox=True)
+        stack.web("west", sandbox=True)
         yield stack
         assert "Traceback" not in stack.log("east") + stack.log("west")
-
-
-@pytest.fixture
-def servers(processes):
-    with Redis.from_url(processes.env["REDIS_URL"]) as redis:
-        redis.flushall()
-    return processes
 
 
 @pytest.fixture
@@ -47,6 +39,12 @@ def party(servers):
     """Its requests go to the east, and its sockets to the west."""
     people = [Api(over_http(servers.url("east"))).guest() for _ in range(3)]
     return Party.gather(people, setup={"visibility": "public"}, turn_seconds=600, reaction_seconds=30)
+
+
+@pytest.fixture
+def race(servers):
+    """Seat 1 has called Fire, and nobody has slammed."""
+    return staged(Api(over_http(servers.url("east"))), "reacting")
 
 
 @pytest.fixture
@@ -64,27 +62,6 @@ def test_a_socket_hears_what_another_process_stores_and_ends_when_that_revokes_i
 
     party.people[1].delete("/tokens/current").ok
     assert line.closing() == (4401, "not_authenticated")
-
-
-@pytest.mark.parametrize("redis_is", ["up", "frozen"])
-def test_one_stream_takes_in_the_games_of_another_process(servers, party, redis_is):
-    ana, ben, _ = party.people
-    credentials = {"Authorization": f"Bearer {ben.token}"}
-    with httpx.stream(
-        "GET", f"{servers.url('west')}/api/v1/me/stream", headers=credentials, timeout=30, trust_env=False
-    ) as stream:
-        updates = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
-        assert next(updates) | {"game": None} == {"events": [], "more": False, "game": None}
-        servers.send_signal("redis", signal.SIGSTOP if redis_is == "frozen" else signal.SIGCONT)
-        try:
-            other, heard = Party.gather([ana, ben], bots=["easy"]), []
-            while not heard or heard[-1]["seq"] < 4:
-                heard += next(updates)["events"]
-        finally:
-            servers.send_signal("redis", signal.SIGCONT)
-
-    assert heard == other.events(1, after=1)
-    time.sleep(3.5 if redis_is == "frozen" else 0)  # for which the processes leave a failed Redis alone
 
 
 def test_sockets_and_what_they_follow_count_as_streams(servers, party, open_socket):
@@ -105,55 +82,55 @@ def test_sockets_and_what_they_follow_count_as_streams(servers, party, open_sock
     wait_until(lambda: ana.get(f"{party.path}/events?after=5&wait=0.1").status == 200, "the closed socket's place")
 
 
-def test_a_slam_is_dated_by_when_it_reached_the_machine(servers, party, open_socket):
-    fire = party.start().play_until("reacting")["hand"]["fire"]
-    held_up, other = (seat for seat in range(3) if seat != fire["seat"])
-    line = open_socket(party.people[held_up])
+def test_a_slam_is_dated_by_when_it_reached_the_machine(servers, race, open_socket):
+    fire = race.view()["hand"]["fire"]
+    held_up, other = 0, 2
+    line = open_socket(race.people[held_up])
 
     servers.send_signal("west", signal.SIGSTOP)
     try:
-        line.send("move", game=party.id, move="slam", body={"fire_id": fire["id"]})
-        time.sleep(0.8)
-        party.do(other, "slam", {"fire_id": fire["id"]}).ok
+        line.send("move", game=race.id, move="slam", body={"fire_id": fire["id"]})
+        time.sleep(0.8)  # so that the other slam is truly the later one
+        race.do(other, "slam", {"fire_id": fire["id"]}).ok
     finally:
         servers.send_signal("west", signal.SIGCONT)
 
-    (result,) = wait_until(lambda: party.view()["results"], "the verdict")
+    (result,) = wait_for(race, lambda view: view["results"])["results"]
     assert (result["loser"], result["reason"]) == (other, "last")
 
 
-def test_a_slam_that_another_frame_followed_during_a_stall_does_not_lose_for_that(servers, party, open_socket):
-    fire = party.start().play_until("reacting")["hand"]["fire"]
-    quick, slow = (seat for seat in range(3) if seat != fire["seat"])
-    lines = {seat: open_socket(party.people[seat]) for seat in (quick, slow)}
+def test_a_slam_that_another_frame_followed_during_a_stall_does_not_lose_for_that(servers, race, open_socket):
+    fire = race.view()["hand"]["fire"]
+    quick, slow = 0, 2
+    lines = {seat: open_socket(race.people[seat]) for seat in (quick, slow)}
 
     servers.send_signal("west", signal.SIGSTOP)
     try:
         for seat, reaction_ms in ((quick, 200), (slow, 500)):
-            time.sleep(0.3)
+            time.sleep(0.3)  # their reactions
             lines[seat].send(
-                "move", game=party.id, move="slam", body={"fire_id": fire["id"], "reaction_ms": reaction_ms}
+                "move", game=race.id, move="slam", body={"fire_id": fire["id"], "reaction_ms": reaction_ms}
             )
-        time.sleep(0.7)
+        time.sleep(0.7)  # the kernel dates only the newest bytes, and these must be far newer than the slam
         lines[quick].connection.ping()
     finally:
         servers.send_signal("west", signal.SIGCONT)
 
-    wait_until(lambda: party.view()["phase"] != "reacting", "the verdict")
-    assert quick not in [result["loser"] for result in party.view()["results"]]
+    judged = wait_for(race, lambda view: view["phase"] != "reacting")
+    assert quick not in [result["loser"] for result in judged["results"]]
 
 
-def test_a_follow_that_waits_behind_its_own_sockets_requests_is_forgiven_none_of_that(servers, party, open_socket):
-    fire = party.start().play_until("reacting")["hand"]["fire"]
-    seat = next(seat for seat in range(3) if seat != fire["seat"])
-    line = open_socket(party.people[seat])
+def test_a_follow_that_waits_behind_its_own_sockets_requests_is_forgiven_none_of_that(servers, race, open_socket):
+    fire = race.view()["hand"]["fire"]
+    seat = 0
+    line = open_socket(race.people[seat])
 
     servers.send_signal("west", signal.SIGSTOP)  # so that its date by the kernel is long before its turn
     try:
         for _ in range(MOST_WAITING_FOLLOWS - 1):
-            line.send("unfollow", game=party.id)
-        follow, one_too_many = line.send("follow", game=party.id), line.send("follow", game=party.id)
-        time.sleep(0.3)
+            line.send("unfollow", game=race.id)
+        follow, one_too_many = line.send("follow", game=race.id), line.send("follow", game=race.id)
+        time.sleep(0.3)  # the wait that must not be forgiven
         resumed_at = int(time.time() * 1000)
     finally:
         servers.send_signal("west", signal.SIGCONT)

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from tests.support.playing import guests
-from tests.support.stack import Stack, free_port
+from tests.support.stack import Stack
 from tests.support.streams import LongPoll, Stream
 from tests.support.tables import Party
 
@@ -57,7 +57,8 @@ def test_several_workers_without_redis_get_one_line(stack):
 
 
 def test_an_unreachable_database_gets_one_line(stack):
-    stack.env |= {"DATABASE_URL": f"postgresql://vatra:hunter2@127.0.0.1:{free_port()}/vatra", "SECRET_KEY": "k" * 50}
+    closed = stack.port("postgres")
+    stack.env |= {"DATABASE_URL": f"postgresql://vatra:hunter2@127.0.0.1:{closed}/vatra", "SECRET_KEY": "k" * 50}
 
     line = complaint(stack)
 

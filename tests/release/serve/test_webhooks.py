@@ -11,7 +11,7 @@ from tests.support.api import Api, over_http
 from tests.support.feed import Reader, Receiver, add_webhook_on, answering, let_read_the_feed_on
 from tests.support.operating import UNHURRIED, play_out
 from tests.support.playing import logged
-from tests.support.stack import PROJECT, free_port, wait_until
+from tests.support.stack import PROJECT, wait_until
 from tests.support.streams import LongPoll
 from tests.support.tables import Party
 
@@ -26,6 +26,7 @@ def start_a_game(api):
 
 
 @pytest.mark.needs("postgres", "redis-server")
+@pytest.mark.ci
 def test_every_entry_is_delivered_and_verified_through_a_kill_of_the_worker(stack):
     stack.postgres()
     stack.redis()
@@ -93,7 +94,7 @@ def test_a_waiting_poll_is_answered_and_a_copy_with_webhooks_off_sends_them_only
 
 
 def test_the_example_relay_opens_a_table_and_announces_its_result(stack):
-    url, port, secret = stack.web(), free_port(), new_secret()
+    url, port, secret = stack.web(), stack.port("relay"), new_secret()
     api = Api(over_http(url))
     bot = api.register("relay")
     add_webhook_on(stack, f"http://127.0.0.1:{port}/", secret)
