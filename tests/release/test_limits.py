@@ -159,7 +159,8 @@ def test_without_redis_each_process_keeps_the_rate_by_itself(cluster):
     try:
         for web in WEBS:
             api, most = Api(over_http(cluster.url(web))), rates.WRONG_PASSWORDS.most
-            assert [api.post("/tokens", WRONG_PASSWORD).status for _ in range(most + 1)] == [401] * most + [429]
+            guess = WRONG_PASSWORD | {"username": "ben"}  # the processes remember other tests' guesses for ana
+            assert [api.post("/tokens", guess).status for _ in range(most + 1)] == [401] * most + [429]
     finally:
         cluster.redis()
 

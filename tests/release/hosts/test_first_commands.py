@@ -19,7 +19,7 @@ SHOW_ZONE = ("shell", "--no-imports", "-c", "from django.conf import settings; p
 
 def copy_the_checkout(stack):
     stack.project = stack.folder / "checkout"
-    for package in PROJECT.glob("*/apps.py"):
+    for package in PROJECT.glob("*/__init__.py"):
         shutil.copytree(package.parent, stack.project / package.parent.name)
     shutil.copy(PROJECT / "manage.py", stack.project)
 
