@@ -21,7 +21,7 @@ from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
 from players import rates
 from players.api.authentication import optional_bearer
-from players.api.permissions import Finishing
+from players.api.permissions import CanFinishGames
 from players.models import Scope
 from vatra_service.api.handoff import ARRIVED_AT, Submitted, Work
 from vatra_service.api.problems import NOT_FOUND
@@ -115,4 +115,4 @@ class GameRoute(ApiView):
 class PlayRoute(GameRoute):
     """A route that a player needs to finish a game or to settle, and which therefore stays open to a shut-out guest."""
 
-    permission_classes = (Finishing,)
+    permission_classes = (CanFinishGames,)

@@ -28,7 +28,7 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             rates.BAD_TOKENS.take(client_address(request))
             raise problems.sign_in_first()
-        bearer = recognise(token, client_address(request))
+        bearer = authenticate_token(token, client_address(request))
         request.META[CALLER] = str(bearer.player.pk)
         view = request.parser_context["view"]
         if request.method in SAFE_METHODS:
@@ -38,7 +38,7 @@ class BearerToken(BaseAuthentication):
         return bearer.player, bearer
 
 
-def recognise(token: str, address: str) -> Bearer:
+def authenticate_token(token: str, address: str) -> Bearer:
     try:
         bearer = tokens.bearer_of(tokens.digest_of(token.strip()))
     except Problem:

@@ -17,7 +17,7 @@ class SignedIn(BasePermission):
         return True
 
 
-class Finishing(IsAuthenticatedOrReadOnly):
+class CanFinishGames(IsAuthenticatedOrReadOnly):
     """For the routes that finish a game and settle a punishment. Guests may use them even on a members-only server."""
 
     def has_permission(self, request: Request, view: object) -> bool:
@@ -26,7 +26,7 @@ class Finishing(IsAuthenticatedOrReadOnly):
         return True
 
 
-class SignedInOrReading(Finishing):
+class SignedInOrReading(CanFinishGames):
     """Anyone may read, unless the server requires a login."""
 
     def has_permission(self, request: Request, view: object) -> bool:

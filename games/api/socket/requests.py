@@ -19,7 +19,7 @@ from games.live.subscriptions import Subscription
 from games.selectors import codes
 from games.selectors.access import may_see
 from players import problems, rates
-from players.api.authentication import recognise
+from players.api.authentication import authenticate_token
 from players.models import AccessPolicy, Scope
 from vatra_service.api.converters import AnyCaseUuid
 from vatra_service.api.handoff import Work
@@ -44,7 +44,7 @@ class Admitted(NamedTuple):
 def authenticate(context: RequestContext, token: str | None) -> RequestContext:
     if token is None:
         return context
-    bearer = recognise(token, context.address)
+    bearer = authenticate_token(token, context.address)
     bearer.require_scope(Scope.READ, Scope.PLAY)
     return context._replace(bearer=bearer, viewer=context.viewer.signed_in_as(bearer))
 
