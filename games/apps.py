@@ -32,7 +32,7 @@ class GamesConfig(AppConfig):
         clock_stepped.connect(restart_every_wait)
         committed.connect(publish_commit)
         committed.connect(schedule_next)
-        tokens.revoked.connect(outdate_games)
+        tokens.revoking.connect(outdate_games)
         tokens.revoked.connect(publish_revocation)
         invitations.looking_up.connect(find_invitation)
 

@@ -10,9 +10,7 @@ from players import passwords, problems, rates, sign_in_codes, tokens
 from players.models import ERASED_NAME, AccessPolicy, Player, SignInCode, Token
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock
-from vatra_service.db.compiled import Among, CompiledQuery
-
-_locked = CompiledQuery(lambda: Player.objects.select_for_update(no_key=True).filter(Among("pk")).order_by("pk"))
+from vatra_service.db import locks
 
 
 def register(
@@ -105,9 +103,9 @@ def update(
         return Player.objects.get(pk=player.pk)
 
 
-def note_privacy_change(player: Player) -> None:
-    """As after a revocation, the player's games read the account anew before their followers hear any more."""
-    tokens.note_revocation(player)
+def note_privacy_change(*players: Player) -> None:
+    """As after a revocation, the players' games read the accounts again before their followers hear any more."""
+    tokens.note_revocation(*players)
 
 
 def require_password(player: Player, password: str | None, field: str) -> None:
@@ -123,7 +121,7 @@ def lock(player: Player) -> Player:
 
 
 def lock_all(player_ids: set[str]) -> list[Player]:
-    players: list[Player] = _locked.instances(player_ids)
+    players = locks.lock(Player, player_ids)
     if len(players) < len(player_ids) or any(player.erased_at for player in players):
         raise problems.bad_token()
     if any(player.suspended_at for player in players):

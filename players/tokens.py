@@ -16,6 +16,7 @@ from players.models import AccessPolicy, Player, Scope, Token
 from players.privacy import Clearance, Reader
 from vatra_service.api.problems import OUT_OF_SCOPE
 from vatra_service.common import clock
+from vatra_service.db import locks
 from vatra_service.db.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
@@ -25,7 +26,9 @@ _PLAYER_FIELDS = (  # in the model's order
     *("joined_at", "suspended_at", "revocations"),
 )
 
-revoked = Signal()  # with the `player`, in the transaction
+# Both are sent in the transaction.
+revoking = Signal()  # once, with all the `players`, so that a receiver can lock their games in order
+revoked = Signal()  # with each `player`
 
 
 def _reads_the_feed(through: str) -> Exists:
@@ -128,7 +131,11 @@ def revoke_all(player: Player, but: str | None = None) -> None:
     Token.objects.filter(player=player).exclude(digest=but).delete()
 
 
-def note_revocation(player: Player) -> None:
-    """Has the player's open streams check their tokens before they show anything more."""
-    Player.objects.filter(pk=player.pk).update(revocations=F("revocations") + 1)
-    revoked.send(Player, player=player)
+def note_revocation(*players: Player) -> None:
+    """Has the players' open streams check their tokens before they show anything more."""
+    player_ids = [player.pk for player in players]
+    locks.lock(Player, player_ids)
+    Player.objects.filter(pk__in=player_ids).update(revocations=F("revocations") + 1)
+    revoking.send(Player, players=players)
+    for player in players:
+        revoked.send(Player, player=player)

@@ -10,6 +10,7 @@ from games.rules.decision import Script
 from games.rules.legal import phase_objection
 from games.rules.options import MIN_PLAYERS
 from games.rules.state import Phase, State
+from games.services import locking
 from sandbox.models import GameScript
 from vatra_service.api.problems import Problem, invalid
 
@@ -25,7 +26,8 @@ def store(
     """What is left out stays as an earlier script fixed it."""
     if refusal := phase_objection(state, _BEFORE_THE_PUNISHMENT):
         raise refusal
-    stored, _created = GameScript.objects.select_for_update().get_or_create(game_id=game_id)
+    locking.lock_games(lambda: [game_id])  # so that two scripts for one game take turns
+    stored, _created = GameScript.objects.get_or_create(game_id=game_id)
     earlier = _deal(stored, state)
     stored.hand = _next_hand(state)
     stored.dealer = earlier.dealer if dealer is None else dealer

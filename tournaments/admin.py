@@ -22,12 +22,12 @@ from games.admin.base import Guarded, Records
 from games.admin.showing import both_names
 from games.admin.unsticking import AT_ONCE
 from games.models import Game
-from games.services.account_effects import hold
+from games.services import locking
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
 from vatra_service.api.problems import Problem
-from vatra_service.db import searching
+from vatra_service.db import locks, searching
 
 _YEARS = range(2000, 3000)
 
@@ -121,9 +121,10 @@ class Tournaments(Records):
 
     @transaction.atomic
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
-        hold([str(table.pk) for table in obj.tables.all()])  # so that no process goes on with the old name
+        # Outdated, so that no process goes on with the old name.
+        game_ids = locking.lock_and_outdate(lambda: obj.tables.values_list("game", flat=True))
         Tournament.objects.filter(pk=obj.pk).update(name=obj.name, version=F("version") + 1)
-        Game.objects.filter(pk__in=obj.tables.values("game")).update(name=obj.name)
+        Game.objects.filter(pk__in=game_ids).update(name=obj.name)
 
     @admin.action(description=_("End the selected tournaments"), permissions=["change"])
     def finish(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> HttpResponse | None:
@@ -136,7 +137,7 @@ class Tournaments(Records):
         for each in unfinished:
             try:
                 with transaction.atomic():
-                    organising.finish(Tournament.objects.select_for_update(no_key=True).get(pk=each.pk))
+                    organising.finish(locks.lock(Tournament, [each.pk])[0])
                     self.log_change(request, each, gettext_noop("Ended the tournament."))
             except Problem as problem:
                 messages.error(request, f"{each}: {problem}")

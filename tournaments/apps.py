@@ -7,13 +7,14 @@ class TournamentsConfig(AppConfig):
     verbose_name = _("Tournaments")
 
     def ready(self) -> None:
-        from games.services import account_effects, adoption, cleanup
+        from games.services import account_effects, adoption, cleanup, locking
         from players import invitations
         from tournaments import entering, organising
 
         adoption.adopting.connect(entering.hand_entries_over)
         invitations.looking_up.connect(entering.find_invitation)
-        account_effects.stopping.connect(organising.let_go)
+        locking.finding_related.connect(organising.find_tournaments_to_lock)
+        account_effects.erasing.connect(organising.finish_those_of)
         account_effects.renamed.connect(organising.note_rename)
         cleanup.cleaning.connect(organising.forget_old_keys)
         cleanup.cleaning.connect(organising.finish_the_idle)

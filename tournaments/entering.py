@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.rules.commands import FreeSeat
 from games.rules.state import Phase
+from games.services import locking
 from players import rates
 from players.invitations import Invitation
 from players.models import Player
@@ -67,10 +68,9 @@ def find_invitation(code: str, **signal: Any) -> Invitation | None:
 
 
 def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
-    """For an adoption. The locks keep a round from seating the guest meanwhile."""
+    """For an adoption, which has locked the guest's tournaments, so that no round seats the guest meanwhile."""
     entries = Entrant.objects.filter(player=guest)
-    theirs = Tournament.objects.filter(pk__in=entries.values("tournament")).order_by("pk")
-    tournaments = list(theirs.select_for_update(no_key=True))
+    tournaments = list(Tournament.objects.filter(pk__in=entries.values("tournament")))
     if Entrant.objects.filter(player=player, tournament__in=tournaments).exists():
         raise SHARED_A_GAME(_("You and that guest have entered one tournament, so you cannot become one player."))
     if player.display_name != guest.display_name:
@@ -102,5 +102,5 @@ def _take_out(tournament: Tournament, entrant: Entrant, removed: bool) -> None:
     entrant.save()
     tournament.note_change()
     waiting = Place.objects.filter(entrant=entrant, table__scored=False, table__game__phase=Phase.LOBBY)
-    for game_id in waiting.values_list("table", flat=True):
-        engine.tell_all([str(game_id)], FreeSeat(str(entrant.player_id)))
+    game_ids = locking.lock_games(lambda: waiting.values_list("table", flat=True))
+    engine.tell_all(game_ids, FreeSeat(str(entrant.player_id)))

@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
@@ -21,7 +20,7 @@ from games.rules.events import TableOpened
 from games.rules.options import MIN_PLAYERS, Options, Setup, Visibility
 from games.rules.state import Phase
 from games.selectors.policy import forbidden_terms
-from games.services import terms
+from games.services import locking, terms
 from players import accounts
 from players.models import AccessPolicy, Player
 from tournaments import problems, scoring, seating, signals
@@ -29,6 +28,7 @@ from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, 
 from tournaments.selectors import CODE_LENGTH, tournaments_of
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock, spelled_codes
+from vatra_service.db import locks
 
 MOST_UNFINISHED = 20
 IDLE_LIFETIME = timedelta(days=7)
@@ -104,16 +104,21 @@ def finish(tournament: Tournament) -> None:
     tournament.phase = TournamentPhase.FINISHED
     scoring.conclude(tournament)
     lobbies = tournament.tables_in_play().filter(game__phase=Phase.LOBBY).order_by("number")
+    locking.lock_games(lambda: lobbies.values_list("game", flat=True))
     engine.tell_all([str(table.pk) for table in lobbies], CallOff(), str(tournament.organiser_id))
 
 
-def let_go(player: Player, for_good: bool, **signal: Any) -> None:
-    """Before an erasure or a suspension. That can end a table, and tournaments are locked before their games."""
-    playing = Exists(RoundTable.objects.filter(tournament=OuterRef("pk"), scored=False))
-    theirs = tournaments_of(str(player.pk)).filter(~Q(phase=TournamentPhase.FINISHED) | playing)
-    for tournament in theirs.select_for_update(no_key=True).order_by("pk"):
-        if for_good and tournament.organiser_id == player.pk:
-            finish(tournament)
+def find_tournaments_to_lock(game_ids: list[object], player: Player | None, **signal: Any) -> locks.Ids:
+    """The tournaments of these games, and those that the player organises or has entered."""
+    of_games = RoundTable.objects.filter(game__in=game_ids).values_list("tournament", flat=True)
+    of_player = tournaments_of(str(player.pk)).values_list("pk", flat=True) if player else ()
+    return {Tournament: {*of_games, *of_player}}
+
+
+def finish_those_of(player: Player, **signal: Any) -> None:
+    """For an organiser who is being erased."""
+    for tournament in Tournament.objects.filter(organiser=player):
+        finish(tournament)
 
 
 def note_rename(player: Player, **signal: Any) -> None:
@@ -129,7 +134,8 @@ def finish_the_idle(**signal: Any) -> None:
     idle = Tournament.objects.exclude(phase=TournamentPhase.FINISHED).filter(changed_at__lt=clock.now() - IDLE_LIFETIME)
     for tournament_id in list(idle.values_list("id", flat=True)):
         with transaction.atomic():
-            for tournament in idle.select_for_update(no_key=True).filter(pk=tournament_id):
+            locks.lock_one(Tournament, tournament_id)
+            for tournament in idle.filter(pk=tournament_id):  # unless it was changed while we waited
                 finish(tournament)
 
 

@@ -6,6 +6,7 @@ from games.rules import events as e
 from games.stats.summaries import summarise
 from tournaments import signals
 from tournaments.models import Place, RoundTable, Tournament, TournamentPhase
+from vatra_service.db import locks
 
 
 @follows(e.GameFinished, e.GameAborted)
@@ -13,7 +14,7 @@ def score_tables(events: list[StoredEvent]) -> None:
     if not (ended := [each for each in events if each.state.tournament]):
         return
     ids = {each.state.tournament for each in ended}
-    tournaments = list(Tournament.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
+    tournaments = locks.lock(Tournament, ids)
     game_ids = [each.game_id for each in ended]
     fared = _of_finished_games(game_ids) | _of_aborted_games(ended)
     places = list(Place.objects.filter(table__in=game_ids).select_related("entrant"))

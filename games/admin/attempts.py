@@ -6,13 +6,16 @@ import structlog
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from games.engine import GameBusy
 from games.models.formats import UNREADABLE
 from games.rules.refusals import Refusal
 from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot
+from games.services import locking
 from games.wording import sentence
 from vatra_service.api.problems import Problem
 from vatra_service.common.languages import fill
+from vatra_service.db import database
 
 log = structlog.get_logger(__name__)
 
@@ -26,6 +29,7 @@ def attempt(
     """
     try:
         with transaction.atomic():
+            locking.lock_games(lambda: [game_id])
             table = snapshots.load(str(game_id))
             if change(table).version == table.version:
                 return _("There was nothing to do.")
@@ -36,7 +40,9 @@ def attempt(
         return problem.details.detail
     except UNREADABLE:
         return _("Its stored state cannot be read. Upgrade Vatra, or restore a backup.")
-    except Exception:
+    except Exception as error:
+        if isinstance(error, GameBusy) or database.met_a_lock(error):
+            return _("It is busy. Try again.")
         log.exception("game_stuck", game_id=str(game_id))
         return _("It could not be moved on. The server's log has the cause, under game_stuck.")
     return None

@@ -16,6 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from games.admin.log_entries import in_words
+from vatra_service.db import locks
 
 COUNT_AT_MOST = 10_000
 
@@ -60,7 +61,7 @@ class Guarded(admin.ModelAdmin[Any]):
             context = (extra_context or {}) | {"as_opened": self._fingerprint(request, row)}
             return super().changeform_view(request, object_id, form_url, context)
         with transaction.atomic():
-            row = self.model._default_manager.select_for_update(no_key=True).filter(pk=row.pk).first() or row
+            row = locks.lock_one(self.model, row.pk) or row
             present = self._fingerprint(request, row)
             if request.POST.get("as_opened", present) == present:
                 return super().changeform_view(

@@ -23,11 +23,6 @@ _HOW_TO_TRANSLATE = _(
 )
 
 
-def hold(plan: PunishmentPlan) -> PunishmentPlan:
-    """Keeps a plan from being withdrawn and made the default at the same moment."""
-    return PunishmentPlan.objects.select_for_update(no_key=True).get(pk=plan.pk)
-
-
 def _box(language: str, field: str) -> str:
     return f"{field}_{language}"
 
@@ -68,7 +63,7 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_withdrawn(self) -> bool:
         withdrawn: bool = self.cleaned_data["withdrawn"]
-        if withdrawn and self.instance.pk and hold(self.instance).slug == TermsPolicy.current().default_plan_id:
+        if withdrawn and self.instance.slug == TermsPolicy.current().default_plan_id:
             raise forms.ValidationError(_("This is the default plan. Choose another in the terms policy first."))
         return withdrawn
 

@@ -13,9 +13,9 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import Permission
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
@@ -37,6 +37,7 @@ from players import accounts, cards
 from players.members import names
 from players.models import Player
 from vatra_service.api.problems import Problem
+from vatra_service.db import locks
 
 _NAMES = ("username", "display_name")
 _PRIVACY = ("member", "private")
@@ -152,6 +153,8 @@ class Players(Records):
         if not change:
             obj.set_password(form.cleaned_data["new_password"])
             obj.member = obj.private = True
+        if change and set(_NAMES) & set(form.changed_data):
+            account_effects.lock_for_rename(obj, "display_name" in form.changed_data)
         obj.save()
         if set(_PRIVACY) & set(form.changed_data):
             accounts.note_privacy_change(obj)
@@ -194,7 +197,8 @@ class Players(Records):
         form = task.form(request.POST if request.method == "POST" else None)
         try:
             with transaction.atomic():
-                player = get_object_or_404(Player.objects.select_for_update(no_key=True), pk=player_id)
+                if (player := locks.lock_one(Player, player_id)) is None:
+                    raise Http404
                 if not self.has_change_permission(request, player):
                     raise PermissionDenied
                 if not self._may(request, task, player):
@@ -231,8 +235,8 @@ class Players(Records):
             return None
         task, ticket = TASKS["code"], card_sheets.ticket_of(request)
         with transaction.atomic():
-            rows = Player.objects.select_for_update(no_key=True).filter(pk__in=ticked).order_by("pk")
-            locked = list(rows.prefetch_related("user_permissions"))
+            locked = locks.lock(Player, ticked)
+            prefetch_related_objects(locked, "user_permissions")
             opponents = _opponents(request)
             players = [each for each in locked if self._may(request, task, each) and each.pk not in opponents]
             players.sort(key=lambda each: (names.plain_username(each.display_name), each.username))
@@ -278,7 +282,7 @@ class Players(Records):
         task = TASKS["suspend"]
         try:
             with transaction.atomic():
-                player = Player.objects.select_for_update(no_key=True).filter(pk=stale.pk).first()
+                player = locks.lock_one(Player, stale.pk)
                 if player is None or not self._may(request, task, player):
                     return False
                 account_effects.suspend(player)

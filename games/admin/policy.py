@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
 from games.admin.base import Records
-from games.admin.plans import hold
 from games.models import PunishmentPlan, TermsPolicy
 from players.models import AccessPolicy
+from vatra_service.db import locks
 
 
 class Policy(Records):
@@ -80,7 +80,9 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         self.initial["quick_plan"] = in_use and in_use.slug
 
     def clean_default_plan(self) -> PunishmentPlan:
-        plan = hold(self.cleaned_data["default_plan"])
+        """Locks every plan, as `clean` may choose another, and none may be withdrawn while it is made the default."""
+        plans = locks.lock(PunishmentPlan, PunishmentPlan.objects.values_list("pk", flat=True))
+        plan = plans[plans.index(self.cleaned_data["default_plan"])]
         if plan.withdrawn:
             raise forms.ValidationError(_("That plan has just been withdrawn."))
         return plan
@@ -89,7 +91,7 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         """The switch is enough by itself: a default with contact gives way to one without."""
         plan = self.cleaned_data.get("default_plan")
         if plan and plan.contact and self.cleaned_data.get("no_contact"):
-            offered = TermsPolicy(no_contact=True).allowed_plans().select_for_update(no_key=True)
+            offered = TermsPolicy(no_contact=True).allowed_plans()
             harmless = offered.filter(slug="gentle").first() or offered.first()
             if harmless is None:
                 raise forms.ValidationError(_("Every plan that is offered has contact. Add one without it first."))

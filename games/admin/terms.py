@@ -17,12 +17,13 @@ from django.utils.translation import gettext_lazy as _
 from games.admin.filters import DateRangeFilter, PlayerFilter
 from games.admin.read_only import ReadOnlyAdmin
 from games.admin.showing import every_penalty, game_link, label_of, player_link
-from games.models import Agreement, Terms
+from games.models import Agreement, PunishmentPlan, Terms
 from games.models.terms import MAX_PENALTY
 from games.rules.cards import Suit
 from games.services import moderation
 from players.models import Player
 from vatra_service.common import text
+from vatra_service.db import locks
 
 _REPLACED = {
     Suit.SPADES: gettext_noop("Replaced the penalty for spades."),
@@ -168,7 +169,7 @@ class TermsAdmin(ReadOnlyAdmin):
         logged = " ".join(_REPLACED[suit] for suit in suits)
         with transaction.atomic():
             self.log_change(request, terms, logged)  # first, as the replacement may be cut short
-            for plan in moderation.plans_with(penalty):
+            for plan in locks.lock(PunishmentPlan, [each.pk for each in moderation.plans_with(penalty)]):
                 moderation.reword(plan, penalty, replacement)
                 self.log_change(request, plan, gettext_noop("Replaced a penalty's text."))
         games = moderation.replace_penalty(terms, penalty, replacement)

@@ -21,6 +21,7 @@ from games.services import lobby
 from games.simulation import simulating
 from players.models import Player
 from vatra_service.common import clock
+from vatra_service.db import locks
 
 _DAY_MS = 86_400_000
 DAYS = 30
@@ -74,6 +75,7 @@ class Club:
             for days_ago in ages:
                 self._now = self._today - round(days_ago * _DAY_MS)
                 with transaction.atomic():  # or a running server would find the game weeks overdue
+                    locks.lock(Player, self.members)  # or joining would lock each one after the game
                     table = self.open_table()
                     self.play_out(engine.play(table.id, str(table.state.seats[0].player_id), c.Start()))
                 progress()

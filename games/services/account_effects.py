@@ -1,75 +1,91 @@
 """What erasing, suspending, renaming or signing out of an account does to its games."""
 
-import secrets
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 from django.dispatch import Signal
 
 from games import engine
 from games.models import Game, Seat
 from games.models.choices import among
 from games.rules.commands import CallOff, Excuse, Leave, NoteRename, SettleByStaff
-from games.rules.state import UNFINISHED, PunishmentStatus
+from games.rules.state import UNFINISHED, Phase, PunishmentStatus
 from games.selectors import snapshots
+from games.services import locking
+from games.services.locking import ids_of
 from players import accounts
 from players.models import Player
 from vatra_service.common import text
+from vatra_service.db import locks
 
-stopping = Signal()  # with the locked `player`, before their games are held. `for_good` if they are being erased
-renamed = Signal()  # with the `player`, who has a new display name
+# Both are sent with the `player`, whose tournaments are locked.
+erasing = Signal()
+renamed = Signal()  # they have a new display name
 
+_UNFINISHED = among("phase", UNFINISHED)
 _OWED = Q(punishment__status=PunishmentStatus.OWED)
 
 
 @transaction.atomic
 def erase(player: Player) -> None:
     """Leaves the open games, forgives what is owed either way, and makes the account anonymous."""
-    stopping.send(Player, player=_locked(player), for_good=True)
-    theirs = Q(punishment__winner__player=player) | Q(punishment__loser__player=player)
-    # Settled punishments are held too, as staff could be making one owed again at this moment.
-    opened = Q(reference_owner=player) | (Q(organiser=player) & among("phase", UNFINISHED))
-    held = Game.objects.filter(pk__in=_hold_games(player, among("phase", UNFINISHED) | _OWED | theirs, opened))
+    # Settled punishments are locked too, as staff could be making one owed again at this moment.
+    won_or_lost = Q(punishment__winner__player=player) | Q(punishment__loser__player=player)
+    referenced = Game.objects.filter(reference_owner=player)
+    locks.lock_one(Player, player.pk)  # so that they can take no new seat
+    locking.lock_and_outdate(
+        lambda: _seated(player, _UNFINISHED | _OWED | won_or_lost) + _organised(player) + ids_of(referenced), player
+    )
+    erasing.send(Player, player=player)
     accounts.anonymise(player)
-    Game.objects.filter(reference_owner=player).update(reference="", reference_owner=None)
-    _stop_organising(player)
-    engine.tell_all(_ids(held.filter(among("phase", UNFINISHED) | _OWED)), Leave(), str(player.pk))
-    engine.tell_all(_ids(held.filter(_OWED, theirs)), SettleByStaff(PunishmentStatus.FORGIVEN))
+    referenced.update(reference="", reference_owner=None)
+    _call_off_lobbies(player)
+    # Leaving can finish games. They go to the engine together, so that their statistics are locked in one sorted step.
+    unfinished, owed = _seated(player, _UNFINISHED), _seated(player, _OWED & ~_UNFINISHED)
+    engine.tell_all(unfinished + owed, Leave(), str(player.pk))
+    engine.tell_all(_seated(player, _OWED & won_or_lost), SettleByStaff(PunishmentStatus.FORGIVEN))
 
 
 @transaction.atomic
 def suspend(player: Player) -> None:
-    stopping.send(Player, player=_locked(player), for_good=False)
-    game_ids = _hold_games(player, among("phase", UNFINISHED), Q(organiser=player) & among("phase", UNFINISHED))
+    locks.lock_one(Player, player.pk)  # so that they can take no new seat
+    locking.lock_and_outdate(lambda: _seated(player, _UNFINISHED) + _organised(player), player)
     accounts.mark_suspended(player)
-    engine.tell_all(game_ids, Excuse(str(player.pk)))
-    _stop_organising(player)
+    engine.tell_all(_seated(player, _UNFINISHED), Excuse(str(player.pk)))
+    _call_off_lobbies(player)
 
 
-def outdate_games(player: Player, **signal: Any) -> None:
-    """After a revocation. The next write reads the player anew, which tells their streams to check their tokens."""
-    _hold_games(player, among("phase", UNFINISHED))
+def outdate_games(players: Sequence[Player], **signal: Any) -> None:
+    """After a revocation, the next write to each game reads its players again, and streams then check their tokens."""
+    locking.lock_and_outdate(lambda: ids_of(Game.objects.unfinished().filter(seats__player__in=players)))
 
 
-def announce_rename(player: Player, new_display_name: bool, only: list[str] | None = None) -> int:
-    """Sends the new names to everyone who follows the player's open games, and returns how many games were told.
+def lock_for_rename(player: Player, new_display_name: bool) -> None:
+    """Locks all that `announce_rename` changes, for a caller who announces inside a transaction."""
+    locking.lock_games(lambda: games_to_tell(player, new_display_name) + _organised(player), player)
 
-    A game that is over is told only if the player now has the name of someone in it, who must keep their label.
-    """
-    which = among("phase", UNFINISHED) | _OWED
+
+def announce_rename(player: Player, new_display_name: bool) -> int:
+    """Sends the new names to everyone who follows the player's open games, and returns how many games that is."""
+    game_ids = games_to_tell(player, new_display_name)
+    engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
+    with transaction.atomic():
+        # An organiser's rename is no event. The next event of each game brings the new name.
+        organised = locking.lock_and_outdate(lambda: _organised(player), player)
+        if new_display_name:
+            renamed.send(Player, player=player)
+    return len(game_ids) + len(organised)
+
+
+def games_to_tell(player: Player, new_display_name: bool) -> list[str]:
+    """A game that is over is told only if the player now has the name of someone in it, who must keep their label."""
+    which = _UNFINISHED | _OWED
     if new_display_name:
         which |= Q(pk__in=Seat.objects.filter(player__in=_namesakes(player)).values("game"))
-    games = Game.objects.filter(which, seats__player=player)
-    game_ids = _ids(games if only is None else games.filter(pk__in=only))
-    engine.tell_all(game_ids, NoteRename(str(player.pk), new_display_name))
-    if new_display_name and only is None:
-        renamed.send(Player, player=player)
-    organised = _ids(Game.objects.unfinished().filter(organiser=player)) if only is None else []
-    with transaction.atomic():
-        hold(organised)  # no event tells of it, but the next one comes with the new name
-    return len(game_ids) + len(organised)
+    return _seated(player, which)
 
 
 def _namesakes(player: Player) -> list[UUID]:
@@ -80,33 +96,15 @@ def _namesakes(player: Player) -> list[UUID]:
     return [player_id for player_id, name in names if text.skeleton(name) == look]
 
 
-def _stop_organising(player: Player) -> None:
-    """Calls off the lobbies that nobody else could start."""
-    organised = _ids(Game.objects.unfinished().filter(organiser=player))
-    unhosted = [table.id for table in snapshots.load_many(organised) if table.state.host is None]
-    engine.tell_all(unhosted, CallOff(), str(player.pk))
+def _call_off_lobbies(organiser: Player) -> None:
+    """Those without a host, which nobody else could start."""
+    lobbies = snapshots.load_many(ids_of(Game.objects.filter(organiser=organiser, phase=Phase.LOBBY)))
+    engine.tell_all([table.id for table in lobbies if table.state.host is None], CallOff(), str(organiser.pk))
 
 
-def _locked(player: Player) -> Player:
-    return Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+def _seated(player: Player, which: Q) -> list[str]:
+    return ids_of(Game.objects.filter(which, seats__player=player).order_by("created_at", "id"))
 
 
-def _hold_games(player: Player, which: Q, also: Q | None = None) -> list[str]:
-    """Stops the player from taking a new seat, and makes any write in flight to these games of theirs start over.
-
-    Those in `also` need no seat of theirs. They are held in the same go, to keep the order, and not returned.
-    """
-    game_ids = _ids(Game.objects.filter(which, seats__player=_locked(player)))
-    # By id, so that a game which finishes while we wait for it is still among them.
-    hold(game_ids + (_ids(Game.objects.filter(also)) if also else []))
-    return game_ids
-
-
-def hold(game_ids: list[str]) -> None:
-    held = Game.objects.filter(pk__in=game_ids)
-    list(held.order_by("created_at", "id").select_for_update(no_key=True).values_list("id"))
-    held.update(version=F("version") + 1, stamp=secrets.randbits(63))
-
-
-def _ids(games: QuerySet[Game]) -> list[str]:
-    return [str(game_id) for game_id in games.order_by("created_at", "id").values_list("id", flat=True)]
+def _organised(player: Player) -> list[str]:
+    return ids_of(Game.objects.unfinished().filter(organiser=player))

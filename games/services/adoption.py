@@ -10,15 +10,15 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.models import Agreement, Ban, Event, Game, Seat
-from games.rules.commands import FreeSeat
+from games.rules.commands import FreeSeat, NoteRename
 from games.rules.state import Phase
-from games.services import account_effects, lobby
+from games.services import account_effects, lobby, locking
 from games.stats import merging
 from players import accounts, problems, tokens
 from players.models import Player
 from vatra_service.api.problems import ACCOUNT_SUSPENDED, Problem, invalid
 
-adopting = Signal()  # with the `player` and the `guest`, both locked. A receiver may refuse, by raising
+adopting = Signal()  # with the `player` and the `guest`, whose tournaments are locked. A receiver refuses by raising
 
 _NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned", "player_excused")
 
@@ -29,11 +29,10 @@ def adopt(player: Player, token: str) -> int:
     guest = _locked_with(player, token)
     if _have_met(player, guest):
         raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
+    game_ids = locking.lock_and_outdate(lambda: _games_of(guest), guest)
     adopting.send(Player, player=player, guest=guest)
-    account_effects.hold(_games_of(guest))
     if player.member:
         _leave_quick_tables(guest)
-    game_ids = _games_of(guest)  # again, as a rematch may have taken a ban along while we waited
     _rewrite(game_ids, str(guest.pk), str(player.pk))
     if player.member and player.private:
         left = Game.objects.filter(pk__in=game_ids).exclude(seats__player=guest).exclude(organiser=guest)
@@ -43,8 +42,10 @@ def adopt(player: Player, token: str) -> int:
     lobby.require_room({str(player.pk)})
     lobby.require_room_to_organise({str(player.pk)})
     guest.delete()
-    # Their own games are not held, and to wait for one now would be out of order.
-    account_effects.announce_rename(player, player.display_name != guest.display_name, only=game_ids)
+    new_name = player.display_name != guest.display_name
+    # Only the guest's games: the player's own are not locked, and to wait for one now would be out of order.
+    to_tell = sorted(set(account_effects.games_to_tell(player, new_name)).intersection(game_ids))
+    engine.tell_all(to_tell, NoteRename(str(player.pk), new_name))
     return len(game_ids)
 
 
@@ -71,7 +72,7 @@ def _have_met(one: Player, other: Player) -> bool:
 def _leave_quick_tables(guest: Player) -> None:
     """Strangers wait there."""
     waiting = Game.objects.filter(quick=True, phase=Phase.LOBBY, seats__player=guest)
-    engine.tell_all([str(game_id) for game_id in waiting.values_list("id", flat=True)], FreeSeat(str(guest.pk)))
+    engine.tell_all(locking.ids_of(waiting), FreeSeat(str(guest.pk)))
 
 
 def _games_of(guest: Player) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import structlog
 from django.contrib.sessions.models import Session
-from django.db import transaction
+from django.db import OperationalError
 from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import Signal
 
@@ -14,6 +14,7 @@ from games.models.game import KEY_LIFETIME
 from players.models import Player, SignInCode, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
+from vatra_service.db import database
 
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
 EVIDENCE_LIFETIME = timedelta(days=30)
@@ -50,9 +51,14 @@ def clean_up() -> None:
 
 
 def _delete(rows: QuerySet[Any]) -> int:
+    """A DELETE locks its rows in no order, so it gives way to anyone who holds one. The next clean-up goes on."""
     deleted = 0
-    while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
-        with transaction.atomic():
-            rows.filter(pk__in=batch).delete()
-        deleted += len(batch)
+    try:
+        while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
+            with database.brief_transaction():
+                rows.filter(pk__in=batch).delete()
+            deleted += len(batch)
+    except OperationalError as error:
+        if not database.met_a_lock(error):
+            raise
     return deleted

@@ -1,7 +1,4 @@
-"""Opening, arranging and joining tables.
-
-Work that waits for locks takes them in one order: the player, then older games before newer.
-"""
+"""Opening, arranging and joining tables."""
 
 import uuid
 from collections.abc import Mapping
@@ -26,7 +23,7 @@ from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import UNFINISHED, Phase
 from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot, Reference
-from games.services import terms
+from games.services import locking, terms
 from players import accounts
 from players.models import Player
 from vatra_service.api.problems import ProblemType
@@ -98,14 +95,19 @@ def opening(
 
 def rearrange(table: GameSnapshot, host: Player, changes: SetupChanges) -> GameSnapshot:
     table = engine.catch_up(table)
+    if table.state.phase is not Phase.LOBBY:  # it will be refused, and a lock would let a host keep slams waiting
+        return _change_setup(table, host, changes)
     with transaction.atomic():
-        if table.state.phase is Phase.LOBBY:  # later on, the lock would be a way to keep slams waiting
-            table = _locked(table.id)  # so that what is left out stays as it is now
-        chosen = terms.choose(changes.plan, changes.penalties, table) if changes.plan or changes.penalties else None
-        if chosen:
-            chosen.save(force_insert=True)
-        setup = changes.applied_to(table.state.setup, str(chosen.pk) if chosen else None)
-        return engine.play(table.id, str(host.pk), c.ChangeSetup(setup))
+        locking.lock_games(lambda: [table.id])  # so that what the host left out stays as it is now
+        return _change_setup(snapshots.load(table.id), host, changes)
+
+
+def _change_setup(table: GameSnapshot, host: Player, changes: SetupChanges) -> GameSnapshot:
+    chosen = terms.choose(changes.plan, changes.penalties, table) if changes.plan or changes.penalties else None
+    if chosen:
+        chosen.save(force_insert=True)
+    setup = changes.applied_to(table.state.setup, str(chosen.pk) if chosen else None)
+    return engine.play(table.id, str(host.pk), c.ChangeSetup(setup))
 
 
 def joining(
@@ -118,25 +120,36 @@ def rematch(table: GameSnapshot, player: Player, key: Key | None = None) -> Game
     state = engine.catch_up(table).state
     if refusal := objection(state, seat_for(state, str(player.pk), c.LinkRematch), c.Action.REMATCH, clock.now_ms()):
         raise refusal
+    if existing := _with_aborted_rematches(table.id)[-1].state.rematch:
+        engine.catch_up(snapshots.load(existing))  # a lobby whose time has run out is aborted first
     with transaction.atomic():
         accounts.lock(player)
-        table = newest = _locked(table.id)
-        banned = dict.fromkeys(table.state.banned)
-        while newest.state.rematch:
-            newest = engine.catch_up(snapshots.load(newest.state.rematch))
-            if newest.state.phase is not Phase.ABORTED:
-                return engine.run(
-                    joining(newest.id, player, key, agrees_to=1 if newest.state.setup == state.setup else None)
-                )
-            newest = _locked(newest.id)
-            banned |= dict.fromkeys(newest.state.banned)
-        if str(player.pk) in banned:
-            raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
-        follow_up = engine.open_table(_reopening(table, str(player.pk), tuple(banned)), key)
-        engine.play(table.id, str(player.pk), c.LinkRematch(follow_up.id))
-        if newest is not table:  # those who were waiting in the aborted one come along
-            engine.order(newest.id, c.NoteReplacement(follow_up.id))
-        return follow_up
+        locking.lock_games(lambda: [each.id for each in _with_aborted_rematches(table.id)])
+        earlier = _with_aborted_rematches(table.id)
+        if not (existing := earlier[-1].state.rematch):
+            return _open_rematch(earlier, str(player.pk), key)
+    same_setup = snapshots.load(existing).state.setup == state.setup
+    return engine.run(joining(existing, player, key, agrees_to=1 if same_setup else None))
+
+
+def _with_aborted_rematches(game_id: str) -> list[GameSnapshot]:
+    """The game, its rematch, that one's rematch and so on, up to the first rematch that was not aborted."""
+    tables = [snapshots.load(game_id)]
+    while (next_id := tables[-1].state.rematch) and (table := snapshots.load(next_id)).state.phase is Phase.ABORTED:
+        tables.append(table)
+    return tables
+
+
+def _open_rematch(earlier: list[GameSnapshot], host_id: str, key: Key | None) -> GameSnapshot:
+    table, *aborted = earlier
+    banned = tuple(dict.fromkeys(player_id for each in earlier for player_id in each.state.banned))
+    if host_id in banned:
+        raise Refusal(Why.NOT_ALLOWED, case=Case.BANNED)
+    opened = engine.open_table(_reopening(table, host_id, banned), key)
+    engine.play(table.id, host_id, c.LinkRematch(opened.id))
+    if aborted:  # those who were waiting in the last one come along
+        engine.order(aborted[-1].id, c.NoteReplacement(opened.id))
+    return opened
 
 
 def _reopening(table: GameSnapshot, host_id: str, banned: tuple[str, ...]) -> engine.Opening:
@@ -202,9 +215,3 @@ def require_room_to_organise(player_ids: set[str]) -> None:
     if settings.THROTTLE and _organising_too_many(player_ids):
         sentence = _("You organise %(most)s unfinished games. Wait for one to end, or call one off.")
         raise TOO_MANY_GAMES(sentence, {"most": MAX_ORGANISED_GAMES, "case": "organising"})
-
-
-def _locked(game_id: str) -> GameSnapshot:
-    # The game alone, and read afterwards: rows joined to a locked one are stale after waiting for it.
-    Game.objects.select_for_update(no_key=True).values("pk").get(pk=game_id)
-    return snapshots.load(game_id)

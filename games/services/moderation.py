@@ -10,8 +10,9 @@ from games.models import Game, PunishmentPlan, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
 from games.rules.commands import NoteRedaction
+from games.services import locking
 from vatra_service.common import languages
-from vatra_service.db import searching
+from vatra_service.db import locks, searching
 
 
 def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
@@ -36,9 +37,8 @@ def plans_with(text: str) -> list[PunishmentPlan]:
     return [plan for plan in PunishmentPlan.objects.all() if any(each.text == text for each in plan.every_penalty())]
 
 
-def reword(stale: PenaltyTexts, text: str, replacement: str) -> None:
-    """A main text takes its translations with it, as they would go on saying the same. Needs a transaction."""
-    row = type(stale)._default_manager.select_for_update(no_key=True).get(pk=stale.pk)
+def reword(row: PenaltyTexts, text: str, replacement: str) -> None:
+    """Replacing a main text also clears its translations, which would go on saying the same. The row is locked."""
     replaced = [suit for suit, main in row.penalties.items() if main == text]
     translated = row.translated
     for suit, language, words in row.every_penalty():
@@ -64,7 +64,7 @@ def replace_penalty(found_in: Terms, text: str, replacement: str) -> int:
 
 @transaction.atomic
 def _redact(terms: Terms, text: str, replacement: str) -> int:
-    games = Game.objects.filter(terms=terms).order_by("created_at", "id").values_list("id", flat=True)
-    list(games.select_for_update(no_key=True))  # read again below, as a rematch may be made while we wait for the locks
-    reword(terms, text, replacement)
-    return engine.tell_all([str(game_id) for game_id in games], NoteRedaction())
+    games = Game.objects.filter(terms=terms)
+    locking.lock_games(lambda: locking.ids_of(games))
+    reword(locks.lock(Terms, [terms.pk])[0], text, replacement)
+    return engine.tell_all(locking.ids_of(games), NoteRedaction())

@@ -17,11 +17,12 @@ from games.rules.refusals import Refusal
 from games.rules.state import Phase
 from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot
-from games.services import lobby, terms
+from games.services import lobby, locking, terms
 from players import accounts
 from players.models import Player
 from vatra_service.api.problems import NOT_ALLOWED
 from vatra_service.common import clock
+from vatra_service.db import locks
 
 _TIME_TO_AGREE_MS = 3000
 
@@ -29,16 +30,18 @@ _TIME_TO_AGREE_MS = 3000
 @transaction.atomic
 def seat(player: Player, traveling_card: bool, key: Key | None = None) -> GameSnapshot:
     player = accounts.lock(player)
-    plan = _hold_the_plan()
-    for table in _load(_waiting().filter(seats__player=player)):
+    plan = _lock_the_plan()
+    own = _waiting().filter(seats__player=player)
+    unlike = Seat.objects.filter(game=OuterRef("pk"), player__member=not player.member)
+    with_room = _waiting().exclude(Exists(unlike)).annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
+    locked = locking.lock_games(lambda: locking.ids_of(own) + locking.ids_of(with_room))
+    for table in _load(own):
         if table.state.seat_of(str(player.pk)) is not None and table.state.phase is Phase.LOBBY:
             return engine.run(lobby.joining(table.id, player, key))
     fresh = plan.as_terms()
-    unlike = Seat.objects.filter(game=OuterRef("pk"), player__member=not player.member)
-    with_room = _waiting().exclude(Exists(unlike)).annotate(taken=Count("seats")).filter(taken__lt=unhosted.QUICK_SEATS)
-    for table in _load(with_room.order_by("-taken", "created_at")):
+    for table in _load(with_room.filter(pk__in=locked).order_by("-taken", "created_at")):
         if _suits(table, traveling_card) and terms.read_the_same(table, fresh):
-            with suppress(Refusal):  # it has just started, or someone has come in from the list of public tables
+            with suppress(Refusal):  # its deadline has just started or aborted it
                 return engine.run(lobby.joining(table.id, player, key))
     setup = Setup(Visibility.PUBLIC, Options(traveling_card, max_players=unhosted.QUICK_SEATS), str(fresh.pk))
     opening = engine.Opening(TableOpened(None, setup, quick=True), people=(str(player.pk),), new_terms=fresh)
@@ -61,12 +64,12 @@ def _suits(table: GameSnapshot, traveling_card: bool) -> bool:
     return state.options.traveling_card == traveling_card and not about_to_start
 
 
-def _hold_the_plan() -> PunishmentPlan:
-    """Callers take turns at its row, or two who find no table would each open one."""
+def _lock_the_plan() -> PunishmentPlan:
+    """Callers take turns at the plan's row, or two who find no table would each open one."""
     plan = TermsPolicy.current().plan_for_quick_tables()
     if plan is None:
         raise terms.PLAN_NOT_ALLOWED(_("This server has no plan without contact, which strangers would play for."))
-    return PunishmentPlan.objects.select_for_update(no_key=True).get(pk=plan.pk)
+    return locks.lock(PunishmentPlan, [plan.pk])[0]
 
 
 def _waiting() -> QuerySet[Game]:
@@ -74,4 +77,4 @@ def _waiting() -> QuerySet[Game]:
 
 
 def _load(games: QuerySet[Game]) -> list[GameSnapshot]:
-    return [engine.catch_up(table) for table in snapshots.load_many(list(games.values_list("id", flat=True)))]
+    return [engine.catch_up(table) for table in snapshots.load_many(locking.ids_of(games))]

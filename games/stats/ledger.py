@@ -13,14 +13,11 @@ from games.models import Appearance, FinishCount, Outcome, Rating, Rivalry, Stat
 from games.rules.state import is_implausible
 from games.stats import ratings
 from games.stats.summaries import Part, Summary
-from vatra_service.db import sql
+from vatra_service.db import locks, sql
 from vatra_service.db.compiled import Among, CompiledQuery
 
 _ROWS_AT_ONCE = 500
 
-_locked_statistics = CompiledQuery(
-    lambda: Statistics.objects.select_for_update().filter(Among("player")).order_by("player_id", "with_bots")
-)
 _ratings = CompiledQuery(lambda: Rating.objects.filter(Among("player")))
 _rivalries = CompiledQuery(lambda: Rivalry.objects.filter(Among("player"), Among("opponent")))
 
@@ -35,11 +32,12 @@ class Ledger:
     @classmethod
     def locked_for(cls, player_ids: Collection[UUID]) -> Self:
         """These players' figures, which no other game can change until the transaction ends."""
-        # Always in the same order, or two games that share players could each wait for the other.
+        # Sorted, as an INSERT waits for another transaction's insert of the same row.
         blank = [{"player_id": each, "with_bots": scope} for each in sorted(player_ids) for scope in (False, True)]
         sql.insert(Statistics, blank, ignore_conflicts=True)
         ledger = cls()
-        ledger._statistics = {(row.player_id, row.with_bots): row for row in _locked_statistics.instances(player_ids)}
+        totals = locks.lock(Statistics, player_ids, by="player_id")
+        ledger._statistics = {(row.player_id, row.with_bots): row for row in totals}
         ledger._ratings = {row.player_id: row for row in _ratings.instances(player_ids)}
         rivalries = _rivalries.instances(player_ids)
         ledger._rivalries = {(row.player_id, row.opponent_id, row.with_private): row for row in rivalries}

@@ -1,12 +1,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Subquery
 
 from games.models import Appearance, Finish, FinishCount, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
+from vatra_service.db import locks
 
 _BATCH = 200
 
@@ -48,8 +49,6 @@ def _latest_finish() -> int:
 
 @contextmanager
 def _no_game_finishing() -> Iterator[None]:
-    with transaction.atomic():  # on SQLite, that alone keeps other writers out
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute(f"LOCK TABLE {Statistics._meta.db_table} IN EXCLUSIVE MODE")
+    with transaction.atomic():
+        locks.lock_table(Statistics)
         yield

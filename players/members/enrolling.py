@@ -14,7 +14,7 @@ from players.members.matching import Plan
 from players.models import Membership, Player, SignInCode
 from vatra_service.common import clock
 from vatra_service.common.pacing import paced
-from vatra_service.db import database, sql
+from vatra_service.db import database, locks, sql
 
 Statement = Callable[[], None]
 
@@ -49,10 +49,10 @@ def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement
         with transaction.atomic():
             for statement in statements:
                 statement()
-            recognised = Player.objects.filter(pk__in=[member.account for member in plan.recognised], member=False)
-            for player in recognised.order_by("pk"):
-                Player.objects.filter(pk=player.pk).update(member=True, private=True)
-                accounts.note_privacy_change(player)
+            recognised = locks.lock(Player, [member.account for member in plan.recognised])
+            if joining := [player for player in recognised if not player.member]:
+                Player.objects.filter(pk__in=[player.pk for player in joining]).update(member=True, private=True)
+                accounts.note_privacy_change(*joining)
     except IntegrityError as error:
         raise Overtaken from error
     except OperationalError as error:

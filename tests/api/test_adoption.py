@@ -3,9 +3,8 @@ import pytest
 from games.models import Game
 from games.rules.evolve import replay
 from games.selectors import snapshots
-from games.services import account_effects, adoption
+from games.services import account_effects, adoption, lobby
 from games.stats.rebuilding import rebuild
-from players import accounts
 from players.models import Player
 from tests.support.tables import Party
 
@@ -25,18 +24,18 @@ def figures(api, people):
 
 
 def test_seats_and_hosting_move_and_the_guest_is_gone(trio, dan, guest):
-    lobby, playing = Party.gather([guest, *trio]), Party.gather([*trio, guest]).start()
+    waiting, playing = Party.gather([guest, *trio]), Party.gather([*trio, guest]).start()
     cards = playing.view(3)["you"]["cards"]
 
     assert adopt(dan, guest).ok == dan.player
 
     assert guest.get("/me").status == 401
     assert not Player.objects.filter(guest=True).exists()
-    lobby.people[0] = playing.people[3] = dan
+    waiting.people[0] = playing.people[3] = dan
     assert playing.view(3)["you"]["cards"] == cards
     assert playing.view()["seats"][3]["label"] == "dan"
     assert guest.player["id"] not in str(playing.events())
-    lobby.start()
+    waiting.start()
     playing.play_until("finished")
     for game in Game.objects.all():
         table = snapshots.load(str(game.pk))
@@ -138,7 +137,11 @@ def test_a_ban_comes_along_into_a_rematch_that_is_being_opened(trio, dan, guest,
     trio[0].delete(f"{party.path}/players/{guest.player['id']}?ban=true").ok
     party.people.pop()
     party.start().play_until("finished")
-    monkeypatch.setattr(
-        accounts, "lock", lambda player: adoption.adopt(Player.objects.get(username="dan"), guest.token)
-    )
+    rematch = lobby.rematch
+
+    def adopt_once_the_game_has_been_read(*arguments):
+        adoption.adopt(Player.objects.get(username="dan"), guest.token)
+        return rematch(*arguments)
+
+    monkeypatch.setattr(lobby, "rematch", adopt_once_the_game_has_been_read)
     assert dan.post("/games/join", {"code": party.do(0, "rematch").ok["code"]}).refusal == "not_allowed"

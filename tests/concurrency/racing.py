@@ -38,7 +38,7 @@ def race(*racers, in_order=False):
         running = [threads.submit(run, racer, gate) for racer, gate in zip(racers, gates, strict=True)]
         try:
             give_up_at = time.monotonic() + _PATIENCE_SECONDS
-            while len(held) + _waiting_for_a_lock() < len(racers):
+            while len(held) + waiting_for_a_lock() < len(racers):
                 done, _ = wait(running, timeout=0.005)
                 assert not done, f"a racer never reached the write: {[each.result() for each in done]}"
                 assert time.monotonic() < give_up_at
@@ -56,7 +56,7 @@ def outcomes(answers):
     return sorted("ok" if answer.status < 300 else answer.refusal for answer in answers)
 
 
-def _waiting_for_a_lock():
+def waiting_for_a_lock():
     with connection.cursor() as cursor:
         return cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
 

@@ -4,18 +4,17 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 
-from games.models import Statistics
 from games.stats import ledger, rebuilding
 from games.stats.ledger import Ledger
 from tests.concurrency.racing import race
 from tests.stats import reckoning as r
 from tests.stats.scenes import about_to_finish, finish, played
 from vatra_service.db import database
-from vatra_service.db.compiled import Among, CompiledQuery
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
@@ -62,7 +61,8 @@ def test_games_that_finish_together_are_all_counted(api, trio, clock, monkeypatc
 
 def test_games_are_lost_without_the_lock(api, trio, clock, monkeypatch):
     played(trio, clock)
-    monkeypatch.setattr(ledger, "_locked_statistics", CompiledQuery(lambda: Statistics.objects.filter(Among("player"))))
+    unlocked = SimpleNamespace(lock=lambda model, player_ids, by: model.objects.filter(player__in=player_ids))
+    monkeypatch.setattr(ledger, "locks", unlocked)
 
     finish_together(trio, clock, monkeypatch, patience=20)
 

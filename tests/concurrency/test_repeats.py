@@ -5,8 +5,7 @@ from functools import partial
 import pytest
 
 from games.models import Game, Receipt, Terms
-from games.selectors import snapshots
-from games.services import lobby
+from games.services import locking
 from tests.concurrency.racing import outcomes, race, rewrite_the_write
 from tests.engine.scenes import dealt_sets, turn
 from tests.support.tables import Party
@@ -104,7 +103,7 @@ def test_two_rematch_calls_at_once_meet_in_one_lobby(trio):
 
 
 def test_two_rematch_calls_open_two_lobbies_without_the_row_lock(trio, monkeypatch):
-    monkeypatch.setattr(lobby, "_locked", snapshots.load)
+    monkeypatch.setattr(locking, "lock_games", lambda find: None)
 
     _, lobbies = two_rematch_calls(trio)
 

@@ -21,6 +21,7 @@ from vatra_service.api.handoff import Work
 from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType, key_reused
 from vatra_service.api.schema import Handler
 from vatra_service.common import clock
+from vatra_service.db import locks
 
 CODE = OpenApiParameter("code", description="Lets someone who has not entered see the tournament.")
 _ID = OpenApiParameter("tournament_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
@@ -79,12 +80,10 @@ class TournamentRoute(GameRoute):
     def locked(self, tournament_id: Any = None) -> Tournament:
         """One whose code was given, or else the path's, if it is the caller's own."""
         among = Tournament.objects.all() if tournament_id else selectors.tournaments_of(self.context.player_id)
-        tournament = (
-            among.select_for_update(no_key=True).filter(pk=tournament_id or self.kwargs["tournament_id"]).first()
-        )
-        if tournament is None:
+        found = among.filter(pk=tournament_id or self.kwargs["tournament_id"]).values_list("pk", flat=True)
+        if not (locked := locks.lock(Tournament, found)):
             raise selectors.no_such_tournament()
-        return tournament
+        return locked[0]
 
     def organised(self) -> Tournament:
         tournament = self.locked()

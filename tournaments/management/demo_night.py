@@ -11,6 +11,7 @@ from games.management.demo_club import DAYS, Club
 from games.rules.commands import Agree
 from games.rules.options import MIN_PLAYERS
 from games.selectors import snapshots
+from games.stats.ledger import Ledger
 from tournaments import entering, organising
 from tournaments.models import Season
 from tournaments.seating import table_sizes
@@ -43,6 +44,7 @@ class Night:
             tournament = organising.create(
                 self._entrants[0], plan="gentle", name="Club night", rounds=self._rounds, table_size=_TABLE_SIZE
             )
+            Ledger.locked_for([player.pk for player in self._entrants])  # or each table would lock some, in no order
             for player in self._entrants:
                 entering.join(tournament, player)
                 entering.agree(tournament, player)
