@@ -16,5 +16,4 @@ class TournamentsConfig(AppConfig):
         locking.finding_related.connect(organising.find_tournaments_to_lock)
         account_effects.erasing.connect(organising.finish_those_of)
         account_effects.renamed.connect(organising.note_rename)
-        cleanup.cleaning.connect(organising.forget_old_keys)
         cleanup.cleaning.connect(organising.finish_the_idle)

@@ -126,21 +126,6 @@ def awarded_places(tables: models.QuerySet[RoundTable]) -> models.QuerySet[Place
     return Place.objects.filter(table__in=tables.filter(Exists(started))).exclude(outcome="")
 
 
-class Receipt(models.Model):
-    """An idempotency key, stored in the transaction of the request that it belongs to."""
-
-    pk = models.CompositePrimaryKey("player", "scope", "key")
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", db_index=False)
-    scope = models.CharField(max_length=36, blank=True, help_text="The tournament in the path, if there was one.")
-    key = models.CharField(max_length=255)
-    fingerprint = models.CharField(max_length=64)
-    tournament = models.ForeignKey(Tournament, models.CASCADE, "+", db_index=False)
-    created_at = models.DateTimeField(default=clock.now, db_index=True)
-
-    def __str__(self) -> str:
-        return self.key
-
-
 class Season(models.Model):
     slug = models.SlugField(_("Slug"), unique=True, editable=False)
     name = models.CharField(_("Name"), max_length=MAX_NAME, unique=True)

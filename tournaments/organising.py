@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from games import engine
 from games.engine import chance
 from games.models import Terms
-from games.models.game import KEY_LIFETIME
 from games.rules.commands import CallOff
 from games.rules.events import TableOpened
 from games.rules.options import MIN_PLAYERS, Options, Setup, Visibility
@@ -24,7 +23,7 @@ from games.services import locking, terms
 from players import accounts
 from players.models import AccessPolicy, Player
 from tournaments import problems, scoring, seating, signals
-from tournaments.models import Entrant, Place, Receipt, RoundTable, Tournament, TournamentPhase, awarded_places
+from tournaments.models import Entrant, Place, RoundTable, Tournament, TournamentPhase, awarded_places
 from tournaments.selectors import CODE_LENGTH, tournaments_of
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock, spelled_codes
@@ -124,10 +123,6 @@ def finish_those_of(player: Player, **signal: Any) -> None:
 def note_rename(player: Player, **signal: Any) -> None:
     """Whoever had the name before keeps it as their label."""
     Entrant.objects.filter(player=player).update(named_at=clock.now())
-
-
-def forget_old_keys(**signal: Any) -> None:
-    Receipt.objects.filter(created_at__lt=clock.now() - KEY_LIFETIME).delete()
 
 
 def finish_the_idle(**signal: Any) -> None:

@@ -1,5 +1,11 @@
+"""Makes a request with an Idempotency-Key take effect once, for games and tournaments alike.
+
+The request stores its key as a `Receipt`, in the same commit as its effect. A repeat therefore always fails, on that
+receipt's primary key or on what the first request did. So only a failure needs to look the key up.
+"""
+
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from django.db import IntegrityError
 
@@ -13,6 +19,8 @@ from vatra_service.api.problems import Problem, key_reused
 from vatra_service.common import clock
 from vatra_service.common.rates import RateExceeded
 
+T = TypeVar("T")
+
 
 class Outcome(NamedTuple):
     table: GameSnapshot
@@ -20,32 +28,41 @@ class Outcome(NamedTuple):
 
 
 def once(key: Key | None, perform: Callable[[], GameSnapshot]) -> Outcome:
-    """Performs a request unless it has succeeded before. `perform` stores the key together with its effect."""
-    try:
-        return Outcome(perform())
-    except Exception as failure:
-        return recover(key, failure, perform)
+    return Outcome(*perform_or_replay(key, perform, snapshots.load))
 
 
 def recover(key: Key | None, failure: Exception, perform: Callable[[], GameSnapshot]) -> Outcome:
-    """Replays a request that failed because it is a repeat. Any other failure is raised again.
+    """As `once`, for a request that has been performed already, and has failed."""
+    return Outcome(*_replay(key, failure, perform, snapshots.load))
 
-    A repeat always fails, on the stored key or on what its first sending did, so a success needs no lookup.
-    """
+
+def perform_or_replay(key: Key | None, perform: Callable[[], T], load: Callable[[str], T]) -> tuple[T, bool]:
+    """Returns the result, and whether it is a replay. `load` gives a replay's result from the receipt's subject."""
+    try:
+        return perform(), False
+    except Exception as failure:
+        return _replay(key, failure, perform, load)
+
+
+def store(key: Key | None, subject: object) -> None:
+    """For a `perform` with a transaction of its own. The engine stores a command's key itself."""
+    if key:
+        Receipt.objects.create(**key._asdict(), subject=str(subject), created_at=clock.now())
+
+
+def _replay(key: Key | None, failure: Exception, perform: Callable[[], T], load: Callable[[str], T]) -> tuple[T, bool]:
+    """Raises the failure again, unless the request failed because it is a repeat."""
     if not key or not isinstance(failure, IntegrityError | Refusal | Problem | RateExceeded):
         raise failure
     receipt = Receipt.objects.filter(player__pk=key.player_id, scope=key.scope, key=key.key).first()
     if receipt is None:
         raise failure
     if clock.now() - receipt.created_at <= KEY_LIFETIME:
-        return _replay(receipt, key)
+        if receipt.fingerprint != key.fingerprint:
+            raise key_reused()
+        return load(str(receipt.subject)), True
     if not isinstance(failure, IntegrityError):
         raise failure
+    # The key has expired, so this is a new request, which only the old receipt stood in the way of.
     Receipt.objects.filter(pk=receipt.pk, created_at=receipt.created_at).delete()
-    return once(key, perform)
-
-
-def _replay(receipt: Receipt, key: Key) -> Outcome:
-    if receipt.fingerprint != key.fingerprint:
-        raise key_reused()
-    return Outcome(snapshots.load(str(receipt.game_id)), replayed=True)
+    return perform_or_replay(key, perform, load)

@@ -133,5 +133,5 @@ def _new_rows(draft: Draft) -> dict[type[Model], list[sql.Row]]:
         for model, row in history.new_rows(game_id, entry, state, at):
             rows[model].append(row)
     for key in draft.keys:
-        rows[Receipt].append(key._asdict() | {"game_id": game_id, "created_at": clock.now()})
+        rows[Receipt].append(key._asdict() | {"subject": game_id, "created_at": clock.now()})
     return rows

@@ -161,12 +161,10 @@ class Receipt(models.Model):
 
     pk = models.CompositePrimaryKey("player", "scope", "key")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
-    scope = models.CharField(max_length=36, blank=True, help_text="The game in the path, if there was one.")
+    scope = models.CharField(max_length=36, blank=True, help_text="Keeps keys apart: usually the id in the path.")
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
-    game = models.ForeignKey(
-        Game, models.CASCADE, related_name="+", db_index=False, help_text="The game answered with."
-    )
+    subject = models.UUIDField(help_text="The game or the tournament that the request answered with.")
     created_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:

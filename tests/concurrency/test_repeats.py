@@ -1,15 +1,21 @@
 """Requests that must take effect once, however they overlap. Each has a twin without its guard."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
+from django.db import connection, transaction
 
+from games.api import idempotency
 from games.models import Game, Receipt, Terms
 from games.services import locking
-from tests.concurrency.racing import outcomes, race, rewrite_the_write
+from players.models import Player
+from tests.concurrency.racing import outcomes, race, rewrite_the_write, waiting_for_a_lock
 from tests.engine.scenes import dealt_sets, turn
+from tests.support.stack import wait_until
 from tests.support.tables import Party
-from vatra_service.db import sql
+from tournaments.models import Tournament
+from vatra_service.db import locks, sql
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("real_commits")]
 
@@ -84,6 +90,38 @@ def test_two_games_are_created_without_the_unique_key(api, keys_may_clash):
     one_creation_twice(api)
 
     assert Game.objects.count() == 2
+
+
+def one_tournament_twice(api):
+    """Both requests wait for the organiser's row, so neither has seen the other's key when it begins."""
+    organiser = api.register("organiser")
+
+    def create():
+        try:
+            return organiser.post("/tournaments", {"name": "Club night"}, key="k")
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as threads, transaction.atomic():
+        locks.lock_one(Player, organiser.player["id"])
+        running = [threads.submit(create) for _ in range(2)]
+        wait_until(lambda: waiting_for_a_lock() == 2, "both requests to wait")
+    return [each.result() for each in running]
+
+
+def test_a_tournament_created_twice_at_once_exists_once(api):
+    answers = one_tournament_twice(api)
+
+    assert ([answer.status for answer in answers], replays(answers)) == ([201, 201], 1)
+    assert {answer.json["id"] for answer in answers} == {str(Tournament.objects.get().pk)}
+
+
+def test_two_tournaments_are_created_if_the_key_is_not_stored(api, monkeypatch):
+    monkeypatch.setattr(idempotency, "store", lambda key, subject: None)
+
+    one_tournament_twice(api)
+
+    assert Tournament.objects.count() == 2
 
 
 def two_rematch_calls(trio):

@@ -25,7 +25,7 @@ def clean_up_after(clock):
 def test_keys_go_when_they_expire_however_many_there_are(api, clean_up_after):
     ana = api.register("ana")
     game = ana.post("/games", key="first").ok
-    more = {"player_id": ana.player["id"], "game_id": game["id"], "created_at": now()}
+    more = {"player_id": ana.player["id"], "subject": game["id"], "created_at": now()}
     Receipt.objects.bulk_create(Receipt(key=str(number), **more) for number in range(450))
 
     clean_up_after(KEY_LIFETIME)

@@ -29,6 +29,23 @@ def test_a_repeated_request_makes_one_tournament(organiser):
     assert organiser.post("/tournaments", {"name": "Two"}, key="k").refusal == "idempotency_key_reused"
 
 
+def test_one_key_can_make_both_a_game_and_a_tournament(organiser):
+    answers = [organiser.post("/games", key="k"), organiser.post("/tournaments", {"name": "One"}, key="k")]
+
+    assert [(each.status, "Idempotent-Replayed" in each.headers) for each in answers] == [(201, False)] * 2
+
+
+def test_a_refused_request_keeps_no_key_and_an_expired_key_is_new(organiser, clock):
+    night = Night(organiser)
+    assert night.do("rounds", key="k").refusal == "too_few_players"
+    assert night.do("finish", key="k").ok["phase"] == "finished"
+    first = organiser.post("/tournaments", {"name": "One"}, key="k").ok
+
+    clock.advance(24 * 3600 * 1000 + 1)
+
+    assert organiser.post("/tournaments", {"name": "One"}, key="k").ok["id"] != first["id"]
+
+
 def test_an_organiser_has_only_so_many_and_a_tournament_only_so_many_entrants(organiser, people, monkeypatch):
     monkeypatch.setattr(organising, "MOST_UNFINISHED", 1)
     monkeypatch.setattr(entering, "MOST_ENTRANTS", 2)

@@ -7,23 +7,22 @@ from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.response import Response
 
+from games.api import idempotency
 from games.api.base import GameRoute
-from games.engine.commands import Key
-from games.models.game import KEY_LIFETIME
 from players import accounts, rates
 from players.api.authentication import caller
 from tournaments import selectors
-from tournaments.models import Receipt, Tournament
+from tournaments.models import Tournament
 from tournaments.problems import NOT_ORGANISER
 from tournaments.selectors import Snapshot, TournamentView
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
-from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType, key_reused
+from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType
 from vatra_service.api.schema import Handler
-from vatra_service.common import clock
 from vatra_service.db import locks
 
 CODE = OpenApiParameter("code", description="Lets someone who has not entered see the tournament.")
+_SCOPE_WITHOUT_AN_ID = "tournaments"  # so that a key for `POST /tournaments` can also be used for `POST /games`
 _ID = OpenApiParameter("tournament_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
 
 
@@ -94,29 +93,19 @@ class TournamentRoute(GameRoute):
     def change(
         self, find: Callable[[], Tournament], act: Callable[[Tournament], None] | None = None, status: int = 200
     ) -> Response:
-        """Does both in a transaction, once for an Idempotency-Key, and answers with the tournament."""
-        request, scope = self.request, self.kwargs.get("tournament_id", "")
-        key = (
-            self.context.key(self.idempotency_key(), request.path_info, request.data)
-            if request.method == "POST"
-            else None
-        )
-        key = key and key._replace(scope=scope)
-        with transaction.atomic():
-            accounts.lock(caller(request))  # so that two sendings of one request take turns
-            earlier = _earlier(key) if key else None
-            tournament = earlier.tournament if earlier else find()
-            if act and not earlier:
+        """Finds the tournament and acts on it in one transaction, once for an Idempotency-Key, and shows it."""
+        key = self.key() if self.request.method == "POST" else None
+        key = key and key._replace(scope=self.kwargs.get("tournament_id", _SCOPE_WITHOUT_AN_ID))
+
+        @transaction.atomic
+        def perform() -> str:
+            accounts.lock(caller(self.request))
+            tournament = find()
+            idempotency.store(key, tournament.pk)  # first, so that a repeat fails before it does the work again
+            if act:
                 act(tournament)
-            if key and not earlier:
-                Receipt.objects.create(tournament=tournament, **key._asdict())
-        headers = {"Idempotent-Replayed": "true"} if earlier else None
-        return Response(selectors.snapshot(tournament.pk).view(self.context.viewer), status, headers=headers)
+            return str(tournament.pk)
 
-
-def _earlier(key: Key) -> Receipt | None:
-    receipts = Receipt.objects.filter(player__pk=key.player_id, scope=key.scope, key=key.key)
-    receipts.filter(created_at__lt=clock.now() - KEY_LIFETIME).delete()
-    if (receipt := receipts.first()) and receipt.fingerprint != key.fingerprint:
-        raise key_reused()
-    return receipt
+        tournament_id, replayed = idempotency.perform_or_replay(key, perform, load=str)
+        headers = {"Idempotent-Replayed": "true"} if replayed else None
+        return Response(selectors.snapshot(tournament_id).view(self.context.viewer), status, headers=headers)
