@@ -76,7 +76,7 @@ def comma_separated(name: str) -> list[str]:
 
 
 def switch(name: str, default: bool) -> bool:
-    value = text(name)
+    value = text(name).lower()
     if value not in ("", "on", "off"):
         raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
     return value == "on" if value else default
@@ -91,9 +91,10 @@ def number(name: str, default: int, most: int, least: int = 0) -> int:
 
 def time_zone(name: str) -> str:
     value = text(name)
-    if value and value not in available_timezones():
+    zones = {zone.lower(): zone for zone in available_timezones()} if value else {"": ""}
+    if value.lower() not in zones:
         raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Zagreb, not {value!r}.")
-    return value
+    return zones[value.lower()]
 
 
 def proxies(name: str, https: bool) -> int:

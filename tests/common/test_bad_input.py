@@ -52,10 +52,11 @@ def test_a_body_may_be_as_large_as_the_limit(api):
 
 @pytest.mark.parametrize(
     "content_type",
-    [None, "application/x-www-form-urlencoded", "Application/JSON; charset=UTF-8", 'application/json;charset="utf8"'],
+    [None, "application/x-www-form-urlencoded", "Application/JSON; charset=UTF-8", "application/json;charset=latin1"],
 )
-def test_json_is_read_as_common_tools_send_it(api, content_type):
-    answer = api.post("/guests", raw=NAME.encode(), headers={"Content-Type": content_type})
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_json_is_read_as_common_tools_send_it(api, content_type, encoding):
+    answer = api.post("/guests", raw=NAME.encode(encoding), headers={"Content-Type": content_type})
 
     assert answer.ok["player"]["display_name"] == "Žana"
 
@@ -67,9 +68,8 @@ def test_json_is_read_as_common_tools_send_it(api, content_type):
         ("multipart/form-data; boundary=x", b"--x--", "unsupported_media_type"),
         ("application/json; charset=klingon", b"{}", "unsupported_media_type"),
         ("application/json; charset=hex", b"{}", "unsupported_media_type"),
-        ("application/json; charset=undefined", b"{}", "unsupported_media_type"),
-        ("application/json; charset=windows-1250", NAME.encode("cp1250"), "unsupported_media_type"),
-        ("application/json; charset=utf-7", b'"+2AA-"', "unsupported_media_type"),
+        ("application/json; charset=windows-1250", NAME.encode("cp1250"), "malformed"),
+        ("application/json", NAME.encode("utf-16-le"), "malformed"),
         ("application/merge-patch+json", NAME.encode(), "unsupported_media_type"),
     ],
 )
@@ -77,7 +77,7 @@ def test_other_types_and_charsets_are_refused(api, content_type, raw, code):
     assert api.post("/guests", raw=raw, headers={"Content-Type": content_type}).refusal == code
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32-be", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32", "cp1250"])
 def test_a_body_in_another_encoding_is_told_to_be_utf_8(api, encoding):
     answer = api.post("/guests", raw=NAME.encode(encoding))
 

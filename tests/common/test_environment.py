@@ -1,4 +1,4 @@
-"""Each setting has one spelling, and any other gets an error that names the setting."""
+"""Each setting has one spelling, in any letter case, and any other gets an error that names the setting."""
 
 import os
 
@@ -42,7 +42,9 @@ def read_file(monkeypatch, tmp_path):
     ("name", "value", "meaning"),
     [
         ("DEBUG", "on", True),
+        ("DEBUG", "On", True),
         ("DEBUG", "", False),
+        ("VATRA_TIME_ZONE", "europe/zagreb", "Europe/Zagreb"),
         ("VATRA_THROTTLE", "off", False),
         ("VATRA_THROTTLE", "", True),
         ("ALLOWED_HOSTS", "a.example, b.example", ["a.example", "b.example"]),
@@ -59,7 +61,7 @@ def test_the_documented_spelling_is_read(read, name, value, meaning):
 @pytest.mark.parametrize(
     ("name", "value", "advice"),
     [
-        *(("DEBUG", value, "on or off") for value in ("true", "False", "1", "0", "yes", "ON")),
+        *(("DEBUG", value, "on or off") for value in ("true", "False", "1", "0", "yes")),
         ("ALLOWED_HOSTS", "a.example b.example", "commas"),
         ("VATRA_CORS_ORIGINS", "https://a.example https://b.example", "commas"),
         ("VATRA_CORS_ORIGINS", "https://a.example/", "no slash"),

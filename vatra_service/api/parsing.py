@@ -1,8 +1,6 @@
 """Reads a request's body, which must be JSON in UTF-8."""
 
-from codecs import BOM_UTF8
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import IO, Any
 
 import msgspec
@@ -44,7 +42,7 @@ class JsonParser(BaseParser):
         kind = (media_type or "").partition(";")[0].strip().lower() or _FORM
         if kind not in (self.media_type, _FORM):
             raise _not_json()
-        text = _decode(stream.read(), request.content_params.get("charset", "utf-8"))
+        text = _decode(stream.read())
         if kind == _FORM and "=" in text and not text.lstrip().startswith(("{", "[")):
             raise _not_json()  # it really is a form
         return read_json(text) if text.strip() else {}
@@ -62,13 +60,11 @@ def _too_deep() -> problems.Problem:
     return problems.MALFORMED(_("JSON may be nested at most %(most)s deep."), {"most": MAX_NESTING})
 
 
-def _decode(body: bytes, charset: str) -> str:
-    if charset.lower() not in ("utf-8", "utf8"):
-        raise problems.UNSUPPORTED_MEDIA_TYPE(_("Only the charset UTF-8 is supported."))
-    with suppress(UnicodeError):
-        if not body.startswith(BOM_UTF8) and b"\0" not in body:  # UTF-16 can pass for UTF-8 with NULs in it
-            return body.decode()
-    raise problems.MALFORMED(_("The body must be text in UTF-8, with no byte order mark."))
+def _decode(body: bytes) -> str:
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeError:
+        raise problems.MALFORMED(_("The body is not valid text. Send UTF-8.")) from None
 
 
 def read_json(text: str, nesting: int = MAX_NESTING) -> Any:
