@@ -28,7 +28,7 @@ app.conf.update(
         "clean_up": {"task": "games.clean_up", "schedule": settings.CLEAN_UP_SECONDS},
     },
     beat_scheduler="celery.beat:Scheduler",  # fixed entries need no schedule file
-    # A task is only a prompt to look, so it is better lost than waited for.
+    # The sweep finds any game whose task was lost, so a task is better lost than waited for.
     task_ignore_result=True,
     task_publish_retry=False,
     broker_transport_options={
@@ -44,7 +44,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     # Forked workers would open a database connection for every task.
     worker_pool="threads",
-    worker_concurrency=4,
+    worker_concurrency=2,  # a task only queues its work
     worker_prefetch_multiplier=0,  # countdowns wait in the worker, and none may keep another out
     CELERY_DB_REUSE_MAX=100_000,
 )

@@ -38,6 +38,8 @@ def attempt(
         return fill(sentence(refusal), refusal.params)
     except Problem as problem:
         return problem.details.detail
+    except GameBusy:
+        return _("The game is busy. Try again in a moment.")
     except UNREADABLE:
         return _("Its stored state cannot be read. Upgrade Vatra, or restore a backup.")
     except Exception as error:

@@ -24,7 +24,7 @@ log = structlog.get_logger(__name__)
 
 def announce(drafts: list[Draft]) -> None:
     for draft in drafts:
-        state_cache.keep(draft.table)
+        state_cache.put(draft.table)
     transaction.on_commit(partial(_after_the_commit, drafts), robust=True)
 
 

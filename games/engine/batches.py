@@ -31,7 +31,7 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
     old = [game_id for game_id, (first, *_) in by_game.items() if not isinstance(first.command.what, Opening)]
     uncached = {command.game_id for command in commands if command.bypass_cache}
     cached = {
-        game_id: snapshot for game_id in old if game_id not in uncached and (snapshot := state_cache.recall(game_id))
+        game_id: snapshot for game_id in old if game_id not in uncached and (snapshot := state_cache.get(game_id))
     }
     found = snapshots.load_each([game_id for game_id in old if game_id not in cached]) | cached
     drafts, uptime = [], Uptime()
@@ -50,7 +50,7 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
         elif game_id in cached:  # a refusal on a cached state may be wrong, and no write is going to check it
             _retry_uncached([pending for pending in waiting if pending.result is not Again.SOON])
         else:
-            state_cache.keep(table)
+            state_cache.put(table)
     for group in store.groups(drafts):
         _store(group, by_game)
     return [pending.result for pending in everything]
@@ -103,7 +103,7 @@ def _fail(waiting: list[_Pending], error: Exception) -> None:
 def _retry_uncached(waiting: list[_Pending]) -> None:
     """Has these commands decided again, on their game as the database has it."""
     for pending in waiting:
-        state_cache.forget(pending.command.game_id)
+        state_cache.delete(pending.command.game_id)
     _conclude(waiting, Again.AT_ONCE)
 
 

@@ -1,4 +1,4 @@
-"""Keeps one host's bots from taking the server. Each process counts the looks that it plans."""
+"""Keeps one host's bots from taking the server. Each process counts the bot moves that it plans."""
 
 import threading
 
@@ -6,9 +6,9 @@ from games.bots.pace import Wakes, latest_wake
 from games.rules.state import Phase, State
 from games.rules.values import Moment
 
-LOOKS_A_SECOND = 40
+MOVES_A_SECOND = 40
 BURST = 100
-_COST_MS = 1000 // LOOKS_A_SECOND
+_COST_MS = 1000 // MOVES_A_SECOND
 _LONGEST_WAIT_MS = 10_000
 _MOST_HOSTS = 10_000
 
@@ -17,7 +17,7 @@ _lock = threading.Lock()
 
 
 def spread(state: State, planned: Wakes, pending: Wakes, now: Moment) -> dict[int, Moment]:
-    """Puts the new wakes off until the host has paid for them. A slam's time stays as it was drawn."""
+    """Delays the newly planned wakes to fit the host's budget. A bot's slam is never delayed."""
     if not planned or state.phase is Phase.REACTING:
         return dict(planned)
     host = state.organiser or state.seat(state.host or 0).player_id  # at a quick table, whoever sits first

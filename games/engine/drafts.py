@@ -34,7 +34,7 @@ class NotYet(Exception):
 
 
 class Timer(NamedTuple):
-    """One that went off. `order` is None for a bot's."""
+    """A timer that went off. `order` is None for a bot's."""
 
     phase: Phase
     order: c.Order | None
@@ -114,7 +114,7 @@ class Draft:
             self._keep(decide_order(self.table.state, c.StartByItself(), self._at(at)), {})
 
     def _catch_up(self, until: Moment, uptime: Uptime) -> bool:
-        """Says whether it got that far."""
+        """Applies the bots' moves and the deadlines that were due by then. False if a deadline cannot be judged yet."""
         while (due := self.due) and due.at <= until:
             if due.waking is not None:
                 self._wake(due.waking, due, uptime)
@@ -177,5 +177,5 @@ def _shows_the_host(before: State, decision: Decision, what: c.Move | c.Order) -
 
 
 def _depends_on_the_deadline(state: State, move: c.Move) -> bool:
-    # The rest may come inside a transaction, which on SQLite would keep out the very heartbeat that is waited for.
+    # Other moves may run inside a transaction. On SQLite, waiting there would block the very heartbeat that is awaited.
     return state.phase is not Phase.LOBBY and not isinstance(move, c.Leave | c.ChangeSetup)

@@ -1,4 +1,7 @@
-"""When each Fire could be handed to its racers here. The next heartbeat stores that, for whoever gives the verdict."""
+"""A handover is the moment at which this process could send a Fire to a racer. The verdict forgives the time before it.
+
+The next heartbeat stores them, as another process may give the verdict.
+"""
 
 from collections import deque
 from contextlib import suppress

@@ -56,7 +56,7 @@ class Heartbeat:
         sql.insert(WebProcess, [row | {"held": held, "stopped": stopped}], update_on=("id",))
         self.passed_at = passed_at
 
-    def retire_the_silent(self) -> None:
+    def retire_silent_processes(self) -> None:
         """Turns each process that is gone into an outage, so that deadlines stop waiting for it."""
         now, processes = clock.now_ms(), _processes.instances()
         # After a gap that all shared, as when the database froze, the others are about to beat too.

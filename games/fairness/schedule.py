@@ -1,4 +1,4 @@
-"""What a game waits for next, and when a timer should look."""
+"""What a game waits for next, and when its timers should be checked."""
 
 from typing import NamedTuple
 

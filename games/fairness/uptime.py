@@ -1,4 +1,4 @@
-"""What the web processes have told of themselves through their heartbeats."""
+"""Reads what the web processes' heartbeats have stored: how far each has got, their outages and their handovers."""
 
 import threading
 from functools import cached_property
@@ -37,10 +37,10 @@ class _Process(NamedTuple):
 
 
 class Uptime:
-    """For one batch. A process stores its outages and handovers before it passes them, so ask for those last."""
+    """For one batch. Ask `has_passed` first: a process stores outages and handovers before it says it is past them."""
 
     def has_passed(self, moment: Moment) -> bool:
-        latest = clock.now_ms() + _FROM_THE_FUTURE_MS  # or the clock has stepped, and that is not dealt with yet
+        latest = clock.now_ms() + _FROM_THE_FUTURE_MS  # a later beat was made before the clock was set back
         passed = all(moment <= process.passed_at <= latest for process in self._processes)
         if not passed:
             beat_wanted.set()

@@ -1,3 +1,5 @@
+"""A follower is one client's stream, waiting poll or `follow` on a socket."""
+
 import asyncio
 from collections.abc import Awaitable, Callable, Container
 from dataclasses import dataclass, field
@@ -20,7 +22,7 @@ from vatra_service.server import pools
 Result = TypeVar("Result")
 
 _KEPT_ENTRIES = 64
-_KEEP_RENDERED_SECONDS = 0.25  # an update states the server's time
+_KEEP_RENDERED_SECONDS = 0.25  # no longer, as an update states the server's time
 
 
 def query(function: Callable[..., Result], *args: Any) -> Awaitable[Result]:
@@ -34,18 +36,18 @@ class Follower:
     token_digest: str | None
     address: str = ""
     waiting_since: Moment = field(default_factory=clock.now_ms)
-    revocations: int = 0  # their player's, when the token was last found good
-    shut_out: Problem | None = None
+    revocations: int = 0  # their player's count of revoked tokens, when this token was last checked
+    shut_out: Problem | None = None  # set once they may read no more
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 @dataclass(eq=False)
 class Watcher:
-    """A follower of no one game: a socket, or someone who has `games` already and would `take_in` their next."""
+    """A follower that is told when its token ends. With `add_game`, it is also given its player's new games."""
 
     follower: Follower
     games: Container[str] = ()
-    take_in: Callable[[GameSnapshot], None] | None = None
+    add_game: Callable[[GameSnapshot], None] | None = None
 
 
 class FollowedGame:
@@ -64,7 +66,7 @@ class FollowedGame:
     def seq(self) -> int:
         return self.table.state.seq
 
-    def hear(self, table: GameSnapshot, entries: list[LoggedEvent]) -> None:
+    def receive(self, table: GameSnapshot, entries: list[LoggedEvent]) -> None:
         if table.state.seq <= self.seq:
             return
         follows_on = bool(entries) and entries[0].seq == self.seq + 1
@@ -91,7 +93,7 @@ class FollowedGame:
             follower.woken.set()
 
     def _note_handover(self, fire_id: str, seats: dict[int, Moment]) -> None:
-        """Runs right after the racers that were woken. It waits for no client, which could so make itself late."""
+        """Runs right after the woken racers' tasks. It waits for no client, or one could gain time by reading slowly."""
         if self._reads:  # they had missed some events, and are given the Fire with those
             reading = asyncio.gather(*self._reads.values(), return_exceptions=True)
             reading.add_done_callback(lambda _: handovers.note(fire_id, seats))

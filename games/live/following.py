@@ -62,9 +62,9 @@ def _frame(update: Rendered, resumable: bool) -> bytes:
 def acquire_stream_slot(follower: Follower, of_a_tournament: bool = False) -> Callable[[], None]:
     """Returns what frees it."""
     if player_id := follower.viewer.player_id:
-        place = stream_slots.acquire(player_id, stream_slots.MOST_FOR_A_PLAYER)
+        slot = stream_slots.acquire(player_id, stream_slots.MOST_FOR_A_PLAYER)
     elif of_a_tournament:
-        place = stream_slots.acquire(f"tournaments {follower.address}", stream_slots.MOST_FOR_A_HALL)
+        slot = stream_slots.acquire(f"tournaments {follower.address}", stream_slots.MOST_FOR_A_HALL)
     else:
-        place = stream_slots.acquire(follower.address, stream_slots.MOST_FOR_AN_ADDRESS)
-    return partial(stream_slots.release, place)
+        slot = stream_slots.acquire(follower.address, stream_slots.MOST_FOR_AN_ADDRESS)
+    return partial(stream_slots.release, slot)

@@ -1,4 +1,4 @@
-"""A web process's feeds, and the three things that feed them: its own commits, Redis, and the database."""
+"""The games that a web process's clients follow. News of them comes from its own commits, Redis, and the database."""
 
 import asyncio
 from collections import OrderedDict
@@ -32,14 +32,14 @@ from vatra_service.server import periodic
 
 CATCH_UP_SECONDS = 1
 KEEP_ALIVE_SECONDS = 15
-_REMEMBERED_GAMES = 2048
+_MOST_KEPT_NEWS = 2048
 
 
 _seqs = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list("id", "seq"))
 _racing = CompiledQuery(lambda: Game.objects.filter(phase=Phase.REACTING.value).values_list("id", "seq"))
 
 
-class _Heard(NamedTuple):
+class _LatestNews(NamedTuple):
     seq: int
     read: Callable[[], news.News]  # most news is never needed, and so never decoded
 
@@ -51,22 +51,24 @@ class Hub:
         self.games: dict[str, FollowedGame] = {}
         self.watchers: dict[str | None, set[Watcher]] = {}  # by player
         self._reviews: set[asyncio.Task[None]] = set()
-        self._heard: OrderedDict[str, _Heard] = OrderedDict()  # of followed games and others, longest ago first
+        self._latest_news: OrderedDict[str, _LatestNews] = (
+            OrderedDict()
+        )  # of followed games and others, longest ago first
 
     @asynccontextmanager
     async def following(self, table: GameSnapshot, follower: Follower) -> AsyncIterator[FollowedGame]:
         with self._joined(table, follower) as game:
-            # News can pass between a view reading its table and the follower arriving here.
-            if (heard := self._heard.get(table.id)) and heard.seq > game.seq:
-                told = heard.read()
-                game.hear(told.table, told.entries)
+            # A commit may have come between the view's read of the game and the follower's arrival here.
+            if (latest := self._latest_news.get(table.id)) and latest.seq > game.seq:
+                told = latest.read()
+                game.receive(told.table, told.entries)
             yield game
 
     @contextmanager
     def _joined(self, table: GameSnapshot, follower: Follower) -> Iterator[FollowedGame]:
         game = self.games.get(table.id) or self.games.setdefault(table.id, FollowedGame(table))
-        game.hear(table, [])
-        follower.waiting_since = clock.now_ms()  # not earlier: its client can put this moment off, by not reading
+        game.receive(table, [])
+        follower.waiting_since = clock.now_ms()  # not earlier, or a client could be forgiven for reading slowly
         game.followers.add(follower)
         try:
             yield game
@@ -86,62 +88,64 @@ class Hub:
             if not self.watchers[player_id]:
                 del self.watchers[player_id]
 
-    def tell(self, batch: Sequence[news.News | news.Revocation]) -> None:
+    def receive_own(self, batch: Sequence[news.News | news.Revocation]) -> None:
         """Hands this process's own commit to its followers, and to the other processes."""
         for told in batch:
             if isinstance(told, news.Revocation):
                 self._review_at_once(told.player_id)
             else:
-                self._hear(told.table.id, told.table.state.seq, told.newcomers, partial(_itself, told))
+                self._receive(told.table.id, told.table.state.seq, told.newcomers, partial(_itself, told))
         if self.relay:
             self.relay.send(batch)
 
-    def hear_from_relay(self, envelope: news.Envelope | news.Revocation) -> None:
+    def receive_from_relay(self, envelope: news.Envelope | news.Revocation) -> None:
         if isinstance(envelope, news.Revocation):
             self._review_at_once(envelope.player_id)
             return
         read = _once(envelope.news)
-        state_cache.keep_unread(envelope.game_id, envelope.seq, lambda: read().table)
-        self._hear(envelope.game_id, envelope.seq, envelope.newcomers, read)
+        state_cache.put_undecoded(envelope.game_id, envelope.seq, lambda: read().table)
+        self._receive(envelope.game_id, envelope.seq, envelope.newcomers, read)
 
-    def _hear(self, game_id: str, seq: int, newcomers: list[str], read: Callable[[], news.News]) -> None:
-        if game_id not in self._heard or self._heard[game_id].seq < seq:
-            self._heard[game_id] = _Heard(seq, read)
-            self._heard.move_to_end(game_id)
-        if len(self._heard) > _REMEMBERED_GAMES:
-            self._heard.popitem(last=False)
+    def _receive(self, game_id: str, seq: int, newcomers: list[str], read: Callable[[], news.News]) -> None:
+        if game_id not in self._latest_news or self._latest_news[game_id].seq < seq:
+            self._latest_news[game_id] = _LatestNews(seq, read)
+            self._latest_news.move_to_end(game_id)
+        if len(self._latest_news) > _MOST_KEPT_NEWS:
+            self._latest_news.popitem(last=False)
         if game := self.games.get(game_id):
-            heard = read()
-            game.hear(heard.table, heard.entries)
+            latest = read()
+            game.receive(latest.table, latest.entries)
         for player_id in newcomers:
-            for take_in in self._takers(player_id, game_id):
-                take_in(read().table)
+            for add_game in self._adders(player_id, game_id):
+                add_game(read().table)
 
-    def _takers(self, player_id: str, game_id: str) -> list[Callable[[GameSnapshot], None]]:
-        return [each.take_in for each in self.watchers.get(player_id, ()) if each.take_in and game_id not in each.games]
+    def _adders(self, player_id: str, game_id: str) -> list[Callable[[GameSnapshot], None]]:
+        return [
+            each.add_game for each in self.watchers.get(player_id, ()) if each.add_game and game_id not in each.games
+        ]
 
-    def hear_from_the_database(self, ahead: list[GameSnapshot]) -> None:
+    def receive_from_database(self, ahead: list[GameSnapshot]) -> None:
         for table in ahead:
             if game := self.games.get(table.id):
-                game.hear(table, [])
+                game.receive(table, [])
 
     async def catch_up(self) -> None:
         if game_ids := list(self.games):
-            self.hear_from_the_database(await query(lambda: self._ahead(_seqs(game_ids))))
+            self.receive_from_database(await query(lambda: self._ahead(_seqs(game_ids))))
 
     async def find_new_games(self) -> None:
-        """For when the news of them was lost."""
-        seeking = [player_id for player_id, own in self.watchers.items() if player_id and any(w.take_in for w in own)]
+        """Finds the games that players who follow all theirs have come to, in case the news of that was lost."""
+        seeking = [player_id for player_id, own in self.watchers.items() if player_id and any(w.add_game for w in own)]
         pairs = await query(unfinished_games_of, seeking) if seeking else ()
-        if missed := [pair for pair in pairs if self._takers(*pair)]:
+        if missed := [pair for pair in pairs if self._adders(*pair)]:
             found = await query(snapshots.load_each, {game_id for _, game_id in missed})
             for player_id, game_id in missed:
-                for take_in in self._takers(player_id, game_id):
+                for add_game in self._adders(player_id, game_id):
                     if isinstance(table := found.get(game_id), GameSnapshot):
-                        take_in(table)
+                        add_game(table)
 
     def find_races(self) -> tuple[bool, list[GameSnapshot]]:
-        """Whether any race is open, and the followed ones that this process is behind on. For a thread."""
+        """Whether any race is open, and the followed races whose latest state has not come here. Reads the database."""
         races = _racing()
         return bool(races), self._ahead(races)
 
@@ -150,13 +154,13 @@ class Hub:
         return [table for table in snapshots.load_each(behind).values() if isinstance(table, GameSnapshot)]
 
     async def review_followers(self) -> None:
-        """Shuts out those who have lost the right to read, and stirs the rest to send a keep-alive."""
+        """Shuts out those who have lost the right to read, and wakes the rest to send a keep-alive."""
         followers = [(game, follower) for game in self.games.values() for follower in game.followers]
         watchers = [watcher.follower for own in self.watchers.values() for watcher in own]
         try:
             if followers or watchers:
                 stream_slots.renew_all()
-                guests = await _shut_out([*watchers, *(follower for _, follower in followers)])
+                guests = await _check_tokens([*watchers, *(follower for _, follower in followers)])
                 for game, follower in followers:
                     if follower.token_digest in guests and not is_playing(game.table, follower.viewer.player_id):
                         follower.shut_out = problems.members_only()
@@ -169,7 +173,7 @@ class Hub:
     def _review_at_once(self, player_id: str) -> None:
         async def review(followers: list[Follower]) -> None:
             with suppress(Error, Busy):
-                await _shut_out(followers)
+                await _check_tokens(followers)
             for follower in followers:
                 follower.woken.set()
 
@@ -189,8 +193,8 @@ async def running() -> AsyncIterator[None]:
         (hub.review_followers, KEEP_ALIVE_SECONDS),
     ]
     if settings.REDIS_URL:
-        hub.relay = Relay(hub.hear_from_relay)
-        chores += [(hub.relay.speak, REST_SECONDS), (hub.relay.listen, REST_SECONDS)]
+        hub.relay = Relay(hub.receive_from_relay)
+        chores += [(hub.relay.publish, REST_SECONDS), (hub.relay.subscribe, REST_SECONDS)]
     hub.loop = asyncio.get_running_loop()
     try:
         async with periodic.repeating(*chores):
@@ -214,8 +218,8 @@ def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
     return read_once
 
 
-async def _shut_out(followers: list[Follower]) -> set[str]:
-    """Those who may read no more, and gives the others the clearance that they have now.
+async def _check_tokens(followers: list[Follower]) -> set[str]:
+    """Shuts out those who may read no more, and gives the others the clearance that they have now.
 
     Returns the tokens of the guests who may only finish their own games.
     """

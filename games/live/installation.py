@@ -1,6 +1,6 @@
-"""Tells this installation's news from another's on the same Redis, whose channels ignore the database number.
+"""Redis messages carry an id of the database, so that a restored copy ignores the original's on a shared Redis.
 
-A restored copy has the same rows, and may have the same settings. So the name is made of what no backup holds.
+A copy has the same rows and may have the same settings, so the id is made of facts that no backup holds.
 """
 
 import socket
@@ -11,7 +11,7 @@ from django.db import connection
 
 from games.models import Game
 
-name = b""  # until it has been looked up, nothing is told or believed
+name = b""  # until it has been looked up, every message is ignored
 
 _PLACE_ON_POSTGRESQL = """
 SELECT extract(epoch FROM pg_postmaster_start_time()), current_database(), %s::regclass::oid
@@ -23,8 +23,8 @@ def look_up() -> None:
     global name
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            place = cursor.execute(_PLACE_ON_POSTGRESQL, [Game._meta.db_table]).fetchone()
+            slot = cursor.execute(_PLACE_ON_POSTGRESQL, [Game._meta.db_table]).fetchone()
     else:
         file = Path(connection.settings_dict["NAME"]).stat()
-        place = (socket.gethostname(), file.st_dev, file.st_ino)
-    name = sha256(repr(place).encode()).hexdigest()[:16].encode()
+        slot = (socket.gethostname(), file.st_dev, file.st_ino)
+    name = sha256(repr(slot).encode()).hexdigest()[:16].encode()

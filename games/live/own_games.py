@@ -53,13 +53,13 @@ class _OwnGames:
 
     async def _watch(self) -> None:
         follower = self._follower
-        with hub.watching(Watcher(follower, self._games, self._take_in)):
+        with hub.watching(Watcher(follower, self._games, self._add_game)):
             while True:
                 await follower.woken.wait()
                 follower.woken.clear()
                 await self._coming.put(follower.shut_out)
 
-    def _take_in(self, table: GameSnapshot) -> None:
+    def _add_game(self, table: GameSnapshot) -> None:
         """With the events since the player's arrival."""
         state, player_id = table.state, self._follower.viewer.player_id
         if table.id not in self._games and state.involves(player_id):
@@ -67,9 +67,9 @@ class _OwnGames:
             self._follow(table, 0 if seat is None or state.is_organiser(player_id) else state.seat(seat).joined_seq - 1)
 
     def _follow(self, table: GameSnapshot, after: int) -> None:
-        self._games[table.id] = asyncio.create_task(self._pass_on(table, after))
+        self._games[table.id] = asyncio.create_task(self._send_updates(table, after))
 
-    async def _pass_on(self, table: GameSnapshot, after: int) -> None:
+    async def _send_updates(self, table: GameSnapshot, after: int) -> None:
         was_theirs = True
 
         def require_theirs(table: GameSnapshot, viewer: Viewer) -> None:

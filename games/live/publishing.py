@@ -27,7 +27,7 @@ def publish_revocation(player: Player, **signal: Any) -> None:
 
 def publish(batch: Sequence[News | Revocation]) -> None:
     if hub.loop:
-        hub.loop.call_soon_threadsafe(hub.tell, batch)
+        hub.loop.call_soon_threadsafe(hub.receive_own, batch)
     elif settings.REDIS_URL:  # Celery's worker, or a management command
         if not installation.name:
             installation.look_up()

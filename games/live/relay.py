@@ -19,8 +19,8 @@ _MOST_UNSENT = 256  # while Redis is away; followers then catch up from the data
 
 
 class Relay:
-    def __init__(self, hear: Callable[[news.Envelope | news.Revocation], None]) -> None:
-        self._hear = hear
+    def __init__(self, receive: Callable[[news.Envelope | news.Revocation], None]) -> None:
+        self._receive = receive
         self._unsent: deque[news.News | news.Revocation] = deque(maxlen=_MOST_UNSENT)
         self._waiting = asyncio.Event()
 
@@ -28,7 +28,7 @@ class Relay:
         self._unsent.extend(batch)
         self._waiting.set()
 
-    async def speak(self) -> None:
+    async def publish(self) -> None:
         """Whatever is committed during one round trip goes out together in the next."""
         async with _connection() as connection:
             while True:
@@ -43,14 +43,14 @@ class Relay:
                     await connection.connect()
                     await _publish(connection, message)
 
-    async def listen(self) -> None:
+    async def subscribe(self) -> None:
         async with _connection() as connection:
             await connection.send_command("SUBSCRIBE", news.CHANNEL)
             await connection.read_response()
             while True:
                 _, _, message = await connection.read_response()
                 for envelope in news.from_others(message):
-                    self._hear(envelope)
+                    self._receive(envelope)
 
 
 async def _publish(connection: Any, message: bytes) -> None:

@@ -72,7 +72,7 @@ class HeartbeatLoop:
         passed_at, stalls, self._stalls = clock.now_ms(), self._stalls, []
         if not stalls and not self._is_needed():
             return
-        await availability.take_in_what_has_arrived()
+        await availability.read_what_has_arrived()
         if availability.stopping:
             return
         # A move that sat unread is dated by the kernel, so a stall cost nothing unless a client gave one up.
@@ -93,7 +93,7 @@ class HeartbeatLoop:
             log.exception("chore_failed", chore="heartbeat")
         else:
             self._failing, self._beaten_at = False, time.monotonic()
-            hub.hear_from_the_database(races)
+            hub.receive_from_database(races)
         availability.note_heartbeat(healthy=not self._failing)
 
     async def say_goodbye(self) -> None:
@@ -126,7 +126,7 @@ class HeartbeatLoop:
             passed_at, held | {table.id: 0 for table in unheard}, gaps
         )  # their racers are yet to be told
         if self._failing or time.monotonic() - self._tidied_at > _IDLE_SECONDS / 2:
-            self._heartbeat.retire_the_silent()
+            self._heartbeat.retire_silent_processes()
             if settings.REDIS_URL:
                 installation.look_up()
             self._tidied_at = time.monotonic()

@@ -1,4 +1,4 @@
-from games.engine.bot_budget import BURST, LOOKS_A_SECOND
+from games.engine.bot_budget import BURST, MOVES_A_SECOND
 from games.models import Game
 from games.selectors import snapshots
 from tests.engine.scenes import fired
@@ -19,7 +19,7 @@ def test_past_a_burst_one_hosts_bots_look_at_a_steady_rate(api, clock):
     planned = [wait for party in bot_tables(api.guest(), 12) for wait in waits(party, clock)]
 
     assert planned.count(0) >= BURST - 12
-    assert sum(wait <= 1000 for wait in planned) <= BURST + LOOKS_A_SECOND < len(planned)
+    assert sum(wait <= 1000 for wait in planned) <= BURST + MOVES_A_SECOND < len(planned)
 
 
 def test_another_hosts_bots_keep_their_pace(api, clock):

@@ -296,7 +296,7 @@ def test_a_process_that_vanishes_is_an_outage_and_then_leaves_misses_in_doubt_fo
     for _ in range(4):
         clock.advance(1000)
         survivor.beat(clock.ms, {})
-        survivor.retire_the_silent()
+        survivor.retire_silent_processes()
     WebProcess.objects.filter(pk=survivor.id).delete()
     assert list(Outage.objects.values_list("cause", flat=True)) == ["lost"]
 
@@ -314,7 +314,7 @@ def test_a_gap_that_all_processes_shared_retires_none(db, clock):
     clock.ms += 4000
 
     first.beat(clock.ms, {})
-    first.retire_the_silent()
+    first.retire_silent_processes()
 
     assert (WebProcess.objects.count(), list(Outage.objects.values_list("cause", flat=True))) == (2, ["fault"])
 
@@ -327,7 +327,7 @@ def test_an_outage_ends_when_the_next_process_started(db, clock):
     for _ in range(2):
         clock.ms += 1000
         successor.beat(clock.ms, {})
-        successor.retire_the_silent()
+        successor.retire_silent_processes()
 
     outage = Outage.objects.get()
     assert (outage.cause, to_ms(outage.began_at), to_ms(outage.ended_at)) == ("fault", began, began + 1500)

@@ -19,7 +19,7 @@ def party(trio):
 
 
 def remember(table):
-    state_cache.forget(table.id)
+    state_cache.delete(table.id)
     state_cache.keep(table)
 
 

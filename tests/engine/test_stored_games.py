@@ -53,7 +53,7 @@ def test_a_command_made_on_an_old_version_is_decided_again_on_the_new(trio):
     old = snapshots.load(party.id)
     pass_a_card(party).ok
 
-    state_cache.forget(party.id)
+    state_cache.delete(party.id)
     state_cache.keep(old)
     engine.order(party.id, Abort())
 

@@ -156,7 +156,7 @@ def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run
     before = snapshots.load(party.id)
     table = snapshots.load(party.start().id)
     feed = FollowedGame(before)
-    feed.hear(table, updates.stored_entries(table, before.state.seq))
+    feed.receive(table, updates.stored_entries(table, before.state.seq))
     spectators = [Viewer(None, "http://localhost"), Viewer(api.guest().player["id"], "http://localhost")]
     others = [Viewer(person.player["id"], "http://localhost") for person in party.people]
     others.append(Viewer(None, "http://localhost", table.code))
@@ -177,12 +177,12 @@ def test_the_seat_to_move_hears_first_and_spectators_last(run, party):
     party.do(0, "pass", {"card": "AS"}).ok
     order = []
 
-    async def hear(person, stream):
+    async def receive(person, stream):
         await anext(stream.rest())
         order.append(person)
 
     async def all_hear():
-        await after(hub.catch_up, *map(hear, followers, streams))
+        await after(hub.catch_up, *map(receive, followers, streams))
 
     run(all_hear())
 

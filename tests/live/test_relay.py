@@ -15,17 +15,17 @@ def test_news_is_not_lost_to_a_connection_that_ended_while_idle(trio, settings):
     told = news.News(snapshots.load(Party.gather(trio).id), [])
 
     async def tell_twice():
-        relay = Relay(hear=print)
+        relay = Relay(receive=print)
         async with Redis.from_url(settings.REDIS_URL) as redis, redis.pubsub() as listener:
             await listener.subscribe(news.CHANNEL)
-            messages = (each["data"] async for each in listener.listen() if each["type"] == "message")
-            speaking, heard = asyncio.create_task(relay.speak()), []
+            messages = (each["data"] async for each in listener.subscribe() if each["type"] == "message")
+            speaking, latest = asyncio.create_task(relay.publish()), []
             for _ in range(2):
                 relay.send([told])
-                heard.append(await asyncio.wait_for(anext(messages), 10))
+                latest.append(await asyncio.wait_for(anext(messages), 10))
                 assert await redis.client_kill_filter(_type="normal", skipme=True) == 1
             speaking.cancel()
-            return heard
+            return latest
 
     with Stack() as stack:
         stack.redis()

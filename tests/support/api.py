@@ -68,7 +68,7 @@ def over_http(url):
 
 
 def in_a_crowd(url):
-    """For tests that fill a server's lanes: repeats what was shed unstarted, as the manual says, and no other 503."""
+    """For tests that fill a server's queues: repeats what was shed unstarted, as the manual says, and no other 503."""
     send = over_http(url)
 
     def send_patiently(*request):

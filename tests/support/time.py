@@ -43,7 +43,7 @@ class SetClock:
         WebProcess.objects.filter(pk=self._pulse.id).update(stopped=True)
         self._pulse = None
         self.beat()
-        self._pulse.retire_the_silent()
+        self._pulse.retire_silent_processes()
 
 
 def next_look(after):

@@ -1,1 +1,1 @@
-"""A web process: the asynchronous front, and the lanes in which Django runs behind it. Knows no game."""
+"""A web process: the ASGI application, and the thread pools on which Django runs behind it. It knows no game."""

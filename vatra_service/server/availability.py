@@ -79,7 +79,7 @@ class Availability:
     async def next_good_heartbeat(self) -> None:
         await self._good_heartbeat.wait()
 
-    async def take_in_what_has_arrived(self) -> None:
+    async def read_what_has_arrived(self) -> None:
         """Returns once each request that the kernel had at the call is `held` or answered.
 
         The loop may accept only one connection a turn. A flood of them is not waited out.

@@ -52,7 +52,7 @@ class SocketSession:
         self._stranger, self._connection = stranger, connection
         self._caller: Caller | None = None  # from when `hello` is read, so that a slam can follow it at once
         self._awaits_hello = True
-        self._greeted: Follower | None = None
+        self._follower: Follower | None = None
         self._requests: set[asyncio.Task[None]] = set()
         self._in_turn = asyncio.Lock()  # keeps hello, follows and unfollows in order. Never held while sending
         self._follows_waiting = 0
@@ -80,13 +80,13 @@ class SocketSession:
                 return self._move(request, self._caller, self._connection.arrival(MOVES[request.move].work))
             case SocketHello() if self._awaits_hello:
                 self._caller, self._awaits_hello = Caller(self._stranger, request.token), False
-                return self._greet(request, self._caller, self._connection.arrival(Work.READ))
+                return self._hello(request, self._caller, self._connection.arrival(Work.READ))
             case SocketFollow() | SocketUnfollow() if self._follows_waiting >= MOST_WAITING_FOLLOWS:
                 return self._send(_refusal(request.id, admission.too_many_waiting(MOST_WAITING_FOLLOWS)))
             case SocketFollow() if self._caller:
                 self._follows_waiting += 1
                 # A wait behind the socket's own requests, but for its hello, is not the server's doing.
-                alone = len(self._requests) <= (self._greeted is None) and self._follows_waiting == 1
+                alone = len(self._requests) <= (self._follower is None) and self._follows_waiting == 1
                 return self._follow(request, self._connection.arrival(Work.READ) if alone else None)
             case SocketUnfollow() if self._caller:
                 self._follows_waiting += 1
@@ -101,11 +101,11 @@ class SocketSession:
         incoming = IncomingRequest(MOVES[request.move].work, caller.name, arrived_at, game_id)
         await self._send(await _answer(request.move, request.id, incoming, partial(caller.move, request, arrived_at)))
 
-    async def _greet(self, request: SocketHello, caller: Caller, arrived_at: int) -> None:
+    async def _hello(self, request: SocketHello, caller: Caller, arrived_at: int) -> None:
         async with self._in_turn:
             reply, admitted = await _read("hello", request.id, caller, "", arrived_at, requests.hello)
             if admitted:
-                self._greeted = admitted.follower
+                self._follower = admitted.follower
                 self._slots += [admitted.release] if admitted.release else []
                 self._watch.cancel()
                 self._watch = asyncio.create_task(self._watch_the_token(admitted.follower))
@@ -117,16 +117,16 @@ class SocketSession:
     async def _follow(self, request: SocketFollow, arrived_at: int | None) -> None:
         game, replied = request.game.lower(), asyncio.Event()
         async with self._in_turn:
-            if self._caller and self._greeted and self._connection.is_open:
+            if self._caller and self._follower and self._connection.is_open:
                 follow = partial(requests.follow, request, len(self._follows.keys() | {game}) > len(self._slots))
-                arrived_at = arrived_at and max(arrived_at, self._greeted.waiting_since)
+                arrived_at = arrived_at and max(arrived_at, self._follower.waiting_since)
                 game_id = requests.game_id_in(game)
                 reply, admitted = await _read("follow", request.id, self._caller, game_id, arrived_at, follow)
                 if admitted and admitted.subscription:
                     self._slots += [admitted.release] if admitted.release else []
                     if earlier := self._follows.get(game):
                         earlier.cancel()
-                    self._follows[game] = asyncio.create_task(self._pass_on(game, admitted.subscription, replied))
+                    self._follows[game] = asyncio.create_task(self._send_updates(game, admitted.subscription, replied))
             else:
                 reply = _refusal(request.id, _out_of_order())
             self._follows_waiting -= 1
@@ -159,7 +159,7 @@ class SocketSession:
         while len(self._slots) > max(1, len(self._follows)):
             self._slots.pop()()
 
-    async def _pass_on(self, game: str, subscription: Subscription, replied: asyncio.Event) -> None:
+    async def _send_updates(self, game: str, subscription: Subscription, replied: asyncio.Event) -> None:
         try:
             await replied.wait()
             while subscription.first:

@@ -60,10 +60,10 @@ class Command(BaseCommand):
             time_zone.activate()
             mark.activate()
             connection.close()  # this thread needs it no more
-            self._greet(host, port, throwaway)
+            self._hello(host, port, throwaway)
             _run(listeners, workers)
 
-    def _greet(self, host: str, port: int, throwaway: bool) -> None:
+    def _hello(self, host: str, port: int, throwaway: bool) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
         self.stdout.write(

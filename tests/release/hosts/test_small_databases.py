@@ -38,7 +38,7 @@ def start_everything(stack):
     return url
 
 
-def use_every_lane(url, number):
+def use_every_pool(url, number):
     person = Api(in_a_crowd(url)).register(f"player{number}")
     for _ in range(5):
         game = person.post("/games").ok["id"]
@@ -81,7 +81,7 @@ def test_the_documented_set_up_takes_at_most_16_connections_and_games_finish(sta
     with ThreadPoolExecutor(21) as threads:
         counting = threads.submit(count)
         try:
-            list(threads.map(use_every_lane, [url] * 20, range(20)))
+            list(threads.map(use_every_pool, [url] * 20, range(20)))
         finally:
             done.set()
         counting.result()
@@ -100,7 +100,7 @@ def test_everything_works_behind_pgbouncer_in_transaction_mode_and_starts_again(
     url = start_everything(stack)
 
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(use_every_lane, [url] * 4, range(4)))
+        list(threads.map(use_every_pool, [url] * 4, range(4)))
     with httpx.Client(base_url=url, trust_env=False, timeout=30) as browser:
         sign_in_to_admin(browser)
         assert "Gentle" in browser.get("/admin/games/termspolicy/1/change/").text

@@ -78,16 +78,16 @@ def test_the_worker_closes_a_missed_window_and_friends_on_two_servers_play_to_th
 
 @pytest.mark.ci
 def test_the_worker_moves_the_bots(cluster):
-    """The start and each of the person's passes queue a task. One bot's prompt for the next stays in the worker."""
+    """The start and each of the person's passes queue a task. One bot's wakeup for the next stays in the worker."""
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis, redis.monitor() as monitor:
         party = Party.gather(guests(cluster.url("east")), bots=["easy", "hard"], **UNHURRIED).start()
         play_out(party)
         redis.echo("over")
         commands = takewhile("ECHO over".__ne__, (each["command"] for each in monitor.listen()))
-        prompts = [command for command in commands if command.startswith("LPUSH") and party.id in command]
+        wakeups = [command for command in commands if command.startswith("LPUSH") and party.id in command]
 
     passes = [event for event in party.events() if event["type"] == "card_passed" and event["from"] == 0]
-    assert len(prompts) > len(passes)
+    assert len(wakeups) > len(passes)
     assert not any(stands_in(cluster, web) for web in WEBS)
 
 
@@ -145,11 +145,11 @@ def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_co
 def test_queueing_a_task_on_a_frozen_redis_gives_up_rather_than_hang(stack):
     stack.redis()
     stack.send_signal("redis", signal.SIGSTOP)
-    prompt = (
+    code = (
         "import signal; from games.timers import scheduler as s; signal.alarm(15); s.schedule_wakeup(s.Wakeup('x', 0))"
     )
 
-    outcome = stack.manage("shell", "--command", prompt)
+    outcome = stack.manage("shell", "--command", code)
 
     assert outcome.returncode == 0
     assert "redis_unavailable" in outcome.stderr
