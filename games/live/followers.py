@@ -93,7 +93,7 @@ class FollowedGame:
             follower.woken.set()
 
     def _note_handover(self, fire_id: str, seats: dict[int, Moment]) -> None:
-        """Runs right after the woken racers' tasks. It waits for no client, or one could gain time by reading slowly."""
+        """Runs right after the woken racers' tasks. It waits for no client, or one could gain by reading slowly."""
         if self._reads:  # they had missed some events, and are given the Fire with those
             reading = asyncio.gather(*self._reads.values(), return_exceptions=True)
             reading.add_done_callback(lambda _: handovers.note(fire_id, seats))

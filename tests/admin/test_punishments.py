@@ -214,7 +214,7 @@ def test_an_undo_that_an_erasure_overtakes_is_refused(moderator, trio, play):
     account_effects.erase(Player.objects.get(username="cleo"))
 
     state_cache.delete(party.id)
-    state_cache.keep(read_before)
+    state_cache.put(read_before)
     with pytest.raises(Refusal):
         engine.order(party.id, ReopenPunishment())
     assert status(party) == "served"

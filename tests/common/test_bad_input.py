@@ -66,14 +66,14 @@ def test_json_is_read_as_common_tools_send_it(api, content_type, encoding):
     [
         ("application/x-www-form-urlencoded", b"display_name=Ana", "unsupported_media_type"),
         ("multipart/form-data; boundary=x", b"--x--", "unsupported_media_type"),
-        ("application/json; charset=klingon", b"{}", "unsupported_media_type"),
-        ("application/json; charset=hex", b"{}", "unsupported_media_type"),
+        ("application/json; charset=klingon", b"{}", "invalid"),
+        ("application/json; charset=hex", b"{}", "invalid"),
         ("application/json; charset=windows-1250", NAME.encode("cp1250"), "malformed"),
         ("application/json", NAME.encode("utf-16-le"), "malformed"),
         ("application/merge-patch+json", NAME.encode(), "unsupported_media_type"),
     ],
 )
-def test_other_types_and_charsets_are_refused(api, content_type, raw, code):
+def test_other_types_are_refused_and_no_charset_is_believed(api, content_type, raw, code):
     assert api.post("/guests", raw=raw, headers={"Content-Type": content_type}).refusal == code
 
 

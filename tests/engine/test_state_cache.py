@@ -20,7 +20,7 @@ def party(trio):
 
 def remember(table):
     state_cache.delete(table.id)
-    state_cache.keep(table)
+    state_cache.put(table)
 
 
 def test_a_state_from_before_the_last_move_changes_no_answer(party):
@@ -34,8 +34,8 @@ def test_a_state_from_before_the_last_move_changes_no_answer(party):
 
 
 def test_a_refusal_is_given_although_others_keep_the_game_in_memory(party, monkeypatch):
-    monkeypatch.setattr(state_cache, "forget", lambda game_id: None)
-    state_cache.keep(snapshots.load(party.id))
+    monkeypatch.setattr(state_cache, "delete", lambda game_id: None)
+    state_cache.put(snapshots.load(party.id))
 
     assert party.do(0, "slam", {"fire_id": "none"}).status == 409
 

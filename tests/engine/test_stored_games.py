@@ -54,7 +54,7 @@ def test_a_command_made_on_an_old_version_is_decided_again_on_the_new(trio):
     pass_a_card(party).ok
 
     state_cache.delete(party.id)
-    state_cache.keep(old)
+    state_cache.put(old)
     engine.order(party.id, Abort())
 
     assert [event["type"] for event in party.events(after=old.state.seq)] == ["card_passed", "game_aborted"]

@@ -88,7 +88,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Fires and slams that wait in one process, per caller": f"{admission.MOST_WAITING_REQUESTS}",
         "Other API requests that wait in one process, per caller": f"{admission.MOST_WAITING_REQUESTS}",
         "Bot moves for one host's tables, per process": (
-            f"{bot_budget.LOOKS_A_SECOND} a second, after {bot_budget.BURST} at once"
+            f"{bot_budget.MOVES_A_SECOND} a second, after {bot_budget.BURST} at once"
         ),
         **{what: f"{rate.most} in {rate.seconds / 60:g} min" for what, rate in RATES.items()},
         "Life of an idempotency key": f"{KEY_LIFETIME.total_seconds() / 86_400:g} day",

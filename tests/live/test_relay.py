@@ -18,7 +18,7 @@ def test_news_is_not_lost_to_a_connection_that_ended_while_idle(trio, settings):
         relay = Relay(receive=print)
         async with Redis.from_url(settings.REDIS_URL) as redis, redis.pubsub() as listener:
             await listener.subscribe(news.CHANNEL)
-            messages = (each["data"] async for each in listener.subscribe() if each["type"] == "message")
+            messages = (each["data"] async for each in listener.listen() if each["type"] == "message")
             speaking, latest = asyncio.create_task(relay.publish()), []
             for _ in range(2):
                 relay.send([told])
