@@ -45,7 +45,7 @@ def test_an_admin_can_be_made_before_the_first_start_and_other_commands_say_what
 
     made = stack.manage(*MAKE_ADMIN)
 
-    assert (made.returncode, made.stderr) == (0, "")
+    assert (made.returncode, made.stderr) == (0, f"Made a new database at {stack.folder}/data/vatra.sqlite3.\n")
     with httpx.Client(base_url=stack.web(), trust_env=False, timeout=30) as browser:
         sign_in_to_admin(browser)
 
