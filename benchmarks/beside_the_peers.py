@@ -17,7 +17,13 @@ _PEERS = ("boardgame", "colyseus")
 
 def run() -> None:
     subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=PEER, check=True)
-    with services.production(NODE_ENV="production") as stack:
+    for workers in (1, 2):
+        print(f"Vatra with {workers} web process{'es' * (workers > 1)}, and the rates on", flush=True)
+        _compare(workers)
+
+
+def _compare(workers: int) -> None:
+    with services.production(workers, NODE_ENV="production", VATRA_THROTTLE="on", VATRA_PROXIES="1") as stack:
         for peer in _PEERS:
             port = stack.port(peer)
             stack.start(peer, ["node", PEER / f"{peer}.cjs", port], partial(accepts, port))

@@ -1,4 +1,4 @@
-"""What a whole game costs the server in CPU, step by step, in this checkout and in 1.0.0."""
+"""What a whole game costs the server in CPU, step by step, in this checkout and in 1.1.0."""
 
 import asyncio
 import subprocess
@@ -17,7 +17,7 @@ from benchmarks.client import Client
 from benchmarks.game_in_steps import SEATS, STEPS, Game
 from tests.support.stack import PROJECT, Stack
 
-_FIRST_RELEASE = "9526d8a"  # 1.0.0
+_LAST_RELEASE = "34bef34"  # 1.1.0
 _TABLES = 16
 _ROUNDS = 7
 _USUAL_PASSES = 9  # the median at four seats. A game is charged for so many, however many chance gave it
@@ -28,9 +28,9 @@ Costs = dict[str, float]  # milliseconds of CPU
 
 
 def run() -> None:
-    with _checkout(_FIRST_RELEASE) as folder, services.production() as now, services.production(project=folder) as then:
+    with _checkout(_LAST_RELEASE) as folder, services.production() as now, services.production(project=folder) as then:
         rounds = uvloop.run(take_turns([now, then]))
-    print(f"{'CPU':10}  {'now':>9}  {'1.0.0':>9}  less by")
+    print(f"{'CPU':10}  {'now':>9}  {'1.1.0':>9}  less by")
     for work in rounds[0][0]:
         ours, theirs = (median(pair[side][work] for pair in rounds) for side in (0, 1))
         ratio = median(old[work] / new[work] for new, old in rounds)

@@ -12,9 +12,17 @@ const SEATS = [0, 1, 2, 3];
 // boardgame.io saves after it has pushed. With no rest, a lone table would be timing the save of the pass before.
 const REST_MS = tableCount === 1 ? 25 : 0;
 const agent = new Agent({ keepAlive: true });
+let callers = 0;
+
+/** As a proxy would name a caller. From one address, Vatra's rates would refuse this many new guests. */
+function anotherAddress() {
+  callers += 1;
+  return { "X-Forwarded-For": `10.${process.pid % 256}.${(callers >> 8) % 256}.${callers % 256}` };
+}
 
 function open(path, token, body) {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const identity = token ? { Authorization: `Bearer ${token}` } : anotherAddress();
+  const headers = { "Content-Type": "application/json", ...identity };
   const options = { host: "127.0.0.1", port, path, agent, headers, method: body ? "POST" : "GET" };
   return new Promise((resolve, reject) => {
     const answered = (response) =>
@@ -45,7 +53,7 @@ const seatAt = {
     const WebSocket = require("ws");
     const { id, tokens } = await startVatra();
     for (const seat of SEATS) {
-      const socket = new WebSocket(`ws://127.0.0.1:${port}/api/v1/socket`);
+      const socket = new WebSocket(`ws://127.0.0.1:${port}/api/v1/socket`, { headers: anotherAddress() });
       const send = (op, fields) => socket.send(JSON.stringify({ id: op, op, ...fields }));
       await once(socket, "open");
       send("hello", { token: tokens[seat] });
