@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 IN_PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
-CLOSE_TO_THE_DATABASE := tests/engine tests/concurrency tests/models tests/common/test_sql.py
+CLOSE_TO_THE_DATABASE := tests/engine tests/concurrency tests/models tests/common/test_sql.py tests/common/test_library_internals.py
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
 # The development tools are installed uncompiled, which is quicker, so Python must keep what it compiles of them.
@@ -35,7 +35,7 @@ test: .venv/has-dev-requirements
 	$(PYTEST) $(IN_PARALLEL) --postgresql $(CLOSE_TO_THE_DATABASE)
 
 # One quick case of each promise, on real servers and in a browser.
-test-servers: .venv/has-dev-requirements
+test-servers: .venv/has-dev-requirements node_modules/.package-lock.json
 	$(PYTEST) $(IN_PARALLEL) tests/release -m ci
 
 # With CI set, a test whose program is missing fails. The fault suite judges by the clock, so it has the machine to itself.
