@@ -17,15 +17,14 @@ from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.account_forms import cleaned_line
-from games.admin.base import Guarded, Records
-from games.admin.showing import both_names
-from games.admin.unsticking import AT_ONCE
 from games.models import Game
 from games.services import locking
+from players.admin.showing import both_names
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
+from vatra_service.admin.base import AT_ONCE, Guarded, Records
+from vatra_service.admin.fields import cleaned_line
 from vatra_service.api.problems import Problem
 from vatra_service.db import locks, searching
 

@@ -1,16 +1,5 @@
-"""The operator's pages. Every change to a game goes through the write path, and no page shows a card in play."""
+"""The operator's pages about games. Every change goes through the engine, and no page shows a card in play."""
 
-from games.admin import access, front_page, games, own_password, plans, players, policy, punishments, statistics, terms
+from games.admin import front_page, games, log, plans, players, policy, punishments, statistics, terms
 
-__all__ = [
-    "access",
-    "front_page",
-    "games",
-    "own_password",
-    "plans",
-    "players",
-    "policy",
-    "punishments",
-    "statistics",
-    "terms",
-]
+__all__ = ["front_page", "games", "log", "plans", "players", "policy", "punishments", "statistics", "terms"]

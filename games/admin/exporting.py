@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from django_stubs_ext import StrPromise
 
-from games.admin.base import Records
+from vatra_service.admin.base import Records
 from vatra_service.api.spreadsheets import SEPARATORS
 
 

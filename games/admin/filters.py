@@ -1,8 +1,8 @@
-"""List filters: those chosen from links, and those typed in. A bad value lists nothing, and a message says why."""
+"""List filters that staff type into. A bad value lists nothing, and a message says why."""
 
 import re
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any, ClassVar
@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import format_lazy
@@ -21,34 +21,6 @@ from games.models import Seat
 from players.models import Player
 
 _MOST_NAMESAKES = 1000
-
-
-class ChoiceFilter(admin.SimpleListFilter):
-    """One of a few values, in any letter case."""
-
-    options: Mapping[str, tuple[StrOrPromise, Q]]  # each value's label and rows
-
-    @classmethod
-    def reads(cls, parameter: str) -> bool:
-        return parameter == cls.parameter_name
-
-    def value(self) -> str | None:
-        return (super().value() or "").strip().lower() or None
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, StrOrPromise]]:
-        return [(value, label) for value, (label, _rows) in self.options.items()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if (value := self.value()) is None:
-            return queryset
-        if value not in self.options:
-            values = {"name": self.parameter_name, "choices": ", ".join(self.options)}
-            messages.error(request, _("“%(name)s” must be one of: %(choices)s.") % values)
-            return queryset.none()
-        return self.narrow(queryset, value)
-
-    def narrow(self, rows: QuerySet[Any], value: str) -> QuerySet[Any]:
-        return rows.filter(self.options[value][1])
 
 
 class TypedFilter(admin.ListFilter):

@@ -8,12 +8,12 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import charts
-from games.admin.base import COUNT_AT_MOST, capped_count
 from games.fairness import heartbeats
 from games.models import Game, Punishment
 from games.rules.state import Phase, PunishmentStatus
 from games.stats import club
 from players.models import Player
+from vatra_service.admin.base import COUNT_AT_MOST, capped_count
 
 admin.site.site_header = admin.site.site_title = "Vatra"
 admin.site.index_title = _("The club")

@@ -5,11 +5,12 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.filters import ChoiceFilter, PlayerFilter, ids_starting_with, players_called
+from games.admin.filters import PlayerFilter, ids_starting_with, players_called
 from games.models import Game, PunishmentPlan, Seat
 from games.models.choices import among, choices
 from games.rules.state import UNFINISHED, Phase
 from games.selectors.codes import read_code
+from vatra_service.admin.filters import ChoiceFilter
 from vatra_service.common import text
 
 _HOST_WRITTEN = "(host)"  # which no slug can be

@@ -11,9 +11,9 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import disputes, game_search, unsticking
-from games.admin.base import Records
 from games.admin.showing import name_of
 from games.models import Game, Seat
+from vatra_service.admin.base import Records
 
 
 @admin.register(Game)

@@ -9,11 +9,11 @@ from django.contrib.admin.widgets import AdminTextInputWidget
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.account_forms import Line, cleaned_line
-from games.admin.base import Guarded
 from games.admin.showing import every_penalty
 from games.models import PunishmentPlan, TermsPolicy
 from games.rules.cards import Suit
+from vatra_service.admin.base import Guarded
+from vatra_service.admin.fields import Line, cleaned_line
 from vatra_service.common import languages
 
 _TEXTS = ("name", *(suit.value for suit in Suit))

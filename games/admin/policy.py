@@ -1,59 +1,15 @@
-"""What the server allows. A table has its own copy of its terms, so nothing here reaches a game that has started."""
+"""Which terms the server allows. A table has its own copy, so nothing here reaches a game that has started."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from django_stubs_ext import StrPromise
 
-from games.admin.base import Records
 from games.models import PunishmentPlan, TermsPolicy
-from players.models import AccessPolicy
+from vatra_service.admin.base import OneRow
 from vatra_service.db import locks
-
-
-class Policy(Records):
-    """A table of one row, which opens without a list."""
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", self.model.current().pk)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
-        policy = self.model.current()
-        return policy if object_id == str(policy.pk) else None
-
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        page = {"subtitle": None, "show_save_and_continue": False}
-        return super().render_change_form(request, context | page, *args, **kwargs)
-
-
-@admin.register(AccessPolicy)
-class PolicyOnAccess(Policy):
-    fields = ("who_gets_in", "registration", "guests", "members_only", "login_required")
-    readonly_fields = ("who_gets_in",)
-
-    @admin.display(description=_("As saved"))
-    def who_gets_in(self, policy: AccessPolicy) -> str:
-        closed = _("Only people with an account can read more than their own games.")
-        reading = closed if policy.login_required else _("Anyone can read about the accounts that are not private.")
-        return f"{_who_plays(policy)} {reading}"
-
-
-def _who_plays(policy: AccessPolicy) -> StrPromise:
-    if policy.admits_guests:
-        if policy.registration:
-            return _("Anyone can play, as a guest or with an account that they make.")
-        return _("Anyone can play as a guest. Only staff make accounts.")
-    if policy.members_only:
-        if policy.registration:
-            return _("Anyone can make an account and play. Guests cannot.")
-        return _("Only members can play, with accounts that staff make.")
-    if policy.registration:
-        return _("Anyone can make an account and play, and the guests who are here already can stay.")
-    return _("Only members can play, and the guests who are here already.")
 
 
 class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -100,7 +56,7 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(TermsPolicy)
-class PolicyOnTerms(Policy):
+class PolicyOnTerms(OneRow):
     form = TermsPolicyForm
     fields = ("no_contact", "default_plan", "quick_plan", "custom_penalties")
 

@@ -2,7 +2,7 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest
 
-from games.admin.base import Records
+from vatra_service.admin.base import Records
 
 
 class ReadOnlyAdmin(Records):

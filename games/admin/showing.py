@@ -1,4 +1,4 @@
-"""How the admin writes times, names, links and penalties."""
+"""How the admin writes times, seats, links and penalties."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from games.card_names import suit_name
 from games.models import Seat
 from games.models.terms import PenaltyTexts, Wording
 from games.selectors.labels import bot_name
-from players.models import Player
+from players.admin.showing import both_names, player_link
 
 
 def club_time(moment: datetime, seconds: bool = False) -> str:
@@ -20,19 +20,6 @@ def club_time(moment: datetime, seconds: bool = False) -> str:
 
 def game_link(game_id: object) -> str:
     return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), str(game_id)[:8])
-
-
-def player_link(player: Player) -> str:
-    return format_html(
-        '<a href="{}">{}</a>', reverse("admin:players_player_change", args=[player.pk]), both_names(player)
-    )
-
-
-def both_names(player: Player) -> str:
-    """A display name may be anyone's, and a guest's username means nothing."""
-    if player.username is None or player.username.lower() == player.display_name.lower():
-        return str(player)
-    return f"\N{FIRST STRONG ISOLATE}{player.display_name}\N{POP DIRECTIONAL ISOLATE} ({player.username})"
 
 
 def name_of(seat: Seat) -> str:

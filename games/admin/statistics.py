@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from games.admin.exporting import Exportable
-from games.admin.filters import ChoiceFilter
 from games.admin.statistics_export import spreadsheet
 from games.models import Statistics
 from players.models import Player
+from vatra_service.admin.filters import ChoiceFilter
 
 
 class Scope(ChoiceFilter):

@@ -17,8 +17,7 @@ from games.admin.attempts import attempt
 from games.models import Game
 from games.rules.commands import Abort
 from games.selectors.snapshots import GameSnapshot
-
-AT_ONCE = 200
+from vatra_service.admin.base import AT_ONCE
 
 
 @admin.action(description=_("Apply the deadline"), permissions=["change"])

@@ -2,8 +2,8 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest
 
-from games.admin.base import Guarded
 from players.models import Player
+from vatra_service.admin.base import Guarded
 
 
 class ForSuperusers(Guarded):

@@ -15,13 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, ngettext
 from django.views.decorators.http import require_POST
 
-from games.admin.base import CappedPaginator
-from games.admin.filters import ChoiceFilter
 from games.admin.showing import club_time
 from notifications.admin.base import ForSuperusers
 from notifications.models import Attempt, Delivery, Webhook
 from notifications.webhooks import deliveries
 from notifications.webhooks.messages import TEST
+from vatra_service.admin.base import CappedPaginator
+from vatra_service.admin.filters import ChoiceFilter
 
 
 class StatusFilter(ChoiceFilter):

@@ -16,12 +16,12 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from games.admin.base import capped_count
 from games.admin.showing import club_time
 from notifications.admin.base import ForSuperusers
 from notifications.feed.shapes import SHAPES
 from notifications.models import Delivery, Webhook, new_secret
 from notifications.webhooks import addresses
+from vatra_service.admin.base import capped_count
 
 _OBJECTION = "vatra.objection_to_the_url"
 

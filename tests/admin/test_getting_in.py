@@ -4,7 +4,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.admin.account_tasks import TASKS
+from games.admin.players import PlayersWithGames
 from games.apps import MODERATORS_MAY, make_moderators
 from players.models import Player
 from tests.support.admin import Operator
@@ -59,7 +59,7 @@ def test_a_moderator_cannot_make_staff(api, moderator):
 def test_a_moderator_cannot_touch_a_staff_account(owner, moderator):
     fields = {"username": "mine", "display_name": "Mine", "new_password": PASSWORD, "again": PASSWORD, "certain": "on"}
     for staff in ("owner", "moderator"):
-        for route in ("change", "delete", *(f"tasks/{slug}" for slug in TASKS)):
+        for route in ("change", "delete", *(f"tasks/{slug}" for slug in PlayersWithGames.tasks)):
             assert post(moderator, f"{page_of(staff)}{route}/", **fields).status_code == 403
 
 

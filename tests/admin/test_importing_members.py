@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from games.admin import card_sheets
+from players.admin import card_sheets
 from players.models import Player
 from tests.admin.test_in_croatian import bracketed, untranslated  # noqa: F401
 from tests.support.api import PASSWORD, Api

@@ -4,8 +4,8 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from games.admin.base import Guarded
 from tests.support.tables import Party
+from vatra_service.admin.base import Guarded
 
 
 @pytest.mark.parametrize(

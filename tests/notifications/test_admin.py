@@ -4,7 +4,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
-from games.admin.account_tasks import TASKS
+from games.admin.players import PlayersWithGames
 from notifications.models import Attempt, Delivery, FeedEnd, Webhook
 from notifications.webhooks import deliveries
 from notifications.webhooks.sending import Report
@@ -165,7 +165,7 @@ def test_other_staff_can_neither_give_the_feed_nor_get_into_an_account_that_has_
     post(staff, f"{ana}change/", username="ana", display_name="Saved", user_permissions=read_feed)
 
     assert not Player.objects.get(display_name="Saved").user_permissions.exists()
-    assert {staff.open(f"{ben}tasks/{slug}/").status for slug in TASKS} == {403}
+    assert {staff.open(f"{ben}tasks/{slug}/").status for slug in PlayersWithGames.tasks} == {403}
 
 
 def test_odd_addresses_are_never_a_server_error(owner, page):

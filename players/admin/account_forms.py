@@ -3,23 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db import models
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import USERNAME_RULE, Player
-from vatra_service.common import text
-
-
-class Line(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        return text.clean(super().to_python(value) or "")
-
-
-def cleaned_line(column: "models.Field[Any, Any]") -> dict[str, Any]:
-    """The options that make a free-text column's form field clean what is typed."""
-    return {"form_class": Line} if type(column) is models.CharField else {}
+from vatra_service.admin.fields import Line
 
 
 def password_field(**options: Any) -> forms.CharField:

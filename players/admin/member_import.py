@@ -17,9 +17,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 from django.views.decorators.csrf import csrf_exempt
 
-from games.admin import card_sheets, member_forms
-from games.admin.account_tasks import log_accounts
 from players import cards
+from players.admin import card_sheets, member_forms
+from players.admin.account_tasks import log_accounts
 from players.members import enrolling, files, layout, matching
 from players.members.matching import Member, Plan
 from vatra_service.server.front import MAX_IMPORT_BYTES

@@ -12,9 +12,9 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from games.admin.account_forms import password_field
-from games.admin.account_tasks import log_account
 from players import accounts
+from players.admin.account_forms import password_field
+from players.admin.account_tasks import log_account
 
 
 class OwnPassword(AdminPasswordChangeForm):

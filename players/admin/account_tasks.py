@@ -14,9 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 from django_stubs_ext import StrPromise
 
-from games.admin.account_forms import NewPassword
-from games.services import account_effects
 from players import accounts, cards
+from players.admin.account_forms import NewPassword
 from players.models import Player
 from players.sign_in_codes import Issued
 from vatra_service.db import sql
@@ -34,10 +33,6 @@ class Task:
     gives_access: bool = False  # so nobody may do it to an opponent
     result_page: str | None = None  # a template that is given what `run` returned
     was_done: Callable[[Player, forms.Form], bool] = lambda player, form: False  # by this very form, as on a reload
-
-
-class Certainty(forms.Form):
-    certain = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
 class NewCard(forms.Form):
@@ -87,32 +82,6 @@ TASKS = {
         ),
         gettext_noop("Revoked all tokens."),
         lambda player, form: accounts.sign_out_everywhere(player),
-    ),
-    "suspend": Task(
-        _("Suspend"),
-        _(
-            "The player leaves their open games, and cannot sign in until restored. They owe nothing for a game that"
-            " they lose from now on. What they have already lost stays owed, even if its cards are yet to be drawn."
-        ),
-        gettext_noop("Suspended the account."),
-        lambda player, form: account_effects.suspend(player),
-        applies_to=lambda player: player.suspended_at is None,
-        locks_out=True,
-    ),
-    "restore": Task(
-        _("Restore"),
-        _("The player can sign in and play again. They do not return to the games that they left."),
-        gettext_noop("Restored the account."),
-        lambda player, form: accounts.restore(player),
-        applies_to=lambda player: player.suspended_at is not None,
-    ),
-    "erase": Task(
-        _("Erase"),
-        _('The player leaves their open games and becomes "Former player". What they owe or are owed is forgiven.'),
-        gettext_noop("Erased the account."),
-        lambda player, form: account_effects.erase(player),
-        form=Certainty,
-        locks_out=True,
     ),
 }
 

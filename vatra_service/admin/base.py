@@ -1,4 +1,4 @@
-"""What every admin page shares."""
+"""The base classes of every admin page."""
 
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,11 @@ from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from games.admin.log_entries import in_words
+from vatra_service.admin.log_entries import in_words
 from vatra_service.db import locks
 
 COUNT_AT_MOST = 10_000
+AT_ONCE = 200  # the most rows that one action changes
 
 
 def capped_count(rows: QuerySet[Any]) -> int:
@@ -98,3 +99,18 @@ class Records(Guarded):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class OneRow(Records):
+    """A table of one row, which opens without a list."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", self.model.current().pk)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        policy = self.model.current()
+        return policy if object_id == str(policy.pk) else None
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        page = {"subtitle": None, "show_save_and_continue": False}
+        return super().render_change_form(request, context | page, *args, **kwargs)

@@ -1,0 +1,34 @@
+"""Who may register, play and read."""
+
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
+
+from players.models import AccessPolicy
+from vatra_service.admin.base import OneRow
+
+
+@admin.register(AccessPolicy)
+class PolicyOnAccess(OneRow):
+    fields = ("who_gets_in", "registration", "guests", "members_only", "login_required")
+    readonly_fields = ("who_gets_in",)
+
+    @admin.display(description=_("As saved"))
+    def who_gets_in(self, policy: AccessPolicy) -> str:
+        closed = _("Only people with an account can read more than their own games.")
+        reading = closed if policy.login_required else _("Anyone can read about the accounts that are not private.")
+        return f"{_who_plays(policy)} {reading}"
+
+
+def _who_plays(policy: AccessPolicy) -> StrPromise:
+    if policy.admits_guests:
+        if policy.registration:
+            return _("Anyone can play, as a guest or with an account that they make.")
+        return _("Anyone can play as a guest. Only staff make accounts.")
+    if policy.members_only:
+        if policy.registration:
+            return _("Anyone can make an account and play. Guests cannot.")
+        return _("Only members can play, with accounts that staff make.")
+    if policy.registration:
+        return _("Anyone can make an account and play, and the guests who are here already can stay.")
+    return _("Only members can play, and the guests who are here already.")
