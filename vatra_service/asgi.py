@@ -10,13 +10,13 @@ import vatra_service.urls  # noqa: F401 (now, rather than during someone's first
 from games import card_names
 from games.live import hub
 from games.timers import heartbeat_loop, web_process
-from notifications import duty
+from notifications import startup
 from vatra_service.api.parsing import Utf8Request
 from vatra_service.server import garbage, open_files
 from vatra_service.server.front import Front
 
 django.request_class = Utf8Request
 card_names.typed_card("")  # reads every catalogue now, rather than during someone's move
-application = Front(django, services=[hub.running, web_process.running, heartbeat_loop.running, duty.running])
+application = Front(django, services=[hub.running, web_process.running, heartbeat_loop.running, startup.running])
 open_files.raise_the_limit()
 garbage.keep_collections_short()

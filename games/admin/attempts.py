@@ -6,7 +6,6 @@ import structlog
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.engine import GameBusy
 from games.models.formats import UNREADABLE
 from games.rules.refusals import Refusal
 from games.selectors import snapshots
@@ -38,12 +37,10 @@ def attempt(
         return fill(sentence(refusal), refusal.params)
     except Problem as problem:
         return problem.details.detail
-    except GameBusy:
-        return _("The game is busy. Try again in a moment.")
     except UNREADABLE:
         return _("Its stored state cannot be read. Upgrade Vatra, or restore a backup.")
     except Exception as error:
-        if isinstance(error, GameBusy) or database.met_a_lock(error):
+        if database.met_a_lock(error):
             return _("It is busy. Try again.")
         log.exception("game_stuck", game_id=str(game_id))
         return _("It could not be moved on. The server's log has the cause, under game_stuck.")

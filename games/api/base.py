@@ -27,6 +27,7 @@ from vatra_service.api.handoff import ARRIVED_AT, Submitted, Work
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common import clock
+from vatra_service.common.queues import Busy
 from vatra_service.common.rates import client_address
 
 
@@ -64,7 +65,7 @@ class GameRoute(ApiView):
     def submit(self, submission: Submission, status: int = 200) -> HttpResponse:
         """Gives the command to the engine, and leaves the waiting to the event loop."""
         future = submission.submit()
-        if not future.done():
+        if not future.done() or isinstance(future.exception(), Busy):  # which the server counts as overload
             return Submitted(future, partial(self.show, status=status), partial(self._recover, submission, status))
         if isinstance(failure := future.exception(), Exception):
             return self._recover(submission, status, failure)

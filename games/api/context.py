@@ -24,6 +24,7 @@ class RequestContext(NamedTuple):
     address: str
     arrived_at: int  # a move is judged as of then, and a follower is forgiven the wait since then
     game_id: str = ""
+    token_checked_earlier: bool = False  # as on a socket, and not for this very request
 
     @property
     def player_id(self) -> str:
@@ -60,7 +61,8 @@ class RequestContext(NamedTuple):
         return Follower(self.viewer, digest, self.address, self.arrived_at, self.revocations)
 
     def command(self, what: Move | Order, key: Key | None = None) -> Command:
-        return Command(self.game_id, what, self.player_id, self.arrived_at, key, awaits_verdict=True)
+        revocations = self.revocations if self.token_checked_earlier else None
+        return Command(self.game_id, what, self.player_id, self.arrived_at, key, revocations, awaits_verdict=True)
 
     def key(self, key: str | None, path: str, body: Any) -> Key | None:
         if key is None:

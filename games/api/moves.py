@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from games.api import inputs
 from games.api.context import RequestContext
 from games.api.reference import ANY_MOVE, HOSTING, IN_TURN
@@ -40,8 +38,7 @@ class MoveRoute(NamedTuple):
 
     def submission(self, context: RequestContext, body: Any, key: Key | None) -> Submission:
         def build() -> Command:
-            command = context.command(self.move(**validated(self.body, body)), key)
-            return replace(command, revocations=context.revocations)
+            return context.command(self.move(**validated(self.body, body)), key)
 
         return Submission(context, key, build, self.move)
 

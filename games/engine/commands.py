@@ -23,7 +23,7 @@ class Key(NamedTuple):
 class CheckTimers(Value, frozen=True):
     """Wakes the bots and applies the deadlines that are due."""
 
-    insists: bool = False  # waits until a deadline that is due may be applied
+    waits_for_ruling: bool = False  # on a deadline that is due but may not be applied yet
     for_a_bot: bool = False  # which is less urgent than a deadline or a person's move
 
 

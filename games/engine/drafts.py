@@ -83,7 +83,7 @@ class Draft:
             if sender and sender.revocations > command.revocations:
                 raise TokenOutdated
         if isinstance(what, CheckTimers):
-            if not self._catch_up(at, uptime) and what.insists:
+            if not self._catch_up(at, uptime) and what.waits_for_ruling:
                 raise NotYet
             return
         if isinstance(what, c.Expire) and self._bots_end_the_race(uptime):

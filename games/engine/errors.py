@@ -1,13 +1,13 @@
 """What the engine raises, besides the rules' `Refusal`. The API words them."""
 
-from django.db import OperationalError
+from vatra_service.db.database import StayedLocked
 
 
 class NoSuchGame(Exception):
     pass
 
 
-class GameBusy(OperationalError):
+class GameBusy(StayedLocked):
     """The game stayed locked, or its deadline unsettled, for longer than a command waits. Nothing was stored."""
 
 

@@ -38,7 +38,7 @@ class Job:
         if not isinstance(result, GameSnapshot):
             self._fail(GameBusy() if isinstance(result, Again) else result)
         elif self.command.awaits_verdict and everyone_has_slammed(result.state):
-            self.command, self._stored = Command(result.id, CheckTimers(insists=True)), result
+            self.command, self._stored = Command(result.id, CheckTimers(waits_for_ruling=True)), result
             self._give_up_at, self._attempts = time.monotonic() + VERDICT_PATIENCE_SECONDS, 0
             return Again.SOON
         else:

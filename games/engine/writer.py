@@ -20,7 +20,9 @@ from vatra_service.db import database
 Result = TypeVar("Result")
 
 SILENT_CONNECTION_SECONDS = 4
+STUCK_SECONDS = 0.25
 _A_CALLERS_SHARE = 8  # of a batch
+_RETRIES_SHARE = 64
 
 log = structlog.get_logger(__name__)
 
@@ -50,6 +52,8 @@ class Writer:
         self._queues = {priority: FairQueue[Job](priority.room) for priority in Priority}
         self._calls = FairQueue[tuple[Callable[[], Any], Future[Any]]](room=1000)
         self._retries: deque[tuple[float, Job]] = deque()  # soonest first
+        self._busy_since: float | None = None
+        self._in_a_batch = threading.local()
 
     @property
     def is_running(self) -> bool:
@@ -57,7 +61,18 @@ class Writer:
 
     @property
     def is_this_thread(self) -> bool:
-        return self._thread is threading.current_thread()
+        return getattr(self._in_a_batch, "now", False)
+
+    @property
+    def is_stuck(self) -> bool:
+        """As when its connection has gone silent. Another thread may then call `run_a_batch` in its place."""
+        since = self._busy_since
+        return since is not None and time.monotonic() - since > STUCK_SECONDS
+
+    @property
+    def has_work(self) -> bool:
+        with self._changed:
+            return self._has_work()
 
     def start(self) -> None:
         """A web process and Celery's worker call this once. It is a daemon, so a stuck query cannot delay a stop."""
@@ -86,10 +101,9 @@ class Writer:
             with self._changed:
                 while not self._has_work():
                     self._changed.wait(self._retries[0][0] - time.monotonic() if self._retries else None)
-            try:
-                self.run_a_batch()
-            except Exception:
-                log.exception("chore_failed", chore="writer")
+            self._busy_since = time.monotonic()
+            self.run_a_batch()
+            self._busy_since = None
 
     def _has_work(self) -> bool:
         return bool(self._calls) or any(self._queues.values()) or self._retry_is_due()
@@ -98,11 +112,20 @@ class Writer:
         return bool(self._retries) and self._retries[0][0] <= time.monotonic()
 
     def run_a_batch(self) -> None:
-        database.drop_broken_connection()
-        with database.cut_off_after(SILENT_CONNECTION_SECONDS):
-            self._run_calls()
-            later = jobs.attempt(self._take_jobs())
-        self._retries.extend((time.monotonic() + jobs.PAUSE_SECONDS, job) for job in later)
+        self._in_a_batch.now = True
+        try:
+            database.drop_broken_connection()
+            with database.cut_off_after(SILENT_CONNECTION_SECONDS):
+                self._run_calls()
+                later = jobs.attempt(self._take_jobs())
+            if later:
+                with self._changed:
+                    self._retries.extend((time.monotonic() + jobs.PAUSE_SECONDS, job) for job in later)
+                    self._changed.notify()
+        except Exception:
+            log.exception("chore_failed", chore="writer")
+        finally:
+            self._in_a_batch.now = False
 
     def _run_calls(self) -> None:
         with self._changed:
@@ -115,12 +138,12 @@ class Writer:
                     future.set_exception(error)
 
     def _take_jobs(self) -> list[Job]:
+        again: list[Job] = []
         with self._changed:
             new = [job for each, queue in self._queues.items() for job in queue.take(each.share, _A_CALLERS_SHARE)]
-        taken = [job for job in new if job.future.set_running_or_notify_cancel()]  # unless its sender has given up
-        while self._retry_is_due():
-            taken.append(self._retries.popleft()[1])
-        return taken
+            while self._retry_is_due() and len(again) < _RETRIES_SHARE:
+                again.append(self._retries.popleft()[1])
+        return again + [job for job in new if job.future.set_running_or_notify_cancel()]  # unless its sender gave up
 
 
 writer = Writer()

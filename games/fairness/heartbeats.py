@@ -18,7 +18,7 @@ from vatra_service.db import sql
 from vatra_service.db.compiled import CompiledQuery
 
 SILENT_AFTER_MS = 3000
-_LATELY_MS = 1500
+_RECENT_MS = 1500
 
 clock_stepped = Signal()
 
@@ -48,7 +48,7 @@ class Heartbeat:
         now = clock.now_ms()
         if now - self.passed_at > SILENT_AFTER_MS:
             gaps = [*gaps, Gap(self.passed_at, now)]
-        if now - self.passed_at > _LATELY_MS:
+        if now - self.passed_at > _RECENT_MS:
             self._steady_since = now
         _record(gaps)
         handovers.save()
@@ -60,7 +60,7 @@ class Heartbeat:
         """Turns each process that is gone into an outage, so that deadlines stop waiting for it."""
         now, processes = clock.now_ms(), _processes.instances()
         # After a gap that all shared, as when the database froze, the others are about to beat too.
-        steady = now - self._steady_since > _LATELY_MS
+        steady = now - self._steady_since > _RECENT_MS
         for process in processes:
             last_at = to_ms(process.passed_at)
             if process.pk == self.id or not (process.stopped or (steady and abs(now - last_at) > SILENT_AFTER_MS)):
@@ -83,7 +83,7 @@ class Heartbeat:
 
 
 def web_is_alive() -> bool:
-    return any(not each.stopped and _within(_LATELY_MS, to_ms(each.passed_at)) for each in _processes.instances())
+    return any(not each.stopped and _within(_RECENT_MS, to_ms(each.passed_at)) for each in _processes.instances())
 
 
 def beat_for_celery() -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -102,7 +102,7 @@ class Hub:
         if isinstance(envelope, news.Revocation):
             self._review_at_once(envelope.player_id)
             return
-        read = _once(envelope.news)
+        read = cache(envelope.news)
         state_cache.put_undecoded(envelope.game_id, envelope.seq, lambda: read().table)
         self._receive(envelope.game_id, envelope.seq, envelope.newcomers, read)
 
@@ -205,17 +205,6 @@ async def running() -> AsyncIterator[None]:
 
 def _itself(told: news.News) -> news.News:
     return told
-
-
-def _once(read: Callable[[], news.News]) -> Callable[[], news.News]:
-    known: list[news.News] = []
-
-    def read_once() -> news.News:
-        if not known:
-            known.append(read())
-        return known[0]
-
-    return read_once
 
 
 async def _check_tokens(followers: list[Follower]) -> set[str]:

@@ -50,7 +50,8 @@ def schedule_next(drafts: Sequence[Draft], **signal: object) -> None:
 
 def wake(wakeups: Sequence[Wakeup]) -> None:
     commands = [
-        engine.Command(each.game_id, engine.CheckTimers(insists=True, for_a_bot=each.for_a_bot)) for each in wakeups
+        engine.Command(each.game_id, engine.CheckTimers(waits_for_ruling=True, for_a_bot=each.for_a_bot))
+        for each in wakeups
     ]
     for wakeup, future in zip(wakeups, engine.submit_all(commands, PATIENCE_SECONDS), strict=True):
         future.add_done_callback(partial(_after_waking, wakeup))

@@ -20,7 +20,7 @@ from games.rules.values import Moment
 from games.selectors.snapshots import GameSnapshot
 from vatra_service.common import clock
 from vatra_service.db import database
-from vatra_service.server import arrival
+from vatra_service.server import arrival, periodic
 from vatra_service.server.availability import availability
 
 TICK_SECONDS = 0.08
@@ -37,12 +37,10 @@ log = structlog.get_logger(__name__)
 async def running() -> AsyncIterator[None]:
     loop = HeartbeatLoop()
     await loop.tick()  # so that no move is taken by a process that the others do not know of
-    tasks = [asyncio.create_task(loop.keep_ticking()), asyncio.create_task(loop.watch_for_stalls())]
     try:
-        yield
+        async with periodic.repeating((loop.tick, TICK_SECONDS), (loop.watch_for_stalls, _STALL_SECONDS / 4)):
+            yield
     finally:
-        for task in tasks:
-            task.cancel()
         with suppress(Exception):
             await asyncio.wait_for(loop.say_goodbye(), 1)
 
@@ -57,28 +55,24 @@ class HeartbeatLoop:
         self._beaten_at = self._tidied_at = -float("inf")
         self._awake_at = time.monotonic()
 
-    async def keep_ticking(self) -> None:
-        while not availability.stopping:
-            await asyncio.sleep(TICK_SECONDS)
-            await self.tick()
-
     async def watch_for_stalls(self) -> None:
-        while True:
-            await asyncio.sleep(_STALL_SECONDS / 4)
-            self._note_a_stall()
+        """Goes on while a tick waits for the writer, so that this wait is not taken for a stall."""
+        self._note_a_stall()
 
     async def tick(self) -> None:
         self._note_a_stall()
         passed_at, stalls, self._stalls = clock.now_ms(), self._stalls, []
-        if not stalls and not self._is_needed():
+        if availability.stopping or (not stalls and not self._is_needed()):
             return
         await availability.read_what_has_arrived()
         if availability.stopping:
             return
         # A move that sat unread is dated by the kernel, so a stall cost nothing unless a client gave one up.
-        self._gaps += [each for each in stalls if not arrival.KERNEL_TELLS or availability.given_up_at >= each.began]
+        self._gaps += [
+            each for each in stalls if not arrival.KERNEL_TELLS or availability.undated_move_at >= each.began
+        ]
         self._step_ms += self._steps.step_ms()
-        for subject, by_fault, began, ended in availability.take_refusals():
+        for subject, by_fault, began, ended in availability.take_failures():
             self._gaps.append(Gap(began, ended, Outage.Cause.FAULT if by_fault else Outage.Cause.OVERLOAD, subject))
         gaps, self._gaps = self._gaps, []
         beat_wanted.clear()
@@ -104,7 +98,7 @@ class HeartbeatLoop:
     def _is_needed(self) -> bool:
         """Every tick while a race is open or there is something to tell. Otherwise the disk is left in peace."""
         self._step_ms += self._steps.step_ms()
-        news = self._failing or self._step_ms or self._gaps or handovers.unsaved or availability.has_refusals
+        news = self._failing or self._step_ms or self._gaps or handovers.unsaved or availability.has_failures
         idle_seconds = _SHARED_IDLE_SECONDS if settings.REDIS_URL else _IDLE_SECONDS
         awaited = self._races_are_open or beat_wanted.is_set()
         return bool(news or awaited) or time.monotonic() - self._beaten_at > idle_seconds - TICK_SECONDS

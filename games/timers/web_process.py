@@ -1,12 +1,13 @@
 """A web process's writer and timers. It does Celery's work when there is no Redis, or while Celery is silent."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import structlog
 from django.conf import settings
 
-from games.engine.writer import writer
+from games.engine.writer import STUCK_SECONDS, writer
 from games.fairness import heartbeats
 from games.live.hub import KEEP_ALIVE_SECONDS, hub
 from games.services import cleanup, presence
@@ -33,12 +34,22 @@ async def running() -> AsyncIterator[None]:
         (_on_a_pool(Work.UPKEEP, _sweep), _SWEEP_SECONDS),
         (_on_a_pool(Work.SLOW, _clean_up), settings.CLEAN_UP_SECONDS),
         (note_hosts, KEEP_ALIVE_SECONDS),
+        (relieve_the_writer, STUCK_SECONDS / 2),
     ):
         yield
 
 
 def does_celerys_work() -> bool:
     return not settings.REDIS_URL or _celery.worker_is_silent
+
+
+async def relieve_the_writer() -> None:
+    """While the writer is stuck on its connection, a pool's thread runs the next batches on its own."""
+    while writer.is_stuck:
+        if writer.has_work:
+            await pools.run(Work.LOCKING, writer.run_a_batch, caller="writer")
+        else:
+            await asyncio.sleep(0.005)
 
 
 async def note_hosts() -> None:
@@ -72,7 +83,9 @@ def _on_a_pool(work: Work, function: Callable[[], None]) -> periodic.Job:
     name = function.__name__.lstrip("_")
 
     async def job() -> None:
-        with suppress(Busy):
+        try:
             await pools.run(work, chore(name)(function), caller=name)
+        except Busy:
+            log.warning("job_dropped", chore=name)
 
     return job

@@ -29,9 +29,9 @@ log = structlog.get_logger(__name__)
 class Courier:
     """Each webhook has a task of its own, which holds no thread of the pool while it waits for a receiver."""
 
-    def __init__(self, pool: ThreadPool, on_duty: Callable[[], bool] = lambda: True) -> None:
+    def __init__(self, pool: ThreadPool, is_needed: Callable[[], bool] = lambda: True) -> None:
         self._pool, self._one_at_a_time = pool, asyncio.Lock()
-        self._on_duty = on_duty
+        self._is_needed = is_needed
         self._serving: dict[int, asyncio.Task[None]] = {}
         self._stopped = False
 
@@ -42,7 +42,7 @@ class Courier:
         """An attempt that this cuts short is made again when its claim runs out."""
         self._stopped = True
 
-    async def set_out(self) -> list[asyncio.Task[None]]:
+    async def start_serving(self) -> list[asyncio.Task[None]]:
         """Starts serving each webhook that has something due, and returns the tasks of all that are being served."""
         self._serving = {webhook_id: task for webhook_id, task in self._serving.items() if not task.done()}
         for webhook_id in await self._ask(deliveries.webhooks_with_work) or ():
@@ -53,15 +53,15 @@ class Courier:
     async def _run(self) -> None:
         rounds = 0
         while not self._stopped:
-            if self._on_duty():
+            if self._is_needed():
                 if settings.WEBHOOKS:
-                    await self.set_out()
+                    await self.start_serving()
                 if (rounds := rounds + 1) % _CLEAN_UP_EVERY == 0:
                     await self._ask(cleanup.clean_up)
             await asyncio.sleep(_ROUND_SECONDS)
 
     async def _serve(self, webhook_id: int) -> None:
-        while self._on_duty() and not self._stopped and (claim := await self._ask(deliveries.claim, webhook_id)):
+        while self._is_needed() and not self._stopped and (claim := await self._ask(deliveries.claim, webhook_id)):
             message, began = await self._ask(claim.message), time.monotonic()
             report = sending.Report(Attempt.Outcome.FAULT)
             try:

@@ -1,6 +1,8 @@
 """The order in which the writer takes commands, and what it refuses."""
 
+import asyncio
 import queue
+import threading
 from unittest.mock import Mock
 
 import pytest
@@ -9,6 +11,7 @@ from games.engine import CheckTimers, Command, jobs
 from games.engine.jobs import Job
 from games.engine.writer import Priority, Writer
 from games.rules.commands import Accept, CallFire
+from games.timers import web_process
 from games.timers.scheduler import CeleryScheduler, LocalScheduler, Wakeup
 from vatra_service.common import clock
 from vatra_service.common.queues import Busy
@@ -89,3 +92,17 @@ def test_wakeups_stay_in_the_process_only_while_the_worker_is_silent():
     celery.schedule(Wakeup("kept", 0), 0)
 
     fallback.schedule.assert_called_once_with(Wakeup("kept", 0), 0)
+
+
+def test_a_pools_thread_runs_the_batches_while_the_writer_is_stuck(monkeypatch):
+    writer, started, may_end = Writer(), threading.Event(), threading.Event()
+    monkeypatch.setattr(web_process, "writer", writer)
+    monkeypatch.setattr("games.engine.writer.STUCK_SECONDS", 0)
+    writer.start()
+    stuck = writer.call(lambda: started.set() or may_end.wait(20))
+    assert started.wait(20)
+
+    writer.call(may_end.set)
+    asyncio.run(web_process.relieve_the_writer())
+
+    assert stuck.result(20)

@@ -51,7 +51,7 @@ def send_all(pool):
     courier = Courier(pool)
 
     async def one_round():
-        await asyncio.gather(*await courier.set_out())
+        await asyncio.gather(*await courier.start_serving())
 
     return lambda: asyncio.run(one_round())
 
@@ -276,7 +276,7 @@ def test_a_receiver_that_hangs_keeps_no_connection_and_delays_no_other_webhook(r
     monkeypatch.setattr(sending, "ATTEMPT_SECONDS", 100)
 
     async def one_round():
-        tasks = await Courier(pool).set_out()  # which has one connection for all
+        tasks = await Courier(pool).start_serving()  # which has one connection for all
         _, hanging = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         seen = len(receiver.requests), len(hanging)
         stuck.released.set()

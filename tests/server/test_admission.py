@@ -88,7 +88,7 @@ def test_the_servers_own_503_has_an_id_and_cors_headers_and_is_an_outage(db, ava
     assert (answer.status_code, answer["X-Request-ID"]) == (503, "the-callers-own")
     assert answer["Access-Control-Allow-Origin"] == "https://club.example"
     assert (answer["Content-Language"], answer["Vary"]) == ("en", "Accept-Language, origin")
-    assert [refusal[:2] for refusal in availability.take_refusals()] == [("g", False)]
+    assert [refusal[:2] for refusal in availability.take_failures()] == [("g", False)]
     assert in_process("GET", "/readyz", {}, b"").status == 503
 
 
@@ -101,7 +101,7 @@ def test_of_failed_reads_only_a_players_following_is_an_outage(availability, rou
 
     asyncio.run(bridge_to(lambda _: HttpResponse(status=503)).answer(request(**headers), route))
 
-    assert (len(availability.take_refusals()), availability.takes_moves) == (outages, True)
+    assert (len(availability.take_failures()), availability.takes_moves) == (outages, True)
 
 
 def test_a_503_on_a_players_own_stream_is_an_outage_of_theirs(availability):
@@ -114,7 +114,7 @@ def test_a_503_on_a_players_own_stream_is_an_outage_of_theirs(availability):
     for _ in range(2):
         asyncio.run(bridge_to(view).answer(request(HTTP_AUTHORIZATION="t"), route))
 
-    assert [refusal.subject for refusal in availability.take_refusals()] == ["a player's id"]
+    assert [refusal.subject for refusal in availability.take_failures()] == ["a player's id"]
 
 
 def test_a_process_whose_heartbeat_fails_is_not_ready(db, availability):
@@ -130,7 +130,7 @@ def test_no_4xx_is_an_outage(availability, status):
     answer = asyncio.run(bridge_to(lambda _: submitted(Exception(status))).answer(request(), RACE))
 
     assert answer.status_code == status
-    assert (availability.take_refusals(), availability.held(), availability.takes_moves) == ([], {}, True)
+    assert (availability.take_failures(), availability.held(), availability.takes_moves) == ([], {}, True)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_a_slam_that_got_a_503_is_kept_and_tried_again_as_of_its_arrival(availab
     asyncio.run(asyncio.wait_for(slam_through_an_outage(), 20))
 
     assert (attempts, availability.held()) == ([(1000, b"{}")] * 2, {})
-    assert [refusal[:3] for refusal in availability.take_refusals()] == [("g", True, 999)]
+    assert [refusal[:3] for refusal in availability.take_failures()] == [("g", True, 999)]
 
 
 def test_a_move_is_held_until_the_engine_has_stored_it(availability):
@@ -197,4 +197,4 @@ def test_a_caller_with_too_much_waiting_gets_a_429_and_a_known_token_beside_it_d
 
     assert [answer.status_code for answer in answers] == [200, 200, 429, 200]
     assert json.loads(answers[2].content)["params"] == {"most": 2}
-    assert availability.take_refusals() == []
+    assert availability.take_failures() == []

@@ -90,12 +90,14 @@ def test_a_request_does_not_wait_behind_another_kind_of_work(flood, method, path
         assert not any(future.done() for future in stuck.futures)
 
 
-def test_a_job_that_waited_too_long_is_never_started(monkeypatch):
+def test_a_job_that_waited_too_long_is_never_started_and_waits_no_more(monkeypatch):
     monkeypatch.setitem(LIMITS, Work.READ, LIMITS[Work.READ]._replace(start_within=0))
     pool, started = ThreadPool("test", 1), []
 
-    with Stuck(pool, Work.READ), pytest.raises(Busy) as refusal:
-        asyncio.run(pool.run(Work.READ, started.append, True))
+    with Stuck(pool, Work.READ):
+        with pytest.raises(Busy) as refusal:
+            asyncio.run(pool.run(Work.READ, started.append, True, caller="ana"))
+        assert pool.waiting_of(Work.READ, "ana") == 0
     pool.submit(Work.READ, str).result(20)
 
     assert (refusal.type, started) == (Busy, [])

@@ -53,6 +53,8 @@ def as_problem(error: Exception) -> Problem:
             return problems.THROTTLED(sentence, {"seconds": seconds}, retry_after=seconds)
         case Busy():
             return problems.busy(error)
+        case database.StayedLocked():
+            return problems.UNAVAILABLE(_("Someone else is changing the same thing. Try again in a moment."))
         case Http404():
             return _from_drf(NotFound())
         case PermissionDenied():

@@ -1,6 +1,7 @@
 """The bounded queue that the thread pools and the engine's writer take their jobs from."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 Job = TypeVar("Job")
@@ -33,6 +34,14 @@ class FairQueue(Generic[Job]):
             raise Busy
         self._by_caller.setdefault(caller, deque()).append(job)
         self._length += 1
+
+    def remove(self, is_it: Callable[[Job], bool], caller: str) -> None:
+        theirs = self._by_caller.get(caller, deque())
+        if (job := next(filter(is_it, theirs), None)) is not None:
+            theirs.remove(job)
+            self._length -= 1
+            if not theirs:
+                del self._by_caller[caller]
 
     def take(self, most: int, most_of_a_caller: int = 1) -> list[Job]:
         jobs: list[Job] = []

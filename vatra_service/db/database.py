@@ -21,6 +21,10 @@ _cut_at: dict[BaseDatabaseWrapper, float] = {}
 _next_writer = threading.Lock()
 
 
+class StayedLocked(OperationalError):
+    """Our own code gave up waiting for a row, as the database does after its `lock_timeout`."""
+
+
 def execute(connection: BaseDatabaseWrapper, statement: str, parameters: Sequence[Any]) -> CursorWrapper:
     """For a statement that is run again and again, whose own cursor remembers how to convert its values."""
     raw = connection.connection
@@ -95,7 +99,8 @@ def _is_read_only(raw: psycopg.Connection[Any]) -> bool:
 
 
 def met_a_lock(error: Exception) -> bool:
-    return isinstance(error.__cause__, psycopg.errors.LockNotAvailable | psycopg.errors.DeadlockDetected)
+    causes = (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected)
+    return isinstance(error, StayedLocked) or isinstance(error.__cause__, causes)
 
 
 def take_turns_to_write(connection: BaseDatabaseWrapper, **signal: Any) -> None:

@@ -38,7 +38,7 @@ with socket.socket() as _probe:
 def arrived_at(scope: Scope, work: "Work") -> int:
     """When the request that has just been read came in, so that no player pays for a busy process."""
     if work.is_a_move and (has_hung_up(scope) or _came_with_others(scope)):
-        availability.given_up_at = clock.now_ms()
+        availability.undated_move_at = clock.now_ms()
     return clock.now_ms() - unread_ms(scope)
 
 

@@ -18,7 +18,7 @@ _UNREADY_SECONDS = 1  # after turning a move away
 _HEARTBEAT_OVERDUE_SECONDS = 3
 
 
-class Refusals(NamedTuple):
+class FailedSpan(NamedTuple):
     subject: str
     by_fault: bool  # False if an ordinary move found no room, which never keeps a slam out
     began: int
@@ -31,9 +31,9 @@ class Availability:
     def __init__(self) -> None:
         self.stopping = False
         self.connections_made = self.connections_open = 0
-        self.given_up_at = 0  # when a move was last found that cannot be dated, or whose client had stopped waiting
+        self.undated_move_at = 0  # when a move was last found that cannot be dated, or whose client had stopped waiting
         self._held: dict[object, tuple[str, int]] = {}
-        self._refusals: dict[tuple[str, bool], Refusals] = {}
+        self._failures: dict[tuple[str, bool], FailedSpan] = {}
         self._unready_until = 0.0
         self._heartbeat_good_until = float("inf")
         self._good_heartbeat = asyncio.Event()
@@ -43,8 +43,8 @@ class Availability:
         return self._unready_until <= time.monotonic() < self._heartbeat_good_until
 
     @property
-    def has_refusals(self) -> bool:
-        return bool(self._refusals)
+    def has_failures(self) -> bool:
+        return bool(self._failures)
 
     @contextmanager
     def holding(self, subject: str, arrived_at: int) -> Iterator[None]:
@@ -59,16 +59,16 @@ class Availability:
         return dict(sorted(self._held.values(), key=lambda move: move[1], reverse=True))
 
     def turn_away(self, subject: str, arrived_at: int, by_fault: bool) -> None:
-        earlier = self._refusals.get((subject, by_fault))
+        earlier = self._failures.get((subject, by_fault))
         began = min(arrived_at, earlier.began) if earlier else arrived_at
-        self._refusals[subject, by_fault] = Refusals(subject, by_fault, began - 1, clock.now_ms() + 1)
+        self._failures[subject, by_fault] = FailedSpan(subject, by_fault, began - 1, clock.now_ms() + 1)
 
     def become_unready(self) -> None:
         self._unready_until = time.monotonic() + _UNREADY_SECONDS
 
-    def take_refusals(self) -> list[Refusals]:
-        refusals, self._refusals = self._refusals, {}
-        return list(refusals.values())
+    def take_failures(self) -> list[FailedSpan]:
+        failures, self._failures = self._failures, {}
+        return list(failures.values())
 
     def note_heartbeat(self, healthy: bool) -> None:
         self._heartbeat_good_until = time.monotonic() + _HEARTBEAT_OVERDUE_SECONDS if healthy else 0

@@ -47,7 +47,7 @@ class _Job(NamedTuple):
 
 
 class ThreadPool:
-    """Kinds of work take turns, and no one kind takes every thread. Each thread keeps its own database connection.
+    """Kinds of work take turns, and only moves may take every thread. Each thread keeps its own database connection.
 
     The threads are daemons, unlike an executor's, so that a stuck query cannot keep the server from stopping.
     """
@@ -72,6 +72,7 @@ class ThreadPool:
                 if self._started < min(self._size, self._running.total() + sum(map(len, self._queues.values()))):
                     self._started += 1
                     threading.Thread(target=self._serve, name=self._name, daemon=True).start()
+        job.future.add_done_callback(partial(self._drop_if_cancelled, work, caller))
         return job.future
 
     async def run(self, work: Work, function: Callable[..., Result], *args: Any, caller: str = "") -> Result:
@@ -84,8 +85,14 @@ class ThreadPool:
         except Busy:
             log.warning("job_dropped", work=work.name.lower())
 
+    def _drop_if_cancelled(self, work: Work, caller: str, future: Future[Any]) -> None:
+        """Or the caller's next request would seem to wait behind their own, and its wait would not be forgiven."""
+        if future.cancelled():
+            with self._changed:
+                self._queues[work].remove(lambda job: job.future is future, caller)
+
     def _may_start(self, work: Work) -> bool:
-        return bool(self._queues[work]) and self._running[work] < max(1, self._size - 1)
+        return bool(self._queues[work]) and (work.is_a_move or self._running[work] < max(1, self._size - 1))
 
     def _serve(self) -> None:
         while True:

@@ -17,7 +17,7 @@ from vatra_service.api.handoff import Work
 from vatra_service.common import clock
 from vatra_service.common.queues import Busy
 from vatra_service.server import admission, pools
-from vatra_service.server.threads import result_of
+from vatra_service.server.threads import LIMITS, result_of
 
 Result = TypeVar("Result")
 
@@ -77,11 +77,14 @@ class Caller:
         return requests.reply_to(request, outcome, self.context)
 
     async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int, check_token: bool) -> Outcome:
-        async with self._submitting:
+        await self._await_turn(route.work)
+        try:
             if check_token or self._checked is None:
                 await self.run(route.work, arrived_at, lambda context: None)
             submission = requests.submission(request, self.context._replace(arrived_at=arrived_at))
             future = submission.submit()
+        finally:
+            self._submitting.release()
         try:
             return Outcome(await result_of(future, route.work))
         except engine.TokenOutdated:
@@ -90,3 +93,12 @@ class Caller:
             raise
         except Exception as failure:
             return await self.run(route.work, arrived_at, partial(requests.recover, submission, failure))
+
+    async def _await_turn(self, work: Work) -> None:
+        if not self._submitting.locked():
+            await self._submitting.acquire()
+            return
+        try:
+            await asyncio.wait_for(self._submitting.acquire(), LIMITS[work].start_within)
+        except TimeoutError:
+            raise Busy from None

@@ -95,7 +95,7 @@ def submission(request: SocketMove, context: RequestContext) -> Submission:
     context.bearer.require_scope(Scope.PLAY)
     if context.bearer.shut_out and route.in_the_lobby:
         raise problems.members_only()
-    there = context._replace(game_id=_required_game_id(request.game))
+    there = context._replace(game_id=_required_game_id(request.game), token_checked_earlier=True)
     key = there.key(checked_key(request.key, "key"), f"/api/v1/games/{there.game_id}/{route.path}", body)
     return route.submission(there, body, key)
 

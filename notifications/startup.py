@@ -19,7 +19,7 @@ def start_in_the_worker(**signal: object) -> None:
 
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
-    courier = Courier(pools.slow, on_duty=web_process.does_celerys_work)
+    courier = Courier(pools.slow, is_needed=web_process.does_celerys_work)
     courier.start()
     try:
         yield
