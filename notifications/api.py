@@ -27,7 +27,7 @@ from vatra_service.api.schema import documented, name_union
 from vatra_service.common.queues import Busy
 from vatra_service.server import pools
 
-_LOOK_EVERY_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 
 
 name_union("FeedEntry", AnyEntry)
@@ -61,29 +61,29 @@ class Feed(GameRoute):
         page = reading.page_after(query["after"])
         if page.results or not query["wait"]:
             return HttpResponse(msgspec.json.encode(page), "application/json")
-        look = partial(_look, page.cursor, token_digest(request), translation.get_language())
-        place = stream_slots.acquire(str(player.pk), stream_slots.MOST_FOR_A_PLAYER)
-        waiting = partial(_wait, look, str(player.pk), min(query["wait"], MAX_WAIT_SECONDS))
-        return LongPoll(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.release, place))
+        poll = partial(_poll, page.cursor, token_digest(request), translation.get_language())
+        slot = stream_slots.acquire(str(player.pk), stream_slots.MOST_FOR_A_PLAYER)
+        waiting = partial(_wait, poll, str(player.pk), min(query["wait"], MAX_WAIT_SECONDS))
+        return LongPoll(msgspec.json.encode(page), waiting, on_end=partial(stream_slots.release, slot))
 
 
-async def _wait(look: "partial[bytes | None]", player_id: str, seconds: float) -> bytes | None:
-    with suppress(TimeoutError, UnknownFormat):  # of the second, the next request is told
+async def _wait(poll: "partial[bytes | None]", player_id: str, seconds: float) -> bytes | None:
+    with suppress(TimeoutError, UnknownFormat):  # the client's next request gets the error for an unknown format
         async with asyncio.timeout(seconds):
             while True:
-                await asyncio.sleep(_LOOK_EVERY_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
                 with suppress(Error, Busy):
-                    if found := await pools.run(Work.POLLING, look, caller=player_id):
+                    if found := await pools.run(Work.POLLING, poll, caller=player_id):
                         return found
     return None
 
 
-def _look(cursor: int, digest: str, language: str) -> bytes | None:
+def _poll(cursor: int, digest: str, language: str) -> bytes | None:
     with translation.override(language):
         page = reading.page_after(cursor)
     if not page.results:
         return None
-    # After reading, so that nothing which followed a revocation can be among them.
+    # The token is checked after the read, so that no entry from after a revocation is sent.
     bearer = tokens.bearer_of(digest)
     if bearer.shut_out:
         raise problems.members_only()

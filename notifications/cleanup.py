@@ -8,12 +8,12 @@ from notifications.models import Delivery, Entry
 from vatra_service.common import clock
 
 ENTRY_LIFETIME = timedelta(days=30)
-_BATCH = 200  # a short transaction each, as moves on SQLite wait for it
+_BATCH = 200  # rows in one transaction, which is kept short because moves on SQLite wait for it
 _MOST_BATCHES = 25  # webhooks wait meanwhile, and the rest can go next time
 
 
 def clean_up() -> None:
-    """Also numbers a feed that nobody reads, or its first reader would have a month of that to do."""
+    """Also gives entries their cursors, or the first reader of an unread feed would wait for a month's numbering."""
     cursors.catch_up()
     long_ago = clock.now() - ENTRY_LIFETIME
     _delete(Delivery.objects.filter(created_at__lt=long_ago))

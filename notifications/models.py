@@ -15,7 +15,7 @@ MAX_URL = 500
 
 
 class Entry(models.Model):
-    """Something that happened at the club. It holds no name or text, so whatever changes those reaches it too."""
+    """Something that happened at the club. It stores no name or text, so it shows a rename or an erasure at once."""
 
     public_id = models.UUIDField(default=uuid.uuid4, help_text="Unlike a number, never used again after a restore.")
     cursor = models.BigIntegerField(null=True, blank=True, unique=True, help_text="Given once it is committed.")
@@ -33,7 +33,7 @@ class Entry(models.Model):
 
 
 class FeedEnd(Singleton):
-    """The last cursor that was given. Whoever gives more locks this row."""
+    """The last cursor that was given. A process locks this row to give more."""
 
     cursor = models.BigIntegerField(default=0)
     database_fingerprint = models.CharField(

@@ -17,14 +17,15 @@ log = structlog.get_logger(__name__)
 
 
 def check() -> None:
-    """If the database is not the one that stored its fingerprint, pauses every webhook and moves the feed on, once."""
+    """If the database is not the one that stored its fingerprint, pauses every webhook and skips cursors, once."""
     if not _is_a_copy(FeedEnd.current()):
         return
     with transaction.atomic():
         end = FeedEnd.objects.select_for_update().get()
         if not _is_a_copy(end):  # another process was first, or a migration came between the two readings
             return
-        # Readers hold cursors that the original gave after its backup. No club makes an entry every second.
+        # Readers may hold cursors that the original gave after the backup. No club makes an entry every second, so
+        # the number of seconds since the first feed is beyond them all.
         end.cursor = max(end.cursor, int((clock.now() - _BEFORE_THE_FIRST_FEED).total_seconds()))
         end.database_fingerprint = fingerprint.current()
         end.save()
@@ -37,7 +38,7 @@ def _is_a_copy(end: FeedEnd) -> bool:
 
 
 def before_migrating(apps: Apps, plan: list[Any], **signal: Any) -> None:
-    """A migration changes the fingerprint, so the original forgets its own. A copy keeps the one that gives it away."""
+    """A migration changes the fingerprint, so the original clears its stored one. A copy keeps the mismatch."""
     if plan and (model := _with_a_fingerprint(apps)):
         model.objects.filter(database_fingerprint=fingerprint.current()).update(database_fingerprint="")
 

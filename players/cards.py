@@ -1,6 +1,6 @@
 """Sign-in codes from staff, for one player or for many at once.
 
-Only digests are stored. Each code is derived from its place on the sheet and a secret ticket that only the staff
+Only digests are stored. Each code is derived from its position on the sheet and a secret ticket that only the staff
 member's browser holds, so a second click, a reload and a later page of a long sheet all show the same codes.
 """
 
@@ -24,8 +24,8 @@ LIFETIME = timedelta(days=365)
 LIFETIME_BESIDE_A_PASSWORD = timedelta(days=30)
 
 
-def codes(ticket: str, places: Iterable[int]) -> list[str]:
-    seeds = (salted_hmac(__name__, f"{ticket} {place}", algorithm="sha256").digest() for place in places)
+def codes(ticket: str, positions: Iterable[int]) -> list[str]:
+    seeds = (salted_hmac(__name__, f"{ticket} {position}", algorithm="sha256").digest() for position in positions)
     return [spelled_codes.generate(sign_in_codes.LENGTH, Random(seed)) for seed in paced(seeds)]
 
 
@@ -45,15 +45,15 @@ def replace(players: Sequence[Player], ticket: str) -> bool:
 
 
 def count(ticket: str) -> int:
-    """How many codes were issued with the ticket. Their places have no gaps, so a binary search finds the last."""
+    """How many codes were issued with the ticket. Their positions have no gaps, so a binary search finds the last."""
 
-    def is_free(place: int) -> bool:
-        return not SignInCode.objects.filter(digest=digest_of(codes(ticket, [place])[0])).exists()
+    def is_free(position: int) -> bool:
+        return not SignInCode.objects.filter(digest=digest_of(codes(ticket, [position])[0])).exists()
 
     return 0 if is_free(0) else bisect_left(range(2**16), True, key=is_free)
 
 
-def working(ticket: str, places: range) -> list[Issued]:
-    drawn = {digest_of(code): code for code in codes(ticket, places)}
+def working(ticket: str, positions: range) -> list[Issued]:
+    drawn = {digest_of(code): code for code in codes(ticket, positions)}
     stored = SignInCode.objects.filter(ended=False, expires_at__gt=clock.now()).select_related("player").in_bulk(drawn)
     return [Issued(sign_in_codes.grouped(code), stored[key], True) for key, code in drawn.items() if key in stored]

@@ -28,8 +28,8 @@ def count_new_guest(code: str | None, address: str) -> None:
 
 
 def _find(code: str, address: str) -> Invitation:
-    answers: dict[object, object] = dict(looking_up.send(None, code=code))
-    found = next((answer for answer in answers.values() if isinstance(answer, Invitation)), None)
+    results: dict[object, object] = dict(looking_up.send(None, code=code))
+    found = next((result for result in results.values() if isinstance(result, Invitation)), None)
     rates.count_guess(None, address, right=found is not None)
     if found is None:
         raise NOT_FOUND(_("No table or tournament has that code. Check it, or leave it out."))

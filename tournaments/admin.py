@@ -19,12 +19,12 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Game
 from games.services import locking
-from players.admin.showing import both_names
+from players.admin.display import both_names
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
-from vatra_service.admin.base import AT_ONCE, Guarded, Records
-from vatra_service.admin.fields import cleaned_line
+from vatra_service.admin.base import AT_ONCE, BaseAdmin, LongListAdmin
+from vatra_service.admin.fields import cleaning_options
 from vatra_service.api.problems import Problem
 from vatra_service.db import locks, searching
 
@@ -45,7 +45,7 @@ class Day(forms.DateField):
 
 
 @admin.register(Season)
-class Seasons(Guarded):
+class Seasons(BaseAdmin):
     list_display = ("name", "first_day", "last_day", "table")
     fields = ("name", "first_day", "last_day")
     ordering = ("-first_day", "-id")
@@ -57,12 +57,12 @@ class Seasons(Guarded):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         if db_field.name.endswith("_day"):
             return Day(label=db_field.verbose_name)
-        return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
+        return super().formfield_for_dbfield(db_field, request, **cleaning_options(db_field), **options)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         try:
             return super().add_view(request, form_url, extra_context)
-        except IntegrityError:  # the second of two clicks, which the form will now refuse
+        except IntegrityError:  # a double click has just made this season, so the form will now refuse the name
             return super().add_view(request, form_url, extra_context)
 
     def save_model(self, request: HttpRequest, obj: Season, form: Any, change: bool) -> None:
@@ -78,7 +78,7 @@ def _free_slug(name: str) -> str:
 
 
 @admin.register(Tournament)
-class Tournaments(Records):
+class Tournaments(LongListAdmin):
     list_display = ("name", "code", "organised_by", "phase", "progress", "created_at")
     list_select_related = ("organiser",)
     ordering = ("-created_at", "-id")
@@ -116,7 +116,7 @@ class Tournaments(Records):
         return queryset.filter(matching) if search_term else queryset, False
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
-        return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
+        return super().formfield_for_dbfield(db_field, request, **cleaning_options(db_field), **options)
 
     @transaction.atomic
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:

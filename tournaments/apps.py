@@ -11,7 +11,7 @@ class TournamentsConfig(AppConfig):
         from players import invitations
         from tournaments import entering, organising
 
-        adoption.adopting.connect(entering.hand_entries_over)
+        adoption.adopting.connect(entering.move_entrants_to_adopter)
         invitations.looking_up.connect(entering.find_invitation)
         locking.finding_related.connect(organising.find_tournaments_to_lock)
         account_effects.erasing.connect(organising.finish_those_of)

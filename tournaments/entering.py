@@ -1,4 +1,4 @@
-"""Joining a tournament, agreeing to its terms and leaving it. Each is given the tournament locked."""
+"""Joining a tournament, agreeing to its terms and leaving it. The caller has locked the tournament."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def join(tournament: Tournament, player: Player) -> None:
 
 
 def agree(tournament: Tournament, player: Player, revision: int | None = None) -> None:
-    entrant = _entry_of(tournament, player)
+    entrant = _entrant_of(tournament, player)
     if entrant.left:
         raise problems.NOT_ENTERED(_("You have left this tournament. Join it again first."))
     problems.require_unfinished(tournament)
@@ -47,7 +47,7 @@ def agree(tournament: Tournament, player: Player, revision: int | None = None) -
 
 
 def leave(tournament: Tournament, player: Player) -> None:
-    _take_out(tournament, _entry_of(tournament, player), removed=False)
+    _take_out(tournament, _entrant_of(tournament, player), removed=False)
 
 
 def remove(tournament: Tournament, player_id: str) -> None:
@@ -67,28 +67,28 @@ def find_invitation(code: str, **signal: Any) -> Invitation | None:
     return Invitation(str(tournament.pk), has_room, rates.GUESTS_OF_A_TOURNAMENT)
 
 
-def hand_entries_over(player: Player, guest: Player, **signal: Any) -> None:
+def move_entrants_to_adopter(player: Player, guest: Player, **signal: Any) -> None:
     """For an adoption, which has locked the guest's tournaments, so that no round seats the guest meanwhile."""
-    entries = Entrant.objects.filter(player=guest)
-    tournaments = list(Tournament.objects.filter(pk__in=entries.values("tournament")))
+    entrants = Entrant.objects.filter(player=guest)
+    tournaments = list(Tournament.objects.filter(pk__in=entrants.values("tournament")))
     if Entrant.objects.filter(player=player, tournament__in=tournaments).exists():
         raise SHARED_A_GAME(_("You and that guest have entered one tournament, so you cannot become one player."))
     if player.display_name != guest.display_name:
-        entries.update(named_at=clock.now())
-    entries.update(player=player)
+        entrants.update(named_at=clock.now())
+    entrants.update(player=player)
     for tournament in tournaments:
         tournament.note_change()
 
 
 def _make_room(tournament: Tournament) -> None:
-    """Forgets someone who went without ever being seated, and last of all those who were removed."""
+    """Deletes one entrant who left without ever being seated. A removed one goes last, as the row keeps them out."""
     gone = tournament.entrants.filter(left=True, places=None).order_by("removed", "pk").first()
     if gone is None:
         raise problems.TOURNAMENT_FULL(_("This tournament has %(most)s entrants already."), {"most": MOST_ENTRANTS})
     gone.delete()
 
 
-def _entry_of(tournament: Tournament, player: Player) -> Entrant:
+def _entrant_of(tournament: Tournament, player: Player) -> Entrant:
     entrant = tournament.entrants.filter(player=player).first()
     if entrant is None:
         raise problems.NOT_ENTERED(_("You have not entered this tournament. Join it first."))
@@ -96,7 +96,7 @@ def _entry_of(tournament: Tournament, player: Player) -> Entrant:
 
 
 def _take_out(tournament: Tournament, entrant: Entrant, removed: bool) -> None:
-    """A table that waits for them does so no more. A game that has started is theirs to play out."""
+    """Frees the entrant's seat at a table that has not started. They play on in a game that has."""
     problems.require_unfinished(tournament)
     entrant.left, entrant.removed = True, entrant.removed or removed
     entrant.save()

@@ -27,7 +27,7 @@ class TournamentPhase(models.TextChoices):
 
 
 class Tournament(models.Model):
-    """Whoever changes it, its entrants or its scores locks this row first, and calls `note_change`."""
+    """Code that changes a tournament, its entrants or its scores locks this row first, and calls `note_change`."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     code = models.CharField(_("Code"), max_length=7, unique=True)
@@ -104,7 +104,7 @@ class RoundTable(models.Model):
 
 
 class Place(models.Model):
-    """Where an entrant was sent in one round, and how they fared."""
+    """An entrant's place at a table in one round, and their result there."""
 
     table = models.ForeignKey(RoundTable, models.CASCADE, "places", db_index=False)
     entrant = models.ForeignKey(Entrant, models.CASCADE, "places")

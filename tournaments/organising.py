@@ -1,4 +1,4 @@
-"""Making a tournament, seating its rounds and ending it. All but the first are given the tournament locked."""
+"""Making a tournament, seating its rounds and ending it. A caller that passes one has locked it."""
 
 import uuid
 from collections import defaultdict
@@ -62,7 +62,7 @@ def change(
     penalties: dict[str, str] | None = None,
     **fields: Any,
 ) -> None:
-    """Whatever is left out stays. Other penalties or options need everyone's word again."""
+    """Whatever is left out stays. If the penalties or options change, every entrant must agree again."""
     _require_between_rounds(tournament)
     if fields.get("rounds", tournament.rounds) < tournament.round:
         raise invalid("rounds", _("%(least)s rounds have been played already."), {"least": tournament.round})
@@ -121,7 +121,7 @@ def finish_those_of(player: Player, **signal: Any) -> None:
 
 
 def note_rename(player: Player, **signal: Any) -> None:
-    """Whoever had the name before keeps it as their label."""
+    """Dates the player's new name, so that an entrant who had that name first keeps it as their label."""
     Entrant.objects.filter(player=player).update(named_at=clock.now())
 
 
@@ -153,7 +153,7 @@ def _ready(tournament: Tournament) -> list[Entrant]:
 
 
 def _earlier_tables(tournament: Tournament, entrants: list[Entrant]) -> list[list[int]]:
-    """Who has played with whom, by their places in `entrants`."""
+    """Who has played with whom, by their indexes in `entrants`."""
     number_of, tables = {entrant.pk: number for number, entrant in enumerate(entrants)}, defaultdict(list)
     played = awarded_places(tournament.tables.all())
     for round_, table, entrant_id in played.values_list("table__round", "table__number", "entrant"):

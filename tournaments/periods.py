@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-# No game lies outside these, and any zone can count a day on from them.
+# No game lies outside these, and adding a day to them overflows in no time zone.
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
@@ -17,7 +17,7 @@ class Period(NamedTuple):
     zone: tzinfo
 
     def counts(self, ended_at: str, known: Q) -> Q:
-        """For rows whose field `ended_at` is a game's end. Unless `known` to the reader, its whole day must be in."""
+        """Matches rows by their field `ended_at`. A game that is not `known` counts only if its whole day does."""
         since, until = _in_range(self.since or _EARLIEST), _in_range(self.until or _LATEST)
         first, last = self._midnight(since), self._midnight(until)
         if first < since:

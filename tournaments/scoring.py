@@ -16,10 +16,10 @@ def score_tables(events: list[StoredEvent]) -> None:
     ids = {each.state.tournament for each in ended}
     tournaments = locks.lock(Tournament, ids)
     game_ids = [each.game_id for each in ended]
-    fared = _of_finished_games(game_ids) | _of_aborted_games(ended)
+    results = _of_finished_games(game_ids) | _of_aborted_games(ended)
     places = list(Place.objects.filter(table__in=game_ids).select_related("entrant"))
     for place in places:
-        if result := fared.get((str(place.table_id), str(place.entrant.player_id))):
+        if result := results.get((str(place.table_id), str(place.entrant.player_id))):
             place.outcome, place.slams, place.counted_ms = result
     Place.objects.bulk_update(places, ["outcome", "slams", "counted_ms"])
     tables = [RoundTable(game_id=each.game_id, scored=True, scored_at=each.at) for each in ended]
@@ -29,7 +29,7 @@ def score_tables(events: list[StoredEvent]) -> None:
 
 
 def conclude(tournament: Tournament) -> None:
-    """Saves a locked tournament, which is decided if no table is in play and no round is to come."""
+    """Saves a locked tournament, and finishes it if no table is in play and no round is to come."""
     over = (tournament.is_finished or tournament.round == tournament.rounds) and not tournament.tables_in_play()
     if over:
         tournament.phase = TournamentPhase.FINISHED
@@ -38,19 +38,23 @@ def conclude(tournament: Tournament) -> None:
         signals.decided.send(Tournament, tournament=tournament)
 
 
-_Fared = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: the outcome, the slams and their time
+_Results = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: the outcome, the slams and their time
 
 
-def _of_finished_games(game_ids: list[str]) -> _Fared:
+def _of_finished_games(game_ids: list[str]) -> _Results:
     return {
-        (str(game.finish.game_id), str(part.player_id)): (part.outcome, len(part.slams), part.counted_ms)
+        (str(game.finish.game_id), str(participation.player_id)): (
+            participation.outcome,
+            len(participation.slams),
+            participation.counted_ms,
+        )
         for game in summarise(list(Finish.objects.filter(game__in=game_ids)))
-        for part in game.parts
+        for participation in game.participations
     }
 
 
-def _of_aborted_games(ended: list[StoredEvent]) -> _Fared:
-    """A point for whoever was there and still playing, which counts once a table of the round has started."""
+def _of_aborted_games(ended: list[StoredEvent]) -> _Results:
+    """A point for each player who had agreed and was still playing. It counts once a table of the round has started."""
     return {
         (game_id, str(seat.player_id)): (Outcome.SAFE, 0, 0)
         for game_id, event, state, _ in ended

@@ -23,8 +23,8 @@ def seat(players: int, wanted: int, earlier: Iterable[Sequence[int]], chance: Ra
     """Seats them by lot, then swaps those who have met at `earlier` tables apart, for a bounded number of steps."""
     count = len(table_sizes(players, wanted))
     order = chance.sample(range(players), players)
-    room = _Room({player: place % count for place, player in enumerate(order)}, count, earlier)
-    dice, unhappy = Random(chance.getrandbits(64)), list[int]()  # the system's own chance is slow to draw from
+    room = _Room({player: index % count for index, player in enumerate(order)}, count, earlier)
+    dice, unhappy = Random(chance.getrandbits(64)), list[int]()  # SystemRandom is too slow for every draw
     for _ in range(800 + 4 * players if count > 1 else 0):
         if not (unhappy := unhappy or [player for player in order if room.repeats(player)]):
             break

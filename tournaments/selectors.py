@@ -93,7 +93,7 @@ class Snapshot(NamedTuple):
     tournament: Tournament
     entrants: list[EntrantView]
     tables: list[TableView]
-    entries: dict[str, YourEntry]  # by player id
+    you_by_player: dict[str, YourEntry]  # by player id
 
     def view(self, viewer: Viewer) -> TournamentView:
         tournament, organiser, terms = self.tournament, self.tournament.organiser, self.tournament.terms
@@ -113,17 +113,17 @@ class Snapshot(NamedTuple):
             created_at=timestamp(tournament.created_at),
             entrants=self.entrants,
             tables=self.tables,
-            you=self.entries.get(viewer.player_id or ""),
+            you=self.you_by_player.get(viewer.player_id or ""),
         )
 
 
 def snapshot(tournament_id: str | UUID) -> Snapshot:
     tournament = Tournament.objects.select_related("organiser", "terms").get(pk=tournament_id)
     entrants = _entrants(tournament)
-    entries = {each.player_id: YourEntry(each.agreed, each.left, None) for each in entrants.values()}
+    you_by_player = {each.player_id: YourEntry(each.agreed, each.left, None) for each in entrants.values()}
     tables, seated = _tables(tournament, entrants) if tournament.round else ([], set())
-    entries |= {each: replace(entries[each], game=game) for game, each in seated if each in entries}
-    return Snapshot(tournament, list(entrants.values()), tables, entries)
+    you_by_player |= {each: replace(you_by_player[each], game=game) for game, each in seated if each in you_by_player}
+    return Snapshot(tournament, list(entrants.values()), tables, you_by_player)
 
 
 def tournaments_of(player_id: str) -> QuerySet[Tournament]:
@@ -143,7 +143,7 @@ def no_such_tournament() -> Problem:
 
 
 def _entrants(tournament: Tournament) -> dict[int, EntrantView]:
-    """By row, in the order of their coming. Each of a hall's phones asks several times, so no model is made."""
+    """By the entrants' ids, in the order of entering. Every phone in a hall asks, so this builds no model instances."""
     of_the_player = ("id", "username", "display_name", "automated", "suspended_at", "erased_at")
     columns = ("pk", "agreed_to", "left", *(f"player__{each}" for each in of_the_player))
     rows = tournament.entrants.order_by("named_at", "pk").values_list(*columns, named=True)
@@ -165,7 +165,7 @@ def _entrants(tournament: Tournament) -> dict[int, EntrantView]:
 
 
 def _tables(tournament: Tournament, entrants: dict[int, EntrantView]) -> tuple[list[TableView], set[tuple[str, str]]]:
-    """The current round's, and the pairs of a game and a player who has a seat in it."""
+    """The current round's tables, and the pairs of a game and a player who has a seat in it."""
     current = tournament.tables.filter(round=tournament.round)
     seated, agreed = (
         {

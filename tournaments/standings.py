@@ -93,7 +93,7 @@ class Ranked(NamedTuple):
 
 
 def of_period(period: Period, reader: Reader) -> list[Ranked]:
-    """Over what tournaments awarded then, and the other rated games that finished then.
+    """Ranks players by the tournaments' tables and the other rated games that ended in the period.
 
     Like the leaderboard, it leaves out guests, programs, the suspended and the erased, and skips the ranks of the
     accounts that the reader may not know of.
@@ -104,7 +104,7 @@ def of_period(period: Period, reader: Reader) -> list[Ranked]:
     lines = Appearance.objects.filter(
         period.counts("finished_at", known=histories.open_to(reader)), ~at_a_tournament, rating__isnull=False
     )
-    # Or a member could enter as a guest, and sign in only on a good night.
+    # An adopted guest's places do not count, or a member could enter as a guest and sign in only on a good night.
     adopted = Exists(Seat.objects.filter(game=OuterRef("table"), player=OuterRef("entrant__player"), adopted=True))
     places = awarded_places(RoundTable.objects.filter(period.counts("scored_at", known=sat_in))).filter(~adopted)
     scores = {score.player_id: score for score in _scores(lines, "player_id")}
@@ -130,8 +130,8 @@ def rank(scores: Iterable[Score], hidden: Container[UUID] = ()) -> list[Ranked]:
     """The `hidden` players take their ranks but get no row, and no tie-break tells of their scores."""
     in_order = sorted(scores, key=Score.key)
     ranks: dict[Merit, int] = {}
-    for place, score in enumerate(in_order, start=1):
-        ranks.setdefault(score.merit, place)
+    for position, score in enumerate(in_order, start=1):
+        ranks.setdefault(score.merit, position)
     listed = [score for score in in_order if score.player_id not in hidden]
     return [
         Ranked(ranks[score.merit], score, below and _tie_break(score, below))

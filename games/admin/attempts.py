@@ -1,4 +1,4 @@
-"""One game's share of an action on many, which fails alone."""
+"""Runs an admin action on one game, in a transaction of its own, so that a failure leaves the other games alone."""
 
 from collections.abc import Callable
 

@@ -44,8 +44,8 @@ class Chart(NamedTuple):
     def bars(self) -> list[Bar]:
         step, peak = 100 / len(self.columns), self.peak
         return [
-            Bar(column, left=place * step, width=step * 0.85, height=100 * column.value / peak)
-            for place, column in enumerate(self.columns)
+            Bar(column, left=index * step, width=step * 0.85, height=100 * column.value / peak)
+            for index, column in enumerate(self.columns)
         ]
 
 
@@ -54,10 +54,10 @@ def of_days(games: Mapping[date, int]) -> Chart | None:
     if not total:
         return None
     columns = []
-    for place, (day, count) in enumerate(games.items()):
+    for index, (day, count) in enumerate(games.items()):
         # Translators: A day and its month, in the letters of Django's `date` filter.
         label = date_format(day, pgettext("date format", "j M"))
-        columns.append(Column(label, count, tick="" if place % 6 else label))
+        columns.append(Column(label, count, tick="" if index % 6 else label))
     summary = ngettext(
         "%(total)s game finished in %(days)s days, %(today)s today.",
         "%(total)s games finished in %(days)s days, %(today)s today.",

@@ -8,7 +8,7 @@ from django.db.models import Prefetch
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.admin.showing import name_of
+from games.admin.display import name_of
 from games.models import Agreement, Game, Hand, Pass, Punishment, Reaction, Seat
 from games.models.formats import UNREADABLE
 from games.rules.cards import FULL_DECK, Suit, suit_of
@@ -20,7 +20,7 @@ from games.selectors.hands import ended_hands, result_of
 from games.selectors.labels import labels
 
 
-class Announced(NamedTuple):
+class PublicState(NamedTuple):
     """The few public parts of the state that no other row holds."""
 
     revision: int
@@ -50,7 +50,7 @@ class Draw(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    announced: Announced | None
+    announced: PublicState | None
     seats: list[tuple[str, str, Seat]]
     agreements: list[Agreement]
     hands: list[HandRecord]
@@ -77,7 +77,7 @@ def evidence(game: Game) -> Evidence:
     )
 
 
-def _announced(game: Game) -> Announced | None:
+def _announced(game: Game) -> PublicState | None:
     try:
         table = snapshots.load(str(game.pk))
     except UNREADABLE:
@@ -85,7 +85,7 @@ def _announced(game: Game) -> Announced | None:
     state = table.state
     drawn = punishment_view(state)
     commitment, by_chance = (drawn.commitment, drawn.by_chance) if drawn else (None, False)
-    return Announced(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table), by_chance)
+    return PublicState(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table), by_chance)
 
 
 def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
@@ -110,8 +110,8 @@ def _verdict(result: Result) -> str:
     return _("%(winner)s called Fire. %(loser)s slammed last and lost.")
 
 
-def _checked(punishment: Punishment, announced: Announced | None, names: dict[int, str]) -> Draw:
-    """Works the draw out again, and trusts nothing about the stored deck."""
+def _checked(punishment: Punishment, announced: PublicState | None, names: dict[int, str]) -> Draw:
+    """Checks the punishment's draw by working it out again, without trusting the stored deck."""
     deck = list(map(str, punishment.deck)) if isinstance(punishment.deck, list) else []
     recomputed = commitment_to(punishment.salt, tuple(deck))
     turned = deck[: deck.index(punishment.named) + 1] if punishment.named in deck else []

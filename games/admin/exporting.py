@@ -16,11 +16,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from django_stubs_ext import StrPromise
 
-from vatra_service.admin.base import Records
+from vatra_service.admin.base import LongListAdmin
 from vatra_service.api.spreadsheets import SEPARATORS
 
 
-class Exportable(Records):
+class Exportable(LongListAdmin):
     change_list_template = "admin/exportable_list.html"
     export_title: ClassVar[StrPromise]
     spreadsheet: ClassVar[Callable[[QuerySet[Any], str], HttpResponseBase]]

@@ -51,7 +51,7 @@ class TypedFilter(admin.ListFilter):
 
 
 def players_called(typed: str) -> QuerySet[Player]:
-    """The one with this id; else those with this very name; else those whose name contains it."""
+    """The player with this id, or else those with exactly this name, or else those whose name contains it."""
     with suppress(ValueError):
         return Player.objects.filter(pk=uuid.UUID(typed))
     namesakes = Player.objects.matching(typed, whole=True)
@@ -126,7 +126,7 @@ class DateRangeFilter(TypedFilter):
         first, last = days["from"], days["to"]
         if first and last and first > last:
             messages.error(request, _("The period ends before it begins."))
-        # The calendar's own ends rule nothing out, and have no time in some zones.
+        # The first and last possible dates exclude nothing, and overflow in some time zones.
         if first and first > date.min:
             queryset = queryset.filter(**{f"{self.field}__gte": timezone.make_aware(datetime.combine(first, time.min))})
         if last and last < date.max:

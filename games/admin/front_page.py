@@ -28,7 +28,7 @@ class Timers(StrEnum):
 
 def timers() -> Timers:
     if not heartbeats.web_is_alive():
-        return Timers.STOPPED  # Celery too holds its deadlines back until the web beats
+        return Timers.STOPPED  # the worker also applies no deadline without a web process's heartbeat
     if not settings.REDIS_URL:
         return Timers.EMBEDDED
     return Timers.CELERY if heartbeats.celery_is_alive() else Timers.STANDING_IN

@@ -1,4 +1,4 @@
-"""How staff find games. Every way goes by public columns alone."""
+"""How staff find games. Every search uses only public columns, so none can reveal a card."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The list of games and the page of one. Both only read: the two things that staff can do are in `unsticking`."""
+"""The list of games and the page of one. Both only read. What staff can do to a game is in `game_actions`."""
 
 from typing import Any
 
@@ -10,21 +10,21 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
-from games.admin import disputes, game_search, unsticking
-from games.admin.showing import name_of
+from games.admin import disputes, game_actions, game_search
+from games.admin.display import name_of
 from games.models import Game, Seat
-from vatra_service.admin.base import Records
+from vatra_service.admin.base import LongListAdmin
 
 
 @admin.register(Game)
-class GameAdmin(Records):
+class GameAdmin(LongListAdmin):
     list_display = ("game", "code", "phase", "players", "created_at", "deadline")
     list_filter = game_search.FILTERS
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("code",)
     search_help_text = _("A code, an id or its first 8 characters, or a player's name.")
-    actions = (unsticking.apply_deadline, unsticking.abort)
+    actions = (game_actions.apply_deadline, game_actions.abort)
 
     class Media:
         css = {"all": ["admin/games/game.css"]}

@@ -11,12 +11,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.admin.exporting import Exportable
-from vatra_service.admin.base import Records
+from vatra_service.admin.base import LongListAdmin
 from vatra_service.admin.log_entries import in_words
 
 
 @admin.register(LogEntry)
-class Log(Records):
+class Log(LongListAdmin):
     list_display = ("action_time", "staff", "subject", "change")
     fields = list_display
     list_display_links = None

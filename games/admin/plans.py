@@ -9,11 +9,11 @@ from django.contrib.admin.widgets import AdminTextInputWidget
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.showing import every_penalty
+from games.admin.display import every_penalty
 from games.models import PunishmentPlan, TermsPolicy
 from games.rules.cards import Suit
-from vatra_service.admin.base import Guarded
-from vatra_service.admin.fields import Line, cleaned_line
+from vatra_service.admin.base import BaseAdmin
+from vatra_service.admin.fields import CleanedCharField, cleaning_options
 from vatra_service.common import languages
 
 _TEXTS = ("name", *(suit.value for suit in Suit))
@@ -29,7 +29,9 @@ def _box(language: str, field: str) -> str:
 
 def _box_like(field: str) -> forms.Field:
     column: Any = PunishmentPlan._meta.get_field(field)
-    return Line(label=column.verbose_name, max_length=column.max_length, required=False, widget=AdminTextInputWidget)
+    return CleanedCharField(
+        label=column.verbose_name, max_length=column.max_length, required=False, widget=AdminTextInputWidget
+    )
 
 
 class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -69,7 +71,7 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(PunishmentPlan)
-class Plans(Guarded):
+class Plans(BaseAdmin):
     list_display = ("shown_name", "slug", "contact", "offered")
     ordering = ("withdrawn", "name")
 
@@ -107,7 +109,7 @@ class Plans(Guarded):
         return ("slug",) if obj else ()
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
-        return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
+        return super().formfield_for_dbfield(db_field, request, **cleaning_options(db_field), **options)
 
     def has_delete_permission(self, request: HttpRequest, obj: PunishmentPlan | None = None) -> bool:
         return False

@@ -19,8 +19,8 @@ from games.models import Game
 from games.services import account_effects
 from players import accounts
 from players.admin.account_tasks import Task, log_account
+from players.admin.display import both_names
 from players.admin.players import NAMES, Players
-from players.admin.showing import both_names
 from players.models import Player
 from vatra_service.admin.base import AT_ONCE
 from vatra_service.api.problems import Problem

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.models import PunishmentPlan, TermsPolicy
-from vatra_service.admin.base import OneRow
+from vatra_service.admin.base import SingletonAdmin
 from vatra_service.db import locks
 
 
@@ -44,7 +44,7 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         return plan
 
     def clean(self) -> dict[str, Any] | None:
-        """The switch is enough by itself: a default with contact gives way to one without."""
+        """When staff forbid contact, a default plan that has contact is replaced by one that has none."""
         plan = self.cleaned_data.get("default_plan")
         if plan and plan.contact and self.cleaned_data.get("no_contact"):
             offered = TermsPolicy(no_contact=True).allowed_plans()
@@ -56,7 +56,7 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(TermsPolicy)
-class PolicyOnTerms(OneRow):
+class PolicyOnTerms(SingletonAdmin):
     form = TermsPolicyForm
     fields = ("no_contact", "default_plan", "quick_plan", "custom_penalties")
 

@@ -9,7 +9,7 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import get_language
 
-from games.admin.showing import name_of
+from games.admin.display import name_of
 from games.models import Agreement, Punishment
 from games.rules.cards import Suit
 from games.selectors import snapshots
@@ -34,7 +34,7 @@ def spreadsheet(punishments: QuerySet[Punishment], separator: str) -> StreamingH
 
 def _rows(batch: list[Punishment]) -> list[Iterator[object]]:
     game_ids, by_game = [punishment.pk for punishment in batch], defaultdict(list)
-    # Not those of people who left before the deal, and so have no seat.
+    # Leaves out the agreements of people who left before the deal, and so have no seat.
     agreements = Agreement.objects.filter(game__in=game_ids, game__seats__player=F("player"))
     for agreement in agreements.select_related("player").order_by("id"):
         by_game[agreement.game_id].append(agreement)

@@ -16,18 +16,18 @@ from django_stubs_ext import StrPromise
 
 from games import engine
 from games.admin.attempts import attempt
+from games.admin.display import club_time, every_penalty, game_link, seat_link
 from games.admin.exporting import Exportable
 from games.admin.filters import DateRangeFilter, GameFilter, PlayerFilter
 from games.admin.punishment_export import NEWEST_FIRST, spreadsheet
 from games.admin.read_only import ReadOnlyAdmin
-from games.admin.showing import club_time, every_penalty, game_link, seat_link
 from games.card_names import card_name
 from games.models import Agreement, Punishment
 from games.models.choices import choices
 from games.models.punishment import SETTLED
 from games.rules.commands import Order, ReopenPunishment, SettleByStaff
 from games.rules.state import PunishmentStatus
-from players.admin.showing import player_link
+from players.admin.display import player_link
 from players.models import Player
 from vatra_service.admin.filters import ChoiceFilter
 from vatra_service.api.paging import in_batches

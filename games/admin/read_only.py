@@ -2,10 +2,10 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest
 
-from vatra_service.admin.base import Records
+from vatra_service.admin.base import LongListAdmin
 
 
-class ReadOnlyAdmin(Records):
+class ReadOnlyAdmin(LongListAdmin):
     """Rows that are never edited field by field."""
 
     class Media:

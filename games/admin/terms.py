@@ -14,14 +14,14 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import get_language, gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from games.admin.display import every_penalty, game_link, label_of
 from games.admin.filters import DateRangeFilter, PlayerFilter
 from games.admin.read_only import ReadOnlyAdmin
-from games.admin.showing import every_penalty, game_link, label_of
 from games.models import Agreement, PunishmentPlan, Terms
 from games.models.terms import MAX_PENALTY
 from games.rules.cards import Suit
 from games.services import moderation
-from players.admin.showing import player_link
+from players.admin.display import player_link
 from players.models import Player
 from vatra_service.common import text
 from vatra_service.db import locks

@@ -16,7 +16,7 @@ _wakes = msgspec.json.Decoder(dict[int, Moment])
 
 
 class UnknownFormat(Exception):
-    """Met by a process that has not been upgraded yet, or has been downgraded."""
+    """A later version of Vatra stored this game, so this process cannot read it."""
 
     def __init__(self, format: int) -> None:
         super().__init__(f"format {format} is of a later version of Vatra")

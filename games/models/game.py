@@ -139,7 +139,7 @@ class Ban(models.Model):
 
 
 class Event(models.Model):
-    """One entry of a game's log, secrets included. Replaying them gives the game's state."""
+    """One event in a game's log, secrets included. Replaying them gives the game's state."""
 
     pk = models.CompositePrimaryKey("game", "seq")
     game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)

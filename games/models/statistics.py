@@ -13,7 +13,7 @@ from games.rules.cards import Suit
 
 
 class Finish(models.Model):
-    """The facts of a game's end that could not be worked out later. `id` is its place in the order of finishing."""
+    """The facts of a game's end that could not be worked out later. `id` is its number in the order of finishing."""
 
     game = models.OneToOneField(Game, models.CASCADE, related_name="finish")
     finished_at = models.DateTimeField()
@@ -154,7 +154,7 @@ class Rivalry(models.Model):
 class FinishCount(models.Model):
     """Games finished in a quarter of an hour, from which any time zone's days can be added up.
 
-    A quarter has several rows, so that games which end together seldom wait for one.
+    A quarter has several rows, so that games which end together seldom wait for the same row.
     """
 
     SHARDS = 8

@@ -87,13 +87,13 @@ class PunishmentPlan(PenaltyTexts):
 
     @property
     def translated(self) -> Translations:
-        """What staff have written, over what the catalogues have. So a new catalogue reaches a shipped plan."""
+        """Staff's own translations, or else the catalogues'. So a new catalogue also translates a shipped plan."""
         shipped, written = self._from_the_catalogues(), self.translations
         return _without_gaps({each: shipped.get(each, {}) | written.get(each, {}) for each in shipped | written})
 
     @translated.setter
     def translated(self, wanted: Translations) -> None:
-        """Stores where `wanted` departs from the catalogues. An empty text stands for one that was taken away."""
+        """Stores only the texts that differ from the catalogues'. An empty text means that staff removed it."""
         shipped, wanted = self._from_the_catalogues(), _without_gaps(wanted)
         self.translations = {}
         for language in shipped | wanted:
@@ -188,6 +188,6 @@ class TermsPolicy(Singleton):
         return offered.filter(contact=False) if self.no_contact else offered
 
     def plan_for_quick_tables(self) -> PunishmentPlan | None:
-        """Strangers never play for contact. So the chosen plan gives way if it has gained some, or is withdrawn."""
+        """Strangers never play for contact, so another plan is used if the chosen one now has some or is withdrawn."""
         harmless = {plan.slug: plan for plan in self.allowed_plans().filter(contact=False).order_by("pk")}
         return harmless.get(self.quick_plan_id or "") or harmless.get("gentle") or next(iter(harmless.values()), None)

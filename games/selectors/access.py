@@ -21,7 +21,7 @@ class Viewer(Value, frozen=True):
     base_url: str
     code: str | None = None
     language: str = ENGLISH
-    sees_cards: bool = True  # their own. A `read` token does not, and is no sign that they are there
+    sees_cards: bool = True  # their own cards. False for a `read` token, whose use also does not show presence
     clearance: Clearance = Clearance.PUBLIC
 
     def signed_in_as(self, bearer: Bearer) -> Self:
@@ -39,12 +39,12 @@ def knows_code(table: GameSnapshot, viewer: Viewer) -> bool:
 
 
 def is_playing(table: GameSnapshot, player_id: str | None) -> bool:
-    """Or has played. That is all that a guest may see where only members may come in."""
+    """Whether the player has a seat in a game that has started. On a members-only server, a guest sees only those."""
     return table.state.phase is not Phase.LOBBY and table.state.seat_of(player_id) is not None
 
 
 def may_see(table: GameSnapshot, viewer: Viewer) -> bool:
-    """A public game is a private one to whoever may not know of someone in it, or of a member who was."""
+    """A public game counts as private for a viewer who may not know of one of its players, or of a member who left."""
     if knows_code(table, viewer):
         return True
     return (

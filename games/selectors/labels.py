@@ -28,7 +28,7 @@ def labels(table: GameSnapshot) -> dict[int, str]:
 
 
 def told_apart(names: Sequence[Name]) -> list[str]:
-    """A label for each. The earlier of two who look alike keeps their name."""
+    """A label for each name. Of two names that look alike, the earlier stays as it is."""
     # 1.0.0 took some names that show as nothing.
     wanted = [name.display_name if text.visible(name.display_name) else str(name.username) for name in names]
     looks = [text.skeleton(name) for name in wanted]

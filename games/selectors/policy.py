@@ -9,10 +9,10 @@ from vatra_service.db.compiled import Among, CompiledQuery
 
 
 def forbidden_terms() -> Q:
-    """For any model that has `terms`."""
+    """Matches the games or tournaments whose `terms` the policy does not allow."""
     no_contact = Q(Exists(TermsPolicy.objects.filter(no_contact=True)))
     no_writing = Q(Exists(TermsPolicy.objects.filter(custom_penalties=False)))
-    # A copy that its plan has since departed from may be of any kind.
+    # If staff have edited the plan since a table copied it, the plan's `contact` says nothing about that copy.
     harmless = Q(terms__plan__contact=False, **{f"terms__{suit}": F(f"terms__plan__{suit}") for suit in Suit})
     written = Q(terms__plan=None)
     return Q(terms__plan__withdrawn=True) | (written & (no_writing | no_contact)) | (no_contact & ~harmless)
@@ -24,7 +24,7 @@ guests_among_members = CompiledQuery(
         Seat.objects.filter(Among("game"), Exists(AccessPolicy.objects.filter(members_only=True)), player__guest=True)
         .filter(
             Exists(Agreement.objects.filter(game=OuterRef("game"), player=OuterRef("player")))
-        )  # or they are left out
+        )  # a guest who has not agreed is left out at the start anyway
         .values_list("player")
     )
 )

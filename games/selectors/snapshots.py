@@ -102,7 +102,7 @@ def load_many(game_ids: Collection[Any]) -> list[GameSnapshot]:
 
 
 def load_each(game_ids: Collection[Any]) -> dict[str, GameSnapshot | Exception]:
-    """For work on many games, which one that cannot be read must not hold up."""
+    """By id. A game that cannot be read gives its exception, so that it does not hold up the others."""
     found: dict[str, GameSnapshot | Exception] = {}
     for game_id, rows in _rows_by_game(game_ids).items():
         try:
@@ -112,7 +112,7 @@ def load_each(game_ids: Collection[Any]) -> dict[str, GameSnapshot | Exception]:
     return found
 
 
-def entries(game_id: str, after: int, through: int) -> list[LoggedEvent]:
+def logged_events(game_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
     events = Event.objects.filter(game__pk=game_id, seq__gt=after, seq__lte=through).order_by("seq")

@@ -22,7 +22,7 @@ MAX_EVENTS = 500
 BUILT = Count("vatra_updates_built", "Updates built for followers. Those who may know the same things share one.", ())
 
 
-def _with_its_place(kind: type[Public]) -> type[Any]:
+def _with_seq_and_time(kind: type[Public]) -> type[Any]:
     fields = [("seq", int), ("at", Timestamp)]
     return msgspec.defstruct(
         f"{kind.__name__}Event",
@@ -34,8 +34,8 @@ def _with_its_place(kind: type[Public]) -> type[Any]:
     )
 
 
-_PLACED = {kind: _with_its_place(kind) for kind in EVENT_TYPES}
-ShownEvent: Any = reduce(or_, _PLACED.values())
+_WITH_SEQ = {kind: _with_seq_and_time(kind) for kind in EVENT_TYPES}
+ShownEvent: Any = reduce(or_, _WITH_SEQ.values())
 
 
 class Update(Value, frozen=True):
@@ -52,20 +52,20 @@ class Rendered(NamedTuple):
 
 
 def stored_entries(table: GameSnapshot, after: int) -> list[LoggedEvent]:
-    return snapshots.entries(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
+    return snapshots.logged_events(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
 
 
 def render(
-    table: GameSnapshot, entries: Sequence[LoggedEvent], viewer: Viewer, public: GameView | None = None
+    table: GameSnapshot, events: Sequence[LoggedEvent], viewer: Viewer, public: GameView | None = None
 ) -> Rendered:
     BUILT.add()
     game = game_view(table, viewer, public)
     seat = game.you.seat if game.you and viewer.sees_cards else None
-    seq = entries[-1].seq if entries else table.state.seq
-    update = Update([_shown(entry, seat, table.state) for entry in entries], seq < table.state.seq, game)
+    seq = events[-1].seq if events else table.state.seq
+    update = Update([_shown(logged, seat, table.state) for logged in events], seq < table.state.seq, game)
     return Rendered(seq, msgspec.json.encode(update))
 
 
-def _shown(entry: LoggedEvent, seat: int | None, state: State) -> Any:
-    event = finish_view(state) if isinstance(entry.event, GameFinished) else event_view(entry.event, seat)
-    return _PLACED[type(event)](*msgspec.structs.astuple(event), seq=entry.seq, at=timestamp(entry.at))
+def _shown(logged: LoggedEvent, seat: int | None, state: State) -> Any:
+    event = finish_view(state) if isinstance(logged.event, GameFinished) else event_view(logged.event, seat)
+    return _WITH_SEQ[type(event)](*msgspec.structs.astuple(event), seq=logged.seq, at=timestamp(logged.at))

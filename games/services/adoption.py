@@ -50,7 +50,7 @@ def adopt(player: Player, token: str) -> int:
 
 
 def _locked_with(player: Player, token: str) -> Player:
-    """The token's guest."""
+    """Locks the player and the token's guest, and returns the guest."""
     digest = tokens.digest_of(token)
     if guest := Player.objects.filter(guest=True, tokens__digest=digest, tokens__scope="").first():
         if guest.suspended_at:
@@ -70,7 +70,7 @@ def _have_met(one: Player, other: Player) -> bool:
 
 
 def _leave_quick_tables(guest: Player) -> None:
-    """Strangers wait there."""
+    """Members do not share a quick table with strangers, and the guest is about to become a member."""
     waiting = Game.objects.filter(quick=True, phase=Phase.LOBBY, seats__player=guest)
     engine.tell_all(locking.ids_of(waiting), FreeSeat(str(guest.pk)))
 
@@ -82,7 +82,7 @@ def _games_of(guest: Player) -> list[str]:
 
 
 def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
-    """Both the state and the log, so that a replay still gives the state. No player writes any text in either."""
+    """Replaces the id in both the state and the log, so a replay still gives the state. Neither holds typed text."""
     ids = Value(old_id), Value(new_id)
     Game.objects.filter(pk__in=game_ids).update(state=Replace("state", *ids, output_field=TextField()))
     as_text = Replace(Cast("data", TextField()), *ids, output_field=TextField())
@@ -94,7 +94,7 @@ def _move_rows(guest: Player, player: Player) -> None:
     Seat.objects.filter(player=guest).update(player=player)
     Game.objects.filter(organiser=guest).update(organiser=player)
     Game.objects.filter(reference_owner=guest).update(reference_owner=player)
-    # They may have come to one lobby in turn.
+    # The two may have been in one lobby in turn, and have agreed to the same revision.
     twice = Exists(Agreement.objects.filter(player=player, game=OuterRef("game"), revision=OuterRef("revision")))
     Agreement.objects.filter(Q(twice), player=guest).delete()
     Agreement.objects.filter(player=guest).update(player=player)

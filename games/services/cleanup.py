@@ -18,7 +18,7 @@ from vatra_service.db import database
 
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
 EVIDENCE_LIFETIME = timedelta(days=30)
-_BATCH = 200  # a short transaction each, as moves on SQLite wait for it
+_BATCH = 200  # rows in one transaction, which is kept short because moves on SQLite wait for it
 
 cleaning = Signal()  # for other apps' hourly work
 log = structlog.get_logger(__name__)

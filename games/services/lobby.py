@@ -166,13 +166,13 @@ def _reopening(table: GameSnapshot, host_id: str, banned: tuple[str, ...]) -> en
 
 @follows(e.TableOpened, e.PlayerJoined)
 def admit(events: list[StoredEvent]) -> None:
-    """Takes back the seat of anyone who has just been suspended or erased, or who now has too many."""
+    """Refuses the seat of a player who has just been suspended or erased, or who would have too many games."""
     unplanned = [each for each in events if not each.state.tournament]  # no one entrant may stop a round
     arrivals = [each.event for each in unplanned if isinstance(each.event, e.TableOpened | e.PlayerJoined)]
     if player_ids := {arrival.player_id for arrival in arrivals if arrival.player_id}:
         accounts.lock_all(player_ids)
         require_room(player_ids)
-    # A rematch is its players' doing, and is theirs to have whatever has become of its organiser.
+    # A rematch has a host, and is allowed even if its organiser is suspended or has too many games.
     opened = [each for each in arrivals if isinstance(each, e.TableOpened) and not each.player_id]
     if organisers := {each.organiser for each in opened if each.organiser}:
         accounts.lock_all(organisers)
@@ -191,7 +191,7 @@ def note_who_opened(events: list[StoredEvent]) -> None:
 
 @follows(e.PlayerLeft, e.PlayerBanned)
 def note_members_who_left(events: list[StoredEvent]) -> None:
-    """Their seat no longer hides the game, but it may have their id, and the name and penalties that they typed."""
+    """Keeps a game hidden after a private member has left, as it may still hold their id and what they typed."""
     for game_id, event, state, _at in events:
         assert isinstance(event, e.PlayerLeft | e.PlayerBanned)
         if event.player_id is None or state.seat_of(event.player_id) is not None:

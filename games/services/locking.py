@@ -27,8 +27,8 @@ def lock_games(find: FindGames, player: Player | None = None) -> list[str]:
     def with_related_rows() -> locks.Ids:
         game_ids = list(find())
         rows: dict[type[Model], Iterable[object]] = {Game: game_ids}
-        answers: Iterable[tuple[object, Any]] = finding_related.send(None, game_ids=game_ids, player=player)
-        for _receiver, related in answers:
+        results: Iterable[tuple[object, Any]] = finding_related.send(None, game_ids=game_ids, player=player)
+        for _receiver, related in results:
             rows.update(related)
         return rows
 

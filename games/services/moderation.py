@@ -20,7 +20,7 @@ def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
 
 
 def _holding(text: str) -> QuerySet[Terms]:
-    """Those that have this penalty, for any suit and in any language."""
+    """The terms that have this penalty, for any suit and in any language."""
     matches = ((str(column), text) for column in (*Suit, *_translated()))
     return Terms.objects.alias(**_translated()).filter(Q(*matches, _connector=Q.OR))
 

@@ -10,7 +10,7 @@ from vatra_service.api.problems import MEMBERS_ONLY
 
 
 @follows(e.GameStarted)
-def hold_the_start_to_it(events: list[StoredEvent]) -> None:
+def check_at_the_start(events: list[StoredEvent]) -> None:
     game_ids = [each.game_id for each in events]
     if with_forbidden_terms(game_ids):
         raise PLAN_NOT_ALLOWED(_("This server no longer allows this table's penalties. Choose a plan again."))

@@ -26,5 +26,5 @@ def reaction_times() -> list[int]:
     """People's counted times among the latest reactions, without those of bots and programs."""
     person = Seat.objects.filter(game=OuterRef("result__hand__game"), number=OuterRef("seat"), player__automated=False)
     latest = Reaction.objects.order_by("-pk").values_list("ms", "by_fire", Exists(person))[:LATEST_REACTIONS]
-    # Sifted here, as a query for people's slams alone could read any number of bots' on its way.
+    # Filtered in Python, as a query for people's slams alone might scan any number of bots' slams first.
     return [ms for ms, by_fire, by_person in latest if by_person and not by_fire and ms is not None]

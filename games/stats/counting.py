@@ -17,7 +17,7 @@ _finishes = CompiledQuery(lambda: Finish.objects.filter(Among("game")).order_by(
 
 
 def note_guests(started: Sequence[str]) -> None:
-    """Called at the first deal. Any later, and a guest could sign in only when they have won."""
+    """Marks games with guests as unrated at the first deal. Otherwise a guest could register only when winning."""
     for game_id in {game_id for (game_id,) in _seating_guests(started)}:
         sql.update(Game, {"id": game_id}, {"dealt_to_guests": True})
 

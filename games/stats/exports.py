@@ -51,8 +51,8 @@ def chunks(player: Player, base_url: str) -> Iterator[bytes]:
 
 def _listed(name: str, batches: Iterable[Sequence[object]]) -> Iterator[bytes]:
     yield f',"{name}":['.encode()
-    for place, batch in enumerate(filter(None, batches)):
-        yield (b"," if place else b"") + msgspec.json.encode(batch)[1:-1]
+    for index, batch in enumerate(filter(None, batches)):
+        yield (b"," if index else b"") + msgspec.json.encode(batch)[1:-1]
     yield b"]"
 
 

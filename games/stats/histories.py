@@ -53,7 +53,7 @@ def ranked() -> QuerySet[Rating]:
 
 
 def ranks_of(best_first: Sequence[Rating]) -> list[int]:
-    """Among all who are ranked, hidden or not. Those whose ratings show as the same number share a rank."""
+    """Ranks count hidden accounts too. Players whose ratings show as the same number share a rank."""
     bars = [round(rating.value) + 0.5 for rating in best_first]
     if not bars:
         return []

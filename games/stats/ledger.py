@@ -12,7 +12,7 @@ from django.db.models import Model
 from games.models import Appearance, FinishCount, Outcome, Rating, Rivalry, Statistics
 from games.rules.state import is_implausible
 from games.stats import ratings
-from games.stats.summaries import Part, Summary
+from games.stats.summaries import Participation, Summary
 from vatra_service.db import locks, sql
 from vatra_service.db.compiled import Among, CompiledQuery
 
@@ -45,32 +45,32 @@ class Ledger:
 
     def add(self, game: Summary) -> list[Appearance]:
         finish = game.finish
-        for part in game.parts:
+        for participation in game.participations:
             for with_bots in (True, False):
-                key = (part.player_id, with_bots)
+                key = (participation.player_id, with_bots)
                 if key not in self._statistics:
-                    self._statistics[key] = Statistics(player_id=part.player_id, with_bots=with_bots)
+                    self._statistics[key] = Statistics(player_id=participation.player_id, with_bots=with_bots)
                 if with_bots or not finish.had_bots:
-                    _add_part(self._statistics[key], part, game.hands)
+                    _add_participation(self._statistics[key], participation, game.hands)
         self._add_rivalries(game)
         if finish.rated:
-            self._rate(game.parts)
+            self._rate(game.participations)
         self._quarters[FinishCount.quarter_of(finish.finished_at), finish.pk % FinishCount.SHARDS] += 1
         return [
             Appearance(
-                player_id=part.player_id,
+                player_id=participation.player_id,
                 finish=finish,
                 game_id=finish.game_id,
                 finished_at=finish.finished_at,
                 public=game.public,
                 traveling_card=game.traveling_card,
-                outcome=part.outcome,
-                rating=self._ratings[part.player_id].value if finish.rated else None,
-                punishment_status="" if part.outcome is Outcome.SAFE else game.punishment_status,
-                slams=len(part.slams),
-                counted_ms=part.counted_ms,
+                outcome=participation.outcome,
+                rating=self._ratings[participation.player_id].value if finish.rated else None,
+                punishment_status="" if participation.outcome is Outcome.SAFE else game.punishment_status,
+                slams=len(participation.slams),
+                counted_ms=participation.counted_ms,
             )
-            for part in game.parts
+            for participation in game.participations
         ]
 
     def save(self) -> None:
@@ -81,7 +81,7 @@ class Ledger:
         sql.insert(FinishCount, counts, update_on=("quarter", "shard"), adding=True)
 
     def _add_rivalries(self, game: Summary) -> None:
-        for mine, theirs in permutations(game.parts, 2):
+        for mine, theirs in permutations(game.participations, 2):
             for with_private in (True, False) if game.public else (True,):
                 key = (mine.player_id, theirs.player_id, with_private)
                 if key not in self._rivalries:
@@ -93,11 +93,14 @@ class Ledger:
                 rivalry.wins += (mine.outcome, theirs.outcome) == (Outcome.WON, Outcome.LOST)
                 rivalry.losses += (mine.outcome, theirs.outcome) == (Outcome.LOST, Outcome.WON)
 
-    def _rate(self, parts: list[Part]) -> None:
-        for part in parts:
-            if part.player_id not in self._ratings:
-                self._ratings[part.player_id] = ratings.newcomer(part.player_id)
-        ratings.rate([self._ratings[part.player_id] for part in parts], [part.outcome for part in parts])
+    def _rate(self, participations: list[Participation]) -> None:
+        for participation in participations:
+            if participation.player_id not in self._ratings:
+                self._ratings[participation.player_id] = ratings.newcomer(participation.player_id)
+        ratings.rate(
+            [self._ratings[participation.player_id] for participation in participations],
+            [participation.outcome for participation in participations],
+        )
 
 
 def save_appearances(appearances: Iterable[Appearance]) -> None:
@@ -108,22 +111,22 @@ def best(*times_ms: int | None) -> int | None:
     return min((ms for ms in times_ms if ms is not None), default=None)
 
 
-def _add_part(totals: Statistics, part: Part, hands: int) -> None:
+def _add_participation(totals: Statistics, participation: Participation, hands: int) -> None:
     totals.games += 1
-    totals.wins += part.outcome is Outcome.WON
-    totals.losses += part.outcome is Outcome.LOST
-    totals.safe_streak = 0 if part.outcome is Outcome.LOST else totals.safe_streak + 1
+    totals.wins += participation.outcome is Outcome.WON
+    totals.losses += participation.outcome is Outcome.LOST
+    totals.safe_streak = 0 if participation.outcome is Outcome.LOST else totals.safe_streak + 1
     totals.hands += hands
-    totals.fires += part.fires
-    totals.passes += part.passes
-    for counted_ms, elapsed_ms, reported_ms in part.slams:
+    totals.fires += participation.fires
+    totals.passes += participation.passes
+    for counted_ms, elapsed_ms, reported_ms in participation.slams:
         totals.reactions += 1
         totals.implausible_reactions += is_implausible(counted_ms, reported_ms)
         totals.total_counted_ms += counted_ms
         totals.total_reaction_ms += elapsed_ms
         totals.best_counted_ms = best(totals.best_counted_ms, counted_ms)
         totals.best_reaction_ms = best(totals.best_reaction_ms, elapsed_ms)
-    for suit, count in part.penalties.items():
+    for suit, count in participation.penalties.items():
         setattr(totals, suit, getattr(totals, suit) + count)
 
 

@@ -20,7 +20,7 @@ def merge(guest_id: UUID, into: UUID) -> None:
     if not Statistics.objects.filter(player=guest_id).exists():
         return
     opponents = Rivalry.objects.filter(player=guest_id).values_list("opponent_id", flat=True)
-    Ledger.locked_for({guest_id, into, *opponents})  # one of whom may be adopted at this moment too
+    Ledger.locked_for({guest_id, into, *opponents})  # an opponent may be being adopted at this moment too
     Appearance.objects.filter(player=guest_id).update(player=into)
     for theirs in Statistics.objects.filter(player=guest_id):
         _add_totals(theirs, Statistics.objects.get(player=into, with_bots=theirs.with_bots))

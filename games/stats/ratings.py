@@ -18,5 +18,5 @@ def rate(ratings: Sequence[Rating], outcomes: Sequence[Outcome]) -> None:
     teams = [[_model.rating(rating.mu, rating.sigma)] for rating in ratings]
     for rating, (rated,) in zip(ratings, _model.rate(teams, [_RANKS[each] for each in outcomes]), strict=True):
         rating.mu, rating.sigma = rated.mu, rated.sigma
-        rating.value = rated.ordinal(alpha=200 / _model.sigma, target=1500)  # a newcomer's doubt is 200 points
+        rating.value = rated.ordinal(alpha=200 / _model.sigma, target=1500)  # a newcomer's uncertainty is 200 points
         rating.games += 1

@@ -18,7 +18,7 @@ def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
     with _no_game_finishing():
         settled = _latest_finish()
     _add_games(ledger, 0, settled, progress)
-    # Histories are mended in place, so that they never look empty. That leaves only lines which belong to no seat.
+    # Appearances are overwritten, so that no history is ever empty. Only those without a seat are left to delete.
     Appearance.objects.exclude(Exists(Seat.objects.filter(game=OuterRef("game"), player=OuterRef("player")))).delete()
     with _no_game_finishing():
         _add_games(ledger, settled, _latest_finish(), progress)

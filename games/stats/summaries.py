@@ -35,7 +35,7 @@ class SlamTimes(NamedTuple):
     reported_ms: int | None
 
 
-class Part(NamedTuple):
+class Participation(NamedTuple):
     player_id: UUID
     outcome: Outcome
     fires: int
@@ -54,7 +54,7 @@ class Summary(NamedTuple):
     traveling_card: bool
     hands: int
     punishment_status: PunishmentStatus
-    parts: list[Part]  # in seat order
+    participations: list[Participation]  # in seat order
 
 
 def outcome_of(seat: int, winner: int, loser: int) -> Outcome:
@@ -76,8 +76,8 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
     def summary(finish: Finish) -> Summary:
         state = states[finish.game_id]
         punishment = state.current_punishment
-        parts = [
-            Part(
+        participations = [
+            Participation(
                 player_id=UUID(seat.player_id),
                 outcome=outcome_of(seat.number, punishment.winner, punishment.loser),
                 fires=sum(result.winner == seat.number for result in state.results),
@@ -89,6 +89,8 @@ def summarise(finishes: Sequence[Finish]) -> list[Summary]:
             if seat.player_id
         ]
         public = state.setup.visibility is Visibility.PUBLIC
-        return Summary(finish, public, state.options.traveling_card, hands[finish.game_id], punishment.status, parts)
+        return Summary(
+            finish, public, state.options.traveling_card, hands[finish.game_id], punishment.status, participations
+        )
 
     return [summary(finish) for finish in finishes]

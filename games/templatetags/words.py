@@ -1,7 +1,7 @@
 from django import template
 from django.utils.html import format_html_join
 
-from games.admin.showing import label_of
+from games.admin.display import label_of
 from games.card_names import card_name, suit_name
 from vatra_service.common import languages
 

@@ -3,10 +3,10 @@ from typing import Any, ClassVar
 from django.http import HttpRequest
 
 from players.models import Player
-from vatra_service.admin.base import Guarded
+from vatra_service.admin.base import BaseAdmin
 
 
-class ForSuperusers(Guarded):
+class ForSuperusers(BaseAdmin):
     """A webhook is told of private games, so no group can be given these pages."""
 
     class Media:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, ngettext
 from django.views.decorators.http import require_POST
 
-from games.admin.showing import club_time
+from games.admin.display import club_time
 from notifications.admin.base import ForSuperusers
 from notifications.models import Attempt, Delivery, Webhook
 from notifications.webhooks import deliveries

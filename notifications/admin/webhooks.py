@@ -16,7 +16,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from games.admin.showing import club_time
+from games.admin.display import club_time
 from notifications.admin.base import ForSuperusers
 from notifications.feed.shapes import SHAPES
 from notifications.models import Delivery, Webhook, new_secret
@@ -43,7 +43,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_url(self) -> str:
         url: str = self.cleaned_data["url"]
-        if self.objection and url != self.instance.url:  # one whose host is gone can still be paused
+        if self.objection and url != self.instance.url:  # a webhook whose host is gone can still be paused
             raise forms.ValidationError(self.objection)
         return url
 
@@ -90,7 +90,7 @@ class Webhooks(ForSuperusers):
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "POST" and self.has_change_permission(request):
-            # Before the transaction, for which moves on SQLite would wait as long as the resolver takes.
+            # The host is looked up before the transaction begins, or moves on SQLite would wait for DNS.
             request.META[_OBJECTION] = addresses.objection_to(request.POST.get("url", "").strip())
         return super().changeform_view(request, *args, **kwargs)
 

@@ -12,14 +12,14 @@ from notifications.models import Entry, FeedEnd
 from vatra_service.db import database
 from vatra_service.db.compiled import CompiledQuery
 
-_AT_ONCE = 500  # a short transaction each, as moves on SQLite wait for it
+_AT_ONCE = 500  # entries in one transaction, which is kept short because moves on SQLite wait for it
 
 _unnumbered = CompiledQuery(lambda: Entry.objects.filter(cursor=None).order_by("id").values_list("id")[:_AT_ONCE])
 _end = CompiledQuery(lambda: FeedEnd.objects.values_list("cursor"))
 
 
 def catch_up() -> int:
-    """Numbers what has been committed, unless someone else is at it, and returns the last cursor."""
+    """Gives committed entries their cursors, unless another process is doing so, and returns the last cursor."""
     try:
         while _unnumbered() and _number_some() == _AT_ONCE:
             pass

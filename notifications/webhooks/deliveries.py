@@ -63,12 +63,12 @@ def webhooks_with_work() -> list[int]:
 
 @database.brief_transaction()
 def claim(webhook_id: int) -> Claim | None:
-    """Puts the next delivery off for longer than an attempt can take. If none is recorded, it is due again then."""
-    webhook, now = _held(webhook_id), clock.now()
+    """Postpones the next delivery for longer than an attempt can take, so it comes due again if this process dies."""
+    webhook, now = _lock_unless_busy(webhook_id), clock.now()
     delivery = webhook and webhook.deliveries.filter(due_at__lte=now).order_by("due_at", "id").first()
     if not delivery:
         return None
-    due = Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at)  # unless a late record has just come in
+    due = Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at)  # unless an earlier attempt has just ended
     delivery.tries, delivery.due_at = delivery.tries + 1, now + CLAIM_LIFETIME
     if not due.update(tries=delivery.tries, due_at=delivery.due_at):
         return None
@@ -78,7 +78,7 @@ def claim(webhook_id: int) -> Claim | None:
 @transaction.atomic
 def record(claimed: Claim, report: Report, ms: int) -> None:
     delivery = claimed.delivery
-    # Unless it was sent again meanwhile, or the claim ran out and another took it.
+    # Matches nothing if staff have sent the delivery again, or if our claim ran out and another process took it.
     ours = Delivery.objects.filter(pk=delivery.pk, due_at=delivery.due_at, tries=delivery.tries)
     about = {"webhook_id": delivery.webhook_id, "delivery_id": delivery.pk, "outcome": report.outcome.value}
     pause = PAUSES[min(delivery.tries, len(PAUSES)) - 1]
@@ -90,7 +90,7 @@ def record(claimed: Claim, report: Report, ms: int) -> None:
     if report.outcome is Attempt.Outcome.ACCEPTED:
         ours.update(status=Delivery.Status.DELIVERED, due_at=None)
     elif report.status == HTTPStatus.GONE and webhook.update(paused=True, pause_reason=Webhook.PauseReason.GONE):
-        ours.update(due_at=delivery.created_at)  # so that it keeps its place for when the webhook is resumed
+        ours.update(due_at=delivery.created_at)  # so that it is still first when the webhook is resumed
         log.warning("webhook_gone", **about, status=report.status)
     elif delivery.tries <= len(PAUSES):
         ours.update(due_at=clock.now() + pause)
@@ -109,7 +109,7 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
 
 @database.brief_transaction()
 def _queue(webhook_id: int, end: int) -> None:
-    if (webhook := _held(webhook_id)) is None or webhook.cursor >= end:
+    if (webhook := _lock_unless_busy(webhook_id)) is None or webhook.cursor >= end:
         return
     new = Entry.objects.filter(cursor__gt=webhook.cursor, cursor__lte=end)
     entries = list(new.filter(type__in=webhook.types).order_by("cursor")[:_QUEUED_AT_ONCE])
@@ -118,8 +118,8 @@ def _queue(webhook_id: int, end: int) -> None:
     Webhook.objects.filter(pk=webhook_id).update(cursor=reached)
 
 
-def _held(webhook_id: int) -> Webhook | None:
-    """None while another process or the admin has it."""
+def _lock_unless_busy(webhook_id: int) -> Webhook | None:
+    """None while another process or the admin has locked the webhook."""
     return _sending().select_for_update(no_key=True, skip_locked=True).filter(pk=webhook_id).first()
 
 

@@ -1,4 +1,4 @@
-"""One attempt at a receiver, which is trusted with nothing: not our time, our memory or where we connect."""
+"""Makes one attempt to send. A receiver cannot make us wait long, read much, or connect to another address."""
 
 import asyncio
 import re
@@ -61,7 +61,7 @@ async def send(message: Message) -> Report:
 
 
 async def _post(message: Message, url: httpx.URL, address: str) -> Report:
-    """To the very address that was checked, as a second look-up could give another."""
+    """Connects to the address that was checked, as a second DNS look-up could give a private one."""
     headers = _signed(message) | {"Host": url.netloc.decode(), "Content-Type": "application/json"}
     headers |= {"User-Agent": f"Vatra/{__version__}", "Accept-Encoding": "identity"}
     named = {"sni_hostname": url.raw_host.decode()}  # which the certificate must be for

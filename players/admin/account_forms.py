@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
 from players.models import USERNAME_RULE, Player
-from vatra_service.admin.fields import Line
+from vatra_service.admin.fields import CleanedCharField
 
 
 def password_field(**options: Any) -> forms.CharField:
@@ -34,7 +34,7 @@ class Account(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Player
         fields = ("username", "display_name")
-        field_classes = {"display_name": Line}
+        field_classes = {"display_name": CleanedCharField}
         widgets = {"groups": forms.CheckboxSelectMultiple}
         help_texts = {
             "username": USERNAME_RULE,

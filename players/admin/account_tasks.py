@@ -29,10 +29,10 @@ class Task:
     run: Callable[[Player, forms.Form], object]
     applies_to: Callable[[Player], bool] = lambda player: True
     form: type[forms.Form] = forms.Form
-    locks_out: bool = False  # so nobody may do it to themselves
-    gives_access: bool = False  # so nobody may do it to an opponent
+    locks_out: bool = False  # so staff may not do it to themselves
+    gives_access: bool = False  # so staff may not do it to an opponent
     result_page: str | None = None  # a template that is given what `run` returned
-    was_done: Callable[[Player, forms.Form], bool] = lambda player, form: False  # by this very form, as on a reload
+    was_done: Callable[[Player, forms.Form], bool] = lambda player, form: False  # by this same form, before a reload
 
 
 class NewCard(forms.Form):
@@ -100,7 +100,7 @@ def log_account(request: HttpRequest, player: Player, flag: int, message: str) -
 
 
 def log_accounts(request: HttpRequest, player_ids: Iterable[UUID], flag: int, message: str) -> Callable[[], None]:
-    """The same for many, as a statement that is yet to be run."""
+    """As `log_account`, for many players. Returns the INSERT, for the caller to run in their transaction."""
     alike: sql.Row = {"user_id": request.user.pk, "content_type_id": ContentType.objects.get_for_model(Player).pk}
     alike |= {"action_time": timezone.now(), "action_flag": flag, "change_message": message}
     name = str(_("Player %(id)s"))

@@ -16,25 +16,25 @@ CARDS_IN_A_PART = 200
 
 
 def ticket_of(request: HttpRequest) -> str:
-    """The same only for the same form sent again, as each that leads to cards carries a random `nonce`."""
+    """A digest of the posted form. Each form carries a random `nonce`, so only a reload gives the same ticket."""
     return hashlib.sha256(repr(sorted(request.POST.lists())).encode()).hexdigest()
 
 
 def own(request: HttpRequest, ticket: str) -> str:
-    """A ticket is of no use to other staff."""
+    """Ties the ticket to this member of staff, so that nobody else can show the cards with it."""
     return f"{request.user.pk} {ticket}"
 
 
 def sheet(request: HttpRequest, ticket: str, number: str | None = None) -> TemplateResponse:
     parts = Paginator(range(cards.count(own(request, ticket))), CARDS_IN_A_PART)
     part = parts.get_page(number)
-    places = range(max(part.start_index() - 1, 0), part.end_index())
+    positions = range(max(part.start_index() - 1, 0), part.end_index())
     page = {
         "title": _("Sign-in cards"),
         "ticket": ticket,
         "part": part,
         "parts": [parts.page(each) for each in parts.page_range],
-        "cards": cards.working(own(request, ticket), places),
+        "cards": cards.working(own(request, ticket), positions),
         "only_this_computer": urlsplit(base_url(request)).hostname in ("localhost", "127.0.0.1", "::1"),
     }
     return TemplateResponse(request, "admin/players/player/cards.html", admin.site.each_context(request) | page)

@@ -12,8 +12,8 @@ from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from vatra_service.admin.base import Guarded
-from vatra_service.admin.fields import cleaned_line
+from vatra_service.admin.base import BaseAdmin
+from vatra_service.admin.fields import cleaning_options
 
 admin.site.unregister(Group)
 
@@ -30,7 +30,7 @@ class Permissions(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 
 
 @admin.register(Group)
-class Groups(Guarded, GroupAdmin):
+class Groups(BaseAdmin, GroupAdmin):
     search_fields = ()
     filter_horizontal = ()
 
@@ -45,4 +45,4 @@ class Groups(Guarded, GroupAdmin):
         return Permissions(permissions, label=capfirst(db_field.verbose_name), required=False)
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
-        return super().formfield_for_dbfield(db_field, request, **cleaned_line(db_field), **options)
+        return super().formfield_for_dbfield(db_field, request, **cleaning_options(db_field), **options)

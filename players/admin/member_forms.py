@@ -1,4 +1,4 @@
-"""A member list, and the answers about it. The preview carries the list back, so nothing is kept on the server."""
+"""The member import's forms. The preview posts the list back in a hidden field, so the server stores no upload."""
 
 import base64
 from dataclasses import fields
@@ -10,10 +10,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from players.members import files, layout
-from players.members.layout import COLUMNS, NO_COLUMN, Answers, Layout, Order
+from players.members.layout import COLUMNS, NO_COLUMN, Layout, LayoutChoices, Order
 from players.members.matching import DIFFERENT, NAMESAKE, SAME, Plan
 
-_MOST_ASKED_SINGLY = 200  # Django takes 1,000 fields
+_MOST_ASKED_SINGLY = 200  # Django refuses a form with over 1,000 fields
 _LABELS = {
     "sheet": _("Sheet"),
     "first_row": _("First member"),
@@ -58,17 +58,17 @@ def unpack(packed: str) -> bytes:
         return b""
 
 
-def answers(posted: QueryDict) -> Answers:
-    """What was said of one sheet does not hold for another."""
+def layout_choices(posted: QueryDict) -> LayoutChoices:
+    """When staff choose another sheet, their other choices are dropped, as those were about the old sheet."""
     if posted.get("sheet", "") != posted.get("shown_sheet", ""):
-        return Answers(sheet=posted.get("sheet", ""))
-    given: dict[str, Any] = {each.name: posted.get(each.name, "") for each in fields(Answers)}
+        return LayoutChoices(sheet=posted.get("sheet", ""))
+    given: dict[str, Any] = {each.name: posted.get(each.name, "") for each in fields(LayoutChoices)}
     given["first_row"] = _number(given["first_row"])
     given["name_order"] = given["name_order"] if given["name_order"] in list(Order) else ""
-    return Answers(**given)
+    return LayoutChoices(**given)
 
 
-def answers_by_row(posted: QueryDict) -> dict[int, str]:
+def choices_by_row(posted: QueryDict) -> dict[int, str]:
     if posted.get("sheet", "") != posted.get("shown_sheet", ""):
         return {}
     rows = {name: _number(name.removeprefix("row-")) for name in posted if name.startswith("row-")}
@@ -79,8 +79,8 @@ def _number(typed: str) -> int | None:
     return int(typed) if typed.isdecimal() and len(typed) < 10 else None
 
 
-class Reading(forms.Form):
-    """How the list is read. Only shown: an open question is a choice that nobody has made yet."""
+class LayoutForm(forms.Form):
+    """Shows how the list is read. It is never validated, and a field with nothing chosen is an open question."""
 
     def __init__(self, found: Layout) -> None:
         super().__init__(label_suffix="")
@@ -120,24 +120,24 @@ def _row_label(row: files.Row) -> str:
     return gettext("Row %(row)s: %(cells)s") % {"row": row.number, "cells": ", ".join(row.filled)[:50]}
 
 
-class Likenesses(forms.Form):
-    """Whether a row is the account that it resembles."""
+class PossibleMatches(forms.Form):
+    """Asks, for each row that resembles an account, whether they are the same person."""
 
     def __init__(self, plan: Plan, for_the_rest: str) -> None:
         super().__init__(label_suffix="")
-        for entry, accounts, answer in plan.doubts[:_MOST_ASKED_SINGLY]:
+        for candidate, accounts, chosen in plan.possible_matches[:_MOST_ASKED_SINGLY]:
             same = gettext("The same person as %(name)s (%(username)s)")
             choices = [
                 (each.username, same % {"name": each.display_name, "username": each.username}) for each in accounts
             ]
-            label = _row_label(files.Row(entry.row, (entry.name, entry.username)))
-            choices.append((NAMESAKE if answer == NAMESAKE else DIFFERENT, gettext("Someone else")))
-            self._ask(f"row-{entry.row}", label, choices, answer)
-        if len(plan.open_doubts) > 1 or len(plan.doubts) > _MOST_ASKED_SINGLY:
+            label = _row_label(files.Row(candidate.row, (candidate.name, candidate.username)))
+            choices.append((NAMESAKE if chosen == NAMESAKE else DIFFERENT, gettext("Someone else")))
+            self._ask(f"row-{candidate.row}", label, choices, chosen)
+        if len(plan.unresolved_matches) > 1 or len(plan.possible_matches) > _MOST_ASKED_SINGLY:
             choices = [(SAME, gettext("The same people")), (DIFFERENT, gettext("Other people"))]
             self._ask("rest", gettext("All who have no answer above"), choices, for_the_rest)
 
-    def _ask(self, name: str, label: str, choices: list[tuple[str, str]], answer: str) -> None:
+    def _ask(self, name: str, label: str, choices: list[tuple[str, str]], chosen: str) -> None:
         self.fields[name] = forms.ChoiceField(
-            label=label, choices=choices, initial=answer, required=False, widget=forms.RadioSelect
+            label=label, choices=choices, initial=chosen, required=False, widget=forms.RadioSelect
         )

@@ -27,8 +27,8 @@ from vatra_service.server.front import MAX_IMPORT_BYTES
 View = Callable[[HttpRequest], HttpResponse]
 
 
-def minding_the_size(protected: View) -> View:
-    """The front drops a body that is too large. `protected` would miss its CSRF token, and blame that."""
+def with_size_check(protected: View) -> View:
+    """The server drops a body that is too large. Django would then report a missing CSRF token, and not the size."""
 
     @csrf_exempt
     def view(request: HttpRequest) -> HttpResponse:
@@ -53,9 +53,9 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _preview_or_confirm(request: HttpRequest, content: bytes) -> HttpResponse:
-    found = layout.find(files.read(content), member_forms.answers(request.POST))
+    found = layout.find(files.read(content), member_forms.layout_choices(request.POST))
     for_the_rest = request.POST.get("rest", "")
-    planning = partial(matching.plan, found, member_forms.answers_by_row(request.POST), for_the_rest)
+    planning = partial(matching.plan, found, member_forms.choices_by_row(request.POST), for_the_rest)
     plan = None if found.questions else planning()
     if plan and "confirm" in request.POST:
         if done := _confirm(request, plan):
@@ -66,22 +66,24 @@ def _preview_or_confirm(request: HttpRequest, content: bytes) -> HttpResponse:
         "nonce": secrets.token_hex(),
         "layout": found,
         "shown_sheet": found.sheet.name if found.sheet and len(found.sheets) > 1 else "",
-        "passed_over": [row for row in found.rows_above if row != found.heading],
-        "reading": member_forms.Reading(found),
+        "skipped_rows": [row for row in found.rows_above if row != found.heading],
+        "reading": member_forms.LayoutForm(found),
     }
     if plan:
-        likenesses = member_forms.Likenesses(plan, for_the_rest)
-        context |= {"plan": plan, "previewed": _fingerprint(plan), "likenesses": likenesses}
+        matches_form = member_forms.PossibleMatches(plan, for_the_rest)
+        context |= {"plan": plan, "previewed": _fingerprint(plan), "matches_form": matches_form}
         context |= {"new": _lines(plan.new), "existing": _lines(plan.existing)}
-        context["repeated"] = [name for name, rows in Counter(each.entry.name for each in plan.new).items() if rows > 1]
-        context["known_by_name"] = [each.entry.row for each in plan.known if not each.entry.username]
+        context["repeated"] = [
+            name for name, rows in Counter(each.candidate.name for each in plan.new).items() if rows > 1
+        ]
+        context["known_by_name"] = [each.candidate.row for each in plan.known if not each.candidate.username]
     return _render(request, "preview", context)
 
 
 def _confirm(request: HttpRequest, plan: Plan) -> HttpResponse | None:
-    """Stores just what the preview showed. Otherwise it says why, and the preview is shown again."""
+    """Stores the plan only if it is what the preview showed. Otherwise returns None, with a message that says why."""
     ticket = card_sheets.ticket_of(request)
-    as_previewed = request.POST.get("previewed") == _fingerprint(plan) and not plan.open_doubts
+    as_previewed = request.POST.get("previewed") == _fingerprint(plan) and not plan.unresolved_matches
     if as_previewed and plan.faults and "skip" not in request.POST:
         messages.error(request, _("Nothing was imported. Mend the rows that cannot be read, or leave them out."))
         return None
@@ -102,7 +104,7 @@ def _store(request: HttpRequest, plan: Plan, ticket: str) -> bool:
     done = gettext_noop("Imported the account.") + " " + gettext_noop("Gave a sign-in code.")
     try:
         enrolling.enrol(plan, card_sheets.own(request, ticket), lambda ids: log_accounts(request, ids, ADDITION, done))
-    except enrolling.Overtaken:
+    except enrolling.PlanOutdated:
         return False
     return True
 
@@ -114,7 +116,7 @@ def _fingerprint(plan: Plan) -> str:
 
 
 def _lines(members: list[Member]) -> list[tuple[int, str, str]]:
-    return [(member.entry.row, member.entry.name, member.username) for member in members]
+    return [(member.candidate.row, member.candidate.name, member.username) for member in members]
 
 
 def _render(request: HttpRequest, name: str, context: dict[str, Any]) -> TemplateResponse:

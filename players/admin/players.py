@@ -27,10 +27,10 @@ from players import accounts, cards
 from players.admin import card_sheets, member_import
 from players.admin.account_forms import Account, NewAccount
 from players.admin.account_tasks import TASKS, Task, log_account, log_accounts
-from players.admin.showing import both_names
+from players.admin.display import both_names
 from players.members import names
 from players.models import Player
-from vatra_service.admin.base import AT_ONCE, Records
+from vatra_service.admin.base import AT_ONCE, LongListAdmin
 from vatra_service.admin.filters import ChoiceFilter
 from vatra_service.api.problems import Problem
 from vatra_service.db import locks
@@ -42,7 +42,7 @@ _FACTS = ("standing", "joined_at", "id")
 
 
 class OwnPermissions(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    """The one that is given to a player and not to a group, as a program's account is not staff."""
+    """The permission to read the feed. It is given to an account, not a group, as a program's account is not staff."""
 
     widget = forms.CheckboxSelectMultiple
 
@@ -66,7 +66,7 @@ class Standing(ChoiceFilter):
 
 
 @admin.register(Player)
-class Players(Records):
+class Players(LongListAdmin):
     list_display = ("account", "display_name", "standing", "joined_at")
     list_filter = (Standing,)
     ordering = ("-joined_at",)
@@ -160,7 +160,7 @@ class Players(Records):
     def get_urls(self) -> list[URLPattern]:
         staff_only = self.admin_site.admin_view
         return [
-            path("import/", member_import.minding_the_size(staff_only(self.import_view)), name="players_player_import"),
+            path("import/", member_import.with_size_check(staff_only(self.import_view)), name="players_player_import"),
             path("cards/", staff_only(self.cards_view), name="players_player_cards"),
             path("<uuid:player_id>/tasks/<slug:slug>/", staff_only(self.task_view), name="players_player_task"),
             *super().get_urls(),

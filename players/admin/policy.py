@@ -5,11 +5,11 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
 from players.models import AccessPolicy
-from vatra_service.admin.base import OneRow
+from vatra_service.admin.base import SingletonAdmin
 
 
 @admin.register(AccessPolicy)
-class PolicyOnAccess(OneRow):
+class PolicyOnAccess(SingletonAdmin):
     fields = ("who_gets_in", "registration", "guests", "members_only", "login_required")
     readonly_fields = ("who_gets_in",)
 

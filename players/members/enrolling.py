@@ -19,8 +19,8 @@ from vatra_service.db import database, locks, sql
 Statement = Callable[[], None]
 
 
-class Overtaken(Exception):
-    """Another import, or a registration, came after the plan was made. Nothing was stored."""
+class PlanOutdated(Exception):
+    """Another import or a registration changed the accounts after the plan was made. Nothing was stored."""
 
 
 def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement] | None = None) -> list[str]:
@@ -31,7 +31,7 @@ def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement
         {
             "id": player_id,
             "username": member.username,
-            "display_name": member.entry.name,
+            "display_name": member.candidate.name,
             "password": UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20),
             "joined_at": now,
             "member": True,
@@ -54,20 +54,20 @@ def enrol(plan: Plan, ticket: str, record: Callable[[list[uuid.UUID]], Statement
                 Player.objects.filter(pk__in=[player.pk for player in joining]).update(member=True, private=True)
                 accounts.note_privacy_change(*joining)
     except IntegrityError as error:
-        raise Overtaken from error
+        raise PlanOutdated from error
     except OperationalError as error:
         if database.met_a_lock(error):
-            raise Overtaken from error
+            raise PlanOutdated from error
         raise
     return codes
 
 
 def _memberships(plan: Plan, new_ids: list[uuid.UUID]) -> list[sql.Row]:
-    """Two imports that were planned at once give a name the same number, which the database allows only one of."""
+    """Two imports that were planned at once give a name the same number, and a unique constraint stops the second."""
     numbers, rows = Counter(plan.last_numbers), []
     player_ids = [*new_ids, *(member.account for member in plan.recognised)]
-    for player_id, (entry, *_) in paced(zip(player_ids, plan.new + plan.recognised, strict=True)):
-        name, username = names.digest(entry.name), names.digest(entry.username)
+    for player_id, (candidate, *_) in paced(zip(player_ids, plan.new + plan.recognised, strict=True)):
+        name, username = names.digest(candidate.name), names.digest(candidate.username)
         numbers[name] += 1
         rows.append({"player_id": player_id, "name": name, "number": numbers[name], "username": username})
     return rows

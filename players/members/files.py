@@ -24,7 +24,7 @@ _MOST_COLUMNS = 100
 _LONGEST_CELL = 200
 _LAST_ROW_OF_A_SHEET = 2**20
 _SEPARATORS = "\t;,"  # the first is the least likely to be part of a cell
-_END = "\0"  # a last line, which a quotation mark that is left open swallows
+_END = "\0"  # added as a last line. If it ends up inside a cell, a quotation mark was never closed
 
 
 class Unreadable(Exception):
@@ -45,7 +45,7 @@ class Row(NamedTuple):
 
 class Sheet(NamedTuple):
     name: str
-    rows: list[Row]  # none is empty, and they stop soon after the limit
+    rows: list[Row]  # without empty rows. Reading stops soon after MAX_ROWS
     delimited: bool = False
 
 
@@ -107,13 +107,13 @@ def _delimited(content: bytes) -> Sheet:
         raise _other_format()
     lines = re.sub(r'^"?sep=.*', "", lines.replace("\r\n", "\n").replace("\r", "\n"), count=1)  # a hint for Excel
     try:
-        separator = max(_SEPARATORS, key=lambda each: _fit(lines, each))
+        separator = max(_SEPARATORS, key=lambda each: _separator_score(lines, each))
         return Sheet("", _rows(_records(lines, separator)), delimited=True)
     except csv.Error:
         raise _other_format() from None
 
 
-def _fit(lines: str, separator: str) -> tuple[int, int]:
+def _separator_score(lines: str, separator: str) -> tuple[int, int]:
     """How many headings the separator reveals, and then how many of the first rows it splits."""
     top = list(islice(filter(None, _split(lines[:20_000], separator)), TOP_ROWS))
     known = [sum(headings.kind(cell) is not None for cell in row[:_MOST_COLUMNS]) for row in top]

@@ -29,7 +29,7 @@ class Kind(Enum):
         "prezime prezimena prezimeucenika prezimeclana prezimedjeteta prezimeigraca"
     )
     USERNAME = "username usernames login korisnickoime korime"
-    # These may as well be what a cell says of someone.
+    # These words may also be a cell's value, so they alone do not make a row a heading.
     PERSON = "member player student pupil child clan clanica igrac ucenik ucenica ucenikca dijete"
     OTHER = (
         "no nr number id class grade group year age born birthday dateofbirth email mail phone address city town note "
@@ -49,12 +49,12 @@ def kind(cell: str) -> Kind | None:
 
 
 def of_names(cells: Iterable[str]) -> dict[int, Kind]:
-    """The columns that the cells surely head as names."""
+    """The columns whose heading surely means a name or a username, each with its kind."""
     kinds = enumerate(map(kind, cells))
     return {column: found for column, found in kinds if found and found not in (Kind.PERSON, Kind.OTHER)}
 
 
-def beyond_doubt(filled: Sequence[str]) -> bool:
+def are_surely_headings(filled: Sequence[str]) -> bool:
     """Whether the cells can be neither a title nor someone who is called Last."""
     names = len(of_names(filled))
     return names > 1 or (names == 1 and len(filled) > 1 and all(map(kind, filled)))

@@ -1,4 +1,4 @@
-"""Where a list keeps its names: as someone has answered, or else as the list makes plain. The rest is asked."""
+"""Finds a list's sheet, first row and columns, from the importer's choices or the cells, and asks what is unclear."""
 
 import re
 from dataclasses import dataclass, field
@@ -23,8 +23,8 @@ class Order(StrEnum):
 
 
 @dataclass(frozen=True)
-class Answers:
-    """Whatever is empty has not been answered. A column is a letter, a number or a heading."""
+class LayoutChoices:
+    """What the importer has chosen. An empty field has not been chosen. A column is a letter, a number or a heading."""
 
     sheet: str = ""
     first_row: int | None = None
@@ -42,7 +42,7 @@ class Layout:
     first_row: int | None = None
     columns: dict[str, int | None] = field(default_factory=dict)  # by the names in COLUMNS
     name_order: Order | None = None
-    questions: dict[str, str] = field(default_factory=dict)  # by the field of `Answers` that would settle each
+    questions: dict[str, str] = field(default_factory=dict)  # by the field of `LayoutChoices` that would settle each
 
     @property
     def rows(self) -> list[Row]:
@@ -60,27 +60,27 @@ class Layout:
         return {column: [row.cell(column) for row in rows if row.cell(column)] for column in sorted(used)}
 
 
-def find(sheets: list[Sheet], answers: Answers) -> Layout:
+def find(sheets: list[Sheet], choices: LayoutChoices) -> Layout:
     layout = Layout(sheets)
-    layout.sheet = _sheet(sheets, answers.sheet)
+    layout.sheet = _sheet(sheets, choices.sheet)
     if layout.sheet is None:
         names = ", ".join(sheet.name for sheet in sheets)
         layout.questions["sheet"] = _("Which sheet has the members? The workbook has: %(names)s.") % {"names": names}
         return layout
-    _find_start(layout, layout.sheet.rows, answers.first_row)
+    _find_start(layout, layout.sheet.rows, choices.first_row)
     cut_short = len(layout.sheet.rows) > files.TOP_ROWS + files.MAX_ROWS
     if cut_short or (layout.first_row and len(layout.rows) > files.MAX_ROWS):
         raise files.too_long()
     if not layout.rows:
         raise Unreadable(_("The list has no rows of members."))
-    _require_one_kind_of_heading(layout, start_was_given=bool(answers.first_row))
-    _find_columns(layout, answers)
-    _find_order(layout, answers.name_order)
+    _require_one_kind_of_heading(layout, start_was_given=bool(choices.first_row))
+    _find_columns(layout, choices)
+    _find_order(layout, choices.name_order)
     return layout
 
 
 def repeats(heading: Row, row: Row) -> bool:
-    """In any case or language, and with any other columns."""
+    """Whether the row is the heading again, in any case or language, and whatever its other columns say."""
     if [cell.casefold() for cell in row.filled] == [cell.casefold() for cell in heading.filled]:
         return True
     return _is_a_heading(row) and headings.of_names(row.cells) == headings.of_names(heading.cells)
@@ -90,24 +90,24 @@ def letter(column: int) -> str:
     return (letter(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
 
 
-def _sheet(sheets: list[Sheet], answer: str) -> Sheet | None:
-    if answer and not sheets[0].delimited:
-        return next((sheet for sheet in sheets if sheet.name.casefold() == answer.casefold()), None)
+def _sheet(sheets: list[Sheet], choice: str) -> Sheet | None:
+    if choice and not sheets[0].delimited:
+        return next((sheet for sheet in sheets if sheet.name.casefold() == choice.casefold()), None)
     lists = [sheet for sheet in sheets if not _is_notes(sheet)] or sheets
     return lists[0] if len(lists) == 1 else None
 
 
 def _is_notes(sheet: Sheet) -> bool:
-    """Whether it says so of itself, and has no heading of names."""
+    """Whether the sheet is named like a page of notes, and has no heading of names."""
     has_names = any(headings.of_names(row.cells) for row in sheet.rows[: files.TOP_ROWS])
     return sheet.name.casefold() in _NOTES and not has_names
 
 
-def _find_start(layout: Layout, rows: list[Row], answer: int | None) -> None:
-    top = [row for row in rows[: files.TOP_ROWS] if answer is None or row.number < answer]
+def _find_start(layout: Layout, rows: list[Row], choice: int | None) -> None:
+    top = [row for row in rows[: files.TOP_ROWS] if choice is None or row.number < choice]
     layout.heading = _heading(top, widest=max(len(row.filled) for row in rows[: files.TOP_ROWS]))
-    if answer:
-        layout.first_row = answer
+    if choice:
+        layout.first_row = choice
     elif layout.heading:
         layout.first_row = next((row.number for row in rows if row.number > layout.heading.number), rows[-1].number + 1)
     elif len(rows) > 1 and _are_alike(rows[0], rows[1]):
@@ -130,12 +130,12 @@ def _heading(top: list[Row], widest: int) -> Row | None:
 
 
 def _is_a_heading(row: Row) -> bool:
-    may_be = any(map(headings.kind, row.filled[:3]))  # which spares a long list a look at every cell
-    return may_be and headings.beyond_doubt(row.filled)
+    may_be = any(map(headings.kind, row.filled[:3]))  # a quick test, so that a long list's other cells go unread
+    return may_be and headings.are_surely_headings(row.filled)
 
 
 def _require_one_kind_of_heading(layout: Layout, start_was_given: bool) -> None:
-    """Or members would be taken for a title, or have their names read from the wrong columns."""
+    """With two kinds of heading, we would skip members as a title, or read their names from the wrong columns."""
     if (heading := layout.heading) is None:
         return
     above_members = [] if start_was_given else [row for row in layout.rows_above if row.number < heading.number][:-1]
@@ -152,18 +152,18 @@ def _are_alike(first: Row, second: Row) -> bool:
     return shared and len(first.filled) == len(second.filled) > 1
 
 
-def _find_columns(layout: Layout, answers: Answers) -> None:
+def _find_columns(layout: Layout, choices: LayoutChoices) -> None:
     possible = _by_heading(layout) if layout.heading else _by_content(layout)
-    given = {role: answer for role in COLUMNS if (answer := getattr(answers, role))}
-    layout.columns = {role: _column(layout, answer) for role, answer in given.items()}
-    answered = set(layout.columns.values())
+    given = {role: choice for role in COLUMNS if (choice := getattr(choices, role))}
+    layout.columns = {role: _column(layout, choice) for role, choice in given.items()}
+    taken = set(layout.columns.values())
     asking = {
         "name_column": _("Which column has the name, or the first name if the surname is apart?"),
         "surname_column": _("Which column has the surname, if it is apart?"),
         "username_column": _("Which column has the username, if any?"),
     }
     for role in COLUMNS:
-        left = [column for column in possible[role] if column is None or column not in answered]
+        left = [column for column in possible[role] if column is None or column not in taken]
         if role in given:
             continue
         if len(left) > 1 or (not left and role == "name_column"):
@@ -187,7 +187,9 @@ def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
         return [column for column, kind in enumerate(kinds) if kind in wanted and column in in_use]
 
     names, surnames = under(Kind.NAME), under(Kind.SURNAME)
-    unknown: list[int | None] = [column for column in _worded(layout) if not headings.kind(layout.heading.cell(column))]
+    unknown: list[int | None] = [
+        column for column in _text_columns(layout) if not headings.kind(layout.heading.cell(column))
+    ]
     whole = under(Kind.WHOLE_NAME, Kind.SURNAME_FIRST)
     if shown := under(Kind.DISPLAY_NAME):
         names, surnames = shown, []
@@ -202,11 +204,11 @@ def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
 
 
 def _by_content(layout: Layout) -> dict[str, list[int | None]]:
-    worded: list[int | None] = [*_worded(layout)]
-    return dict(zip(COLUMNS, (worded, [*worded, None] if len(worded) > 1 else [], []), strict=True))
+    text_columns: list[int | None] = [*_text_columns(layout)]
+    return dict(zip(COLUMNS, (text_columns, [*text_columns, None] if len(text_columns) > 1 else [], []), strict=True))
 
 
-def _worded(layout: Layout) -> list[int]:
+def _text_columns(layout: Layout) -> list[int]:
     """The columns that could hold names. Most of a class's, a date's or an address's cells could not."""
     return [
         column
@@ -215,26 +217,26 @@ def _worded(layout: Layout) -> list[int]:
     ]
 
 
-def _column(layout: Layout, answer: str) -> int | None:
-    if answer == NO_COLUMN:
+def _column(layout: Layout, choice: str) -> int | None:
+    if choice == NO_COLUMN:
         return None
     columns = range(max(len(row.cells) for row in (*layout.rows_above, *layout.rows)))
-    by_place = (column for column in columns if answer.upper() in (letter(column), str(column + 1)))
+    by_position = (column for column in columns if choice.upper() in (letter(column), str(column + 1)))
     above = layout.heading or (layout.rows_above or layout.rows[:1])[-1]
-    by_heading = (column for column, cell in enumerate(above.cells) if cell.casefold() == answer.casefold())
-    for column in (*by_place, *by_heading):
+    by_heading = (column for column, cell in enumerate(above.cells) if cell.casefold() == choice.casefold())
+    for column in (*by_position, *by_heading):
         return column
-    raise Unreadable(_("The list has no column “%(column)s”.") % {"column": answer})
+    raise Unreadable(_("The list has no column “%(column)s”.") % {"column": choice})
 
 
-def _find_order(layout: Layout, answer: str) -> None:
+def _find_order(layout: Layout, choice: str) -> None:
     column = layout.columns.get("name_column")
     if column is None or layout.columns.get("surname_column") is not None:
         return
     kind = headings.kind(layout.heading.cell(column)) if layout.heading else None
     with_a_comma = next((row for row in layout.rows if "," in row.cell(column)), None)
-    if answer:
-        layout.name_order = Order(answer)
+    if choice:
+        layout.name_order = Order(choice)
     elif kind is Kind.SURNAME_FIRST:
         layout.name_order = Order.SURNAME_FIRST
     elif with_a_comma and kind is not Kind.DISPLAY_NAME:

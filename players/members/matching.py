@@ -1,7 +1,8 @@
-"""Who on a list is new.
+"""Decides who on a list is new.
 
-An import remembers the name that it met each account under, so a member is known again after any renaming. Namesakes
-are counted: a list with three of a name, of whom two were imported, makes one. Any other likeness is asked about.
+An import stores the name that its list had for each account, so a later import recognises a member who has been
+renamed. Namesakes are counted: if a list has three of one name and two were imported before, one account is made. Staff
+are asked about any other row that resembles an account.
 """
 
 from collections import defaultdict, deque
@@ -13,15 +14,15 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from players.members import entries, names
-from players.members.entries import Entry, Fault
+from players.members import candidates, names
+from players.members.candidates import Candidate, Fault
 from players.members.layout import Layout
 from players.models import Membership, Player
 from vatra_service.common.pacing import paced
 
-# The answers about a row, besides a username. No username has a star.
+# What staff can choose for a row, besides an account's username. No username has a star.
 SAME, DIFFERENT = "*same", "*different"
-NAMESAKE = "*namesake"  # like DIFFERENT, but also where the name was imported before, so it makes one each time
+NAMESAKE = "*namesake"  # like DIFFERENT, but makes a new account even if the name was imported before
 _MOST_OFFERED = 10
 
 
@@ -32,15 +33,15 @@ class Account(NamedTuple):
 
 
 class Member(NamedTuple):
-    entry: Entry
+    candidate: Candidate
     username: str
     account: UUID | None = None  # the one that exists already
 
 
-class Doubt(NamedTuple):
-    entry: Entry
+class PossibleMatch(NamedTuple):
+    candidate: Candidate
     accounts: list[Account]
-    answer: str  # one of their usernames, DIFFERENT or NAMESAKE, and empty while it is open
+    choice: str  # one of their usernames, DIFFERENT or NAMESAKE. Empty until staff have chosen
 
 
 @dataclass
@@ -49,66 +50,68 @@ class Plan:
     last_numbers: dict[str, int]  # of each name's memberships, when they were read
     new: list[Member] = field(default_factory=list)
     known: list[Member] = field(default_factory=list)
-    recognised: list[Member] = field(default_factory=list)  # by an answer, which is then remembered
-    doubts: list[Doubt] = field(default_factory=list)
+    recognised: list[Member] = field(default_factory=list)  # staff chose the account, and the import stores that
+    possible_matches: list[PossibleMatch] = field(default_factory=list)
 
     @property
     def existing(self) -> list[Member]:
         return sorted(self.known + self.recognised)
 
     @property
-    def open_doubts(self) -> list[Doubt]:
-        return [doubt for doubt in self.doubts if not doubt.answer]
+    def unresolved_matches(self) -> list[PossibleMatch]:
+        return [possible_match for possible_match in self.possible_matches if not possible_match.choice]
 
 
-def plan(layout: Layout, answers: Mapping[int, str], for_the_rest: str = "") -> Plan:
-    """Only reads. `answers` are by row."""
-    listed, faults = entries.read(layout)
-    club = _Club()
-    result = Plan(faults, club.last_numbers)
-    strangers, namesakes = [], {}
-    best_claim_first = sorted(listed, key=lambda each: (answers.get(each.row) == NAMESAKE, not each.username))
-    for entry in paced(best_claim_first):
-        account = club.claim_imported(entry)
-        if account and answers.get(entry.row) != NAMESAKE:
-            result.known.append(Member(entry, account.username, account.id))
+def plan(layout: Layout, choices: Mapping[int, str], for_the_rest: str = "") -> Plan:
+    """Changes nothing in the database. `choices` are by row number."""
+    listed, faults = candidates.read(layout)
+    existing = _ExistingAccounts()
+    result = Plan(faults, existing.last_numbers)
+    unmatched, namesakes = [], {}
+    best_claim_first = sorted(listed, key=lambda each: (choices.get(each.row) == NAMESAKE, not each.username))
+    for candidate in paced(best_claim_first):
+        account = existing.claim_imported(candidate)
+        if account and choices.get(candidate.row) != NAMESAKE:
+            result.known.append(Member(candidate, account.username, account.id))
         else:
-            strangers.append(entry)
-            namesakes[entry] = [account] if account else []
-    given = {entry.username.lower() for entry in listed}
-    club.find_likenesses(but=given)
+            unmatched.append(candidate)
+            namesakes[candidate] = [account] if account else []
+    given = {candidate.username.lower() for candidate in listed}
+    existing.index_similar_names(but=given)
     new = []
-    for entry in paced(sorted(strangers, key=lambda each: each.row not in answers)):
-        alike = namesakes[entry] or club.like(entry)
-        account, answer = _decide(alike, answers.get(entry.row, for_the_rest))
+    for candidate in paced(sorted(unmatched, key=lambda each: each.row not in choices)):
+        alike = namesakes[candidate] or existing.like(candidate)
+        account, choice = _decide(alike, choices.get(candidate.row, for_the_rest))
         if alike:
-            result.doubts.append(Doubt(entry, alike, answer))
+            result.possible_matches.append(PossibleMatch(candidate, alike, choice))
         if account:
-            club.claimed.add(account.id)
-            result.recognised.append(Member(entry, account.username, account.id))
-        elif alike and not answer:
+            existing.claimed.add(account.id)
+            result.recognised.append(Member(candidate, account.username, account.id))
+        elif alike and not choice:
             continue
-        elif entry.username.lower() in club.by_username:
+        elif candidate.username.lower() in existing.by_username:
             cause = _("Someone else has that username. Change it in the list, or leave it empty.")
-            faults.append(Fault(entry.row, f"{entry.name}, {entry.username}", cause))
+            faults.append(Fault(candidate.row, f"{candidate.name}, {candidate.username}", cause))
         else:
-            new.append(entry)
-    free = names.Usernames(chain(club.by_username, given))
-    result.new = [Member(entry, entry.username or free.claim(entry.name)) for entry in paced(sorted(new))]
-    result.doubts.sort()
+            new.append(candidate)
+    free = names.Usernames(chain(existing.by_username, given))
+    result.new = [
+        Member(candidate, candidate.username or free.claim(candidate.name)) for candidate in paced(sorted(new))
+    ]
+    result.possible_matches.sort()
     faults.sort()
     return result
 
 
-def _decide(alike: list[Account], answer: str) -> tuple[Account | None, str]:
+def _decide(alike: list[Account], choice: str) -> tuple[Account | None, str]:
     for account in alike:
-        if answer.lower() == account.username.lower() or (answer == SAME and len(alike) == 1):
+        if choice.lower() == account.username.lower() or (choice == SAME and len(alike) == 1):
             return account, account.username
-    return None, answer if answer in (DIFFERENT, NAMESAKE) else ""
+    return None, choice if choice in (DIFFERENT, NAMESAKE) else ""
 
 
-class _Club:
-    """The accounts that exist, each of which one row at most may claim."""
+class _ExistingAccounts:
+    """The accounts that exist. Each can be matched to one row at most, which then has claimed it."""
 
     def __init__(self) -> None:
         self.claimed: set[UUID] = set()
@@ -127,17 +130,18 @@ class _Club:
                 self._people[account.id] = account
         memberships = Membership.objects.order_by("number").values_list("player", "name", "number", "username")
         for player_id, name, number, username in paced(memberships.iterator(200)):
-            if person := self._people.get(player_id):  # else it is newer than what we read, and storing will clash
+            # An account that is missing was imported after the query above. Storing our plan will then fail.
+            if person := self._people.get(player_id):
                 self.last_numbers[name] = number
                 self._by_name[name].append(person)
                 self._by_both[name, username] = self._by_both[name, names.digest(person.username)] = person
                 if username:
                     self._listed_with_username.add(player_id)
 
-    def claim_imported(self, entry: Entry) -> Account | None:
-        name = names.digest(entry.name)
-        if entry.username:
-            account = self._by_both.get((name, names.digest(entry.username)))
+    def claim_imported(self, candidate: Candidate) -> Account | None:
+        name = names.digest(candidate.name)
+        if candidate.username:
+            account = self._by_both.get((name, names.digest(candidate.username)))
         else:
             namesakes = self._by_name[name]
             while namesakes and namesakes[0].id in self.claimed:
@@ -148,18 +152,18 @@ class _Club:
         self.claimed.add(account.id)
         return account
 
-    def find_likenesses(self, but: set[str]) -> None:
-        """Among those whom no row has claimed, or names by their username."""
+    def index_similar_names(self, but: set[str]) -> None:
+        """Leaves out the accounts that a row has claimed, and those whose usernames are in `but`."""
         for account in paced(self._people.values()):
             if account.id not in self.claimed and account.username.lower() not in but:
-                for likeness in {names.loosely(account.display_name), names.loosely(account.username)}:
-                    self._alike[likeness].append(account)
+                for loose_name in {names.loosely(account.display_name), names.loosely(account.username)}:
+                    self._alike[loose_name].append(account)
 
-    def like(self, entry: Entry) -> list[Account]:
-        holder = self.by_username.get(entry.username.lower())
+    def like(self, candidate: Candidate) -> list[Account]:
+        holder = self.by_username.get(candidate.username.lower())
         if holder:
             return [holder] if holder.id in self._people and holder.id not in self.claimed else []
-        told_apart = self._listed_with_username if entry.username else ()
-        alike = self._alike.get(names.loosely(entry.name), ())
+        told_apart = self._listed_with_username if candidate.username else ()
+        alike = self._alike.get(names.loosely(candidate.name), ())
         free = (account for account in alike if account.id not in self.claimed and account.id not in told_apart)
         return list(islice(free, _MOST_OFFERED))

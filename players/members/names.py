@@ -10,13 +10,13 @@ _LONGEST_USERNAME = 30
 
 
 def digest(name: str) -> str:
-    """The same in any case and any order of words. It is stored in place of the name, which only an account keeps."""
+    """Ignores case and the order of words. A membership stores this, so that only the account holds the name."""
     words = sorted(re.split(r"[\s,]+", name.casefold()))
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32] if name else ""
 
 
 def loosely(name: str) -> str:
-    """The same also without accents or punctuation, and for a username that was made of the name."""
+    """A form for comparing names that also ignores accents and punctuation, so it matches the name's username too."""
     return " ".join(sorted(_words(name))) or name
 
 
@@ -30,7 +30,7 @@ def _words(name: str) -> list[str]:
 
 
 class Usernames:
-    """Gives out free ones, with a number for a namesake."""
+    """Gives out free usernames, with a number for a namesake."""
 
     def __init__(self, taken: Iterable[str]) -> None:
         self._taken = set(taken)

@@ -27,6 +27,6 @@ def member_rows(rows: list[tuple[int, str, str]], may_be_namesakes: Collection[i
     """A template's own loop would take several times as long over thousands."""
     cells = "<td>{0}</td><td><bdi>{1}</bdi></td><td>{2}</td>"
     box = '<td><label><input type="checkbox" name="row-{0}" value="{3}"> {4}</label></td>'
-    offered, answer = set(may_be_namesakes), (NAMESAKE, _("Someone else"))
-    lines = (format_html(f"<tr>{cells}{box * (row[0] in offered)}</tr>", *row, *answer) for row in paced(rows))
+    offered, choice = set(may_be_namesakes), (NAMESAKE, _("Someone else"))
+    lines = (format_html(f"<tr>{cells}{box * (row[0] in offered)}</tr>", *row, *choice) for row in paced(rows))
     return format_html_join("\n", "{}", zip(lines))

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from tests.support.tables import Party
-from vatra_service.admin.base import Guarded
+from vatra_service.admin.base import BaseAdmin
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_a_choice_is_read_in_any_case_and_a_bad_one_is_explained(owner, trio, qu
 
 def test_every_list_denies_lookups_that_it_does_not_offer():
     for page in admin.site._registry.values():
-        assert isinstance(page, Guarded)
+        assert isinstance(page, BaseAdmin)
         assert not page.lookup_allowed("pk__gt", "1")
 
 

@@ -39,7 +39,7 @@ def test_seats_and_hosting_move_and_the_guest_is_gone(trio, dan, guest):
     playing.play_until("finished")
     for game in Game.objects.all():
         table = snapshots.load(str(game.pk))
-        assert replay(snapshots.entries(table.id, 0, table.state.seq)) == table.state
+        assert replay(snapshots.logged_events(table.id, 0, table.state.seq)) == table.state
 
 
 def test_a_claim_can_be_settled_and_a_debt_is_kept(trio, dan, guest, clock):

@@ -51,7 +51,7 @@ def test_the_organiser_watches_a_whole_game_as_a_spectator(api, dan, party, cloc
     assert (end["host"], end["finished_at"]) == (None, end["server_time"])
     assert dan.get(f"{party.path}/events").ok["events"] == api.get(f"{party.path}/events?code={code}").ok["events"]
     table = snapshots.load(party.id)
-    assert replay(snapshots.entries(party.id, 0, table.state.seq)) == table.state
+    assert replay(snapshots.logged_events(party.id, 0, table.state.seq)) == table.state
 
 
 def test_new_terms_need_everyones_word_and_the_organiser_gives_none(dan, party):

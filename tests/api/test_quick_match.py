@@ -74,7 +74,7 @@ def test_it_starts_fifteen_seconds_after_the_first_agreement_with_those_who_agre
     rows = Seat.objects.filter(game=party.id).order_by("number")
     assert [(row.number, row.bot or row.player.display_name) for row in rows] == list(enumerate(seated))
     state = snapshots.load(party.id).state
-    assert replay(snapshots.entries(party.id, 0, state.seq)) == state
+    assert replay(snapshots.logged_events(party.id, 0, state.seq)) == state
 
 
 def test_a_seat_that_has_not_agreed_in_thirty_seconds_is_freed_and_an_empty_table_ends(api, clock):

@@ -24,7 +24,7 @@ def test_the_stored_events_and_rows_tell_the_same_game_as_the_state(trio, clock,
         party.step() or clock.run(1000)
 
     state, events = snapshots.load(party.id).state, party.events()
-    assert replay(snapshots.entries(party.id, 0, state.seq)) == state
+    assert replay(snapshots.logged_events(party.id, 0, state.seq)) == state
     assert list(models.Event.objects.order_by("seq").values_list("seq", flat=True)) == [each["seq"] for each in events]
     assert models.Game.objects.values_list("phase", "seq", "deadline").get() == ("finished", view["seq"], None)
     assert list(models.Hand.objects.order_by("number").values_list("number", "dealer")) == [

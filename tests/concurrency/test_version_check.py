@@ -26,7 +26,7 @@ def no_version_check(monkeypatch):
 
 def assert_log_gives_state(party):
     state = snapshots.load(party.id).state
-    assert replay(snapshots.entries(party.id, 0, state.seq + 100)) == state
+    assert replay(snapshots.logged_events(party.id, 0, state.seq + 100)) == state
 
 
 def two_passes(trio):

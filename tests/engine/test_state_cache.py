@@ -50,7 +50,7 @@ def test_a_copys_state_of_the_same_version_is_never_stored(party):
     assert party.do(1, "pass", {"card": "AS"}).ok["you"]["cards"] == ["AH", "AD", "AC", "QS"]
 
     state = snapshots.load(party.id).state
-    assert replay(snapshots.entries(party.id, 0, state.seq)) == state
+    assert replay(snapshots.logged_events(party.id, 0, state.seq)) == state
 
 
 def test_every_write_draws_a_new_stamp(party):

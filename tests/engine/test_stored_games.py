@@ -36,7 +36,7 @@ def test_a_state_or_an_event_in_an_unknown_format_is_refused_by_name(trio):
     with pytest.raises(formats.UnknownFormat, match=f"format {LATER_FORMAT}"):
         snapshots.load(party.id)
     with pytest.raises(formats.UnknownFormat, match=f"format {LATER_FORMAT}"):
-        snapshots.entries(party.id, after=0, through=1)
+        snapshots.logged_events(party.id, after=0, through=1)
 
 
 def test_a_move_leaves_a_game_in_an_unknown_format_untouched(trio):

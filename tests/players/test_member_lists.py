@@ -249,9 +249,9 @@ def test_a_name_never_becomes_a_formula(run):
 
 @pytest.mark.parametrize("other", ["Name,Username\nKos Crni,kos", "Name,Username\nBlackbird,kos-crni"])
 def test_of_two_imports_that_were_planned_at_once_the_second_stores_nothing(run, other):
-    late = matching.plan(layout.find(files.read(b"Name\nVuga Zlatna\nKos Crni"), layout.Answers()), {})
+    late = matching.plan(layout.find(files.read(b"Name\nVuga Zlatna\nKos Crni"), layout.LayoutChoices()), {})
     run(other)
 
-    with pytest.raises(enrolling.Overtaken):
+    with pytest.raises(enrolling.PlanOutdated):
         enrolling.enrol(late, "ticket")
     assert (Player.objects.count(), Membership.objects.count(), SignInCode.objects.count()) == (1, 1, 1)

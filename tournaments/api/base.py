@@ -54,7 +54,7 @@ class TournamentRoute(GameRoute):
     read_code = staticmethod(selectors.read_code)
 
     def seen(self) -> Tournament:
-        """The path's, if the caller is in it or has given its code."""
+        """The tournament in the path, if the caller is in it or has given its code."""
         viewer, tournament_id = self.context.viewer, self.kwargs["tournament_id"]
         if viewer.player_id and (own := selectors.tournaments_of(viewer.player_id).filter(pk=tournament_id).first()):
             return own
@@ -77,7 +77,7 @@ class TournamentRoute(GameRoute):
         return tournament
 
     def locked(self, tournament_id: Any = None) -> Tournament:
-        """One whose code was given, or else the path's, if it is the caller's own."""
+        """Locks the tournament with this id, or else the one in the path, which the caller must be in or organise."""
         among = Tournament.objects.all() if tournament_id else selectors.tournaments_of(self.context.player_id)
         found = among.filter(pk=tournament_id or self.kwargs["tournament_id"]).values_list("pk", flat=True)
         if not (locked := locks.lock(Tournament, found)):

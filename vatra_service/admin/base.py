@@ -34,7 +34,7 @@ class CappedPaginator(Paginator[Any]):
         return capped_count(self.object_list)
 
 
-class Guarded(admin.ModelAdmin[Any]):
+class BaseAdmin(admin.ModelAdmin[Any]):
     """Takes from a request only what its pages offer. Each of its list filters says which parameters it `reads`."""
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
@@ -54,7 +54,7 @@ class Guarded(admin.ModelAdmin[Any]):
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        """A form sends every field, so one that was opened before someone else's change would undo that."""
+        """Refuses a form that was opened before someone else changed the row, as saving it would undo their change."""
         row = self.get_object(request, unquote(object_id)) if object_id else None
         if row is None or not self.has_change_permission(request, row):
             return super().changeform_view(request, object_id, form_url, extra_context)
@@ -86,7 +86,7 @@ class Guarded(admin.ModelAdmin[Any]):
         return response
 
 
-class Records(Guarded):
+class LongListAdmin(BaseAdmin):
     """A long list of rows that nobody adds or deletes by hand."""
 
     paginator = CappedPaginator
@@ -101,7 +101,7 @@ class Records(Guarded):
         return False
 
 
-class OneRow(Records):
+class SingletonAdmin(LongListAdmin):
     """A table of one row, which opens without a list."""
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

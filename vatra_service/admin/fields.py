@@ -8,11 +8,11 @@ from django.db import models
 from vatra_service.common import text
 
 
-class Line(forms.CharField):
+class CleanedCharField(forms.CharField):
     def to_python(self, value: Any) -> str:
         return text.clean(super().to_python(value) or "")
 
 
-def cleaned_line(column: "models.Field[Any, Any]") -> dict[str, Any]:
+def cleaning_options(column: "models.Field[Any, Any]") -> dict[str, Any]:
     """The options that make a free-text column's form field clean what is typed."""
-    return {"form_class": Line} if type(column) is models.CharField else {}
+    return {"form_class": CleanedCharField} if type(column) is models.CharField else {}

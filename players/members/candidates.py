@@ -1,4 +1,4 @@
-"""Each row as a member's name and username, or as the reason why it is none."""
+"""Reads each row of a list as a person's name and username, or says why the row cannot be imported."""
 
 import re
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _AN_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")
 _A_LOST_LETTER = re.compile(r"\ufffd|\?\w|\w\?")
 
 
-class Entry(NamedTuple):
+class Candidate(NamedTuple):
     row: int
     name: str
     username: str  # empty unless the list gives one
@@ -27,31 +27,35 @@ class Fault(NamedTuple):
     cause: str
 
 
-def read(layout: Layout) -> tuple[list[Entry], list[Fault]]:
-    entries, faults = [], []
+def read(layout: Layout) -> tuple[list[Candidate], list[Fault]]:
+    candidates, faults = [], []
     usernames: dict[str, int] = {}
     for row in paced(layout.rows):
-        if _says_nothing(row, layout):
+        if _is_filler(row, layout):
             continue
-        entry = _entry(row, layout)
-        cause = _wrong_with_name(entry.name) or _wrong_with_row(row, layout) or _wrong_with_username(entry, usernames)
+        candidate = _candidate(row, layout)
+        cause = (
+            _wrong_with_name(candidate.name)
+            or _wrong_with_row(row, layout)
+            or _wrong_with_username(candidate, usernames)
+        )
         if cause:
             faults.append(Fault(row.number, ", ".join(row.filled)[:100], cause))
         else:
-            entries.append(entry)
-            usernames[entry.username.lower()] = row.number
-    return entries, faults
+            candidates.append(candidate)
+            usernames[candidate.username.lower()] = row.number
+    return candidates, faults
 
 
-def _says_nothing(row: Row, layout: Layout) -> bool:
-    """The headings again, a ruled line, or a running number that has no member yet."""
+def _is_filler(row: Row, layout: Layout) -> bool:
+    """Whether the row is a repeat of the headings, a ruled line, or a running number with no name beside it."""
     if layout.heading and repeats(layout.heading, row):
         return True
     used = any(row.cell(layout.columns[role]) for role in COLUMNS)
     return bool(re.fullmatch(r"[-=_` ]+" if used else r"[-=_` ]+|\d+\.?", " ".join(row.filled)))
 
 
-def _entry(row: Row, layout: Layout) -> Entry:
+def _candidate(row: Row, layout: Layout) -> Candidate:
     name, surname, username = (row.cell(layout.columns[role]) for role in COLUMNS)
     if layout.name_order is Order.SURNAME_FIRST:
         parts = name.split(",") if "," in name else name.split()
@@ -59,7 +63,7 @@ def _entry(row: Row, layout: Layout) -> Entry:
             surname, name = (part.strip() for part in parts)
     if layout.columns["name_column"] is layout.columns["surname_column"] is None:
         name = username
-    return Entry(row.number, f"{name} {surname}".strip(), username)
+    return Candidate(row.number, f"{name} {surname}".strip(), username)
 
 
 def _wrong_with_row(row: Row, layout: Layout) -> str | None:
@@ -85,11 +89,11 @@ def _wrong_with_name(name: str) -> str | None:
     return None
 
 
-def _wrong_with_username(entry: Entry, earlier: dict[str, int]) -> str | None:
-    if not entry.username:
+def _wrong_with_username(candidate: Candidate, earlier: dict[str, int]) -> str | None:
+    if not candidate.username:
         return None
-    if not re.fullmatch(USERNAME_PATTERN, entry.username):
+    if not re.fullmatch(USERNAME_PATTERN, candidate.username):
         return _("The username is not allowed. %(rule)s") % {"rule": USERNAME_RULE}
-    if row := earlier.get(entry.username.lower()):
+    if row := earlier.get(candidate.username.lower()):
         return _("Row %(row)s has the same username.") % {"row": row}
     return None

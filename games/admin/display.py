@@ -11,7 +11,7 @@ from games.card_names import suit_name
 from games.models import Seat
 from games.models.terms import PenaltyTexts, Wording
 from games.selectors.labels import bot_name
-from players.admin.showing import both_names, player_link
+from players.admin.display import both_names, player_link
 
 
 def club_time(moment: datetime, seconds: bool = False) -> str:
