@@ -7,7 +7,7 @@ from games.fairness import handovers
 from games.live import stream_slots
 from tests.support.api import Api
 from tests.support.commits import real_commits  # noqa: F401 (a fixture)
-from tests.support.lock_order import _reporting_changes, lock_order_violations  # noqa: F401 (fixtures)
+from tests.support.lock_order import lock_order_violations  # noqa: F401 (a fixture)
 from tests.support.logs import written  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
 from tests.support.time import SetClock

@@ -220,7 +220,7 @@ def test_a_superuser_gives_and_takes_the_permission(owner, trio):
 @pytest.fixture
 def poll(real_commits, reader, monkeypatch):
     """A poll that has found nothing. Calling it lets it wait, as the front would, and gives its answer."""
-    monkeypatch.setattr(feed_api, "_LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(feed_api, "_POLL_SECONDS", 0)
     held = Client().get("/api/v1/feed?wait=30", headers={"Authorization": f"Bearer {reader.api.token}"})
 
     def wait():

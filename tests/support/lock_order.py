@@ -93,13 +93,13 @@ def _waits_briefly():
     return any(frame.f_code in _BEGIN_BRIEF_TRANSACTIONS for frame, _ in traceback.walk_stack(sys._getframe()))
 
 
-def _report_changes(connection, watch):
-    """Adds temporary triggers, which end with the connection."""
+def _report_changes(connection, **signal):
+    """Adds temporary triggers, which end with the connection, or with a transaction that is rolled back."""
     raw = connection.connection
     if connection.vendor != "sqlite" or connection.alias != "default":
         return
-    raw.create_function("take", 2, watch.take)
-    raw.create_function("inserted", 2, watch.insert)
+    raw.create_function("take", 2, _watch.take)
+    raw.create_function("inserted", 2, _watch.insert)
     for label, (kind, column) in ({label: (label, "id") for label in locks.ORDER} | GUARDED).items():
         table = apps.get_model(label)._meta.db_table
         calls = dict.fromkeys(("UPDATE", "DELETE"), f"take('{kind}', OLD.{column})")
@@ -115,30 +115,22 @@ _watch = Watch([])
 request_started.connect(_watch.begin_a_request)
 
 
-@pytest.fixture(scope="session")
-def _reporting_changes(django_db_setup, django_db_blocker):
-    def report(connection, **signal):
-        _report_changes(connection, _watch)
-
-    with django_db_blocker.unblock():
-        connection.close()
-    connection_created.connect(report)
-    yield
-    connection_created.disconnect(report)
-
-
 @pytest.fixture(autouse=True)
 def lock_order_violations(request):
     """The list of them, which must be empty when the test ends."""
     if not (request.node.get_closest_marker("django_db") or "db" in request.fixturenames):
         yield []
         return
-    request.getfixturevalue("_reporting_changes")
+    request.getfixturevalue("django_db_setup")
+    if connection.connection:
+        _report_changes(connection)
+    connection_created.connect(_report_changes)
     _watch.violations.clear()
     with pytest.MonkeyPatch.context() as patches:
         _watch_transactions(patches)
         _watch_locks(patches)
         yield _watch.violations
+    connection_created.disconnect(_report_changes)
     if _watch.violations:
         pytest.fail(f"Locks were taken out of order. {_watch.violations[0]}", pytrace=False)
 
