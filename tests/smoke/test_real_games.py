@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import Api, over_http
 from tests.support.game_page import UNHURRIED, Person
-from tests.support.playing import miss_a_window, who_applied_deadline
+from tests.support.playing import deal_a_short_hand, miss_a_window, who_applied_deadline
 from tests.support.streams import Stream
 from tests.support.tables import Party
 
@@ -31,7 +31,7 @@ def test_a_real_server_streams_csv_in_any_script(server):
     api = Api(over_http(server.url()))
     names = ["=1+1", 'Жар, "火"', "نار 🔥"]
     people = [api.register(f"p{n}", display_name=name) for n, name in enumerate(names)]
-    Party.gather(people, **UNHURRIED).start().play_until("finished")
+    deal_a_short_hand(Party.gather(people)).play_until("finished")
 
     answer = people[0].get("/players/p0/games?format=csv")
 

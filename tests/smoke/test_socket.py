@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from tests.support.playing import guests
+from tests.support.playing import deal_a_short_hand, guests
 from tests.support.sockets import ROUTES_OF_MOVES, Socket
 from tests.support.tables import Party, sensible_move
 
@@ -29,10 +29,11 @@ def test_a_whole_game_is_played_and_each_viewer_gets_the_events_that_are_theirs(
     for socket in sockets:
         assert socket.ask("follow", game=party.id.upper(), after=0, code=code)["status"] == 200
 
-    seq = sockets[0].move(party, "start")["seq"]
-    while (views := [each.until(lambda view, seq=seq: view["seq"] >= seq) for each in sockets])[0][
-        "phase"
-    ] != "finished":
+    def views_at(seq):
+        return [each.until(lambda view: view["seq"] >= seq) for each in sockets]
+
+    seq = deal_a_short_hand(party).view()["seq"]
+    while (views := views_at(seq))[0]["phase"] != "finished":
         seat, (route, body) = next((seat, move) for seat in range(3) if (move := sensible_move(views[seat])))
         seq = sockets[seat].move(party, ROUTES_OF_MOVES[route], body)["seq"]
 

@@ -3,13 +3,18 @@
 import json
 
 from tests.support.api import Api, over_http
-from tests.support.sandbox import staged
+from tests.support.sandbox import script, staged
 from tests.support.stack import wait_until
 
 
 def guests(*urls):
     """One person on each server."""
     return [Api(over_http(url)).guest() for url in urls]
+
+
+def deal_a_short_hand(party):
+    """Starts a game of three. With `sensible_move`, it ends after a few passes and with a penalty to settle."""
+    return script(party, "AS AH KS QS / AD KH KD QH / AC KC QD QC", deck="2S 7H", dealer=2).start()
 
 
 def miss_a_window(sandbox_url):

@@ -15,7 +15,7 @@ from redis import Redis
 from games.live.news import CHANNEL
 from games.selectors.updates import MAX_EVENTS
 from tests.support.api import Api, over_http
-from tests.support.playing import guests
+from tests.support.playing import deal_a_short_hand, guests
 from tests.support.sandbox import UNHURRIED, script, staged
 from tests.support.sockets import Socket
 from tests.support.stack import Stack, wait_until
@@ -71,7 +71,7 @@ def test_a_stream_brings_each_viewer_their_own_events_once_and_in_order_also_aft
     spectator = Api(party.people[0].send)
     streams = [follow(Stream, f"{party.path}/stream?after=0", each.token) for each in (party.people[1], spectator)]
 
-    party.start().play_until_settled()
+    deal_a_short_hand(party).play_until_settled()
     party.do(0, "rematch").ok
 
     last = party.view()["seq"]

@@ -11,7 +11,7 @@ from redis import Redis
 from tests.support.api import Api, over_http
 from tests.support.operating import UNHURRIED, play_out
 from tests.support.playing import guests, logged, miss_a_window, who_applied_deadline
-from tests.support.sandbox import staged, wait_for
+from tests.support.sandbox import script, staged, wait_for
 from tests.support.stack import Stack, wait_until
 from tests.support.streams import Stream
 from tests.support.tables import Party
@@ -80,8 +80,8 @@ def test_the_worker_closes_a_missed_window_and_friends_on_two_servers_play_to_th
 def test_the_worker_moves_the_bots(cluster):
     """The start and each of the person's passes queue a task. One bot's wakeup for the next stays in the worker."""
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis, redis.monitor() as monitor:
-        party = Party.gather(guests(cluster.url("east")), bots=["easy", "hard"], **UNHURRIED).start()
-        play_out(party)
+        party = Party.gather(guests(cluster.url("east")), bots=["easy", "hard"], **UNHURRIED)
+        play_out(script(party, dealer=0).start())  # so that a bot begins
         redis.echo("over")
         commands = takewhile("ECHO over".__ne__, (each["command"] for each in monitor.listen()))
         wakeups = [command for command in commands if command.startswith("LPUSH") and party.id in command]

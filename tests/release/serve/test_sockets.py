@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from games.api.socket.session import MOST_WAITING_FOLLOWS
 from games.live.stream_slots import MOST_FOR_A_PLAYER
 from tests.support.api import Api, over_http
+from tests.support.playing import deal_a_short_hand
 from tests.support.sandbox import staged, wait_for
 from tests.support.sockets import Socket
 from tests.support.stack import Stack, wait_until
@@ -56,7 +57,7 @@ def open_socket(servers):
 def test_a_socket_hears_what_another_process_stores_and_ends_when_that_revokes_its_token(party, open_socket):
     line = open_socket(party.people[1], party.id)
 
-    seq = party.start().play_until("finished")["seq"]
+    seq = deal_a_short_hand(party).play_until("finished")["seq"]
     line.until(lambda view: view["seq"] >= seq)
     assert line.events(party) == party.events(1, after=5)
 
