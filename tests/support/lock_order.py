@@ -15,6 +15,8 @@ from django.apps import apps
 from django.core.signals import request_started
 from django.db import connection, transaction
 from django.db.backends.signals import connection_created
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
 from games.engine import store
 from vatra_service.db import database, locks
@@ -113,6 +115,13 @@ def _report_changes(connection, **signal):
 
 _watch = Watch([])
 request_started.connect(_watch.begin_a_request)
+
+
+@receiver(post_save)
+def _report_new_row(instance, created, **signal):
+    """For PostgreSQL, which has no triggers to report it."""
+    if created and instance._meta.label in locks.ORDER:
+        _watch.insert(instance._meta.label, instance.pk)
 
 
 @pytest.fixture(autouse=True)
