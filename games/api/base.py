@@ -19,7 +19,6 @@ from games.selectors import access, codes
 from games.selectors.access import Viewer
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
-from players import rates
 from players.api.authentication import optional_bearer
 from players.api.permissions import CanFinishGames
 from players.models import Scope
@@ -96,9 +95,6 @@ class GameRoute(ApiView):
 
     def handle_exception(self, exc: Exception) -> Any:
         return self.refuse(exc)
-
-    def count_call(self) -> None:
-        rates.count_call(self.context.viewer.player_id, self.context.address)
 
     def _recover(self, submission: Submission, status: int, failure: Exception) -> HttpResponse:
         try:

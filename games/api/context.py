@@ -70,5 +70,8 @@ class RequestContext(NamedTuple):
         request = msgspec.json.encode([path.lower(), body], order="sorted")
         return Key(self.player_id, self.game_id, key, sha256(request).hexdigest())
 
+    def count_call(self) -> None:
+        rates.count_call(self.viewer.player_id, self.address)
+
     def count_guess(self, right: bool) -> None:
         rates.count_guess(self.viewer.player_id, self.address, right)

@@ -25,7 +25,7 @@ class RaceRoute(PlayRoute):
     def refuse(self, failure: Exception) -> HttpResponse:
         if is_the_racers_fault(failure):
             try:
-                self.count_call()
+                self.context.count_call()
             except RateExceeded as throttled:
                 failure = throttled
         return super().refuse(failure)

@@ -1,6 +1,6 @@
-"""When bots and autopilots next look at the table.
+"""When bots and autopilots next wake, to see whether they have a move.
 
-Only what everyone can see decides that, so timing tells nothing about cards: a bot looks whenever it might
+Only what everyone can see decides that, so timing tells nothing about cards: a bot wakes whenever it might
 have a move, and sometimes finds none.
 """
 

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from games.api.context import RequestContext
 from games.api.moves import MOVES
 from games.api.problems import as_problem
-from games.api.socket import messages, requests
+from games.api.socket import messages, reads
 from games.api.socket.caller import Caller
 from games.selectors.access import Viewer
 from tests.support import contract
@@ -107,7 +107,7 @@ def through_the_socket(method, path, headers, content):
     caller = caller_with(token)
     try:
         if route == "stream":
-            admitted = without_a_loop(caller.run(Work.READ, None, partial(requests.follow, request, False)))
+            admitted = without_a_loop(caller.run(Work.READ, None, partial(reads.follow, request, False)))
             frames = b"".join(b"data: %b\n\n" % update.json for update in admitted.subscription.first)
             return Answer(200, _HEADERS | {"Content-Type": "text/event-stream"}, frames or b":\n\n")
         without_a_loop(caller.move(request, clock.now_ms()))

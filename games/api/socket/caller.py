@@ -6,14 +6,20 @@ from functools import partial
 from typing import TypeVar
 
 from django.utils import translation
+from msgspec.structs import replace
 
 from games import engine
 from games.api.context import RequestContext
 from games.api.idempotency import Outcome
 from games.api.moves import MOVES, MoveRoute, is_the_racers_fault
-from games.api.socket import requests
-from games.api.socket.messages import SocketMove, SocketReply
+from games.api.socket.messages import SocketMove, SocketReply, required_game_id
+from games.api.submissions import Submission
+from games.selectors.access import may_see
+from players import problems
+from players.api.authentication import authenticate_token
+from players.models import Scope
 from vatra_service.api.handoff import Work
+from vatra_service.api.validating import checked_key
 from vatra_service.common import clock
 from vatra_service.common.queues import Busy
 from vatra_service.server import admission, pools
@@ -58,7 +64,7 @@ class Caller:
 
         def job() -> Result:
             with translation.override(self._stranger.viewer.language):
-                checked = self._checked = requests.authenticate(self._stranger, self.token)
+                checked = self._checked = _authenticate(self._stranger, self.token)
                 return function(checked._replace(arrived_at=arrived_at or clock.now_ms()))
 
         result = await result_of(pools.pool_for(work).submit(work, job, caller=self.name), work, unclaimed)
@@ -72,16 +78,16 @@ class Caller:
             outcome = await self._make(request, route, arrived_at, route.in_the_lobby or route.after_the_end)
         except Exception as error:
             if route.work is Work.RACE and is_the_racers_fault(error):
-                requests.count(self.context)
+                self.context.count_call()
             raise
-        return requests.reply_to(request, outcome, self.context)
+        return _reply_to(request, outcome, self.context)
 
     async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int, check_token: bool) -> Outcome:
         await self._await_turn(route.work)
         try:
             if check_token or self._checked is None:
                 await self.run(route.work, arrived_at, lambda context: None)
-            submission = requests.submission(request, self.context._replace(arrived_at=arrived_at))
+            submission = _submission(request, self.context._replace(arrived_at=arrived_at))
             future = submission.submit()
         finally:
             self._submitting.release()
@@ -92,7 +98,7 @@ class Caller:
         except Busy:
             raise
         except Exception as failure:
-            return await self.run(route.work, arrived_at, partial(requests.recover, submission, failure))
+            return await self.run(route.work, arrived_at, partial(_recover, submission, failure))
 
     async def _await_turn(self, work: Work) -> None:
         if not self._submitting.locked():
@@ -102,3 +108,36 @@ class Caller:
             await asyncio.wait_for(self._submitting.acquire(), LIMITS[work].start_within)
         except TimeoutError:
             raise Busy from None
+
+
+def _authenticate(context: RequestContext, token: str | None) -> RequestContext:
+    if token is None:
+        return context
+    bearer = authenticate_token(token, context.address)
+    bearer.require_scope(Scope.READ, Scope.PLAY)
+    return context._replace(bearer=bearer, viewer=context.viewer.signed_in_as(bearer))
+
+
+def _submission(request: SocketMove, context: RequestContext) -> Submission:
+    route, body = MOVES[request.move], request.body or {}
+    if route.work is not Work.RACE or context.bearer is None:
+        context.count_call()
+    if context.bearer is None:
+        raise problems.sign_in_first()
+    context.bearer.require_scope(Scope.PLAY)
+    if context.bearer.shut_out and route.in_the_lobby:
+        raise problems.members_only()
+    there = context._replace(game_id=required_game_id(request.game), token_checked_earlier=True)
+    key = there.key(checked_key(request.key, "key"), f"/api/v1/games/{there.game_id}/{route.path}", body)
+    return route.submission(there, body, key)
+
+
+def _reply_to(request: SocketMove, outcome: Outcome, context: RequestContext) -> SocketReply:
+    reply = SocketReply(request.id, 200)
+    reply = replace(reply, seq=outcome.table.state.seq) if may_see(outcome.table, context.viewer) else reply
+    return replace(reply, replayed=True) if outcome.replayed else reply
+
+
+def _recover(submission: Submission, failure: Exception, context: RequestContext) -> Outcome:
+    """`context` has the caller's rights as they are now, which may be fewer than at `hello`."""
+    return submission._replace(context=context._replace(game_id=submission.context.game_id)).recover(failure)

@@ -1,5 +1,6 @@
 """What is said on the socket. The reference is made from these."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -9,11 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from games.api.moves import MOVES
 from games.selectors.updates import Update
 from vatra_service.api import problems
+from vatra_service.api.converters import AnyCaseUuid
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING, read_json, too_large
 from vatra_service.api.problems import Problem, ProblemDetails
 from vatra_service.api.shapes import Shape
 
 MINE = "mine"
+_GAME_ID = re.compile(AnyCaseUuid.regex)
 
 Id = str | int | float
 if TYPE_CHECKING:
@@ -111,3 +114,13 @@ def _id_of(frame: str | bytes) -> Id | None:
     with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
         return msgspec.json.decode(frame, type=_Identified).id
     return None
+
+
+def game_id_in(text: str) -> str:
+    return text.lower() if _GAME_ID.fullmatch(text) else ""
+
+
+def required_game_id(text: str) -> str:
+    if not (game_id := game_id_in(text)):
+        raise problems.invalid("game", _("Give the game's id."))
+    return game_id

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from games.api.context import RequestContext
 from games.api.moves import MOVES
 from games.api.problems import as_problem
-from games.api.socket import messages, requests
+from games.api.socket import messages, reads
 from games.api.socket.caller import Caller
 from games.api.socket.messages import (
     Id,
@@ -26,7 +26,7 @@ from games.api.socket.messages import (
     SocketUnfollow,
     SocketUnfollowed,
 )
-from games.api.socket.requests import Admitted
+from games.api.socket.reads import Admitted
 from games.live.followers import Follower, Watcher
 from games.live.hub import hub
 from games.live.subscriptions import Subscription
@@ -96,14 +96,14 @@ class SocketSession:
                 return self._send(self._count("other", _refusal(request.id, problem)))
 
     async def _move(self, request: SocketMove, caller: Caller, arrived_at: int) -> None:
-        if game_id := requests.game_id_in(request.game):
+        if game_id := messages.game_id_in(request.game):
             structlog.contextvars.bind_contextvars(game_id=game_id)
         incoming = IncomingRequest(MOVES[request.move].work, caller.name, arrived_at, game_id)
         await self._send(await _answer(request.move, request.id, incoming, partial(caller.move, request, arrived_at)))
 
     async def _hello(self, request: SocketHello, caller: Caller, arrived_at: int) -> None:
         async with self._in_turn:
-            reply, admitted = await _read("hello", request.id, caller, "", arrived_at, requests.hello)
+            reply, admitted = await _read("hello", request.id, caller, "", arrived_at, reads.hello)
             if admitted:
                 self._follower = admitted.follower
                 self._slots += [admitted.release] if admitted.release else []
@@ -118,9 +118,9 @@ class SocketSession:
         game, replied = request.game.lower(), asyncio.Event()
         async with self._in_turn:
             if self._caller and self._follower and self._connection.is_open:
-                follow = partial(requests.follow, request, len(self._follows.keys() | {game}) > len(self._slots))
+                follow = partial(reads.follow, request, len(self._follows.keys() | {game}) > len(self._slots))
                 arrived_at = arrived_at and max(arrived_at, self._follower.waiting_since)
-                game_id = requests.game_id_in(game)
+                game_id = messages.game_id_in(game)
                 reply, admitted = await _read("follow", request.id, self._caller, game_id, arrived_at, follow)
                 if admitted and admitted.subscription:
                     self._slots += [admitted.release] if admitted.release else []
@@ -146,7 +146,7 @@ class SocketSession:
         """For a request that needs no thread. Past the caller's rate, its reply is a 429 instead."""
         began = time.perf_counter()
         try:
-            requests.count(self._caller.context if self._caller else self._stranger)
+            (self._caller.context if self._caller else self._stranger).count_call()
         except Exception as throttled:
             reply = _refusal(reply.id, throttled)
         observing.record("SOCKET", f"/api/v1/socket/{name}", began, reply.status)
