@@ -26,7 +26,7 @@ _handovers = CompiledQuery(
 )
 _outages = CompiledQuery(
     lambda: models.Outage.objects.filter(
-        Q(game="") | Q(Among("game")), ended_at__gt=Parameter(DateTimeField(), place=1)
+        Q(game="") | Q(Among("game")), ended_at__gt=Parameter(DateTimeField(), index=1)
     ).values_list("cause", "began_at", "ended_at")
 )
 

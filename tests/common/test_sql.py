@@ -44,7 +44,7 @@ def test_a_compiled_query_gives_what_the_orm_gives(trio):
     columns = ("game_id", "left", "player__joined_at", "player__username")
     seats = CompiledQuery(
         lambda: (
-            Seat.objects.filter(Among("game"), player__username=Parameter(CharField(), place=1))
+            Seat.objects.filter(Among("game"), player__username=Parameter(CharField(), index=1))
             .order_by("pk")
             .values_list(*columns)
         )

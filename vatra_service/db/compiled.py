@@ -17,9 +17,9 @@ from vatra_service.db import database
 class Parameter(Expression):
     """Stands in a `CompiledQuery` for a value that each call supplies."""
 
-    def __init__(self, output_field: "Field[Any, Any]", place: int = 0) -> None:
+    def __init__(self, output_field: "Field[Any, Any]", index: int = 0) -> None:
         super().__init__(output_field)
-        self.place = place  # among the call's arguments
+        self.index = index  # among the call's arguments
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
@@ -32,7 +32,7 @@ class Among(Lookup[Any]):
     """Filters a `CompiledQuery` by the ids or digests that each call supplies, in one text however many they are."""
 
     prepare_rhs = False
-    place = 0
+    index = 0
 
     def __init__(self, field: str) -> None:
         super().__init__(F(field), None)
@@ -62,7 +62,7 @@ class CompiledQuery:
         compiler, sql, parameters, converters = self._compiled
         connection = connections["default"]
         values = [
-            each.prepared(arguments[each.place], connection) if isinstance(each, Parameter | Among) else each
+            each.prepared(arguments[each.index], connection) if isinstance(each, Parameter | Among) else each
             for each in parameters
         ]
         rows = database.execute(connection, sql, values).fetchall()

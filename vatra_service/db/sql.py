@@ -61,7 +61,7 @@ def ready_insert(model: type[Model], rows: Sequence[Row]) -> Callable[[], None]:
     if connection.vendor == "postgresql":
         source, values = _from_json(model, names, "%s::json"), _json([row | defaults for row in rows])
     else:
-        items = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(names)))
+        items = ", ".join(f"json_extract(value, '$[{index}]')" for index in range(len(names)))
         source = f"SELECT {items} FROM json_each(%s)"
         values = _json([_prepared(model, row | defaults) for row in paced(rows)])
 
