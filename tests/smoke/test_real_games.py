@@ -1,15 +1,15 @@
 """One game over HTTP and one in a browser, on a real server. The rest of their kind are in tests/release."""
 
 import csv
-import random
 from io import StringIO
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import Api, over_http
-from tests.support.game_page import UNHURRIED, Person
+from tests.support.game_page import Person
 from tests.support.playing import deal_a_short_hand, miss_a_window, who_applied_deadline
+from tests.support.scenes import UNHURRIED, stack_the_cards
 from tests.support.streams import Stream
 from tests.support.tables import Party
 
@@ -44,16 +44,20 @@ def test_a_real_server_streams_csv_in_any_script(server):
 @pytest.mark.needs("chromium")
 def test_a_first_visitor_plays_bots(visitors):
     visitor = Person(visitors.arrive())
-    quick_bots = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace
-    visitor.page.route("**/api/v1/games", lambda route: route.continue_(**quick_bots))
+
+    def deal_a_bot_the_aces(start):
+        stack_the_cards(Party([visitors.api_of(visitor.page)], start.request.url.split("/")[-2]))
+        start.continue_()
+
+    unhurried = {"post_data": {"options": UNHURRIED}}  # the page's own table differs only in pace
+    visitor.page.route("**/api/v1/games", lambda route: route.continue_(**unhurried))
+    visitor.page.route("**/start", deal_a_bot_the_aces)
     for step in ("Play against bots", "I know how to play", "Ready"):
         visitor.press(step)
     expect(visitor.page.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_count(4)
 
-    visitors.expect_failed_request("409")  # a pass can cross a bot's Fire
-    while not visitor.blaze.is_visible():
-        expect(visitor.text("Your turn").or_(visitor.blaze)).to_be_visible()
-        visitor.page.keyboard.press(str(random.randint(1, 4)))
-    visitor.slam()
+    visitor.sees("Your turn")
+    visitor.page.keyboard.press("1")
+    visitor.slams_last()
 
     visitor.sees("slammed last")

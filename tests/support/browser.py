@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+from itertools import count
 
 from tests.support.api import Api, over_http
 
@@ -16,15 +18,42 @@ CHROMIUM_FLAGS = [
 ]
 _REPORT_CSP = "addEventListener('securitypolicyviolation', (event) => console.error('CSP', event.violatedDirective))"
 
+# Playwright's clock replaces the browser's timers and frames, which some checks need, so they are put aside first.
+_KEEP_REAL_TIME = """{
+    const frame = requestAnimationFrame;
+    window.realFrame = () => new Promise((resolve) => frame(resolve));
+    window.realTimers = { setTimeout, clearTimeout };
+}"""
+FINGER_STAYS_MS = 700
+_households = count(1)
+
+
+def click(target, by_touch=False):
+    """A control that is new, or has come under a finger, ignores taps for a moment. This skips that moment."""
+    target.wait_for()
+    target.page.clock.fast_forward(FINGER_STAYS_MS + 1)
+    target.tap() if by_touch else target.click()
+
+
+def stop_clock(page):
+    """In every tab of that browser. No timer goes off, and no scene ends, until the test moves the clock."""
+    now = page.evaluate("Date.now()") // 1000
+    page.clock.set_fixed_time(now)  # or that moment would be past, and `pause_at` would refuse it
+    page.clock.pause_at(now)
+    page.clock.set_system_time(now)
+
 
 class Visitors:
+    """One household: the rates count its browsers and its calls against one address."""
+
     def __init__(self, chromium, url):
         self.chromium, self.url = chromium, url
-        self.api = Api(over_http(url))
+        self._address, send = {"X-Forwarded-For": f"2001:db8:{next(_households):x}::1"}, over_http(url)
+        self.api = Api(lambda method, path, headers, content: send(method, path, headers | self._address, content))
         self._contexts, self._errors, self._expected = [], [], []
 
-    def arrive(self, path="/", signed_in_as=None, **options):
-        """A page in a browser of its own. `signed_in_as` is an `Api` with a token."""
+    def arrive(self, path="/", signed_in_as=None, *, script=None, real_clock=False, **options):
+        """A page in a browser of its own. `signed_in_as` is an `Api` with a token. `script` runs before each page."""
         if signed_in_as:
             session = json.dumps({"token": signed_in_as.token, "player": signed_in_as.player})
             stored = {
@@ -32,10 +61,16 @@ class Visitors:
                 "localStorage": [{"name": "vatra.session", "value": session}],
             }
             options["storage_state"] = {"cookies": [], "origins": [stored]}
-        context = self.chromium.new_context(**{"base_url": self.url, "viewport": PHONE} | options)
+        usual = {"base_url": self.url, "viewport": PHONE, "extra_http_headers": self._address}
+        usual["reduced_motion"] = "reduce"  # without a graphics card, animations take most of a core
+        context = self.chromium.new_context(**usual | options)
         self._contexts.append(context)
         context.set_default_timeout(20_000)
-        context.add_init_script(_REPORT_CSP)
+        context.add_init_script(f"{_REPORT_CSP}; {_KEEP_REAL_TIME}")
+        if not real_clock:
+            context.clock.install(time=time.time())
+        if script:
+            context.add_init_script(script)
         context.on(
             "console",
             lambda message: (

@@ -1,7 +1,7 @@
-"""A real server and its visitors, for each package of tests whose conftest.py imports them."""
+"""A real sandbox and its visitors, for each package of tests whose conftest.py imports them."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +10,14 @@ from tests.support.browser import CHROMIUM_FLAGS, HOME_NETWORK_HOST, Visitors
 from tests.support.stack import Stack, program
 
 expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def _sandbox():
+    # As if behind a proxy, so that each test's visitors have an address, and so rates, of their own.
+    with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST, VATRA_PROXIES="1") as stack:
+        stack.web(sandbox=True)
+        yield stack
 
 
 @pytest.fixture(scope="package")
@@ -22,8 +30,14 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def server():
-    with Stack(ALLOWED_HOSTS=HOME_NETWORK_HOST, VATRA_THROTTLE="off") as stack:  # every visitor has the same address
-        stack.web(sandbox=True)
+    with _sandbox() as stack:
+        yield stack
+
+
+@pytest.fixture
+def own_server():
+    """For a test that needs an empty club, or kills the server, whose outage would change other tests' verdicts."""
+    with _sandbox() as stack:
         yield stack
 
 
@@ -36,7 +50,8 @@ def sql(server):
 
 
 @pytest.fixture
-def visitors(chromium, server):
-    people = Visitors(chromium, server.url())
+def visitors(request, chromium):
+    stack = request.getfixturevalue("own_server" if "own_server" in request.fixturenames else "server")
+    people = Visitors(chromium, stack.url())
     yield people
     people.leave()

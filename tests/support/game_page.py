@@ -1,22 +1,16 @@
-"""People at the game page, who see what it shows and press what it offers, and scenes for them set through the API."""
+"""People at the game page, who see what it shows and press what it offers."""
 
 from playwright.sync_api import expect
 
+from tests.support.browser import FINGER_STAYS_MS, click, stop_clock
 from tests.support.stack import wait_until
-from tests.support.tables import Party
 
-NAMES = ("Otter", "Magpie", "Lynx")
-UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30, "bot_delay_ms": 0}
-FINGER_STAYS_MS = 700
-# The page's clock stands still until the test moves it, so a lock or a scene lasts as long as the test needs.
-STOP_THE_CLOCK = """() => {
-    window.time = performance.now();
-    performance.now = () => time;
-    Object.defineProperty(Event.prototype, "timeStamp", { get: () => time });
-}"""
+FRAME_MS = 16
 
 
 class Person:
+    """Uses a mouse. Their page's clock runs until they stop it, and `wait` moves it on at once."""
+
     def __init__(self, page):
         self.page = page
         self.fire_button = page.locator("#fire")
@@ -36,8 +30,24 @@ class Person:
     def cards(self):
         return self.hand.locator(".card").evaluate_all("cards => cards.map((card) => card.ariaLabel)")
 
+    def stop_clock(self):
+        stop_clock(self.page)
+
+    def start_clock(self):
+        self.page.clock.resume()
+
+    def wait(self, ms):
+        self.page.clock.fast_forward(ms)
+
+    def waits_to_see(self, words):
+        """Moves the clock through the scenes that the page shows first."""
+        wait_until(lambda: self.text(words).first.is_visible() or self.wait(1000), f"the page to show {words}")
+
+    def click(self, target):
+        click(target)
+
     def press(self, name):
-        self.button(name).click()
+        self.click(self.button(name))
 
     def confirm(self):
         self.press("Yes, ")
@@ -46,7 +56,9 @@ class Person:
         self.page.get_by_label(label).fill(text)
 
     def choose(self, name):
-        self.page.get_by_role("radio", name=name, exact=True).check()
+        radio = self.page.get_by_role("radio", name=name, exact=True)
+        self.click(radio)
+        expect(radio).to_be_checked()
 
     def pass_card(self, card):
         self.press(f"Pass the {card}")
@@ -59,16 +71,33 @@ class Person:
 
     def calls_fire(self):
         """No sooner than a person would: the page takes a quicker press for the second half of the last tap."""
-        self.page.wait_for_timeout(FINGER_STAYS_MS)
+        self.wait(FINGER_STAYS_MS + 1)
         self.fire()
 
     def waits_for_fire(self):
         expect(self.blaze).to_be_visible()
-        self.page.evaluate("new Promise(requestAnimationFrame)")  # a press before the frame is an early one
+        self.wait(FRAME_MS)  # a press before the first frame is an early one
 
     def slam(self):
         self.waits_for_fire()
         self.fire()
+
+    def slams_last(self):
+        """Reports so long a time that it counts in full. The clock stays stopped, so the verdict stays on show."""
+        self.waits_for_fire()
+        self.stop_clock()
+        self.wait(10_000)
+        self.fire()
+
+
+class Tapper(Person):
+    """Uses a touch screen, which their browser must have: `has_touch=True`."""
+
+    def click(self, target):
+        click(target, by_touch=True)
+
+    def fire(self):
+        self.fire_button.tap()
 
 
 class Typist(Person):
@@ -106,46 +135,10 @@ class Typist(Person):
         raise AssertionError(f"{key} never reaches {target}")
 
 
-def gather(visitors, names=NAMES, people=None, **setup):
-    return Party.gather(people or [visitors.api.guest(name) for name in names], **UNHURRIED | setup)
-
-
-def no_quick_table_waits(visitors):
-    """Waits until then, so that the next caller gets a table of their own. Left alone, one lasts 45 s at most."""
-
-    def waiting():
-        return any(game["quick"] for game in visitors.api.get("/games?phase=lobby&limit=100").ok["results"])
-
-    wait_until(lambda: not waiting(), "the quick tables to start or end", seconds=60)
-
-
-def dealt(visitors, **setup):
-    """A hand that has just been dealt, with no set in it."""
-    while holder_of_a_set(party := gather(visitors, **setup).start()) is not None:
-        pass
-    return party
-
-
-def holder_of_a_set(party):
-    return next((seat for seat in range(len(party.people)) if "fire" in party.view(seat)["you"]["actions"]), None)
-
-
-def play_to_a_set(party):
-    """The seats of the one who may now call Fire, and of the others."""
-    while (holder := holder_of_a_set(party)) is None:
-        party.step()
-    return holder, *(seat for seat in range(len(party.people)) if seat != holder)
-
-
 def sit(visitors, party, seat, **options):
     person = Person(visitors.arrive(party.path, party.people[seat], **options))
     expect(person.page.get_by_role("heading", level=1)).to_be_visible()
     return person
-
-
-def wait(person, ms):
-    """Moves a clock that has been stopped."""
-    person.page.evaluate("ms => { time += ms }", ms)
 
 
 def posts_of(person):

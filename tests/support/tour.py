@@ -5,23 +5,39 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tests.support.game_page import STOP_THE_CLOCK, UNHURRIED, dealt, gather, no_quick_table_waits
+from tests.support.browser import click, stop_clock
+from tests.support.game_page import Person
+from tests.support.sandbox import wait_for
+from tests.support.scenes import (
+    UNHURRIED,
+    dealt,
+    end_the_quick_lobbies,
+    finish,
+    gather,
+    pass_on,
+    race,
+    slam_first,
+    slam_last,
+    stack_the_cards,
+)
 from tests.support.tables import Party
 from tests.support.tournaments import Night, show_up
 
 ANIMALS = "Otter Magpie Lynx Heron Marten Stoat Wren Pike Hare Newt Ibex Vole Badger".split()  # noqa: SIM905
 LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
-_FINISH_ANIMATIONS = (
+FINISH_ANIMATIONS = (
     "document.getAnimations().forEach((each) => each.effect.getTiming().iterations < 99 && each.finish())"
 )
+_REMOVE_THE_NOTICE = "addEventListener('DOMContentLoaded', () => document.getElementById('sandbox-notice')?.remove())"
 _usernames = (f"tourist{number}" for number in count())
 
 
 class Tour:
-    """Its walks yield a stop's name and the page that shows it."""
+    """Its walks yield a stop's name and the page that shows it, as on a server that is no sandbox."""
 
     def __init__(self, visitors, names=ANIMALS[:3], prepare=lambda page: None, **options):
         self.visitors, self.names = visitors, names
+        options |= {"script": _REMOVE_THE_NOTICE, "reduced_motion": "no-preference"}
         self.page, self.screen = (visitors.arrive("/rules", **options) for _ in range(2))
         for page in (self.page, self.screen):
             prepare(page)
@@ -43,26 +59,28 @@ class Tour:
         yield self._visit("rules", "/rules", ".steps")
         yield self._visit("signed out", "/account", "form")
         yield self._visit("goal", "/practice", ".swap")
-        self.page.locator(".lesson .primary").click()
+        stop_clock(self.page)
+        click(self.page.locator(".lesson .primary"))
         yield self._stop("practice", ".lead")
+        self.page.clock.resume()
+        self.page.clock.fast_forward(4000)
         yield self._stop("practice fire", ".blaze")
-        self.page.locator("#fire").click()
+        Person(self.page).slam()
         yield self._stop("practice time", ".score")
-        self.page.locator(".lesson .primary").click()
+        click(self.page.locator(".lesson .primary"))
         yield self._stop("stakes", ".penalties")
 
         people = [self.visitors.api.register(next(_usernames), display_name=name) for name in self.names[:3]]
-        party = gather(self.visitors, people=people, setup={"visibility": "public"}).start()
-        winner = people[party.play_until("finished")["punishment"]["winner"]]
+        party, winner = finish(dealt(self.visitors, people=people, setup={"visibility": "public"})), people[1]
         gather(self.visitors, self.names[:1], setup={"visibility": "public"})
         yield self._visit("home with tables", "/", ".tables", winner)
         yield self._visit("account", "/account", ".who", winner)
-        self.page.locator("section:has(> button) > button").first.click()
+        click(self.page.locator("section:has(> button) > button").first)
         yield self._stop("code for another device", ".device-code")
         self.page.locator(".tokens [name=name]").fill(self.names[0])
-        self.page.locator(".tokens .primary").click()
+        click(self.page.locator(".tokens .primary"))
         yield self._stop("new token", ".issued")
-        self.page.locator(".tokens li button").first.click()
+        click(self.page.locator(".tokens li button").first)
         yield self._stop("revoking a token", "dialog[open]")
         yield self._visit("program", f"/players/{self._program(self.names[0]).player['username']}", ".automated")
         yield self._visit("player", f"/players/{winner.player['username']}", ".totals", winner)
@@ -78,7 +96,7 @@ class Tour:
         yield self._visit("guest's account", "/account", ".who", self.visitors.api.guest(self.names[1]))
         self.page.goto(f"/account#code={winner.post('/me/sign-in-codes').ok['code']}")
         yield self._stop("who played here", "main > .narrow > h1")
-        self.page.locator("main button").last.click()
+        click(self.page.locator("main button").last)
         yield self._stop("not you?", ".hero .not-you")
         yield self._visit("earlier guests", "/account", ".who", winner)
         self.visitors.expect_failed_request("401|404")
@@ -101,9 +119,9 @@ class Tour:
 
     def quick_table(self):
         self._visit("", "/", ".hero")
-        self.page.locator(".hero .large").last.click()
+        click(self.page.locator(".hero .large").last)
         yield self._stop("name for strangers", "dialog[open]")
-        no_quick_table_waits(self.visitors)
+        end_the_quick_lobbies(self.visitors)
         person = self.visitors.api.guest(self.names[0])
         path = f"/games/{person.post('/quick-match').ok['id']}"
         yield self._visit("quick table", path, ".quick .primary", person)
@@ -119,7 +137,7 @@ class Tour:
 
     def organised_table(self):
         self._visit("", "/", ".hero")
-        self.page.locator("form [type=button]").click()
+        click(self.page.locator("form [type=button]"))
         yield self._stop("naming a table", "dialog[open]")
         organiser, heading = self.visitors.api.guest(self.names[0]), {"name": (self.names[0] * 2)[:60]}
         empty = Party.organise(organiser, [], setup=heading)
@@ -130,11 +148,11 @@ class Tour:
         yield self._visit("home of an organiser", "/", ".organised", organiser)
         yield self._visit("organised lobby", party.path, "img.qr", people[1])
         yield self._visit("screen: organiser's lobby", f"{party.path}/screen", "img.qr", organiser)
-        self.page.locator(".organising [aria-expanded]").click()
+        click(self.page.locator(".organising [aria-expanded]"))
         yield self._stop("organiser's desk", ".desk [role=group] [aria-expanded]")
-        self.page.locator(".company ~ button").click()
+        click(self.page.locator(".company ~ button"))
         yield self._stop("calling off", "dialog[open]")
-        self.page.locator("dialog .primary").click()
+        click(self.page.locator("dialog .primary"))
         yield self._stop("screen: organiser's next table", ".organising a")
 
     def tournament(self):
@@ -145,14 +163,14 @@ class Tour:
         screen = f"{night.path}/screen"
         yield self._visit("screen: gathering", screen, "img.qr", organiser)
         yield self._visit("joining a tournament", f"{night.path}?code={night.code}", ".consent")
-        parties = night.seat()
+        parties = [*map(stack_the_cards, night.seat())]
         show_up(parties[0], [0])
         yield self._visit("screen: who sits where", screen, "img.qr", organiser)
         yield self._visit("managing a round", night.path, "img.qr", organiser)
         yield self._visit("tournament's table", night.path, ".quick .primary", parties[0].people[1])
         self.page.goto("/rules")
         for party in parties:
-            show_up(party, range(party is parties[0], len(party.people))).play_until("finished")
+            finish(show_up(party, range(party is parties[0], len(party.people))))
         yield self._visit("after a tournament's game", parties[0].path, ".returning", parties[0].people[0])
         yield self._visit("between rounds", night.path, ".ranked", people[0])
         yield self._visit("screen: standings", screen, ".ladder li", organiser)
@@ -163,65 +181,53 @@ class Tour:
 
     def table(self):
         people = [*map(self.visitors.api.guest, self.names[:-1]), self._program(self.names[-1])]
-        party = dealt(self.visitors, people=people, traveling_card=True, losses_to_end=2, pause_seconds=30)
-        turn = party.view()["hand"]["turn"]
-        neighbour = (turn + 1) % len(self.names)
-        yield self._visit("your turn", party.path, ".your-move", party.people[turn])
-        party.step()
-        yield self._visit("offer", party.path, ".offer", party.people[neighbour])
+        party = dealt(self.visitors, people=people, traveling_card=True, losses_to_end=2)
+        yield self._visit("your turn", party.path, ".your-move", party.people[0])
+        pass_on(party, 0)
+        yield self._visit("offer", party.path, ".offer", party.people[1])
         yield self._watch("screen: table", party, ".seat")
-        party.do(neighbour, "refuse").ok
+        party.do(1, "refuse").ok
         yield self._stop("refused", ".status")
-        party.step()
+        pass_on(party, 0)
         yield self._stop("card received", ".received")
 
-        caller, *racers = rush(party)
-        self._visit("", party.path, ".hand", party.people[racers[0]])
-        party.do(caller, "fire").ok
+        self._visit("", party.path, ".hand", party.people[0])
+        party.do(1, "fire").ok
         yield self._stop("fire", ".racing")
         yield self._stop("screen: fire", ".blaze", self.screen)
-        self.page.locator("#fire").click()
+        Person(self.page).slam()
         yield self._stop("slammed", ".embers")
-        for seat in racers[1:]:
-            party.slam(seat).ok
+        wait_for(party, lambda view: view["hand"]["fire"]["slammed"])
+        slam_first(party, *range(3, len(people)))
+        slam_last(party)
         yield self._stop("between hands", ".running")
         yield self._stop("screen: race", ".running", self.screen)
 
     def ending(self):
-        while not (yield from self._ending()):  # one draw in 52 is over with its first card
-            pass
-
-    def _ending(self):
-        party = dealt(self.visitors, names=self.names, lag_allowance_ms=3000)
-        winner, *others, loser = rush(party)
-        self._visit("", party.path, ".hand", party.people[loser])
-        self._watch("", party, ".seat")
-        self.page.evaluate(STOP_THE_CLOCK)
-        fire = party.do(winner, "fire").ok["hand"]["fire"]
-        for seat in others:
-            party.do(seat, "slam", {"fire_id": fire["id"]}).ok
-        expect(self.page.locator(".racers .down")).to_have_count(len(others))
-        party.slam(loser).ok
+        party = dealt(self.visitors, names=self.names)
+        others = (0, *range(3, len(self.names)))
+        self._visit("", party.path, ".hand", party.people[2])
+        stop_clock(self.page)
+        race(party)
         yield self._stop("race", ".running")
-        self.page.evaluate("time += 60000")
+        self.page.clock.resume()
+        self.page.clock.fast_forward(6001)
         yield self._stop("naming", ".picker")
-        yield self._visit("waiting for the name", party.path, ".draw", party.people[winner])
-        party.do(loser, "punishment/name", {"card": "QH"}).ok
-        if party.do(winner, "punishment/reveal").ok["phase"] == "finished":
-            return False
+        yield self._visit("waiting for the name", party.path, ".draw", party.people[1])
+        party.do(2, "punishment/name", {"card": "7H"}).ok
+        party.do(1, "punishment/reveal").ok
         yield self._stop("draw", ".callout .suit")
         yield self._watch("screen: draw", party, ".callout .suit")
-        party.do(winner, "punishment/reveal", {"all": True}).ok
+        party.do(1, "punishment/reveal", {"all": True}).ok
         yield self._watch("screen: outcome", party, ".winner")
         self.screen.goto("/rules")
-        for seat in (loser, *others):
+        for seat in (2, *others):
             party.do(seat, "rematch").ok
-        yield self._visit("outcome", party.path, ".action-bar .face", party.people[winner])
-        self.page.locator(".last-race summary").click()
+        yield self._visit("outcome", party.path, ".action-bar .face", party.people[1])
+        click(self.page.locator(".last-race summary"))
         yield self._stop("how it was decided", ".hash")
-        self.page.locator(".debt button").first.click()
+        click(self.page.locator(".debt button").first)
         yield self._stop("question", "dialog[open]")
-        return True
 
     def _program(self, name):
         return self.visitors.api.register(next(_usernames), display_name=name, automated=True)
@@ -239,17 +245,5 @@ class Tour:
     def _stop(self, name, sign, page=None):
         page = page or self.page
         expect(page.locator(sign).first).to_be_visible()
-        page.evaluate(f"document.fonts.ready.then(() => {_FINISH_ANIMATIONS})")
+        page.evaluate(f"document.fonts.ready.then(() => {FINISH_ANIMATIONS})")
         return name, page
-
-
-def rush(party):
-    """Plays to a set, with everyone feeding seat 0 its aces. Returns the seat that may call Fire, and the others."""
-    while "fire" not in (view := party.view())["you"]["actions"]:
-        hand = view["hand"]
-        if hand["offer"] and hand["offer"]["status"] == "pending":
-            party.do(hand["offer"]["to"], "accept").ok
-        else:
-            cards = party.view(hand["turn"])["you"]["passable"]  # aces first, and the traveling card last
-            party.do(hand["turn"], "pass", {"card": cards[0 if hand["turn"] else -1]}).ok
-    return list(range(len(party.people)))

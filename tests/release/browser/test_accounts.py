@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import PASSWORD
-from tests.support.browser import HOME_NETWORK_HOST
+from tests.support.browser import HOME_NETWORK_HOST, click
 from tests.support.tournaments import Night
 
 pytestmark = pytest.mark.needs("chromium")
@@ -33,7 +33,7 @@ def submit(page, title, **fields):
     form = page.get_by_role("form", name=title, exact=True)
     for label, value in fields.items():
         form.get_by_label(label.replace("_", " ")).fill(value)
-    form.get_by_role("button").click()
+    click(form.get_by_role("button"))
     return form
 
 
@@ -41,6 +41,7 @@ def expect_signed_out(page):
     expect(page.get_by_role("link", name="Sign in or register")).to_be_visible()
 
 
+@pytest.mark.ci
 def test_a_visitor_registers_changes_name_and_password_and_signs_out(visitors):
     visitors.expect_failed_request("400")
     username, name = next(_usernames), "<b>Жар</b> نار"
@@ -56,7 +57,7 @@ def test_a_visitor_registers_changes_name_and_password_and_signs_out(visitors):
     expect(form.get_by_role("status")).to_contain_text("has been changed")
     expect(form.get_by_label("New password")).to_be_empty()
     with page.expect_response("**/tokens/current") as revoked:
-        page.get_by_role("button", name="Sign out").click()
+        click(page.get_by_role("button", name="Sign out"))
 
     expect_signed_out(page)
     assert revoked.value.status == 204
@@ -75,7 +76,7 @@ def test_a_guest_becomes_a_member_who_can_then_erase_the_account(visitors, membe
     expect(page.get_by_text(f"Signed in as {username}.")).to_be_visible()
     assert visitors.api.get(f"/players/{username}").ok["id"] == guest.player["id"]
 
-    page.get_by_text("Erase account").click()
+    click(page.get_by_text("Erase account"))
     submit(page, "Erase account", password=PASSWORD)
     expect_signed_out(page)
     assert visitors.api.get(f"/players/{username}").refusal == "not_found"
@@ -87,14 +88,15 @@ def test_a_guest_is_shown_as_they_are_now_and_warned_before_signing_out(visitors
     page = visitors.arrive("/account", signed_in_as=guest)
     expect(page.get_by_role("heading", level=1)).to_have_text("After")
 
-    page.get_by_text("Sign out", exact=True).click()
+    click(page.get_by_text("Sign out", exact=True))
     expect(page.get_by_text("A guest cannot sign back in")).to_be_visible()
-    page.get_by_role("button", name="Sign out for good").click()
+    click(page.get_by_role("button", name="Sign out for good"))
 
     expect_signed_out(page)
     assert guest.get("/me").refusal == "not_authenticated"
 
 
+@pytest.mark.ci
 def test_next_never_leads_off_the_site(visitors, server):
     elsewhere = f"{HOME_NETWORK_HOST}:{server.port('web')}/rules"  # this same server, as another origin
     page = visitors.arrive("/rules", signed_in_as=visitors.api.guest())
@@ -117,7 +119,7 @@ def test_a_session_that_the_server_refuses_can_still_sign_out(visitors, member, 
         page.reload()
         expect(page.get_by_role("heading", name="This account is suspended")).to_be_visible()
 
-    page.get_by_role("button", name="Sign out").click()
+    click(page.get_by_role("button", name="Sign out"))
 
     expect_signed_out(page)
 
@@ -132,12 +134,12 @@ def test_a_closed_club_offers_only_signing_in_and_then_leads_back_to_the_invitat
     expect(page.get_by_text("Public games")).to_have_count(0)
 
     page.goto(game["join_url"])
-    page.get_by_role("link", name="Sign in to join").click()
+    click(page.get_by_role("link", name="Sign in to join"))
     form = submit(page, "Sign in", username=member.player["username"], password="a wrong guess")
     expect(form.get_by_role("alert")).to_contain_text("Check the username")
     expect(page.get_by_role("form", name="Register")).to_have_count(0)
     submit(page, "Sign in", password=PASSWORD)
-    page.get_by_role("button", name="Join as").click()
+    click(page.get_by_role("button", name="Join as"))
 
     page.wait_for_url(f"/games/{game['id']}")
     assert member.get(f"/games/{game['id']}").ok["you"]["seat"] == 1
@@ -158,8 +160,8 @@ def test_a_tournaments_link_lets_a_new_guest_past_a_required_login(visitors, pol
     page = visitors.arrive(night.view()["join_url"])
 
     page.get_by_label("Your name").fill("Ben")
-    page.get_by_role("button", name="Continue").click()
-    page.get_by_role("button", name="Agree and join").click()
+    click(page.get_by_role("button", name="Continue"))
+    click(page.get_by_role("button", name="Agree and join"))
 
     expect(page.get_by_role("heading", name="You are in")).to_be_visible()
 
@@ -169,10 +171,10 @@ def test_a_guest_gets_past_a_required_login_but_is_offered_no_account_if_registr
     policy(registration=False, login_required=True)
     page = visitors.arrive(game["join_url"])
     page.get_by_label("Your name").fill("Ben")
-    page.get_by_role("button", name="Join the table").click()
+    click(page.get_by_role("button", name="Join the table"))
     page.wait_for_url(f"/games/{game['id']}")
 
-    page.get_by_role("link", name="Account").click()
+    click(page.get_by_role("link", name="Account"))
 
     expect(page.get_by_role("heading", name="Ben")).to_be_visible()
     expect(page.get_by_role("button", name="Create account")).to_have_count(0)

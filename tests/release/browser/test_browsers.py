@@ -5,9 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import HOME_NETWORK_HOST
-from tests.support.game_page import Person, dealt, gather, sit
+from tests.support.browser import HOME_NETWORK_HOST, click
+from tests.support.game_page import Person, sit
 from tests.support.members import cards_for
+from tests.support.sandbox import script, staged
+from tests.support.scenes import (
+    dealt,
+    gather,
+)
 from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -21,41 +26,37 @@ COUNT_STREAMS = """{
     window.fetch = (url, options) => (url.includes("/stream") && streams.push(options.signal), original(url, options));
 }"""
 FAKE_WAKE_LOCK = """window.locks = 0;
-    WakeLock.prototype.request = async () => (locks++, { release: async () => { locks-- } });"""
+    if (isSecureContext) navigator.wakeLock.request = async () => (locks++, { release: async () => { locks-- } });"""
 
 
 def prepared(visitors, script, path, **options):
-    page = visitors.arrive("/rules", **options)
-    page.context.add_init_script(script)
-    page.goto(path)
-    return Person(page)
+    return Person(visitors.arrive(path, script=script, **options))
 
 
 def is_streaming(page):
     return page.evaluate("streams.some((signal) => !signal.aborted)")
 
 
-@pytest.mark.parametrize("script", [BLOCK_COOKIES, AS_ON_IOS_15], ids=["cookies blocked", "iOS 15"])
-def test_a_visitor_joins_keeps_their_seat_through_a_reload_and_plays(visitors, script):
+@pytest.mark.parametrize("browser", [BLOCK_COOKIES, AS_ON_IOS_15], ids=["cookies blocked", "iOS 15"])
+def test_a_visitor_joins_keeps_their_seat_through_a_reload_and_plays(visitors, browser):
     party = gather(visitors, ("Otter", "Magpie"))
-    person = prepared(visitors, script, "/")
+    person = prepared(visitors, browser, "/")
     person.fill("Your name", "Lynx")
     person.fill("Code or link", party.view()["code"])
     for step in ("Join", "Join the table", "I agree"):
         person.press(step)
     person.sees("You have agreed")
-    party.start()
-    while (turn := party.view()["hand"]["turn"]) != 2:
-        party.do(turn, "pass", {"card": party.view(turn)["you"]["cards"][0]}).ok
+    script(party, dealer=1).start()
 
     person.page.reload()
-    person.hand.first.click()
+    click(person.hand.first)
 
     person.sees("Otter is choosing")
-    person.page.get_by_role("link", name="Home").click()
+    click(person.page.get_by_role("link", name="Home"))
     expect(person.page.get_by_role("link", name="Return")).to_be_visible()
 
 
+@pytest.mark.ci
 def test_with_cookies_blocked_no_secret_is_left_where_another_site_could_read_it_and_back_works(visitors):
     person = prepared(visitors, BLOCK_COOKIES, "/")
     page, seen = person.page, []
@@ -64,7 +65,7 @@ def test_with_cookies_blocked_no_secret_is_left_where_another_site_could_read_it
     person.fill("Your name", "Lynx")
     person.press("Open a table")
     person.sees("Your table")
-    page.get_by_role("link", name="Account").click()
+    click(page.get_by_role("link", name="Account"))
     person.sees("You play as Lynx")
 
     page.evaluate("history.back()")
@@ -89,7 +90,7 @@ def test_with_cookies_blocked_back_does_not_sign_the_child_before_in_again(visit
 def test_with_cookies_blocked_a_chosen_language_lasts_as_long_as_the_tab(visitors):
     person = prepared(visitors, BLOCK_COOKIES, "/?lang=hr")
     person.page.context.clear_cookies()
-    person.page.get_by_role("link", name="Pravila").click()
+    click(person.page.get_by_role("link", name="Pravila"))
     person.sees("Kako se igra")
 
 
@@ -101,11 +102,9 @@ def test_a_browser_that_is_too_old_is_told_which_will_do(visitors):
 
 
 def test_a_pass_leaves_from_a_sixth_tab_and_only_the_three_tabs_last_used_stream(visitors):
-    finished = gather(visitors).start()
-    finished.play_until("finished")
-    party = gather(visitors, people=finished.people).start()
-    turn = party.view()["hand"]["turn"]
-    first = prepared(visitors, COUNT_STREAMS, finished.path, signed_in_as=party.people[turn])
+    finished = staged(visitors.api, "finished")
+    party = dealt(visitors, people=finished.people)
+    first = prepared(visitors, COUNT_STREAMS, finished.path, signed_in_as=party.people[0], real_clock=True)
     tabs = [first.page]
     for path in [finished.path] * 4 + [party.path]:
         expect(tabs[-1].locator(".winner")).to_be_visible()
@@ -113,7 +112,7 @@ def test_a_pass_leaves_from_a_sixth_tab_and_only_the_three_tabs_last_used_stream
         tabs[-1].goto(path)
 
     player = Person(tabs[-1])
-    player.hand.first.click()
+    player.hand.first.click()  # by the real clock, which is the one that all tabs share
 
     player.sees("is choosing a card")
     assert [is_streaming(tab) for tab in tabs] == [False] * 3 + [True] * 3
@@ -124,6 +123,7 @@ def test_a_pass_leaves_from_a_sixth_tab_and_only_the_three_tabs_last_used_stream
     wait_until(lambda: [is_streaming(tab) for tab in tabs] == [True, False, False, True, True])
 
 
+@pytest.mark.ci
 def test_a_page_kept_for_the_back_button_streams_nothing_and_shows_nothing_private_after_signing_out(visitors):
     visitors.expect_failed_request("404")
     party = dealt(visitors)
@@ -142,7 +142,7 @@ def test_a_page_kept_for_the_back_button_streams_nothing_and_shows_nothing_priva
         "streaming": False,
         "shown": "",
     }
-    person.text("Sign out").first.click()
+    click(person.text("Sign out").first)
     person.press("Sign out for good")
     person.sees("Sign in or register")
     person.page.evaluate("history.back()")
@@ -166,7 +166,7 @@ def test_on_plain_http_a_silent_film_stands_in_for_the_wake_lock(visitors):
         const { play } = HTMLMediaElement.prototype;
         HTMLMediaElement.prototype.play = function () { window.film = this; return play.call(this) };
     }""")
-    person.text("Hand 1").click()
+    click(person.text("Hand 1"))
     wait_until(lambda: person.page.evaluate("film.currentTime > 0 && !film.paused"), "the film to play")
 
 

@@ -10,10 +10,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import PASSWORD
-from tests.support.browser import Visitors
-from tests.support.game_page import STOP_THE_CLOCK, UNHURRIED, Person, wait
+from tests.support.browser import click
+from tests.support.game_page import Person
 from tests.support.operating import MAKE_ADMIN
-from tests.support.stack import Stack
+from tests.support.scenes import (
+    UNHURRIED,
+    finish,
+    stack_the_cards,
+)
 from tests.support.tables import Party
 from tests.support.tour import ANIMALS
 from tests.support.tournaments import Night, show_up
@@ -24,24 +28,9 @@ PROJECTOR = {"width": 1366, "height": 768}
 BIRDS = ("Šojka", "Čaplja", "Ždral", "Sova", "Vuga", "Kos", "Ćuk")
 
 
-@pytest.fixture
-def club():
-    with Stack(DJANGO_SUPERUSER_PASSWORD=PASSWORD) as stack:
-        stack.manage(*MAKE_ADMIN, check=True)
-        stack.web()
-        yield stack
-
-
-@pytest.fixture
-def members(chromium, club):
-    people = Visitors(chromium, club.url())
-    yield people
-    people.leave()
-
-
-def import_the_members_and_make_a_season(members):
+def import_the_members_and_make_a_season(visitors):
     """Returns the code on each member's card."""
-    admin = members.arrive("/admin/players/player/", viewport=PROJECTOR)
+    admin = visitors.arrive("/admin/players/player/", viewport=PROJECTOR)
     admin.get_by_label("Username").fill("owner")
     admin.get_by_label("Password").fill(PASSWORD)
     admin.keyboard.press("Enter")
@@ -65,10 +54,10 @@ def import_the_members_and_make_a_season(members):
     return codes
 
 
-def make_the_tournament(members):
-    organiser = Person(members.arrive(viewport=PROJECTOR))
-    organiser.page.get_by_role("link", name="Run a tournament").click()
-    organiser.page.get_by_role("link", name="Sign in").click()
+def make_the_tournament(visitors):
+    organiser = Person(visitors.arrive(viewport=PROJECTOR))
+    click(organiser.page.get_by_role("link", name="Run a tournament"))
+    click(organiser.page.get_by_role("link", name="Sign in"))
     form = organiser.page.locator("form").first
     form.get_by_label("Username").fill("owner")
     form.get_by_label("Password").fill(PASSWORD)
@@ -76,7 +65,7 @@ def make_the_tournament(members):
     organiser.fill("Name of the tournament", "<b>Friday</b> night")
     organiser.page.get_by_label("Players at a table").select_option("3")
     organiser.choose("Fitness")
-    organiser.text("More options").click()
+    click(organiser.text("More options"))
     organiser.page.get_by_label("Time for a turn").select_option("600")
     organiser.page.get_by_label("Time to slam").select_option("30")
     organiser.press("Open the big screen")
@@ -84,8 +73,8 @@ def make_the_tournament(members):
     return organiser
 
 
-def arrive_by_card(members, card, code):
-    phone = Person(members.arrive())
+def arrive_by_card(visitors, card, code):
+    phone = Person(visitors.arrive())
     phone.fill("Code or link", card)
     phone.page.keyboard.press("Enter")
     phone.sees("You play as")
@@ -96,7 +85,7 @@ def arrive_by_card(members, card, code):
     return phone
 
 
-def sit_down(members, organiser, phones):
+def sit_down(visitors, organiser, phones):
     """Each phone goes to its table by itself. Returns the two tables, with their members' names by seat."""
     expect(organiser.page.locator(".round-table")).to_have_count(2)
     seated = [card.locator(".name").all_inner_texts() for card in organiser.page.locator(".round-table").all()]
@@ -105,10 +94,11 @@ def sit_down(members, organiser, phones):
     for number, names in enumerate(seated, start=1):
         for name in names:
             expect(phones[name].page.get_by_role("heading", level=1)).to_have_text(f"Table {number}")
+        game_id = phones[names[0]].page.url.rpartition("/")[2]
+        tables.append((stack_the_cards(Party([visitors.api_of(phones[name].page) for name in names], game_id)), names))
+        for name in names:
             phones[name].press("I am here")
         phones[names[0]].sees("Hand 1")
-        game_id = phones[names[0]].page.url.rpartition("/")[2]
-        tables.append((Party([members.api_of(phones[name].page) for name in names], game_id), names))
     expect(organiser.page.locator(".round-table .tag")).to_have_text(["Playing"] * 2)
     return tables
 
@@ -119,12 +109,12 @@ def play(tables, phones):
         phone.page.goto("/rules")  # an ending that was missed is not played again
     points = Counter()
     for party, names in tables:
-        punishment = party.play_until("finished")["punishment"]
-        points.update(dict.fromkeys(names, 1) | {names[punishment["winner"]]: 2, names[punishment["loser"]]: 0})
+        finish(party)
+        points.update(dict.fromkeys(names, 1) | {names[1]: 2, names[2]: 0})
         for name in names:
             phones[name].page.goto(party.path)
     for phone in phones.values():
-        phone.page.get_by_role("link", name="Standings").click()
+        click(phone.page.get_by_role("link", name="Standings"))
         expect(phone.page.locator(".ranked .own")).to_be_visible()
     return points
 
@@ -133,17 +123,19 @@ def points_on(page, rows, name, figure):
     return {row.locator(name).inner_text(): int(row.locator(figure).inner_text()) for row in page.locator(rows).all()}
 
 
-def test_a_whole_evening(members):
-    cards = import_the_members_and_make_a_season(members)
-    organiser = make_the_tournament(members)
+def test_a_whole_evening(visitors, own_server):
+    own_server.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
+    own_server.manage(*MAKE_ADMIN, check=True)
+    cards = import_the_members_and_make_a_season(visitors)
+    organiser = make_the_tournament(visitors)
     code = organiser.page.locator(".code").inner_text()
     *punctual, latecomer = BIRDS
-    phones = {name: arrive_by_card(members, cards[name], code) for name in punctual}
+    phones = {name: arrive_by_card(visitors, cards[name], code) for name in punctual}
     organiser.sees("6 players have joined")
 
     organiser.button("First round").dblclick()
-    tables = sit_down(members, organiser, phones)
-    late = arrive_by_card(members, cards[latecomer], organiser.page.locator(".latecomers .code").inner_text())
+    tables = sit_down(visitors, organiser, phones)
+    late = arrive_by_card(visitors, cards[latecomer], organiser.page.locator(".latecomers .code").inner_text())
     late.sees("You play in the next round.")
     points = play(tables, phones)
     organiser.sees("After round 1 of 3")
@@ -151,23 +143,23 @@ def test_a_whole_evening(members):
     phones[latecomer] = late
     organiser.page.reload()
     organiser.press("Next round")
-    points.update(play(sit_down(members, organiser, phones), phones))
+    points.update(play(sit_down(visitors, organiser, phones), phones))
 
     leaver = phones.pop(punctual[0])
     leaver.press("Leave the tournament")
     leaver.confirm()
     expect(leaver.button("Agree and join")).to_be_visible()
     organiser.press("Next round")
-    points.update(play(sit_down(members, organiser, phones), phones))
+    points.update(play(sit_down(visitors, organiser, phones), phones))
 
     expect(organiser.page.locator(".podium .rank-1").first).to_contain_text(f"{max(points.values())} points")
     assert points_on(organiser.page, ".ladder li", ".name", "b") == dict(points)
     expect(late.page.locator(".podium")).to_be_visible()
-    late.page.goto(f"/players/{members.api_of(late.page).player['username']}")
+    late.page.goto(f"/players/{visitors.api_of(late.page).player['username']}")
     late.sees("<b>Friday</b> night")
     expect(late.text("in a tournament")).to_have_count(2)
 
-    late.page.get_by_role("link", name="Leaders").click()
+    click(late.page.get_by_role("link", name="Leaders"))
     for period, sign in (("This week", "Since"), ("Winter", "Winter:")):
         late.page.get_by_label("Show").select_option(label=period)
         late.sees(sign)
@@ -185,6 +177,7 @@ def night_of(visitors, size, **setup):
     return Night(organiser, people, options=UNHURRIED, **setup), people
 
 
+@pytest.mark.ci
 def test_a_table_starts_without_a_flat_phone_whose_owner_plays_the_next_round(visitors):
     visitors.expect_failed_request("404")
     night, people = night_of(visitors, 4)
@@ -205,30 +198,32 @@ def test_a_table_starts_without_a_flat_phone_whose_owner_plays_the_next_round(vi
     sleeper.sees("You play in the next round.")
     sleeper.page.goto(party.path)
     sleeper.sees("You play in the next round.")
-    Party([party.people[seat] for seat in awake], party.id).play_until("finished")
+    for seat in awake:
+        party.do(seat, "leave").ok
     screen.press("Next round")
     expect(sleeper.button("I am here")).to_be_visible()
 
 
-@pytest.mark.parametrize("stays", [False, True])
+@pytest.mark.parametrize("stays", [pytest.param(False, marks=pytest.mark.ci), True])
 def test_a_phone_goes_back_to_the_standings_and_on_to_the_next_table(visitors, stays):
     night, people = night_of(visitors, 3)
     (party,) = night.seat()
     phone = Person(visitors.arrive(night.path, people[0]))
     phone.press("I am here")
     phone.sees("The game starts when everyone is here.")
-    phone.page.evaluate(STOP_THE_CLOCK)
+    phone.stop_clock()
     night.organiser.post(f"{party.path}/start").ok
     phone.sees("Fewer than three had come")
 
     if stays:
-        phone.page.evaluate("setInterval(() => { time += 50 }, 50)")  # a new button rests until the clock moves
         phone.press("Stay here")
-        wait(phone, 60_000)
+    phone.start_clock()
+    phone.wait(16_000)
+
+    if stays:
         expect(phone.button("Stay here")).to_have_count(0)
         assert party.id in phone.page.url
     else:
-        wait(phone, 60_000)
         phone.sees("After round 1 of 3")
         phone.sees("You are in")  # and has no place yet, as a round that nobody played gives no points
 
@@ -246,6 +241,7 @@ def test_a_phone_that_went_back_to_the_home_page_is_taken_to_its_table(visitors)
     expect(phone.button("I am here")).to_be_visible()
 
 
+@pytest.mark.ci
 def test_a_stranger_joins_by_the_link_and_agrees_again_when_the_organiser_changes_the_penalties(visitors):
     night, _ = night_of(visitors, 1)
     stranger = Person(visitors.arrive(night.view()["join_url"]))

@@ -1,12 +1,21 @@
 """The scenes after a race, on a player's page and on the big screen."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import NAMES, STOP_THE_CLOCK, Person, dealt, gather, posts_of, sit, wait
-from tests.support.tour import rush
+from tests.support.browser import click
+from tests.support.game_page import Person, posts_of, sit
+from tests.support.sandbox import staged
+from tests.support.scenes import (
+    NAMES,
+    draw,
+    gather,
+    pass_on,
+    race,
+    slam_first,
+    slam_last,
+    stack_the_cards,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -19,23 +28,12 @@ WATCH_FOR_CARDS = """() => {
 }"""
 
 
-def about_to_draw(visitors):
-    party = gather(visitors).start()
-    return party, party.play_until("revealing")["punishment"]["winner"]
-
-
-def owed(visitors):
-    while (view := (party := gather(visitors).start()).play_until("finished"))["punishment"]["status"] != "owed":
-        pass
-    return party, view["punishment"]["winner"]
-
-
 def test_each_card_shows_its_penalty_as_it_turns_even_when_all_are_turned_at_once(visitors):
-    party, winner = about_to_draw(visitors)
-    person = sit(visitors, party, (winner + 1) % 3)
-    person.page.evaluate(STOP_THE_CLOCK)
+    party = staged(visitors.api, "revealing")
+    person = sit(visitors, party, 0)
+    person.stop_clock()
 
-    view = party.do(winner, "punishment/reveal", {"all": True}).ok
+    view = party.do(1, "punishment/reveal", {"all": True}).ok
 
     penalties = dict(zip("SHDC", view["terms"]["penalties"].values(), strict=True))
     *drawn, named = view["punishment"]["revealed"]
@@ -44,31 +42,28 @@ def test_each_card_shows_its_penalty_as_it_turns_even_when_all_are_turned_at_onc
         expect(person.page.locator(".callout")).to_have_text("There it is!" if card == named else penalties[card[-1]])
         counts = person.page.locator(".count").all_inner_texts()
         assert sum(int(count.split()[-1]) for count in counts) == min(number + 1, len(drawn))
-        wait(person, 2001)
-        person.page.evaluate("dispatchEvent(new Event('resize'))")  # which redraws, sooner than the next tick
-    person.sees(f"{NAMES[winner]} wins!")
+        person.wait(2001)
+    person.sees("Seat 1 wins!")
 
 
 def test_a_loser_whose_time_is_short_is_asked_for_a_card_at_once(visitors):
-    party = dealt(visitors, turn_seconds=9)
-    winner, other, loser = rush(party)
-    person = sit(visitors, party, loser)
-    person.page.evaluate(STOP_THE_CLOCK)
-    party.do(winner, "fire").ok
-    party.slam(other, reaction_ms=0).ok
-    party.slam(loser).ok
+    party = stack_the_cards(gather(visitors, turn_seconds=9))
+    person = sit(visitors, party, 2)
+    person.stop_clock()
+    race(party.start())
     person.sees("Name a card.")
 
 
 def test_tapping_on_after_the_last_card_settles_nothing_and_starts_nothing(visitors):
-    party, winner = about_to_draw(visitors)
-    person = sit(visitors, party, winner, has_touch=True)
+    party = staged(visitors.api, "revealing")
+    person = sit(visitors, party, 1, has_touch=True)
+    person.stop_clock()
     box = person.button("Turn a card").bounding_box()
     sent, taps_too_many = posts_of(person), 0
 
     for _ in range(600):
         person.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        person.page.wait_for_timeout(120)
+        person.wait(120)
         if (taps_too_many := taps_too_many + person.text("You win!").count()) == 12:
             break
 
@@ -86,7 +81,7 @@ def test_a_control_that_turns_up_under_a_tapping_finger_waits_for_it_to_rest(vis
     # At the top edge, the browser would hold the next row in place instead.
     first.evaluate("button => button.scrollIntoView({ block: 'center' })")
     first.hover()
-    host.page.evaluate(STOP_THE_CLOCK)
+    host.stop_clock()
     sent = []
     host.page.on("request", lambda request: request.method == "DELETE" and sent.append(request))
 
@@ -97,20 +92,19 @@ def test_a_control_that_turns_up_under_a_tapping_finger_waits_for_it_to_rest(vis
     tap()
     host.sees("Seats: 3 of")
     for _ in range(4):
-        wait(host, 500)
-        host.page.wait_for_timeout(100)  # for the page to look at its clock
+        host.wait(500)
         tap()
     assert len(sent) == 1
 
-    wait(host, 701)
+    host.wait(701)
     expect(host.button("Remove Lynx")).not_to_have_attribute("data-resting", "")
     tap()
     host.sees("Seats: 2 of")
 
 
 def test_settling_asks_first_and_can_be_called_off(visitors):
-    party, winner = owed(visitors)
-    person = sit(visitors, party, winner)
+    party = staged(visitors.api, "finished")
+    person = sit(visitors, party, 1)
 
     person.press("Forgive")
     expect(person.button("Cancel")).to_be_focused()
@@ -119,7 +113,7 @@ def test_settling_asks_first_and_can_be_called_off(visitors):
 
     person.press("Mark as served")
     person.confirm()
-    person.sees(re.compile(r"penalt\w+, served"))
+    person.sees("4 penalties, served")
 
 
 def test_the_big_screen_does_not_mind_that_its_browsers_session_has_ended(visitors):
@@ -129,11 +123,14 @@ def test_the_big_screen_does_not_mind_that_its_browsers_session_has_ended(visito
     expect(screen.get_by_alt_text("QR code")).to_be_visible()
 
 
+@pytest.mark.ci
 def test_the_big_screen_gathers_a_room_shows_no_hidden_card_and_follows_the_rematch(visitors):
     party = gather(visitors, NAMES[:2])
-    host = sit(visitors, party, 0, viewport=DESKTOP)
+    host = sit(
+        visitors, party, 0, viewport=DESKTOP, reduced_motion="no-preference"
+    )  # cards that fly must be hidden too
     with host.page.context.expect_page() as opened:
-        host.text("Show on a big screen").click()
+        click(host.text("Show on a big screen"))
     screen = Person(opened.value)
     expect(screen.page.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
     screen.sees(party.view()["code"])
@@ -145,20 +142,21 @@ def test_the_big_screen_gathers_a_room_shows_no_hidden_card_and_follows_the_rema
     screen.page.goto(f"{party.path}/screen")  # without the code it is the host's own stream, with the host's cards
     screen.sees("Everyone is ready.")
     screen.page.evaluate(WATCH_FOR_CARDS)
-    party.start()
+    stack_the_cards(party).start()
     screen.sees("Hand 1")
-    caller, *_ = rush(party)
-    for _ in range(3):
-        turn = party.view()["hand"]["turn"]
-        party.do(turn, "pass", {"card": party.view(turn)["you"]["cards"][-1]}).ok
-    screen.sees(f"{NAMES[(turn + 1) % 3]} is choosing")
+    for seat in (0, 1, 2, 0):
+        pass_on(party, seat)
+        screen.sees(f"{NAMES[(seat + 1) % 3]} is choosing")
     assert screen.page.evaluate("cardsSeen") == []
 
-    party.play_until("reacting")
+    party.do(1, "fire").ok
     screen.sees("has four of a kind")
-    party.play_until("finished")
-    screen.sees("slammed last")
-    rematch = party.do(caller, "rematch").ok
-    expect(screen.text("wins!")).to_be_visible(timeout=40_000)
-    screen.sees(rematch["code"])
+    screen.stop_clock()
+    slam_first(party, 0)
+    slam_last(party)
+    rematch = draw(party).do(1, "rematch").ok
+    screen.sees("Lynx slammed last")
+    screen.waits_to_see("Magpie wins!")
+    screen.start_clock()
+    screen.waits_to_see(rematch["code"])
     assert f"/games/{rematch['id']}/screen" in screen.page.url

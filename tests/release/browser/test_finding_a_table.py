@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import click
 from tests.support.tables import Party
 
 pytestmark = pytest.mark.needs("chromium")
@@ -16,20 +17,21 @@ def host(visitors):
 def enter_code(page, text):
     page.goto("/")
     page.get_by_label("Code or link").fill(text)
-    page.get_by_role("button", name="Join").click()
+    click(page.get_by_role("button", name="Join"))
 
 
 def expect_title(page, text):
     expect(page.get_by_role("heading", level=1)).to_have_text(text)
 
 
+@pytest.mark.ci
 def test_a_code_seats_a_newcomer_however_it_is_written_and_a_pasted_link_leads_back(visitors, host):
     game = host.post("/games").ok
     code, table = game["code"], f"/games/{game['id']}"
     page = visitors.arrive(f"/join/{code[:4].lower()} {code[4:]}")
     expect_title(page, "Ana invites you to Vatra")
     page.get_by_label("Your name").fill("Ben")
-    page.get_by_role("button", name="Join the table").click()
+    click(page.get_by_role("button", name="Join the table"))
     page.wait_for_url(table)
 
     for text in (f" {code[:4]}-{code[4:].lower()} ", f"Come! {game['join_url']}.", f"{visitors.url}{table}"):
@@ -42,14 +44,14 @@ def test_a_code_seats_a_newcomer_however_it_is_written_and_a_pasted_link_leads_b
 def test_a_public_table_is_joined_from_the_home_page_and_watched_once_it_is_full(visitors):
     party = Party.gather([visitors.api.guest("Open house")], ["easy"], {"visibility": "public"}, max_players=3)
     page = visitors.arrive(signed_in_as=visitors.api.guest("Ben"))
-    page.get_by_role("listitem").filter(has_text="Open house").get_by_role("link", name="Join").click()
-    page.get_by_role("button", name="Join as Ben").click()
+    click(page.get_by_role("listitem").filter(has_text="Open house").get_by_role("link", name="Join"))
+    click(page.get_by_role("button", name="Join as Ben"))
     page.wait_for_url(party.path)
 
     late = visitors.arrive()
     links = late.get_by_role("listitem").filter(has_text="Open house").get_by_role("link")
     expect(links).to_have_text(["Watch"])
-    links.click()
+    click(links)
 
     late.wait_for_url(party.path)
     expect(late.get_by_text("Ben").first).to_be_visible()
@@ -61,7 +63,7 @@ def test_a_player_returns_to_a_game_in_progress_but_not_to_one_they_left(visitor
     page = visitors.arrive(signed_in_as=host)
 
     expect(page.get_by_role("link", name="Return")).to_have_count(1)
-    page.get_by_role("link", name="Return").click()
+    click(page.get_by_role("link", name="Return"))
 
     page.wait_for_url(playing.path)
 
@@ -74,13 +76,13 @@ def test_an_invitation_says_what_to_do_once_the_table_is_full_has_started_or_is_
     page.get_by_label("Your name").fill("Ben")
 
     party.do(0, "bots").ok
-    page.get_by_role("button", name="Join the table").click()
+    click(page.get_by_role("button", name="Join the table"))
     expect_title(page, "This table is full")
 
     party.start()
     page.reload()
     expect_title(page, "This game has started")
-    page.get_by_role("link", name="Watch").click()
+    click(page.get_by_role("link", name="Watch"))
     expect(page.get_by_text("Ana").first).to_be_visible()
 
     party.do(0, "leave").ok
@@ -96,7 +98,7 @@ def test_a_dead_link_and_an_unknown_address_lead_home(visitors):
     for invitation in ("NOSUCH22", "%E0%A4", "00000000-0000-4000-8000-000000000000"):
         page.goto(f"/join/{invitation}")
         expect_title(page, "This link leads nowhere")
-    page.get_by_role("link", name="Go to the home page").click()
+    click(page.get_by_role("link", name="Go to the home page"))
 
     expect_title(page, "Don't be last.")
 
@@ -116,7 +118,7 @@ def test_an_invitation_shows_the_penalties_and_lets_a_visitor_just_watch(visitor
         [*game["terms"]["penalties"].values()]
     )
 
-    page.get_by_role("link", name="Just watch").click()
+    click(page.get_by_role("link", name="Just watch"))
 
     expect_title(page, "Waiting for the game to start")
     assert len(host.get(f"/games/{game['id']}").ok["seats"]) == 1
@@ -124,7 +126,7 @@ def test_an_invitation_shows_the_penalties_and_lets_a_visitor_just_watch(visitor
 
 @pytest.mark.parametrize("locale", ["en", "hr"])
 def test_a_first_visit_to_an_invitation_transfers_under_150_kb(visitors, host, locale):
-    page = visitors.arrive(host.post("/games").ok["join_url"], locale=locale)
+    page = visitors.arrive(host.post("/games").ok["join_url"], locale=locale, real_clock=True)  # which has the entries
     expect(page.locator(".penalties")).to_be_visible()
     page.wait_for_load_state("networkidle")
 

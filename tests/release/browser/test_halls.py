@@ -18,12 +18,12 @@ def phone_turned_away_twice(visitors, route, page="/"):
 
 
 def test_a_card_is_scanned_only_once(visitors, server):
-    card = cards_for(["Grey Heron"], server)["Grey Heron"]
+    card = cards_for(["Sand Martin"], server)["Sand Martin"]
     phone = phone_turned_away_twice(visitors, "/tokens")
 
     phone.page.goto(f"/account#code={card}")
 
-    phone.sees("You play as Grey Heron.")
+    phone.sees("You play as Sand Martin.")
 
 
 def test_a_guest_joins_a_tournament_with_one_press(visitors):

@@ -6,9 +6,15 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.api import Api, over_http
-from tests.support.browser import HOME_NETWORK_HOST
-from tests.support.tables import Party, sensible_move
+from tests.support.browser import HOME_NETWORK_HOST, Visitors, click
+from tests.support.sandbox import expire, script
+from tests.support.scenes import (
+    dealt,
+    finish,
+    pass_on,
+    race,
+    won_against_bots,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -21,19 +27,6 @@ def in_words(card):
     return f"{RANKS[card[0]]} of {SUITS[card[1]]}"
 
 
-def played(people, **options):
-    party = Party.gather(people, pause_seconds=0, **options).start()
-    party.play_until("finished")
-    return party
-
-
-def owed_game(people):
-    """One game in 52 draws no penalty, and then nothing is owed."""
-    while (punishment := (party := played(people)).view()["punishment"])["status"] != "owed":
-        pass
-    return party, people[punishment["winner"]], people[punishment["loser"]]
-
-
 def home_of(person):
     return f"/players/{person.player['username']}"
 
@@ -43,7 +36,7 @@ def region(page, name):
 
 
 def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
+    click(scope.get_by_role("button", name=name, exact=True))
 
 
 def answer_in_pages_of_one(page, route):
@@ -55,32 +48,34 @@ def answer_in_pages_of_one(page, route):
 
 
 @pytest.fixture(scope="module")
-def people(server):
-    api = Api(over_http(server.url()))
-    return [api.register(f"historian{seat}", display_name=name) for seat, name in enumerate(NAMES)]
+def regulars(chromium, server):
+    return Visitors(chromium, server.url())
 
 
 @pytest.fixture(scope="module")
-def rated(people):
-    """Two private games. The second has the traveling card, two hands or more, and starts with a refused offer."""
-    played(people)
-    party = Party.gather(people, traveling_card=True, losses_to_end=2, pause_seconds=0).start()
-    giver = party.view()["hand"]["turn"]
-    party.do(giver, "pass", {"card": party.view(giver)["you"]["passable"][0]}).ok
-    party.do((giver + 1) % 3, "refuse").ok
-    party.do(giver, "pass", {"card": party.view(giver)["you"]["passable"][0]}).ok
-    while party.view()["phase"] != "finished":
-        party.step()
-    return party
+def people(regulars):
+    return [regulars.api.register(f"historian{seat}", display_name=name) for seat, name in enumerate(NAMES)]
+
+
+@pytest.fixture(scope="module")
+def rated(regulars, people):
+    """Two private games. The second has the traveling card and two hands, and starts with a refused offer."""
+    finish(dealt(regulars, people=people))
+    party = dealt(regulars, people=people, traveling_card=True, losses_to_end=2)
+    pass_on(party, 0)
+    party.do(1, "refuse").ok
+    pass_on(party, 0)
+    race(party)
+    expire(script(party, "KS KH QS 2C / AS AH AD AC QH / KD KC QD QC"))
+    return finish(party)
 
 
 def test_only_the_winner_is_offered_to_settle_and_a_stale_tab_is_told_why_not(visitors):
-    party, winner, loser = owed_game([visitors.api.guest(name) for name in NAMES])
+    party = script(dealt(visitors, names=NAMES), deck="AS KS QH 7H")
+    _, winner, loser = finish(party).people
     debtor = visitors.arrive(home_of(loser), loser)
     expect(region(debtor, "You owe")).to_contain_text(f"To {winner.player['display_name']}")
-    drawn = [f"× {count}" for count in party.view()["punishment"]["tally"].values() if count]
-    expect(region(debtor, "You owe").get_by_text("×")).to_have_count(len(drawn))
-    assert sorted(region(debtor, "You owe").get_by_text("×").all_inner_texts()) == sorted(drawn)
+    expect(region(debtor, "You owe").get_by_text("×")).to_have_text(["× 2", "× 1"])
     expect(debtor.get_by_role("button", name="Forgive")).to_have_count(0)
 
     page, stale = (visitors.arrive(home_of(winner), winner) for _ in range(2))
@@ -100,10 +95,7 @@ def test_only_the_winner_is_offered_to_settle_and_a_stale_tab_is_told_why_not(vi
 
 def test_the_switch_leaves_games_with_bots_out_of_the_totals(visitors):
     person = visitors.api.guest()
-    party = Party.gather([person], bots=["hard", "hard"], bot_delay_ms=0).start()
-    while (view := party.view())["phase"] != "finished":
-        if move := sensible_move(view):
-            party.do(0, *move)  # refused if a bot has called Fire meanwhile
+    won_against_bots(visitors, person)
     page = visitors.arrive(home_of(person), person)
     games = page.get_by_role("term").filter(has_text="Games").locator("+ dd")
     expect(games).to_have_text("1")
@@ -117,14 +109,14 @@ def test_a_chart_can_be_read_as_text_and_opponents_lead_to_their_pages(visitors,
     latest, first = (point["rating"] for point in ana.everything(f"{home_of(ana)}/ratings"))
     page = visitors.arrive(home_of(ana), ana)
     expect(page.get_by_role("img", name=f"Rating over 2 games: first {first}, latest {latest}")).to_be_visible()
-    page.get_by_text("Rating as a table").click()
+    click(page.get_by_text("Rating as a table"))
     expect(page.get_by_role("table", name="Rating").locator("td:last-child")).to_have_text([str(first), str(latest)])
 
     record = ana.everything(f"{home_of(ana)}/opponents")[0]
     name = record["opponent"]["display_name"]
     row = region(page, "Opponents").get_by_role("row", name=name)
     expect(row.get_by_role("cell")).to_have_text([str(record[figure]) for figure in ("games", "wins", "losses")])
-    row.get_by_role("link").click()
+    click(row.get_by_role("link"))
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
 
 
@@ -168,7 +160,7 @@ def test_the_filter_offers_the_opponents_and_back_keeps_it(visitors, people, rat
     games.get_by_label("Traveling card").select_option("With")
     press(games, "Filter")
     expect(games.get_by_role("listitem")).to_have_count(1)
-    games.get_by_role("link", name="Replay").click()
+    click(games.get_by_role("link", name="Replay"))
     expect(region(page, "Steps")).to_be_visible()
 
     page.go_back(wait_until="commit")
@@ -188,12 +180,13 @@ def test_a_croatian_spreadsheet_gets_semicolons_and_local_times(visitors, people
     assert [row["finished_at"][-6:] for row in rows] == ["+05:45"] * 2
 
 
+@pytest.mark.ci
 def test_a_visitor_finds_a_player_and_is_told_what_their_private_games_keep_from_sight(visitors, rated):
     stats = visitors.api.get("/players/historian2/stats").ok
     page = visitors.arrive("/leaderboard")
     page.get_by_label("Find a player").fill("CEDO")
     press(page, "Find")
-    page.get_by_role("search").get_by_role("link", name="Čedo").click()
+    click(page.get_by_role("search").get_by_role("link", name="Čedo"))
 
     expect(region(page, "Statistics").get_by_text("Private games are not shown")).to_have_count(2)
     expect(page.get_by_text("Rating as a table")).to_have_count(0)
@@ -207,18 +200,19 @@ def test_a_visitor_finds_a_player_and_is_told_what_their_private_games_keep_from
     expect(page.get_by_role("search").get_by_role("link", name="Čedo")).to_be_visible()
 
 
-def test_someone_who_slips_down_the_leaderboard_is_not_shown_twice(visitors, rated, sql):
+def test_the_leaderboard_grows_a_page_at_a_time_and_someone_who_slips_down_it_is_not_shown_twice(visitors, rated, sql):
     first, *others = (standing["player"] for standing in visitors.api.everything("/leaderboard"))
     page = visitors.arrive("/leaderboard")
     answer_in_pages_of_one(page, "/leaderboard")
     expect(page.get_by_role("rowheader")).to_have_count(1)
     shift = "UPDATE games_rating SET value = value + ? WHERE player_id = ?"
     sql(shift, [-1000, first["id"].replace("-", "")])
-    for shown in range(2, len(others) + 2):
+    for shown in range(1, len(others) + 1):
         press(page, "More players")
-        expect(page.get_by_role("rowheader")).to_have_count(shown)
+        expect(page.get_by_role("rowheader")).to_have_text([each["display_name"] for each in (first, *others[:shown])])
     press(page, "More players")
     expect(page.get_by_role("rowheader")).to_have_text([player["display_name"] for player in (*others, first)])
+    expect(page.get_by_text("That is all.")).to_be_focused()
     sql(shift, [1000, first["id"].replace("-", "")])
 
 
@@ -259,14 +253,12 @@ def test_someone_with_the_code_steps_through_the_hands_with_every_card_open(visi
 
 
 def test_a_hand_stays_closed_until_it_ends_and_a_void_one_has_no_race(visitors):
-    party = Party.gather([visitors.api.guest(name) for name in NAMES], pause_seconds=30).start()
+    party = dealt(visitors, names=NAMES)
     page = visitors.arrive(f"{party.path}/hands", party.people[0])
     expect(page.get_by_role("heading", name="No hand has ended")).to_be_visible()
 
-    first = party.view()["hand"]["turn"]
-    card = party.view(first)["you"]["cards"][0]
-    for turn in range(first, first + 120):
-        party.do(turn % 3, "pass", {"card": card}).ok
+    for turn in range(120):
+        party.do(turn % 3, "pass", {"card": "KS"}).ok
     page.reload()
     press(page, "End")
     expect(region(page, "Steps")).to_contain_text("122 of 122")
@@ -274,23 +266,13 @@ def test_a_hand_stays_closed_until_it_ends_and_a_void_one_has_no_race(visitors):
     expect(page.get_by_role("list", name="Times")).to_have_count(0)
 
 
+@pytest.mark.ci
 def test_a_private_replay_and_an_unknown_player_are_not_found(visitors, rated):
     visitors.expect_failed_request("404")
     page = visitors.arrive(f"{rated.path}/hands")
     expect(page.get_by_role("heading", name="Not found")).to_be_visible()
     page.goto("/players/nobody-at-all")
     expect(page.get_by_role("heading", name="Not found")).to_be_visible()
-
-
-def test_the_leaderboard_grows_a_page_at_a_time(visitors, rated):
-    names = [standing["player"]["display_name"] for standing in visitors.api.everything("/leaderboard")]
-    page = visitors.arrive("/leaderboard")
-    answer_in_pages_of_one(page, "/leaderboard")
-    for shown in range(1, len(names)):
-        expect(page.get_by_role("rowheader")).to_have_text(names[:shown])
-        press(page, "More players")
-    expect(page.get_by_role("rowheader")).to_have_text(names)
-    expect(page.get_by_text("That is all.")).to_be_focused()
 
 
 def test_an_empty_leaderboard_says_how_to_get_on_it(visitors):

@@ -1,9 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Visitors
-from tests.support.game_page import NAMES, Person, dealt, gather, play_to_a_set, sit
-from tests.support.stack import wait_until
+from tests.support.browser import FINGER_STAYS_MS, Visitors, click
+from tests.support.game_page import Person, sit
+from tests.support.sandbox import expire
+from tests.support.scenes import (
+    dealt,
+    finish,
+    gather,
+    pass_on,
+)
 from tests.support.tour import LONG_NAMES
 
 pytestmark = pytest.mark.needs("chromium")
@@ -19,11 +25,6 @@ COUNT_FLIGHTS = """() => {
 @pytest.fixture
 def party(visitors):
     return dealt(visitors)
-
-
-@pytest.fixture
-def turn(party):
-    return party.view()["hand"]["turn"]
 
 
 def offline_notice(person):
@@ -46,34 +47,34 @@ def lose_the_first_answer(visitors, person, pattern):
     return keys
 
 
-def test_the_page_says_when_it_is_offline_and_catches_up_afterwards(visitors, party, turn):
+@pytest.mark.ci
+def test_the_page_says_when_it_is_offline_and_catches_up_afterwards(visitors, party):
     visitors.expect_failed_request("ERR_INTERNET_DISCONNECTED")
-    person = sit(visitors, party, (turn + 1) % 3)
+    person = sit(visitors, party, 1)
     person.page.context.set_offline(True)
     expect(offline_notice(person)).to_be_visible()
-    party.step()
+    pass_on(party, 0)
     person.page.context.set_offline(False)
     person.sees("Your turn")
     expect(offline_notice(person)).to_be_hidden()
     expect(person.hand).to_have_count(5)
 
 
-def test_a_card_tapped_while_the_server_is_down_moves_once_it_is_back(visitors, server, party, turn):
+def test_a_card_tapped_while_the_server_is_down_moves_once_it_is_back(visitors, own_server, party):
     visitors.expect_failed_request("net::ERR_")
-    person = sit(visitors, party, turn)
+    person = sit(visitors, party, 0)
     passed, *kept = person.cards()
-    server.stop("web")
-    try:
-        expect(offline_notice(person)).to_be_visible()
-        person.pass_card(passed)
-    finally:
-        server.web()
+    own_server.stop("web")
+    expect(offline_notice(person)).to_be_visible()
+    person.pass_card(passed)
+    own_server.web(sandbox=True)
     person.sees("is choosing a card")
     expect(offline_notice(person)).to_be_hidden()
     assert person.cards() == kept
     assert party.view()["hand"]["passes"] == 1
 
 
+@pytest.mark.ci
 def test_a_request_whose_answer_is_lost_is_repeated_with_its_key_and_counts_once(visitors):
     party = gather(visitors)
     host = sit(visitors, party, 0)
@@ -86,35 +87,35 @@ def test_a_request_whose_answer_is_lost_is_repeated_with_its_key_and_counts_once
     assert len(party.view()["seats"]) == 4
 
 
-def test_a_pass_that_arrived_leaves_no_complaint_when_its_answer_is_lost(visitors, party, turn):
-    person = sit(visitors, party, turn)
+def test_a_pass_that_arrived_leaves_no_complaint_when_its_answer_is_lost(visitors, party):
+    person = sit(visitors, party, 0)
     lose_the_first_answer(visitors, person, "**/pass")
     with person.page.expect_event("requestfailed"):
-        person.hand.first.click()
+        click(person.hand.first)
     person.sees("is choosing a card")
     expect(offline_notice(person)).to_be_hidden(timeout=10_000)  # sooner than the stream's next sign of life
     assert not person.text("could not be reached").count()
     assert party.view()["hand"]["passes"] == 1
 
 
-def test_a_slow_answer_does_not_hold_up_the_next_turn(visitors, party, turn):
-    person = sit(visitors, party, turn)
+def test_a_slow_answer_does_not_hold_up_the_next_turn(visitors, party):
+    person = sit(visitors, party, 0)
+    person.stop_clock()  # or the page would give up on the slow answer
     held = []
     person.page.route("**/pass", lambda route: held.append((route, route.fetch())), times=1)
-    person.hand.first.click()
+    click(person.hand.first)
     person.sees("is choosing a card")
-    for seat in ((turn + 1) % 3, (turn + 2) % 3):
-        party.do(seat, "pass", {"card": party.view(seat)["you"]["cards"][0]}).ok
+    pass_on(party, 1, 2)
     person.sees("Your turn")
-    person.hand.first.click()
+    click(person.hand.first)
     person.sees("is choosing a card")
     assert party.view()["hand"]["passes"] == 4
     [(route, answer)] = held
     route.fulfill(response=answer)
 
 
-def test_two_tabs_agree(visitors, party, turn):
-    first = sit(visitors, party, turn)
+def test_two_tabs_agree(visitors, party):
+    first = sit(visitors, party, 0)
     second = Person(first.page.context.new_page())
     second.page.goto(party.path)
     second.sees("Your turn")
@@ -125,34 +126,30 @@ def test_two_tabs_agree(visitors, party, turn):
         assert tab.cards() == kept
 
 
-def test_someone_on_autopilot_is_told_and_takes_the_seat_back(visitors):
-    party = gather(visitors, turn_seconds=1)
+def test_someone_on_autopilot_is_told_and_takes_the_seat_back(visitors, party):
     person = sit(visitors, party, 0)
-    party.start()
+    for _ in range(2):
+        expire(party)
+        pass_on(party, 1, 2)
+    expire(party)
 
-    def the_others_play_on():
-        view = party.view()
-        if turn := view["hand"]["turn"]:
-            party.do(turn, "pass", {"card": party.view(turn)["you"]["cards"][0]})  # their clock may be quicker
-        return view["seats"][0]["autopilot"]
-
-    wait_until(the_others_play_on, "three timeouts")
     person.sees("Autopilot is on")
     person.press("Take my seat back")
+
     expect(person.text("Autopilot is on")).to_be_hidden()
-    changes = [event["on"] for event in party.events() if event["type"] == "autopilot_changed" and event["seat"] == 0]
-    assert changes[:2] == [True, False]
+    assert [event["on"] for event in party.events() if event["type"] == "autopilot_changed"] == [True, False]
 
 
-def test_a_pass_out_of_turn_is_refused_in_sight_and_names_whose_turn_it_is(visitors, party, turn):
+def test_a_pass_out_of_turn_is_refused_in_sight_and_names_whose_turn_it_is(visitors, party):
     visitors.expect_failed_request("409")
-    person = sit(visitors, party, (turn + 1) % 3)
+    person = sit(visitors, party, 1)
+    person.wait(FINGER_STAYS_MS)
     person.hand.first.hover()
     person.hand.first.click(force=True)  # Playwright would wait for a card that is not marked as disabled
     refusal = person.page.get_by_role("alert").filter(has_text="Wait for your turn")
-    expect(refusal).to_contain_text(NAMES[turn])
+    expect(refusal).to_contain_text("Otter")
     expect(refusal).to_be_in_viewport(ratio=1)
-    party.step()
+    pass_on(party, 0)
     expect(refusal).to_have_count(0)
 
 
@@ -165,6 +162,7 @@ def test_someone_whom_the_host_removes_is_told(visitors):
     host.sees("Seats: 2 of")
 
 
+@pytest.mark.ci
 def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats(visitors):
     names = (LONG_NAMES * 3)[:13]
     party = gather(visitors, names, setup={"penalties": LONG_PENALTIES}, traveling_card=True)
@@ -185,10 +183,9 @@ def test_long_names_and_penalties_stay_whole_text_on_a_phone_with_thirteen_seats
     assert set(names) == set(person.page.locator(".seat bdi").all_text_contents())  # a seat may shorten what it shows
     expect(person.fire_button).to_be_in_viewport(ratio=1)
 
-    party = gather(visitors, names[:3], setup={"penalties": LONG_PENALTIES}).start()
-    party.play_until("finished")
-    person = sit(visitors, party, party.view()["punishment"]["loser"])  # the winner's own page says "You" for them
-    person.text("How was this decided?").click()
+    party = finish(dealt(visitors, names=names[:3], setup={"penalties": LONG_PENALTIES}))
+    person = sit(visitors, party, 2)  # the winner's own page says "You" for them
+    click(person.text("How was this decided?"))
     shows_whole([*names[:3], *LONG_PENALTIES.values()])
 
 
@@ -197,27 +194,19 @@ def test_cards_fly_and_fire_flares_unless_motion_is_reduced(visitors, party, mot
     person = Person(visitors.arrive(f"{party.path}?code={party.view()['code']}", reduced_motion=motion))
     person.sees("You are watching")
     person.page.evaluate(COUNT_FLIGHTS)
-    party.do(play_to_a_set(party)[0], "fire").ok
+    pass_on(party, 0)
+    person.sees("Magpie is choosing")
+    party.do(1, "fire").ok
     person.waits_for_fire()
     assert person.page.evaluate("[flights > 0, document.getAnimations().length > 0]") == [moves, moves]
-
-
-def test_a_screen_reader_hears_the_card_that_came_and_whose_turn_it_is(visitors, party, turn):
-    person = sit(visitors, party, (turn + 1) % 3)
-    before = person.cards()
-    party.step()
-    person.sees("Your turn")
-    [card] = set(person.cards()) - set(before)
-    expect(person.page.locator("[aria-live=polite]")).to_have_text(
-        f"{NAMES[turn]} passed the {card} to you. Your turn. You hold {', '.join(person.cards())}."
-    )
 
 
 @pytest.mark.parametrize(
     ("fault", "event", "report"),
     [
         ("console.error('oops')", "console", "oops"),
-        ("setTimeout(() => { throw new Error('oops') })", "weberror", "Uncaught"),
+        ("queueMicrotask(() => { throw new Error('oops') })", "weberror", "Uncaught"),
+        ("setTimeout(() => { throw new Error('oops') })", "console", "oops"),  # as Playwright's clock reports it
         ("document.body.setAttribute('style', 'color: red')", "console", "CSP|Content Security Policy"),
     ],
 )

@@ -7,7 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import PASSWORD
-from tests.support.game_page import Person, dealt, gather, sit
+from tests.support.browser import click
+from tests.support.game_page import Person, sit
+from tests.support.scenes import (
+    dealt,
+    gather,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 _usernames = (f"somebody{number}" for number in count())
@@ -17,7 +22,7 @@ def sign_in(person, username):
     form = person.page.get_by_role("form", name="Sign in", exact=True)
     form.get_by_label("Username").fill(username)
     form.get_by_label("Password").fill(PASSWORD)
-    form.get_by_role("button").click()
+    click(form.get_by_role("button"))
 
 
 def test_namesakes_keep_their_numbers_in_sight_and_piled_up_accents_stay_in_their_seat(visitors):
@@ -29,6 +34,7 @@ def test_namesakes_keep_their_numbers_in_sight_and_piled_up_accents_stay_in_thei
     assert page.locator("#seat-2 bdi").text_content() == "Z" + "\u0301" * 3
 
 
+@pytest.mark.ci
 def test_a_guest_host_who_signs_in_keeps_their_table(visitors):
     party, member = gather(visitors), visitors.api.register(next(_usernames))
     person = Person(visitors.arrive(f"/account?next={party.path}", party.people[0]))
@@ -95,10 +101,10 @@ def test_making_an_account_can_be_tried_again_when_its_answer_was_lost(visitors,
     fields.get_by_label("Username").fill(username)
     fields.get_by_label("Password").fill(PASSWORD)
     person.page.route(route, lambda call: (call.fetch(), call.abort()), times=1)
-    fields.get_by_role("button").click()
+    click(fields.get_by_role("button"))
     person.sees("could not be reached")
 
-    fields.get_by_role("button").click()
+    click(fields.get_by_role("button"))
 
     person.page.wait_for_url(f"{visitors.url}/rules")
     assert visitors.api_of(person.page).player["username"] == username

@@ -3,9 +3,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import Person, gather, sit
-from tests.support.tables import Party
-from tests.support.tour import Tour, rush
+from tests.support.browser import click
+from tests.support.game_page import Person, sit
+from tests.support.scenes import (
+    dealt,
+    finish,
+    gather,
+    stack_the_cards,
+)
+from tests.support.tour import Tour
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -51,12 +57,13 @@ def test_no_page_shows_a_word_that_has_not_been_through_the_catalogue(visitors):
     assert tour.page.evaluate(UNMARKED, []).count("Forgotten") == 1
 
 
+@pytest.mark.ci
 def test_the_browsers_language_decides_and_the_switch_overrides_it_for_good(visitors):
     page = visitors.arrive("/account?next=/rules", locale="hr-HR")
     expect(page.get_by_role("heading", level=1)).to_have_text("Račun")
 
-    page.locator(".languages summary").click()
-    page.get_by_role("link", name="English").click()
+    click(page.locator(".languages summary"))
+    click(page.get_by_role("link", name="English"))
 
     expect(page.get_by_role("heading", level=1)).to_have_text("Account")
     assert page.url.endswith("/account?next=%2Frules")
@@ -66,8 +73,8 @@ def test_the_browsers_language_decides_and_the_switch_overrides_it_for_good(visi
 
 def test_erased_players_are_named_in_the_readers_language_and_a_namesake_is_not(visitors):
     people = [visitors.api.guest(name) for name in ("Former player", "Vidra", "Svraka")]
-    party = Party.gather(people).start()
-    code = party.play_until("finished")["code"]
+    party = finish(dealt(visitors, people=people))
+    code = party.view()["code"]
     for person in people[1:]:
         person.post("/me/erase").ok
 
@@ -88,8 +95,8 @@ def test_croatian_has_three_plural_forms(visitors):
     assert said == ["0 karata", "1 karta", "2 karte", "5 karata", "11 karata", "21 karta", "22 karte"]
 
 
+@pytest.mark.ci
 def test_a_whole_game_in_croatian_beside_someone_who_reads_english(visitors):
-    visitors.expect_failed_request("409")
     party = gather(visitors, ("Vidra", "Svraka"))
     ris = Person(visitors.arrive(party.view()["join_url"], locale="hr"))
     ris.sees("Vidra te zove na Vatru")
@@ -103,28 +110,28 @@ def test_a_whole_game_in_croatian_beside_someone_who_reads_english(visitors):
 
     party.people.append(visitors.api_of(ris.page))
     vidra, svraka = sit(visitors, party, 0, locale="hr"), sit(visitors, party, 1)
+    stack_the_cards(party, holder=0)
     vidra.press("Započni igru")
     ris.sees("Dijeljenje 1")
-    rush(party)
-    expect(vidra.hand.first).to_have_accessible_name(re.compile("Dodaj kartu: (as|kralj|dama) (pik|srce|karo|tref)"))
+    expect(vidra.hand.first).to_have_accessible_name("Dodaj kartu: as pik")
     vidra.calls_fire()
     svraka.slam()
     expect(ris.page.locator(".racers .down")).to_have_count(1)
     expect(ris.fire_button).to_have_text("UDARI! Dodirni bilo gdje")
-    party.slam(2).ok
-    loser = (vidra, svraka, ris)[party.view()["punishment"]["loser"]]
-    assert loser is ris
+    ris.slams_last()
 
     ris.sees("Tvoj je udarac bio zadnji")
     ris.press("Dalje na kaznu")
+    ris.start_clock()
     ris.choose("dama")
-    ris.choose("srce")
+    ris.choose("karo")
     ris.press("Biram ovu kartu")
+    vidra.waits_to_see("Okreni sve")
     vidra.press("Okreni sve")
-    vidra.sees("Pobjeda je tvoja!")
-    ris.sees(re.compile(r"Duguješ \d+ kazn|Već prva karta"))
+    vidra.waits_to_see("Pobjeda je tvoja!")
+    ris.waits_to_see("Duguješ 2 kazne")
     expect(ris.page.locator(".penalties bdi")).to_have_text(croatian)
-    svraka.sees("Vidra wins!")
+    svraka.waits_to_see("Vidra wins!")
     expect(svraka.page.locator(".penalties bdi")).to_have_text(english)
     ris.press("Revanš")
     ris.sees("Tvoj stol")

@@ -1,9 +1,12 @@
 """What must hold on every page and in every scene: nothing covered or cut off, and nothing that axe-core objects to."""
 
 import pytest
+from playwright.sync_api import expect
 
+from tests.support.game_page import sit
+from tests.support.sandbox import staged
 from tests.support.stack import PROJECT
-from tests.support.tour import LONG_NAMES, Tour
+from tests.support.tour import FINISH_ANIMATIONS, LONG_NAMES, Tour
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -51,7 +54,7 @@ SERIOUS_VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"]
 
 def resize(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate("realFrame().then(realFrame)")
 
 
 def scale_text(page, percent):
@@ -61,18 +64,43 @@ def scale_text(page, percent):
 
 
 def violations(page):
-    page.evaluate((PROJECT / "node_modules/axe-core/axe.min.js").read_text() + ";0")
+    if not page.evaluate("'axe' in window"):
+        # axe waits on timers of its own, which must go off while the page's clock is stopped.
+        source = (PROJECT / "node_modules/axe-core/axe.min.js").read_text()
+        page.evaluate(f"(({{ setTimeout, clearTimeout }}) => {{ {source} }})(realTimers)")
     return page.evaluate(SERIOUS_VIOLATIONS)
 
 
-@pytest.mark.parametrize(("seats", "locale"), [(3, "en"), (13, "hr")])
-def test_no_seat_card_or_button_is_covered_or_cut_off(visitors, seats, locale):
+@pytest.mark.parametrize(
+    ("seats", "locale", "walk"),
+    [
+        (3, "en", Tour.game),
+        (13, "hr", Tour.game),
+        pytest.param(13, "hr", Tour.table, marks=pytest.mark.ci),
+    ],
+)
+def test_no_seat_card_or_button_is_covered_or_cut_off(visitors, seats, locale, walk):
     faults = []
-    for stop, page in Tour(visitors, (LONG_NAMES * 3)[:seats], locale=locale).game():
+    for stop, page in walk(Tour(visitors, (LONG_NAMES * 3)[:seats], locale=locale)):
         for size in SIZES[3:] if stop.startswith("screen") else SIZES:
             resize(page, *size)
             faults += [f"{stop} at {size}: {fault}" for fault in page.evaluate(HIDDEN_THINGS)]
     assert faults == []
+
+
+def test_a_sandboxs_notice_is_in_sight_at_the_table_and_moves_nothing(visitors):
+    party = staged(visitors.api, "passing", seats=13)
+    page = sit(visitors, party, 0).page
+    notice = page.locator("#sandbox-notice")
+    boxes = "[...document.querySelectorAll('main, .seat, button')].map((each) => each.getBoundingClientRect().toJSON())"
+    page.evaluate("document.fonts.ready")
+    for size in SIZES:
+        resize(page, *size)
+        expect(notice).to_be_in_viewport(ratio=0.99)
+        with_it = page.evaluate(boxes)
+        notice.evaluate("(notice) => { notice.hidden = true }")
+        assert page.evaluate(boxes) == with_it
+        notice.evaluate("(notice) => { notice.hidden = false }")
 
 
 def test_no_page_scrolls_sideways_with_text_at_200_percent(visitors):
@@ -82,10 +110,13 @@ def test_no_page_scrolls_sideways_with_text_at_200_percent(visitors):
     assert wide == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(visitors, theme):
-    tour = Tour(visitors, color_scheme=theme, bypass_csp=True)  # axe adds styles of its own
-    found = {stop: violations(page) for stop, page in tour.everything()}
+def test_axe_finds_nothing_serious_in_either_theme(visitors):
+    found = {}
+    for stop, page in Tour(visitors, bypass_csp=True).everything():  # axe adds styles of its own
+        for theme in ("light", "dark"):
+            page.emulate_media(color_scheme=theme)
+            page.evaluate(FINISH_ANIMATIONS)
+            found[stop, theme] = violations(page)
     assert {stop: faults for stop, faults in found.items() if faults} == {}
 
 

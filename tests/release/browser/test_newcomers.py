@@ -6,9 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import PASSWORD
-from tests.support.game_page import Person, dealt, gather, play_to_a_set, posts_of, sit
-from tests.support.stack import wait_until
-from tests.support.tables import Party
+from tests.support.browser import click
+from tests.support.game_page import Person, posts_of, sit
+from tests.support.sandbox import script
+from tests.support.scenes import (
+    gather,
+    stack_the_cards,
+    won_against_bots,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -24,9 +29,12 @@ def test_a_first_game_teaches_shows_the_penalties_and_deals_only_when_the_player
     sent = posts_of(visitor)
     visitor.press("Play against bots")
     visitor.sees("Collect four of a kind")
+    visitor.stop_clock()
     visitor.press("Try a slam")
     visitor.page.locator(".demo").click()
     visitor.sees("Too early!")
+    visitor.wait(4000)
+    visitor.start_clock()
     visitor.waits_for_fire()
     visitor.page.mouse.click(5, 5)
     visitor.sees(re.compile(r"^\d+ ms$"))
@@ -45,52 +53,29 @@ def test_a_first_game_teaches_shows_the_penalties_and_deals_only_when_the_player
 
 
 def test_no_bot_calls_fire_before_the_newcomer_has_had_a_turn(visitors):
-    party = Party.gather([visitors.api.guest()], ["hard"] * 12, bot_delay_ms=0, turn_seconds=600).start()
+    party = stack_the_cards(gather(visitors, ["Otter"], bots=["hard"] * 12), holder=2, first=1).start()
     person = sit(visitors, party, 0)
     person.sees("Your turn")
     assert party.view()["hand"]["fire"] is None
 
 
 def test_a_rematch_alone_with_bots_is_dealt_at_once(visitors):
-    party = Party.gather([visitors.api.guest()], ["easy"] * 2, bot_delay_ms=0, reaction_seconds=1).start()
-    wait_until(lambda: play_on(party) == "finished")
-    person = sit(visitors, party, 0)
+    person = sit(visitors, won_against_bots(visitors, visitors.api.guest()), 0)
     person.press("Rematch")
     person.sees("Hand 1")
 
 
-def play_on(party):
-    view = party.view()
-    moves = {"pass": {"card": view["you"]["cards"][-1]}, "name": {"card": "AS"}, "reveal": {"all": True}}
-    for action in moves.keys() & view["you"]["actions"]:
-        party.do(0, action if action == "pass" else f"punishment/{action}", moves[action])
-    return view["phase"]
-
-
 def test_hints_against_bots_name_a_spare_card_and_stay_off_once_turned_off(visitors):
-    while True:
-        party = Party.gather([visitors.api.guest()], ["easy"] * 3, bot_delay_ms=0, turn_seconds=600).start()
-        you = wait_until(lambda party=party: (you := party.view()["you"]) and "pass" in you["actions"] and you)
-        if "fire" not in you["actions"]:
-            break
-    person = sit(visitors, party, 0)
+    party = gather(visitors, ["Otter"], bots=["easy"] * 2)
+    person = sit(visitors, script(party, "AS AH AD KC / KS KH KD QC / AC QS QH QD", dealer=2).start(), 0)
     person.sees("You can spare the")
-    ranks = [card.split()[0] for card in person.cards()]
-    spare = person.page.locator(".hinted .card").get_attribute("aria-label").split()[0]
-    assert ranks.count(spare) == min(map(ranks.count, ranks))
+    expect(person.page.locator(".hinted .card")).to_have_accessible_name("king of clubs")
 
     person.press("Hints")
     person.page.reload()
 
     person.sees("Your turn")
     expect(person.page.locator(".hinted").or_(person.text("You can spare"))).to_have_count(0)
-
-
-def test_among_people_nothing_hints_at_a_set(visitors):
-    party = dealt(visitors)
-    person = sit(visitors, party, play_to_a_set(party)[0])
-    expect(person.page.locator(".advice")).to_have_text("")
-    expect(person.page.locator(".hinted, .fire-hinted").or_(person.button("Hints"))).to_have_count(0)
 
 
 def test_a_name_typed_at_home_is_kept_against_bots_and_when_joining_by_code(visitors):
@@ -111,7 +96,7 @@ def test_a_name_typed_at_home_is_kept_against_bots_and_when_joining_by_code(visi
 def test_someone_who_tried_the_bots_without_a_name_is_asked_for_one_as_a_host(visitors, locale):
     visitor = Person(visitors.arrive("/practice", locale=locale))
     for selector in (".lesson .quiet", "form .primary"):
-        visitor.page.locator(selector).click()
+        click(visitor.page.locator(selector))
     expect(visitor.fire_button).to_be_visible()
     visitor.page.goto("/?lang=en")
 
@@ -141,7 +126,7 @@ def test_a_nameless_guest_of_an_earlier_release_is_asked_when_joining_and_named_
     form = visitor.page.get_by_role("form", name="Keep your games")
     form.get_by_label("Username").fill("kingfisher")
     form.get_by_label("Password").fill(PASSWORD)
-    form.get_by_role("button").click()
+    click(form.get_by_role("button"))
 
     visitor.sees("Signed in as kingfisher")
     assert guest.get("/me").ok["display_name"] == "kingfisher"

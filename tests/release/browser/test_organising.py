@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import NAMES, UNHURRIED, Person, gather, sit
+from tests.support.browser import click
+from tests.support.game_page import Person, sit
+from tests.support.scenes import (
+    NAMES,
+    UNHURRIED,
+    finish,
+    gather,
+    stack_the_cards,
+)
 from tests.support.tables import Party
 
 pytestmark = pytest.mark.needs("chromium")
@@ -45,7 +53,7 @@ def test_a_newcomer_runs_a_table_from_the_big_screen(visitors):
     host.confirm()
     host.sees("Seats: 3 of")
     assert pest.get(party.path).ok["banned"]
-    host.button("Remove").first.click()
+    click(host.button("Remove").first)
     host.sees("Seats: 2 of")
     expect(host.page.get_by_alt_text("QR code")).to_be_in_viewport(ratio=0.99)
     host.press("Done")
@@ -67,16 +75,16 @@ def test_an_organiser_finds_a_table_again_follows_its_rematch_and_opens_the_next
     organiser, people = visitors.api.guest("Heron"), [visitors.api.guest(name) for name in NAMES]
     party = Party.organise(organiser, people, setup={"name": "Cup", "plan": "fitness"}, **UNHURRIED)
     host = Person(visitors.arrive("/", organiser, viewport=DESKTOP))
-    host.page.get_by_role("link", name="Big screen").click()
+    click(host.page.get_by_role("link", name="Big screen"))
     host.sees("Everyone is ready.")
     host.page.goto("/rules")  # an ending that was missed is not played again
-    organiser.post(f"{party.path}/start").ok
-    party.play_until("finished")
+    organiser.post(f"{stack_the_cards(party).path}/start").ok
+    finish(party)
     host.page.goto(f"{party.path}/screen")
     expect(host.button("Open the next table")).to_be_visible()
 
     rematch = party.do(1, "rematch").ok
-    host.sees(rematch["code"])
+    host.waits_to_see(rematch["code"])
     host.page.reload()
     host.press("Set up the table")
     host.press("Call the table off")

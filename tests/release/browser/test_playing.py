@@ -3,42 +3,53 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import HOME_NETWORK_HOST
-from tests.support.game_page import NAMES, Person, Typist, dealt, gather, sit
-from tests.support.stack import wait_until
+from tests.support.browser import HOME_NETWORK_HOST, click
+from tests.support.game_page import Person, Tapper, Typist, sit
+from tests.support.sandbox import script
+from tests.support.scenes import (
+    NAMES,
+    dealt,
+    gather,
+    pass_on,
+)
+from tests.support.tables import Party
 
 pytestmark = pytest.mark.needs("chromium")
 
-TRAVELING_CARD = "2 of clubs"
 
-
-@pytest.mark.parametrize(("traveling", "host_name"), [(False, HOME_NETWORK_HOST), (True, "127.0.0.1")])
+@pytest.mark.parametrize(
+    ("traveling", "host_name"), [pytest.param(False, HOME_NETWORK_HOST, marks=pytest.mark.ci), (True, "127.0.0.1")]
+)
 def test_three_friends_play_from_the_link_to_a_settled_punishment_and_a_rematch(visitors, traveling, host_name):
-    otter = Person(visitors.arrive(base_url=visitors.url.replace("127.0.0.1", host_name)))
+    """Otter plays by touch, Magpie with a mouse, and Lynx with a keyboard."""
+    otter = Tapper(visitors.arrive(base_url=visitors.url.replace("127.0.0.1", host_name), has_touch=True))
     assert otter.page.evaluate("Boolean(crypto.subtle || navigator.clipboard)") == (host_name != HOME_NETWORK_HOST)
     link = open_a_table(otter, traveling)
     assert link.startswith(f"http://{host_name}:")
     friends = [otter, join(Person(visitors.arrive(link)), "Magpie"), join(Typist(visitors.arrive(link)), "Lynx")]
     _, magpie, lynx = friends
+    party = Party([visitors.api_of(otter.page)], otter.page.url.rpartition("/")[2])
+    script(party, f"AS AH AD KC {'2C' * traveling} / KS KH QS QH / AC KD QD QC", deck="2S 9D 3D QH", dealer=2)
     otter.press("Start the game")
 
     pass_the_aces_to_the_host(friends, traveling)
     otter.calls_fire()
     magpie.slam()
     expect(otter.page.locator(".racers .down")).to_have_count(1)
-    lynx.slam()
+    lynx.slams_last()
 
     lynx.sees("Otter called Fire!")
     lynx.sees("You slammed last, by")
     lynx.press("On to the punishment")
     lynx.sees("You lose")
+    lynx.start_clock()
     lynx.choose("queen")
     lynx.choose("hearts")
     lynx.press("Name this card")
-    outcome = punish(otter)
+    punish(otter)
     for friend in friends:
-        friend.sees(outcome)
-        friend.text("How was this decided?").click()
+        friend.waits_to_see("Lynx: 3 penalties, served")
+        click(friend.text("How was this decided?"))
         friend.sees("Checked: this is the deck that was sealed")
         expect(friend.page.locator(".turned-cards .card").last).to_have_accessible_name("queen of hearts")
 
@@ -60,14 +71,14 @@ def open_a_table(host, traveling):
     """Returns the link, as pasted from the clipboard."""
     host.fill("Your name", "Otter")
     host.press("Open a table")
-    host.text("More options").click()
+    host.click(host.text("More options"))
     for label, choice in {"Time for a turn": "600 s", "Time to slam": "30 s", "Slack for slow": "0 ms"}.items():
         with host.page.expect_response(lambda response: response.request.method == "PATCH") as saved:
             host.page.get_by_label(label).select_option(label=choice)
         saved.value.body()
     if traveling:
         with host.page.expect_response(lambda response: response.request.method == "PATCH"):
-            host.page.get_by_label("Play with the traveling card").check()
+            host.click(host.page.get_by_label("Play with the traveling card"))
     expect(host.page.get_by_alt_text("QR code")).to_be_visible()
     host.press("Copy link")
     host.sees("Copied")
@@ -88,50 +99,40 @@ def join(friend, name):
 
 
 def pass_the_aces_to_the_host(friends, traveling):
-    """The friends play together, so any deal ends within a few rounds. One reloads, and the first offer is refused."""
-    host = friends[0]
-    [first] = wait_until(lambda: [seat for seat, friend in enumerate(friends) if friend.text("Your turn").count()])
-    for turn in range(40):
-        seat = (first + turn) % 3
+    """One of them reloads on the way. With the traveling card, the first offer is refused."""
+    friends[0].sees("Your turn")
+    for seat, card in enumerate(("king of clubs", "queen of spades", "ace of clubs")):
         giver, receiver = friends[seat], friends[(seat + 1) % 3]
-        if turn == 1:
+        if seat == 1:
             held = giver.cards()
             giver.page.reload()
             giver.sees("Your turn")
             assert giver.cards() == held
-        keep_last = sorted(giver.cards(), key=lambda card: (card.startswith("ace"), card != TRAVELING_CARD))
-        card, second_choice, *_ = keep_last if giver is host else reversed(keep_last)
         giver.pass_card(card)
         if traveling:
-            receiver.answer("Accept" if turn else "Refuse")
-        if traveling and not turn:
+            receiver.answer("Accept" if seat else "Refuse")
+        if traveling and not seat:
             giver.sees("Pass a different card")
-            giver.pass_card(card := second_choice)
+            giver.pass_card(card := "2 of clubs")
         receiver.sees("Your turn")
         giver.sees(f"{NAMES[(seat + 1) % 3]} is choosing")
         assert card in receiver.cards()
         assert card not in giver.cards()
-        held = host.cards()
-        if turn and sum(card.startswith("ace") for card in held) == 4 and TRAVELING_CARD not in held:
-            return
-    raise AssertionError("the aces never came together")
 
 
 def punish(winner):
-    """Returns the words that everyone should end up seeing."""
+    winner.waits_to_see("Turn a card")
     winner.press("Turn a card")
-    expect(winner.page.get_by_role("figure", name="Turned").locator(".rank")).to_be_visible()
-    if winner.text(re.compile("There it is|The very first card")).count():
-        return "No penalties at all"
+    expect(winner.page.get_by_role("figure", name="Turned").locator(".rank")).to_have_text("2")
     winner.press("Turn them all")
-    winner.sees("You win!")
+    winner.waits_to_see("You win!")
     winner.sees("Lynx owes")
-    owed = sum(int(count.split()[-1]) for count in winner.page.locator(".count").all_inner_texts())
+    assert sum(int(count.split()[-1]) for count in winner.page.locator(".count").all_inner_texts()) == 3
     winner.press("Mark as served")
     winner.confirm()
-    return re.compile(rf"^Lynx: {owed} penalt(y|ies), served")
 
 
+@pytest.mark.ci
 def test_changing_the_terms_asks_everyone_again(visitors):
     party = gather(visitors)
     host, friend = sit(visitors, party, 0), sit(visitors, party, 1)
@@ -156,44 +157,44 @@ def test_changing_the_terms_asks_everyone_again(visitors):
     expect(host.button("Start the game")).to_be_enabled()
 
 
+@pytest.mark.ci
 def test_a_spectator_follows_the_game_and_sees_no_cards(visitors):
     party = dealt(visitors)
-    view = party.view()
-    spectator = Person(visitors.arrive(f"{party.path}?code={view['code']}"))
+    spectator = Person(visitors.arrive(f"{party.path}?code={party.view()['code']}"))
     spectator.sees("You are watching")
-    party.step()
-    spectator.sees(f"{NAMES[(view['hand']['turn'] + 1) % 3]} is choosing a card")
+    pass_on(party, 0)
+    spectator.sees("Magpie is choosing a card")
     expect(spectator.page.locator(".card:not(.back), #fire")).to_have_count(0)
 
 
 def test_a_refusal_is_marked_on_whoever_refused_and_worded_by_the_page(visitors):
     visitors.expect_failed_request("409")
     party = dealt(visitors, traveling_card=True)
-    turn = party.view()["hand"]["turn"]
-    giver = sit(visitors, party, turn)
+    giver = sit(visitors, party, 0)
     giver.sees("one extra card that fits no set")
     card = giver.cards()[0]
     giver.pass_card(card)
     giver.sees("is deciding")
 
-    party.do((turn + 1) % 3, "refuse").ok
+    party.do(1, "refuse").ok
 
-    expect(giver.page.locator(".seat").filter(has_text="refused")).to_contain_text([NAMES[(turn + 1) % 3]])
+    expect(giver.page.locator(".seat").filter(has_text="refused")).to_contain_text(["Magpie"])
     giver.page.keyboard.press("1")
     giver.sees(f"The {card} was just refused.")
 
 
-def test_the_card_that_came_stands_out_until_one_is_passed(visitors):
+def test_the_card_that_came_is_read_out_and_stands_out_until_one_is_passed(visitors):
     party = dealt(visitors)
-    person = sit(visitors, party, (party.view()["hand"]["turn"] + 1) % 3)
-    before = person.cards()
+    person = sit(visitors, party, 1)
 
-    party.step()
+    party.do(0, "pass", {"card": "KS"}).ok
 
     person.sees("Your turn")
-    [card] = set(person.cards()) - set(before)
-    expect(person.page.locator(".received")).to_have_accessible_name(f"Pass the {card} (new)")
-    person.pass_card(before[0])
+    expect(person.page.locator("[aria-live=polite]")).to_have_text(
+        f"Otter passed the king of spades to you. Your turn. You hold {', '.join(person.cards())}."
+    )
+    expect(person.page.locator(".received")).to_have_accessible_name("Pass the king of spades (new)")
+    person.pass_card("ace of spades")
     expect(person.page.locator(".received")).to_have_count(0)
 
 

@@ -4,8 +4,16 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import NAMES, STOP_THE_CLOCK, Person, dealt, gather, play_to_a_set, posts_of, sit, wait
-from tests.support.stack import wait_until
+from tests.support.browser import click
+from tests.support.game_page import Person, posts_of, sit
+from tests.support.sandbox import staged, wait_for
+from tests.support.scenes import (
+    NAMES,
+    dealt,
+    gather,
+    pass_on,
+    slam_last,
+)
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -36,12 +44,14 @@ def party(visitors):
     return dealt(visitors)
 
 
-def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
-    holder = play_to_a_set(party)[0]
-    without = dealt(visitors)
-    buttons = [sit(visitors, party, holder).fire_button, sit(visitors, without, 0).fire_button]
+@pytest.mark.ci
+def test_among_people_nothing_hints_at_a_set_and_the_fire_button_is_the_same_without_one(visitors, party):
+    holder, other = (sit(visitors, party, seat, reduced_motion="no-preference") for seat in (1, 2))
+    expect(holder.page.locator(".advice")).to_have_text("")
+    expect(holder.page.locator(".hinted, .fire-hinted").or_(holder.button("Hints"))).to_have_count(0)
+    buttons = [holder.fire_button, other.fire_button]
     assert len({button.evaluate("button => button.outerHTML") for button in buttons}) == 1
-    looks = """button => [null, "::before", "::after"].flatMap((part) => {
+    looks = """async (button) => (await document.fonts.ready, [null, "::before", "::after"]).flatMap((part) => {
         const style = getComputedStyle(button, part);
         return [...style].sort().map((name) => `${name}: ${style.getPropertyValue(name)}`);
     })"""
@@ -49,34 +59,44 @@ def test_the_fire_button_is_the_same_with_a_set_and_without(visitors, party):
     assert buttons[0].bounding_box() == pytest.approx(buttons[1].bounding_box(), abs=0.5)
 
 
-def test_an_early_press_is_refused_in_words_and_locks_the_button_for_a_moment(visitors, party):
+def test_an_early_press_is_refused_and_locks_the_button_for_a_moment_and_then_a_screen_reader_slams(visitors, party):
     visitors.expect_failed_request("409")
     person = sit(visitors, party, 0)
-    person.page.evaluate(STOP_THE_CLOCK)
+    person.stop_clock()
     person.fire()
     person.sees("You need four of a kind")
     expect(person.fire_button).to_contain_text("Locked")
-    wait(person, 1001)
+    person.wait(1001)
     expect(person.fire_button).to_have_text("FIRE!")
 
+    party.do(1, "fire").ok
 
+    person.waits_for_fire()
+    expect(person.page.locator("[aria-live=assertive]")).to_have_text("Fire! Slam now!")
+    expect(person.fire_button).to_be_focused()
+    person.fire_button.dispatch_event("click")
+    person.sees("Waiting for the others")
+
+
+@pytest.mark.ci
 def test_someone_who_mashes_the_button_is_locked_out_when_fire_comes(visitors, party):
     visitors.expect_failed_request("409")
     masher = sit(visitors, party, 0)
-    masher.page.evaluate(STOP_THE_CLOCK)
+    masher.stop_clock()
     sent = posts_of(masher)
     for _ in range(4):
-        wait(masher, 600)
-        masher.fire_button.click()
+        masher.wait(600)
+        masher.fire()
     masher.sees("You need four of a kind")
-    call_fire_against(party, 0)
+    party.do(1, "fire").ok
     masher.waits_for_fire()
-    wait(masher, 600)
-    masher.fire_button.click()
+    masher.wait(600)
+    masher.fire()
     expect(masher.fire_button).to_contain_text("Locked")
 
-    wait(masher, 401)
-    masher.fire()
+    masher.wait(401)
+    with masher.page.expect_response("**/slam"):
+        masher.fire()
     masher.sees("Waiting for the others")
     assert [request.url.rpartition("/")[2] for request in sent] == ["fire", "slam"]
     assert sent[1].post_data_json["reaction_ms"] == 1001
@@ -84,27 +104,25 @@ def test_someone_who_mashes_the_button_is_locked_out_when_fire_comes(visitors, p
 
 @pytest.mark.parametrize("spot", [(2, 2), (180, 250), (357, 677)])
 def test_a_tap_anywhere_on_the_screen_is_the_slam_and_the_button_says_so(visitors, party, spot):
-    caller, racer, _ = play_to_a_set(party)
-    person = sit(visitors, party, racer, has_touch=True)
-    party.do(caller, "fire").ok
+    person = sit(visitors, party, 0, has_touch=True)
+    party.do(1, "fire").ok
     person.waits_for_fire()
     expect(person.fire_button).to_have_text("SLAM! Tap anywhere")
 
     with person.page.expect_response("**/slam"):
         person.page.touchscreen.tap(*spot)
 
-    assert party.view()["hand"]["fire"]["slammed"] == [racer]
+    assert party.view()["hand"]["fire"]["slammed"] == [0]
 
 
 @pytest.mark.parametrize(("taps", "locked"), [(2, False), (3, True)])
 def test_drumming_on_the_felt_locks_the_slam_as_mashing_the_button_does(visitors, party, taps, locked):
-    caller, racer, _ = play_to_a_set(party)
-    person = sit(visitors, party, racer)
-    person.page.evaluate(STOP_THE_CLOCK)
+    person = sit(visitors, party, 0)
+    person.stop_clock()
     for _ in range(taps):
-        wait(person, 200)
+        person.wait(200)
         person.page.mouse.click(180, 250)
-    party.do(caller, "fire").ok
+    party.do(1, "fire").ok
     person.waits_for_fire()
 
     person.page.mouse.click(180, 250)
@@ -114,8 +132,7 @@ def test_drumming_on_the_felt_locks_the_slam_as_mashing_the_button_does(visitors
 
 def test_a_double_tap_on_start_does_not_press_the_fire_button_that_comes_under_it(visitors):
     host = sit(visitors, gather(visitors), 0)
-    host.button("Start the game").click(trial=True)
-    host.page.evaluate(STOP_THE_CLOCK)
+    host.stop_clock()
     sent = posts_of(host)
     host.press("Start the game")
     host.sees("Hand 1")
@@ -128,9 +145,8 @@ def test_a_double_tap_on_start_does_not_press_the_fire_button_that_comes_under_i
 
 
 def test_the_f_key_calls_fire_however_soon_after_a_click(visitors, party):
-    caller = sit(visitors, party, play_to_a_set(party)[0])
-    caller.button("Sound").click(trial=True)
-    caller.page.evaluate(STOP_THE_CLOCK)
+    caller = sit(visitors, party, 1)
+    caller.stop_clock()
     caller.press("Sound")
 
     caller.page.keyboard.press("f")
@@ -139,113 +155,84 @@ def test_the_f_key_calls_fire_however_soon_after_a_click(visitors, party):
 
 
 def test_hasty_taps_on_ones_own_cards_in_ones_turn_lock_nothing(visitors, party):
-    person = sit(visitors, party, party.view()["hand"]["turn"])
-    person.page.evaluate(STOP_THE_CLOCK)
+    person = sit(visitors, party, 0)
+    person.stop_clock()
     for _ in range(3):
-        wait(person, 200)
+        person.wait(200)
         person.hand.first.dispatch_event("pointerdown")
     expect(person.fire_button).to_have_text("FIRE!")
 
 
-def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, server):
+def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, own_server, party):
     visitors.expect_failed_request("net::ERR_")
-    party = dealt(visitors, reaction_seconds=2)
-    caller, quick, slow = play_to_a_set(party)
-    person = sit(visitors, party, quick)
-    party.do(caller, "fire").ok
+    person = sit(visitors, party, 0)
+    person.stop_clock()
+    party.do(1, "fire").ok
     person.waits_for_fire()
-    server.stop("web")
-    try:
-        person.fire()
-        person.page.evaluate(STOP_THE_CLOCK)
-        person.page.evaluate("() => { const now = Date.now(); Date.now = () => now + 120_000; time += 120_000 }")
-        for _ in range(3):
-            person.page.wait_for_event("requestfailed", lambda request: request.url.endswith("/slam"))
-    finally:
-        server.web()
+    own_server.stop("web")
+    person.fire()
+    person.wait(120_000)
+    person.start_clock()
+    for _ in range(3):
+        person.page.wait_for_event("requestfailed", lambda request: request.url.endswith("/slam"))
 
-    wait_until(lambda: person.page.title() and party.view()["hand"]["fire"]["slammed"] == [quick], "the slam")
-    party.slam(slow, reaction_ms=1990).ok
-    [result] = wait_until(lambda: party.view()["results"], "the verdict")
-    assert (result["loser"], result["reason"]) == (slow, "last")
+    own_server.web(sandbox=True)
+
+    wait_for(party, lambda view: view["hand"]["fire"]["slammed"] == [0])
+    [result] = slam_last(party)["results"]
+    assert (result["loser"], result["reason"]) == (2, "last")
 
 
 def test_fire_is_whole_in_its_first_frame_and_closes_an_open_question(visitors, party):
-    caller, racer, _ = play_to_a_set(party)
-    person = sit(visitors, party, racer)
-    person.press("Leave")
+    person = sit(visitors, party, 0, real_clock=True, reduced_motion="no-preference")  # whose frames are tested
+    person.button("Leave").click()
     person.page.evaluate(FIRST_FRAME)
 
-    party.do(caller, "fire").ok
+    party.do(1, "fire").ok
 
     whole = {"covers": True, "opacity": "1", "ownAnimations": 0, "question": False}
     assert person.page.evaluate("firstFrame") == whole
-    person.slam()
+    person.fire()
     person.sees("Waiting for the others")
-    assert not party.view(racer)["seats"][racer]["left"]
+    assert not party.view()["seats"][0]["left"]
 
 
 def test_a_turn_chimes_and_buzzes_and_an_iphone_is_told_to_ignore_its_silent_switch(visitors, party):
-    person = sit(visitors, party, (party.view()["hand"]["turn"] + 1) % 3)
+    person = sit(visitors, party, 1)
     person.page.evaluate(COUNT_ALARMS)
     person.page.evaluate("navigator.audioSession = { type: 'auto' }")
-    person.text("Hand 1").click()
+    click(person.text("Hand 1"))
     person.page.evaluate(UNTIL_SOUND_IS_ALLOWED)
 
-    party.step()
+    pass_on(party, 0)
 
     person.sees("Your turn")
     assert person.page.evaluate("[alarms, navigator.audioSession.type]") == [["buzz", "sound", "sound"], "playback"]
 
 
-def call_fire_against(party, seat):
-    """Brings the aces to the next seat, which calls Fire."""
-    caller = (seat + 1) % 3
-    while "fire" not in party.view(caller)["you"]["actions"]:
-        turn = party.view()["hand"]["turn"]
-        cards = party.view(turn)["you"]["cards"]  # sorted, aces first
-        party.do(turn, "pass", {"card": cards[-1 if turn == caller else 0]}).ok
-    party.do(caller, "fire").ok
-
-
-def test_a_screen_readers_click_slams_soon_after_a_press_with_a_pointer(visitors, party):
-    visitors.expect_failed_request("409")
-    person = sit(visitors, party, 0)
-    person.page.evaluate(STOP_THE_CLOCK)
-    person.fire()
-    person.sees("You need four of a kind")
-    wait(person, 1001)
-    call_fire_against(party, 0)
-    person.waits_for_fire()
-    expect(person.page.locator("[aria-live=assertive]")).to_have_text("Fire! Slam now!")
-    expect(person.fire_button).to_be_focused()
-    person.fire_button.dispatch_event("click")
-    person.sees("Waiting for the others")
-
-
+@pytest.mark.ci
 def test_the_reaction_runs_from_the_frame_that_showed_fire_and_everyone_sees_all_the_times(visitors, party):
-    caller, quick, slow = play_to_a_set(party)
-    person, onlooker = sit(visitors, party, quick), sit(visitors, party, caller)
-    person.page.evaluate(STOP_THE_CLOCK)
-    person.page.evaluate("() => { window.due = []; requestAnimationFrame = (draw) => due.push(draw) }")
+    person, onlooker = sit(visitors, party, 0), sit(visitors, party, 1)
+    person.stop_clock()
+    onlooker.stop_clock()
     sent = posts_of(person)
-    party.do(caller, "fire").ok
+    party.do(1, "fire").ok
     expect(person.blaze).to_be_visible()
-    wait(person, 5000)  # a slow phone has the news, and has yet to paint it
-    person.page.evaluate("due.forEach((draw) => draw(time))")
-    wait(person, 234)
-    person.page.keyboard.press("Space")
+    person.wait(5000)  # a slow phone has the news, and paints it only now
+    person.wait(234)
+    with person.page.expect_response("**/slam"):
+        person.page.keyboard.press("Space")
     person.sees("Waiting for the others")
     assert sent[0].post_data_json["reaction_ms"] == 234
 
-    [result] = party.slam(slow).ok["results"]
-    assert len(result["reactions"]) == 2
+    [result] = slam_last(party)["results"]
+    assert ([each["seat"] for each in result["reactions"]], result["loser"]) == ([0, 2], 2)
     lanes = person.page.get_by_role("list", name="Times").get_by_role("listitem")
-    in_order = sorted(result["reactions"], key=lambda each: (each["seat"] == result["loser"], each["ms"]))
-    expect(lanes).to_have_text([f"{NAMES[each['seat']]}{each['ms']} ms" for each in in_order])
-    wait(person, 6001)
+    expect(lanes).to_have_text([f"{NAMES[each['seat']]}{each['ms']} ms" for each in result["reactions"]])
     for viewer in (person, onlooker):
-        expect(viewer.text("Counted")).to_be_hidden()
+        viewer.sees("slammed last")
+        viewer.wait(6001)
+        expect(viewer.page.get_by_text("Counted", exact=True)).to_be_hidden()
         viewer.text("How was this decided?").focus()
         viewer.page.keyboard.press("Enter")
         for reaction in result["reactions"]:
@@ -254,15 +241,14 @@ def test_the_reaction_runs_from_the_frame_that_showed_fire_and_everyone_sees_all
 
 
 def test_fire_sounds_and_buzzes_except_for_someone_who_muted_it(visitors, party):
-    caller, *others = play_to_a_set(party)
-    loud, muted = (sit(visitors, party, seat) for seat in others)
+    loud, muted = (sit(visitors, party, seat) for seat in (0, 2))
     muted.press("Sound")
     muted.page.reload()
     expect(muted.button("Sound")).to_have_attribute("aria-pressed", "false")
     for person in (loud, muted):
         person.page.evaluate(COUNT_ALARMS)
-        person.text("Hand 1").click()
-    party.do(caller, "fire").ok
+        click(person.text("Hand 1"))
+    party.do(1, "fire").ok
     for person, alarms in ((loud, ["buzz", "sound"]), (muted, [])):
         person.waits_for_fire()
         assert person.page.evaluate("alarms") == alarms
@@ -274,9 +260,10 @@ def test_the_pages_sha256_equals_pythons_on_both_sides_of_each_padding_boundary(
     assert visitors.arrive().evaluate(digest, texts) == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
 
 
+@pytest.mark.ci
 def test_a_deck_that_is_not_the_sealed_one_is_reported(visitors):
-    party = gather(visitors).start()
-    view = party.play_until("finished")
+    party = staged(visitors.api, "finished")
+    view = party.view()
     honest = view["punishment"]
     deck, salt = honest["deck"], honest["salt"]
     swapped, stacked = [*deck[:-2], deck[-1], deck[-2]], [deck[0]] * 52
@@ -290,7 +277,7 @@ def test_a_deck_that_is_not_the_sealed_one_is_reported(visitors):
         },
     ]
     person = Person(visitors.arrive(party.path, party.people[0]))
-    person.text("How was this decided?").click()
+    click(person.text("How was this decided?"))
     person.sees("Checked: the deck matches its fingerprint")
     for fraud in frauds:
         update = json.dumps({"events": [], "game": view | {"punishment": honest | fraud}})

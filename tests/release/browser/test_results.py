@@ -3,19 +3,23 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.tables import Party
+from tests.support.sandbox import expire, staged
+from tests.support.scenes import (
+    UNHURRIED,
+    dealt,
+    finish,
+    play_a_round,
+)
 from tests.support.tournaments import Night
 
 pytestmark = pytest.mark.needs("chromium")
 
 
 def test_a_replay_says_that_lots_were_drawn(visitors):
-    people = [visitors.api.guest(name) for name in ("Wren", "Lark", "Pike")]
-    party = Party.gather(people, reaction_seconds=1).start()
-    race = party.play_until("reacting")
-    people[0].get(f"{party.path}/events?after={race['seq']}&wait=30").ok  # nobody slams
+    party = staged(visitors.api, "reacting")
+    expire(party)  # nobody has slammed
 
-    page = visitors.arrive(f"{party.path}/hands", people[0])
+    page = visitors.arrive(f"{party.path}/hands", party.people[0])
     page.get_by_role("slider").press("End")
 
     expect(page.locator(".story")).to_contain_text("so lots are drawn")
@@ -23,8 +27,8 @@ def test_a_replay_says_that_lots_were_drawn(visitors):
 
 def test_standings_say_what_broke_a_tie_and_lose_an_entrant_who_is_suspended(visitors, sql):
     organiser, *people, late = (visitors.api.register(f"ranked{number}") for number in range(5))
-    night = Night(organiser, people, rounds=2)
-    night.play_a_round()
+    night = Night(organiser, people, rounds=2, options=UNHURRIED)
+    play_a_round(night)
     night.enter(late)
     winner, _, loser, _ = (each["label"] for each in night.standings())
 
@@ -40,8 +44,8 @@ def test_standings_say_what_broke_a_tie_and_lose_an_entrant_who_is_suspended(vis
 
 def test_the_big_screens_podium_says_what_broke_a_tie(visitors):
     organiser, *people, late = (visitors.api.register(f"placed{number}") for number in range(5))
-    night = Night(organiser, people, rounds=2)
-    night.play_a_round()
+    night = Night(organiser, people, rounds=2, options=UNHURRIED)
+    play_a_round(night)
     night.enter(late)
     night.do("finish").ok
 
@@ -53,8 +57,7 @@ def test_the_big_screens_podium_says_what_broke_a_tie(visitors):
 
 def test_this_week_has_a_private_game_of_its_first_day_in_the_readers_zone(visitors, sql):
     people = [visitors.api.register(f"weekly{number}") for number in range(3)]
-    party = Party.gather(people).start()
-    party.play_until("finished")
+    party = finish(dealt(visitors, people=people))
     # Honolulu is ten hours behind UTC all year. This is noon there, on this week's Monday.
     monday = "datetime('now', '-10 hours', '-6 days', 'weekday 1', 'start of day', '+22 hours')"
     sql(f"UPDATE games_appearance SET finished_at = {monday} WHERE game_id = ?", [party.id.replace("-", "")])

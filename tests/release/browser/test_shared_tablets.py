@@ -3,8 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.game_page import Person, gather
+from tests.support.browser import click
+from tests.support.game_page import Person
 from tests.support.members import cards_for
+from tests.support.scenes import (
+    gather,
+)
 from tests.support.tournaments import Night
 
 pytestmark = pytest.mark.needs("chromium")
@@ -36,6 +40,7 @@ def host_as_a_guest(visitors, tablet, name):
     return visitors.api_of(tablet.page)
 
 
+@pytest.mark.ci
 def test_children_take_turns_with_their_cards_and_each_lands_on_play(visitors, tablet, cards):
     earlier = []
     for name in ("Grey Heron", "Little Owl", "Grey Heron", "Grey Heron"):
@@ -66,7 +71,7 @@ def test_a_card_asks_by_name_about_the_guest_before_it_who_can_come_back(visitor
 
     is_ready_to_play_as(tablet, "Little Owl")
     assert len(lynx.everything("/games?mine=true")) == 1
-    tablet.page.get_by_role("link", name="Account").click()
+    click(tablet.page.get_by_role("link", name="Account"))
     tablet.press("Continue as Lynx")
     expect(tablet.page.get_by_role("link", name="Return")).to_be_visible()
 
@@ -118,6 +123,7 @@ def test_every_join_page_lets_the_next_child_say_that_it_is_not_them(visitors, t
     assert asked.value.post_data_json["code"] == view["code"]
 
 
+@pytest.mark.ci
 def test_a_player_hides_from_strangers_on_the_account_page(visitors):
     person = Person(visitors.arrive("/account", visitors.api.register("hermit")))
 

@@ -6,19 +6,34 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import Api
-from tests.support.game_page import STOP_THE_CLOCK, Person, dealt, gather, no_quick_table_waits, sit, wait
+from tests.support.game_page import Person, sit
+from tests.support.scenes import (
+    dealt,
+    end_the_quick_lobbies,
+    gather,
+)
+from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.needs("chromium")
 
-# The list's timer is the test's to fire, and the page's visibility its to set.
-BY_HAND = """
-    window.setInterval = (look) => { window.look = look };
+# The test sets whether the page is in view, and counts the times that it asks for the list and has read it.
+WATCH_THE_LIST = """{
     Object.defineProperty(document, "hidden", { get: () => Boolean(window.away) });
-"""
+    window.looks = { asked: 0, read: 0 };
+    const original = fetch;
+    window.fetch = async (url, options) => {
+        if (!url.includes("/games?")) return original(url, options);
+        looks.asked++;
+        const response = await original(url, options);
+        const text = await response.text();
+        looks.read++;
+        return Object.assign(response, { text: async () => text, json: async () => JSON.parse(text) });
+    };
+}"""
 
 
 def test_a_stranger_who_agrees_plays_and_one_who_does_not_is_told_why_and_tries_again(visitors):
-    no_quick_table_waits(visitors)
+    end_the_quick_lobbies(visitors)
     keen, slow = Person(visitors.arrive()), Person(visitors.arrive(signed_in_as=visitors.api.guest("Sloth")))
     keen.press("Play with strangers")
     keen.page.get_by_role("dialog").get_by_label("Your name").fill("Otter")
@@ -32,7 +47,8 @@ def test_a_stranger_who_agrees_plays_and_one_who_does_not_is_told_why_and_tries_
     keen.press("I agree")
 
     keen.sees(re.compile(r"The game starts in \d+ s"))
-    expect(slow.text("You did not agree to the penalties in time")).to_be_visible(timeout=40_000)
+    end_the_quick_lobbies(visitors)
+    slow.sees("You did not agree to the penalties in time")
     keen.sees("Hand 1")
     assert sum(bool(seat["bot"]) for seat in visitors.api.get(first.removeprefix(visitors.url)).ok["seats"]) == 3
     slow.press("Try again")
@@ -54,36 +70,36 @@ def test_public_tables_come_and_go_while_the_page_is_in_view_and_no_finger_is_on
         return f"/games/{organiser.post('/games', {'seat': False, 'visibility': 'public', 'name': name}).ok['id']}"
 
     early = open_table("<b>Early</b> birds")
-    visitor = Person(visitors.arrive("/rules"))
-    page = visitor.page
-    page.add_init_script(BY_HAND)
-    page.goto("/")
+    visitor = Person(page := visitors.arrive(script=WATCH_THE_LIST))
     rows = page.locator(".public li").filter(has_text=re.compile("Early</b> birds|Night owls"))
     expect(rows).to_contain_text(["<b>Early</b> birds"])
     late = open_table("Night owls")
-    asked = "window.away = true; const real = fetch; let asked = false; fetch = () => { asked = true }; look();"
-    assert not page.evaluate(f"() => {{ {asked} fetch = real; window.away = false; return asked }}")
+    visitor.stop_clock()
+    visitor.wait(5000)
+    assert page.evaluate("looks.asked") == 1, "an idle visitor's page asked"
+    page.keyboard.press("Shift")
+    page.evaluate("window.away = true")
+    visitor.wait(5000)
+    assert page.evaluate("looks.asked") == 1, "a page that is out of view asked"
 
-    page.evaluate(STOP_THE_CLOCK)
     page.locator(".public h2").hover()
-    with page.expect_response("**/games?*") as answer:
-        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    assert "Night owls" in answer.value.text()
-    page.wait_for_timeout(300)
+    page.evaluate("window.away = false; document.dispatchEvent(new Event('visibilitychange'))")
+    wait_until(lambda: page.evaluate("looks.read") == 2, "the page to read the list")
+    visitor.wait(1400)
     expect(rows).to_have_count(1)
     page.mouse.move(0, 0)
-    wait(visitor, 60_000)
+    visitor.wait(1500)
     expect(rows).to_contain_text(["Early", "Night owls"])
 
     organiser.delete(early).ok
-    assert not page.evaluate(f"() => {{ {asked.replace('true;', 'false;', 1)} fetch = real; return asked }}")  # idle
     page.keyboard.press("Shift")
-    page.evaluate("look()")
-    expect(rows).to_contain_text(["Night owls"])
+    visitor.wait(5000)
     expect(rows).to_have_count(1)
+    expect(rows).to_contain_text(["Night owls"])
     organiser.delete(late).ok
 
 
+@pytest.mark.ci
 def test_a_token_is_shown_once_does_what_its_scope_says_and_is_revoked_after_a_question(visitors):
     visitors.expect_failed_request("403.*/me/tokens")
     owner = visitors.api.guest()
