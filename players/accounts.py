@@ -24,17 +24,19 @@ def register(
         return player, tokens.issue(player)
 
 
+@transaction.atomic
 def admit_guest(display_name: str) -> tuple[Player, str]:
+    guest = create_guest(display_name)
+    return guest, tokens.issue(guest)
+
+
+def create_guest(display_name: str) -> Player:
     if not AccessPolicy.current().admits_guests:
         raise problems.REGISTRATION_CLOSED(_("This server does not admit guests. Sign in with an account."))
-    with transaction.atomic():
-        guest = Player.objects.create(
-            username=f"guest-{secrets.token_hex(6)}",
-            display_name=display_name,
-            guest=True,
-            password=passwords.hashed(None),
-        )
-        return guest, tokens.issue(guest)
+    username = f"guest-{secrets.token_hex(6)}"
+    return Player.objects.create(
+        username=username, display_name=display_name, guest=True, password=passwords.hashed(None)
+    )
 
 
 def sign_in(username: str, password: str) -> tuple[Player, str]:

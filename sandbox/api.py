@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import partial
+
 from django.conf import settings
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -6,20 +9,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
+from games.api import idempotency
 from games.api.problems import as_problem, type_of
 from games.api.reference import GAME_ID
+from games.engine.commands import Key
 from games.rules.commands import Expire
 from games.rules.refusals import Why
 from games.selectors import snapshots
 from games.selectors.access import Viewer, no_such_game
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import GameView, game_view
-from players.models import Scope
+from players import passwords
+from players.models import Player, Scope
 from players.problems import REGISTRATION_CLOSED
 from sandbox import inputs, scripts, staging
 from sandbox.models import Mark
-from vatra_service.api.problems import NOT_FOUND
-from vatra_service.api.schema import documented
+from vatra_service.api.problems import KEY_REUSED, NOT_FOUND
+from vatra_service.api.schema import IDEMPOTENCY_KEY, documented
 from vatra_service.api.shapes import Shape
 from vatra_service.api.views import ApiView, base_url
 
@@ -47,6 +53,17 @@ class SandboxRoute(ApiView):
         response: Response = super().handle_exception(as_problem(exc))
         return response
 
+    def once(self, perform: Callable[[Key | None], GameSnapshot]) -> tuple[GameSnapshot, dict[str, str]]:
+        """The game, and the answer's headers. A key needs an owner, so these routes' keys all belong to one guest."""
+        key = None
+        if sent := self.idempotency_key():
+            defaults = {"display_name": "Sandbox", "guest": True, "password": passwords.hashed(None)}
+            owner, _created = Player.objects.get_or_create(username="guest-sandbox", defaults=defaults)
+            fingerprint = idempotency.fingerprint(self.request.path_info, self.request.data)
+            key = Key(str(owner.pk), self.kwargs.get("game_id", ""), sent, fingerprint)
+        table, replayed = idempotency.once(key, partial(perform, key))
+        return table, {"Idempotent-Replayed": "true"} if replayed else {}
+
     def view_of(self, table: GameSnapshot, code: str | None = None) -> GameView:
         return game_view(table, Viewer(None, base_url(self.request), code, get_language()))
 
@@ -59,12 +76,13 @@ class Games(SandboxRoute):
         answer=SandboxGame,
         status=201,
         body=inputs.NewSandboxGame,
-        refusals=[*_OF_A_GAME, REGISTRATION_CLOSED],
+        parameters=[IDEMPOTENCY_KEY],
+        refusals=[*_OF_A_GAME, REGISTRATION_CLOSED, KEY_REUSED],
     )
     def post(self, request: Request) -> Response:
         """Only in a sandbox. Makes guests, and plays their game up to the phase by real moves."""
-        table, tokens = staging.stage(staging.Wish(**self.body(inputs.NewSandboxGame)))
-        return Response(SandboxGame(self.view_of(table, table.code), tokens), status=201)
+        table, headers = self.once(partial(staging.stage, staging.Wish(**self.body(inputs.NewSandboxGame))))
+        return Response(SandboxGame(self.view_of(table, table.code), staging.tokens_for(table)), 201, headers=headers)
 
 
 class Script(SandboxRoute):
@@ -91,10 +109,11 @@ class ExpireDeadline(SandboxRoute):
         "Apply the game's deadline now",
         tag="Sandbox",
         answer=GameView,
-        parameters=[GAME_ID],
-        refusals=_OF_A_GAME,
+        parameters=[GAME_ID, IDEMPOTENCY_KEY],
+        refusals=[*_OF_A_GAME, KEY_REUSED],
     )
     def post(self, request: Request, game_id: str) -> Response:
         """Only in a sandbox. In a race, the bots slam first. Answers with the spectator's view."""
         self.body()
-        return Response(self.view_of(engine.order(game_id, Expire())))
+        table, headers = self.once(partial(engine.order, game_id, Expire()))
+        return Response(self.view_of(table), headers=headers)

@@ -4,13 +4,16 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from django.db import transaction
+
 from games import engine
+from games.engine.commands import Key
 from games.rules import commands as c
 from games.rules.cards import FULL_DECK, Card, deck_for, traveling_card_for
 from games.rules.state import Phase, State
 from games.selectors.snapshots import GameSnapshot
 from games.services import lobby
-from players import accounts
+from players import accounts, tokens
 from players.models import Player
 from sandbox import scripts
 from vatra_service.common import clock
@@ -31,10 +34,8 @@ class Wish(NamedTuple):
     waits_for_the_loser: bool = False  # in `reacting`, everyone else has slammed
 
 
-def stage(wish: Wish) -> tuple[GameSnapshot, list[str]]:
-    """The game, and a token for each seat."""
-    guests, tokens = zip(*(accounts.admit_guest(f"Seat {seat}") for seat in range(wish.seats)), strict=True)
-    table = _gather(guests, wish.options)
+def stage(wish: Wish, key: Key | None) -> GameSnapshot:
+    table = _gather(wish, key)
     if wish.phase is Phase.ABORTED:
         table = _play(table, 0, c.CallOff())
     elif wish.phase is not Phase.LOBBY:
@@ -43,11 +44,18 @@ def stage(wish: Wish) -> tuple[GameSnapshot, list[str]]:
         table = _slam_before_the_loser(table, wish)
         # Those slams are dated ahead. Answering after them keeps the loser's own slam the slowest.
         time.sleep(max(0, table.state.current_fire.at + _QUICKEST_MS + wish.seats - clock.now_ms()) / 1000)
-    return table, list(tokens)
+    return table
 
 
-def _gather(guests: tuple[Player, ...], options: Mapping[str, Any]) -> GameSnapshot:
-    table = engine.run(lobby.opening(guests[0], lobby.SetupChanges(options=options)))
+def tokens_for(table: GameSnapshot) -> list[str]:
+    """A new one for each seat, as no token can be read back."""
+    return [tokens.issue(Player(pk=seat.player_id)) for seat in table.state.seats if seat.player_id]
+
+
+def _gather(wish: Wish, key: Key | None) -> GameSnapshot:
+    with transaction.atomic():  # so that a repeat, which fails on its key, leaves no guests behind
+        guests = [accounts.create_guest(f"Seat {seat}") for seat in range(wish.seats)]
+        table = engine.run(lobby.opening(guests[0], lobby.SetupChanges(options=wish.options), key))
     for guest in guests[1:]:
         table = engine.run(lobby.joining(table.id, guest, agrees_to=table.state.revision))
     return table

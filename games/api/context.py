@@ -1,10 +1,8 @@
 """Who is asking, and about which game. REST and the socket both build one of these, and so refuse alike."""
 
-from hashlib import sha256
 from typing import Any, NamedTuple
 
-import msgspec
-
+from games.api import idempotency
 from games.engine import Command, Key
 from games.live.followers import Follower
 from games.rules.commands import Move, Order
@@ -67,8 +65,7 @@ class RequestContext(NamedTuple):
     def key(self, key: str | None, path: str, body: Any) -> Key | None:
         if key is None:
             return None
-        request = msgspec.json.encode([path.lower(), body], order="sorted")
-        return Key(self.player_id, self.game_id, key, sha256(request).hexdigest())
+        return Key(self.player_id, self.game_id, key, idempotency.fingerprint(path, body))
 
     def count_call(self) -> None:
         rates.count_call(self.viewer.player_id, self.address)

@@ -5,8 +5,10 @@ receipt's primary key or on what the first request did. So only a failure needs 
 """
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
+import msgspec
 from django.db import IntegrityError
 
 from games.engine.commands import Key
@@ -25,6 +27,10 @@ T = TypeVar("T")
 class Outcome(NamedTuple):
     table: GameSnapshot
     replayed: bool = False
+
+
+def fingerprint(path: str, body: object) -> str:
+    return sha256(msgspec.json.encode([path.lower(), body], order="sorted")).hexdigest()
 
 
 def once(key: Key | None, perform: Callable[[], GameSnapshot]) -> Outcome:

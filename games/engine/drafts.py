@@ -87,6 +87,7 @@ class Draft:
                 raise NotYet
             return
         if isinstance(what, c.Expire) and self._bots_end_the_race(uptime):
+            self.keys += [command.key] if command.key else []
             return
         if isinstance(what, c.Move) and as_organiser(self.table.state, command.player_id, type(what)):
             self._catch_up(at, uptime)

@@ -41,12 +41,13 @@ def test_a_quick_table_starts_with_bots(sandbox):
 
 
 @pytest.mark.parametrize(("people", "reason"), [(2, "missed"), (1, "last")])
-def test_bots_slam_before_a_window_is_closed_early(sandbox, people, reason):
+def test_bots_slam_before_a_window_is_closed_early_and_a_repeat_applies_no_second_deadline(sandbox, people, reason):
     party = Party.gather([sandbox.guest() for _ in range(people)], bots=["easy"] * (3 - people), losses_to_end=2)
     script(party, "AS AH AD AC / KS KH QD QC / KD KC QS QH").start().do(0, "fire").ok
 
-    view = expire(party)
+    first, view = (sandbox.post(f"/sandbox{party.path}/expire", key="once").ok for _ in range(2))
 
+    assert first == view
     (result,) = view["results"]
     assert (view["phase"], result["reason"], result["by_chance"]) == ("paused", reason, False)
     assert result["reactions"][-1]["ms"] is not None

@@ -3,6 +3,7 @@ import pytest
 from games.models import Game
 from games.rules.state import Phase
 from players.models import AccessPolicy, Player
+from tests.support.api import Api
 from tests.support.sandbox import expire, staged
 
 
@@ -60,6 +61,18 @@ def test_a_race_waits_for_a_named_loser_alone_and_otherwise_for_everyone(sandbox
 def test_a_game_that_cannot_be_is_refused_and_nothing_is_made(sandbox, wish, field):
     assert sandbox.post("/sandbox/games", wish).invalid_fields == [field]
     assert (Player.objects.count(), Game.objects.count()) == (0, 0)
+
+
+def test_a_repeat_under_one_key_gives_the_same_game_and_makes_nothing(sandbox):
+    first = sandbox.post("/sandbox/games", {"seats": 3}, key="once").ok
+    players = Player.objects.count()
+
+    again = sandbox.post("/sandbox/games", {"seats": 3}, key="once")
+
+    assert (again.ok["game"], again.headers["Idempotent-Replayed"]) == (first["game"], "true")
+    assert Api(token=again.ok["tokens"][2]).get(f"/games/{first['game']['id']}").ok["you"]["seat"] == 2
+    assert sandbox.post("/sandbox/games", {"seats": 4}, key="once").refusal == "idempotency_key_reused"
+    assert (Player.objects.count(), Game.objects.count()) == (players, 1)
 
 
 def test_a_sandbox_that_admits_no_guests_says_so(sandbox):
