@@ -25,9 +25,9 @@ from tests.support.tournaments import Night, show_up
 
 ANIMALS = "Otter Magpie Lynx Heron Marten Stoat Wren Pike Hare Newt Ibex Vole Badger".split()  # noqa: SIM905
 LONG_NAMES = ["W" * 40, "<img src=x onerror=alert(1)><b>Otter</b>", "ثعلب" * 10, "火" * 40, "🦊" * 40, "Ж" * 40]
-FINISH_ANIMATIONS = (
-    "document.getAnimations().forEach((each) => each.effect.getTiming().iterations < 99 && each.finish())"
-)
+# The endless ones are paused, or they would take most of a core while a stop is checked.
+FINISH_ANIMATIONS = """document.getAnimations().forEach((each) =>
+    each.effect.getTiming().iterations < 99 ? each.finish() : each.pause())"""
 _REMOVE_THE_NOTICE = "addEventListener('DOMContentLoaded', () => document.getElementById('sandbox-notice')?.remove())"
 _usernames = (f"tourist{number}" for number in count())
 
