@@ -1,4 +1,5 @@
 import secrets
+import threading
 from base64 import urlsafe_b64encode
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -21,6 +22,7 @@ from vatra_service.db.compiled import Among, CompiledQuery
 
 UNUSED_LIFETIME = timedelta(days=365)
 _NOTE_USE_EVERY = timedelta(days=1)  # how often `last_used_at` is written, so that moves rarely do it
+_MOST_KEPT = 4096  # tokens, as they were when last checked
 _PLAYER_FIELDS = (  # in the model's order
     *("is_superuser", "id", "username", "display_name", "guest", "automated", "member", "private", "is_staff"),
     *("joined_at", "suspended_at", "revocations"),
@@ -29,6 +31,10 @@ _PLAYER_FIELDS = (  # in the model's order
 # Both are sent in the transaction.
 revoking = Signal()  # once, with all the `players`, so that a receiver can lock their games in order
 revoked = Signal()  # with each `player`
+
+
+_last_checked: dict[str, Sequence[Any]] = {}  # by digest, longest ago first
+_lock = threading.Lock()
 
 
 def _reads_the_feed(through: str) -> Exists:
@@ -86,6 +92,7 @@ def issue(player: Player, may_set_password: bool = False) -> str:
 
 
 def bearer_of(digest: str) -> Bearer:
+    forget(digest)
     row, now = next((row[1:] for row in _find([digest])), None), clock.now()
     if row is None or now - row[0] > UNUSED_LIFETIME:
         raise problems.bad_token()
@@ -94,7 +101,22 @@ def bearer_of(digest: str) -> Bearer:
         raise problems.suspended()
     if now - row[0] > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
+    with _lock:
+        _last_checked[digest] = row
+        if len(_last_checked) > _MOST_KEPT:
+            del _last_checked[next(iter(_last_checked))]
     return bearer
+
+
+def as_last_checked(digest: str) -> Bearer | None:
+    """Without a query, so the token may have been revoked since. Its player's `revocations` would then be higher."""
+    row = _last_checked.get(digest)
+    return _bearer(digest, row) if row else None
+
+
+def forget(digest: str) -> None:
+    with _lock:
+        _last_checked.pop(digest, None)
 
 
 def _bearer(digest: str, row: Sequence[Any]) -> Bearer:

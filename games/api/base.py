@@ -19,7 +19,7 @@ from games.selectors import access, codes
 from games.selectors.access import Viewer
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
-from players.api.authentication import optional_bearer
+from players.api.authentication import forget_token, optional_bearer
 from players.api.permissions import CanFinishGames
 from players.models import Scope
 from vatra_service.api.handoff import ARRIVED_AT, Submitted, Work
@@ -36,6 +36,7 @@ class GameRoute(ApiView):
     writing = Work.MOVE
     writing_scopes = (Scope.PLAY,)
     subject = "game_id"
+    engine_checks_token = False
     read_code = staticmethod(codes.read_code)
 
     @cached_property
@@ -49,6 +50,7 @@ class GameRoute(ApiView):
             client_address(request),
             request.META.get(ARRIVED_AT) or clock.now_ms(),
             self.kwargs.get("game_id", ""),
+            self.engine_checks_token,
         )
 
     def key(self) -> Key | None:
@@ -73,10 +75,10 @@ class GameRoute(ApiView):
     def submit_once(self, build: Callable[[Key | None], Command], status: int = 200) -> HttpResponse:
         """The same, for a request that may have an Idempotency-Key."""
         key = self.key()
-        return self.submit(Submission(self.context, key, partial(build, key)), status)
+        return self.submit(Submission(self.context, key, lambda context: build(key)), status)
 
     def submit_move(self, move: Move) -> HttpResponse:
-        return self.submit(Submission(self.context, None, partial(self.context.command, move)))
+        return self.submit(Submission(self.context, None, lambda context: context.command(move)))
 
     def once(self, perform: Callable[[Key | None], GameSnapshot]) -> HttpResponse:
         """For `Work.LOCKING`, which runs the engine inside a transaction of its own, on this thread."""
@@ -94,6 +96,8 @@ class GameRoute(ApiView):
         return as_problem(failure).response()
 
     def handle_exception(self, exc: Exception) -> Any:
+        if self.engine_checks_token:  # the engine did not see this request, so the next one must check its token
+            forget_token(self.request)
         return self.refuse(exc)
 
     def _recover(self, submission: Submission, status: int, failure: Exception) -> HttpResponse:

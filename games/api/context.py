@@ -1,6 +1,6 @@
 """Who is asking, and about which game. REST and the socket both build one of these, and so refuse alike."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from games.api import idempotency
 from games.engine import Command, Key
@@ -12,6 +12,7 @@ from games.selectors.access import Viewer
 from games.selectors.snapshots import GameSnapshot
 from games.services import presence
 from players import rates
+from players.api.authentication import check_token
 from players.problems import members_only
 from players.tokens import Bearer
 
@@ -22,7 +23,7 @@ class RequestContext(NamedTuple):
     address: str
     arrived_at: int  # a move is judged as of then, and a follower is forgiven the wait since then
     game_id: str = ""
-    token_checked_earlier: bool = False  # as on a socket, and not for this very request
+    engine_checks_token: bool = False  # `bearer` is from an earlier request, so its token may have been revoked since
 
     @property
     def player_id(self) -> str:
@@ -32,6 +33,15 @@ class RequestContext(NamedTuple):
     @property
     def revocations(self) -> int:
         return self.bearer.player.revocations if self.bearer else 0
+
+    def signed_in_as(self, bearer: Bearer) -> Self:
+        return self._replace(bearer=bearer, viewer=self.viewer.signed_in_as(bearer))
+
+    def with_token_checked(self) -> Self:
+        """Raises if the token has ended."""
+        if not (self.bearer and self.engine_checks_token):
+            return self
+        return self.signed_in_as(check_token(self.bearer.digest, self.address))._replace(engine_checks_token=False)
 
     def table(self) -> GameSnapshot:
         """Reads the game, if the caller may see it."""
@@ -59,7 +69,7 @@ class RequestContext(NamedTuple):
         return Follower(self.viewer, digest, self.address, self.arrived_at, self.revocations)
 
     def command(self, what: Move | Order, key: Key | None = None) -> Command:
-        revocations = self.revocations if self.token_checked_earlier else None
+        revocations = self.revocations if self.engine_checks_token else None
         return Command(self.game_id, what, self.player_id, self.arrived_at, key, revocations, awaits_verdict=True)
 
     def key(self, key: str | None, path: str, body: Any) -> Key | None:

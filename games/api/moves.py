@@ -34,10 +34,15 @@ class MoveRoute(NamedTuple):
     work: Work = Work.MOVE
     status: int = 200
     in_the_lobby: bool = False  # where only members may come in, a guest can still finish a game, but not begin one
-    after_the_end: bool = False  # a revocation does not reach games that are over, so a socket checks its token again
+    after_the_end: bool = False  # a revocation does not reach games that are over, so the engine cannot notice it
+
+    @property
+    def engine_checks_token(self) -> bool:
+        """Whether the move needs no query for its token, as the engine notices if any of the player's was revoked."""
+        return not (self.in_the_lobby or self.after_the_end)
 
     def submission(self, context: RequestContext, body: Any, key: Key | None) -> Submission:
-        def build() -> Command:
+        def build(context: RequestContext) -> Command:
             return context.command(self.move(**validated(self.body, body)), key)
 
         return Submission(context, key, build, self.move)

@@ -18,12 +18,12 @@ from vatra_service.common.rates import RateExceeded
 class Submission(NamedTuple):
     context: RequestContext
     key: engine.Key | None
-    build: Callable[[], engine.Command]  # may refuse the request by raising
+    build: Callable[[RequestContext], engine.Command]  # may refuse the request by raising
     move: type[Move] | None = None  # if `build` reads a body without having checked the caller's role
 
     def submit(self) -> Future[GameSnapshot]:
         try:
-            return engine.submit(self.build())
+            return engine.submit(self.build(self.context))
         except Exception as refusal:
             failed: Future[GameSnapshot] = Future()
             failed.set_exception(refusal)
@@ -31,7 +31,13 @@ class Submission(NamedTuple):
 
     def recover(self, failure: Exception) -> Outcome:
         """Replays a repeated request, or raises the refusal that comes first. It reads the database."""
-        return idempotency.recover(self.key, self._first_refusal(failure), lambda: engine.run(self.build()))
+        checked = self._replace(context=self.context.with_token_checked())
+        if isinstance(failure, engine.TokenOutdated):  # it was another of the player's tokens that was revoked
+            return idempotency.once(self.key, checked._run)
+        return idempotency.recover(self.key, checked._first_refusal(failure), checked._run)
+
+    def _run(self) -> GameSnapshot:
+        return engine.run(self.build(self.context))
 
     def _first_refusal(self, failure: Exception) -> Exception:
         """An outsider must not learn that a private game exists, from whichever other refusal they would get."""

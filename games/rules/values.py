@@ -13,6 +13,7 @@ class Value(msgspec.Struct, frozen=True):
     pass
 
 
+@lru_cache(maxsize=1024)  # every seat's update has the same few
 def timestamp(moment: Moment) -> Timestamp:
     seconds, milliseconds = divmod(moment, 1000)
     return f"{_to_the_second(seconds)}.{milliseconds:03}Z"

@@ -28,9 +28,10 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             rates.BAD_TOKENS.take(client_address(request))
             raise problems.sign_in_first()
-        bearer = authenticate_token(token, client_address(request))
+        view, digest = request.parser_context["view"], tokens.digest_of(token.strip())
+        bearer = tokens.as_last_checked(digest) if getattr(view, "engine_checks_token", False) else None
+        bearer = bearer or check_token(digest, client_address(request))
         request.META[CALLER] = str(bearer.player.pk)
-        view = request.parser_context["view"]
         if request.method in SAFE_METHODS:
             bearer.require_scope(*getattr(view, "reading_scopes", (Scope.READ, Scope.PLAY)))
         else:
@@ -38,13 +39,17 @@ class BearerToken(BaseAuthentication):
         return bearer.player, bearer
 
 
-def authenticate_token(token: str, address: str) -> Bearer:
+def check_token(digest: str, address: str) -> Bearer:
     try:
-        bearer = tokens.bearer_of(tokens.digest_of(token.strip()))
+        return tokens.bearer_of(digest)
     except Problem:
         rates.BAD_TOKENS.take(address)
         raise
-    return bearer
+
+
+def forget_token(request: Request) -> None:
+    _scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    tokens.forget(tokens.digest_of(token.strip()))
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):

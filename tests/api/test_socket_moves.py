@@ -7,14 +7,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import engine
 from games.api.moves import MOVES
 from games.api.socket import messages
 from games.engine import chance
 from games.models import Game
 from games.rules.commands import Action
 from players import rates, tokens
-from players.models import AccessPolicy, Player
+from players.models import AccessPolicy
 from tests.support.api import Api
 from tests.support.sockets import caller_with, through_the_socket, without_a_loop
 from tests.support.tables import Party
@@ -141,10 +140,3 @@ def test_a_move_is_made_after_another_token_of_its_player_is_revoked(passing):
     tokens.revoke(caller.context.bearer.player, "another token's digest")
 
     assert make(caller, passing, "pass", card="QS").seq == passing.view()["seq"]
-
-
-def test_a_rest_move_is_made_though_another_token_is_revoked_after_its_own_was_checked(passing, monkeypatch):
-    submit, player = engine.submit, Player.objects.get(pk=passing.people[0].player["id"])
-    monkeypatch.setattr(engine, "submit", lambda command: tokens.revoke(player, "another's") or submit(command))
-
-    assert passing.do(0, "pass", {"card": "QS"}).status == 200

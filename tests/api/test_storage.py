@@ -71,10 +71,10 @@ def test_each_agreement_is_kept_with_the_terms_that_it_was_given_to(lobby):
     }
 
 
-def test_a_pass_reads_the_token_and_then_writes(passing):
+def test_a_pass_only_writes(passing):
     writes = 1 if connection.vendor == "postgresql" else 3  # the game, its event and its pass
 
-    assert len(queries(lambda: passing.do(0, "pass", {"card": "QS"}))) == 1 + writes
+    assert len(queries(lambda: passing.do(0, "pass", {"card": "QS"}))) == writes
 
 
 @pytest.mark.parametrize("path", ["/games", "/games?mine=true"])

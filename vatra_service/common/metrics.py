@@ -77,8 +77,7 @@ def _add(amounts: Mapping[Sample, float]) -> None:
     with _lock:
         for sample, amount in amounts.items():
             _unshared[sample] += amount
-        if settings.REDIS_URL:
-            _keep_sharing()
+        _keep_sharing()
 
 
 def _share() -> bool:
@@ -106,4 +105,5 @@ def _keep_sharing() -> None:
             time.sleep(1)
             _share()
 
-    threading.Thread(target=share_every_second, name="metrics", daemon=True).start()
+    if settings.REDIS_URL:
+        threading.Thread(target=share_every_second, name="metrics", daemon=True).start()

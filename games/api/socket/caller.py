@@ -8,15 +8,14 @@ from typing import TypeVar
 from django.utils import translation
 from msgspec.structs import replace
 
-from games import engine
 from games.api.context import RequestContext
 from games.api.idempotency import Outcome
 from games.api.moves import MOVES, MoveRoute, is_the_racers_fault
 from games.api.socket.messages import SocketMove, SocketReply, required_game_id
 from games.api.submissions import Submission
 from games.selectors.access import may_see
-from players import problems
-from players.api.authentication import authenticate_token
+from players import problems, tokens
+from players.api.authentication import check_token
 from players.models import Scope
 from vatra_service.api.handoff import Work
 from vatra_service.api.validating import checked_key
@@ -75,17 +74,17 @@ class Caller:
     async def move(self, request: SocketMove, arrived_at: int) -> SocketReply:
         route = MOVES[request.move]
         try:
-            outcome = await self._make(request, route, arrived_at, route.in_the_lobby or route.after_the_end)
+            outcome = await self._make(request, route, arrived_at)
         except Exception as error:
             if route.work is Work.RACE and is_the_racers_fault(error):
                 self.context.count_call()
             raise
         return _reply_to(request, outcome, self.context)
 
-    async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int, check_token: bool) -> Outcome:
+    async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int) -> Outcome:
         await self._await_turn(route.work)
         try:
-            if check_token or self._checked is None:
+            if self._checked is None or not route.engine_checks_token:
                 await self.run(route.work, arrived_at, lambda context: None)
             submission = _submission(request, self.context._replace(arrived_at=arrived_at))
             future = submission.submit()
@@ -93,8 +92,6 @@ class Caller:
             self._submitting.release()
         try:
             return Outcome(await result_of(future, route.work))
-        except engine.TokenOutdated:
-            return await self._make(request, route, arrived_at, check_token=True)
         except Busy:
             raise
         except Exception as failure:
@@ -113,9 +110,9 @@ class Caller:
 def _authenticate(context: RequestContext, token: str | None) -> RequestContext:
     if token is None:
         return context
-    bearer = authenticate_token(token, context.address)
+    bearer = check_token(tokens.digest_of(token.strip()), context.address)
     bearer.require_scope(Scope.READ, Scope.PLAY)
-    return context._replace(bearer=bearer, viewer=context.viewer.signed_in_as(bearer))
+    return context.signed_in_as(bearer)
 
 
 def _submission(request: SocketMove, context: RequestContext) -> Submission:
@@ -127,7 +124,7 @@ def _submission(request: SocketMove, context: RequestContext) -> Submission:
     context.bearer.require_scope(Scope.PLAY)
     if context.bearer.shut_out and route.in_the_lobby:
         raise problems.members_only()
-    there = context._replace(game_id=required_game_id(request.game), token_checked_earlier=True)
+    there = context._replace(game_id=required_game_id(request.game), engine_checks_token=True)
     key = there.key(checked_key(request.key, "key"), f"/api/v1/games/{there.game_id}/{route.path}", body)
     return route.submission(there, body, key)
 
@@ -138,6 +135,5 @@ def _reply_to(request: SocketMove, outcome: Outcome, context: RequestContext) ->
     return replace(reply, replayed=True) if outcome.replayed else reply
 
 
-def _recover(submission: Submission, failure: Exception, context: RequestContext) -> Outcome:
-    """`context` has the caller's rights as they are now, which may be fewer than at `hello`."""
-    return submission._replace(context=context._replace(game_id=submission.context.game_id)).recover(failure)
+def _recover(submission: Submission, failure: Exception, checked: RequestContext) -> Outcome:
+    return submission._replace(context=checked._replace(game_id=submission.context.game_id)).recover(failure)
