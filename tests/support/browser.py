@@ -24,6 +24,17 @@ _KEEP_REAL_TIME = """{
     window.realFrame = () => new Promise((resolve) => frame(resolve));
     window.realTimers = { setTimeout, clearTimeout };
 }"""
+_COUNT_UNANSWERED = """{
+    const original = fetch;
+    const answered = () => window.unanswered--;
+    window.unanswered = 0;
+    window.fetch = (...request) => {
+        const answer = original(...request);
+        window.unanswered++;
+        answer.then(answered, answered);
+        return answer;
+    };
+}"""
 FINGER_STAYS_MS = 700
 _households = count(1)
 
@@ -33,6 +44,12 @@ def click(target, by_touch=False):
     target.wait_for()
     target.page.clock.fast_forward(FINGER_STAYS_MS + 1)
     target.tap() if by_touch else target.click()
+
+
+def skip_a_second(page):
+    """Only once the server has answered the page, which on a busy machine would otherwise give up on a request."""
+    page.wait_for_function("() => window.unanswered === 0", polling=20)
+    page.clock.fast_forward(1000)
 
 
 def stop_clock(page):
@@ -66,7 +83,7 @@ class Visitors:
         context = self.chromium.new_context(**usual | options)
         self._contexts.append(context)
         context.set_default_timeout(20_000)
-        context.add_init_script(f"{_REPORT_CSP}; {_KEEP_REAL_TIME}")
+        context.add_init_script(f"{_REPORT_CSP}; {_KEEP_REAL_TIME}; {_COUNT_UNANSWERED}")
         if not real_clock:
             context.clock.install(time=time.time())
         if script:

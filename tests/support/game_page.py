@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import FINGER_STAYS_MS, click, stop_clock
+from tests.support.browser import FINGER_STAYS_MS, click, skip_a_second, stop_clock
 from tests.support.stack import wait_until
 
 FRAME_MS = 16
@@ -41,7 +41,7 @@ class Person:
 
     def waits_to_see(self, words):
         """Moves the clock through the scenes that the page shows first."""
-        wait_until(lambda: self.text(words).first.is_visible() or self.wait(1000), f"the page to show {words}")
+        wait_until(lambda: self.text(words).first.is_visible() or skip_a_second(self.page), f"the page to show {words}")
 
     def click(self, target):
         click(target)

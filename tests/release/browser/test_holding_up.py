@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import FINGER_STAYS_MS, Visitors, click
+from tests.support.browser import FINGER_STAYS_MS, Visitors, click, skip_a_second
 from tests.support.game_page import Person, sit
 from tests.support.sandbox import expire
 from tests.support.scenes import (
@@ -199,6 +199,17 @@ def test_cards_fly_and_fire_flares_unless_motion_is_reduced(visitors, party, mot
     party.do(1, "fire").ok
     person.waits_for_fire()
     assert person.page.evaluate("[flights > 0, document.getAnimations().length > 0]") == [moves, moves]
+
+
+def test_a_stopped_clock_is_moved_on_only_once_the_page_has_its_answers(visitors, party):
+    person = sit(visitors, party, 0)
+    person.stop_clock()
+    poll = f"/api/v1{party.path}/events?code={party.view()['code']}&after={party.view()['seq']}&wait=0.5"
+    before = person.page.evaluate("(poll) => (fetch(poll).then(() => { window.at = Date.now() }), Date.now())", poll)
+
+    skip_a_second(person.page)
+
+    assert person.page.evaluate("[window.at, Date.now()]") == [before, before + 1000]
 
 
 @pytest.mark.parametrize(
