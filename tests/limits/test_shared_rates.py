@@ -26,7 +26,7 @@ BACKGROUND = {"redis", "rates", "metrics"}
 def services(settings, monkeypatch):
     monkeypatch.setattr(redis._Breaker, "healthy", True)
     monkeypatch.setattr(redis._Breaker, "resting_until", 0.0)
-    with Stack(VATRA_THROTTLE="on") as stack:
+    with Stack() as stack:
         stack.redis()
         settings.REDIS_URL, settings.REDIS_TIMEOUT_SECONDS = stack.env["REDIS_URL"], 20
         yield stack

@@ -61,7 +61,7 @@ class Service:
     def restart_web(self, number=signal.SIGKILL, seconds=1):
         """`seconds` is the pause between stopping and starting, which itself takes a second or more."""
         self.stack.stop("web", number)
-        time.sleep(seconds)
+        time.sleep(seconds)  # the outage
         self.start("web")
 
     def await_recovery(self, outage, record):
