@@ -23,6 +23,8 @@ SILENT_CONNECTION_SECONDS = 4
 STUCK_SECONDS = 0.25
 _A_CALLERS_SHARE = 8  # of a batch
 _RETRIES_SHARE = 64
+_GATHER_SECONDS = 0.02
+_LULL_SECONDS = 0.005
 
 log = structlog.get_logger(__name__)
 
@@ -32,7 +34,7 @@ class Priority(Enum):
 
     RACE = 48, 10_000
     DEADLINES = 24, 2000
-    MOVES = 32, 200
+    MOVES = 16, 200  # few enough that the loop sends one batch's updates while the next is committed
     BOTS = 4, 2000
 
     def __init__(self, share: int, room: int) -> None:
@@ -53,6 +55,7 @@ class Writer:
         self._calls = FairQueue[tuple[Callable[[], Any], Future[Any]]](room=1000)
         self._retries: deque[tuple[float, Job]] = deque()  # soonest first
         self._busy_since: float | None = None
+        self._gathering, self._last_batch = False, 0
         self._in_a_batch = threading.local()
 
     @property
@@ -80,11 +83,12 @@ class Writer:
         self._thread.start()
 
     def put(self, job: Job) -> None:
-        command = job.command
+        command, priority = job.command, priority_of(job.command)
         try:
             with self._changed:
-                self._queues[priority_of(command)].put(job, command.player_id or command.game_id)
-                self._changed.notify()
+                self._queues[priority].put(job, command.player_id or command.game_id)
+                if not self._gathering or priority is Priority.RACE:
+                    self._changed.notify()
         except Busy as full:
             job.future.set_exception(full)
 
@@ -101,9 +105,23 @@ class Writer:
             with self._changed:
                 while not self._has_work():
                     self._changed.wait(self._retries[0][0] - time.monotonic() if self._retries else None)
+                self._gather()
             self._busy_since = time.monotonic()
             self.run_a_batch()
             self._busy_since = None
+
+    def _gather(self) -> None:
+        """A batch costs as much as several moves. So in a crowd it waits for as long as more commands keep coming."""
+        seen, until = 0, time.monotonic() + _GATHER_SECONDS
+        self._gathering = self._last_batch + self._waiting() > 2
+        while self._gathering and seen < (seen := self._waiting()) and time.monotonic() < until:
+            if self._calls or self._queues[Priority.RACE] or seen >= Priority.MOVES.share:
+                break
+            self._changed.wait(_LULL_SECONDS)
+        self._gathering = False
+
+    def _waiting(self) -> int:
+        return sum(map(len, self._queues.values()))
 
     def _has_work(self) -> bool:
         return bool(self._calls) or any(self._queues.values()) or self._retry_is_due()
@@ -143,6 +161,7 @@ class Writer:
             new = [job for each, queue in self._queues.items() for job in queue.take(each.share, _A_CALLERS_SHARE)]
             while self._retry_is_due() and len(again) < _RETRIES_SHARE:
                 again.append(self._retries.popleft()[1])
+        self._last_batch = len(new)
         return again + [job for job in new if job.future.set_running_or_notify_cancel()]  # unless its sender gave up
 
 
