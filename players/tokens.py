@@ -33,7 +33,7 @@ revoking = Signal()  # once, with all the `players`, so that a receiver can lock
 revoked = Signal()  # with each `player`
 
 
-_last_checked: dict[str, Sequence[Any]] = {}  # by digest, longest ago first
+_last_checked: dict[str, tuple[str, Sequence[Any]]] = {}  # the player's id and the row, by digest, longest ago first
 _lock = threading.Lock()
 
 
@@ -102,7 +102,7 @@ def bearer_of(digest: str) -> Bearer:
     if now - row[0] > _NOTE_USE_EVERY:
         Token.objects.filter(digest=digest).update(last_used_at=now)
     with _lock:
-        _last_checked[digest] = row
+        _last_checked[digest] = (str(bearer.player.pk), row)
         if len(_last_checked) > _MOST_KEPT:
             del _last_checked[next(iter(_last_checked))]
     return bearer
@@ -110,13 +110,19 @@ def bearer_of(digest: str) -> Bearer:
 
 def as_last_checked(digest: str) -> Bearer | None:
     """Without a query, so the token may have been revoked since. Its player's `revocations` would then be higher."""
-    row = _last_checked.get(digest)
-    return _bearer(digest, row) if row else None
+    kept = _last_checked.get(digest)
+    return _bearer(digest, kept[1]) if kept else None
 
 
 def forget(digest: str) -> None:
     with _lock:
         _last_checked.pop(digest, None)
+
+
+def forget_all_of(player_ids: Collection[str]) -> None:
+    with _lock:
+        for digest in [digest for digest, (player_id, _row) in _last_checked.items() if player_id in player_ids]:
+            del _last_checked[digest]
 
 
 def _bearer(digest: str, row: Sequence[Any]) -> Bearer:
@@ -158,6 +164,7 @@ def note_revocation(*players: Player) -> None:
     player_ids = [player.pk for player in players]
     locks.lock(Player, player_ids)
     Player.objects.filter(pk__in=player_ids).update(revocations=F("revocations") + 1)
+    forget_all_of({str(player_id) for player_id in player_ids})
     revoking.send(Player, players=players)
     for player in players:
         revoked.send(Player, player=player)

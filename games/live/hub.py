@@ -100,6 +100,7 @@ class Hub:
 
     def receive_from_relay(self, envelope: news.Envelope | news.Revocation) -> None:
         if isinstance(envelope, news.Revocation):
+            tokens.forget_all_of({envelope.player_id})
             self._review_at_once(envelope.player_id)
             return
         read = cache(envelope.news)

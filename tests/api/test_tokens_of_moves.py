@@ -1,6 +1,8 @@
 """A move in play relies on its token's last check, and the engine notices any revocation since."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from games import engine
 from games.models import Game
@@ -10,7 +12,9 @@ from players.models import Player
 
 
 @pytest.fixture
-def player(passing):
+def player(passing, monkeypatch):
+    """As in a process that gets no news of the revocations that another makes."""
+    monkeypatch.setattr(tokens, "forget_all_of", lambda player_ids: None)
     passing.view(0)  # which checks the token
     return Player.objects.get(pk=passing.people[0].player["id"])
 
@@ -30,6 +34,22 @@ def test_a_token_that_has_ended_makes_no_move_and_learns_nothing(passing, player
 
     assert passing.do(0, move, body).refusal == refusal
     assert Game.objects.get().seq == seq
+
+
+def test_a_revoked_token_cannot_tell_a_card_that_has_come_since_from_another(passing, player):
+    passing.do(0, "pass", {"card": "QS"}).ok
+    tokens.revoke_all(player)
+    passing.do(1, "pass", {"card": "AS"}).ok
+    passing.do(2, "pass", {"card": "AS"}).ok
+    unaware = dict(tokens._last_checked)
+
+    def guess(card):
+        tokens._last_checked.update(unaware)
+        with CaptureQueriesContext(connection) as queries:
+            answer = passing.do(0, "pass", {"card": card})
+        return answer.refusal, len(queries)
+
+    assert guess("AS") == guess("KS")
 
 
 def test_a_revoked_token_gets_no_replay(passing, player):
