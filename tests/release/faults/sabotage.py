@@ -63,7 +63,7 @@ def forgives_no_delay():
 
 
 def counts_games_twice():
-    _wrap("games.stats.ledger._add_part", lambda original, *args: (original(*args), original(*args)))
+    _wrap("games.stats.ledger._add_participation", lambda original, *args: (original(*args), original(*args)))
 
 
 def waits_for_the_database():
