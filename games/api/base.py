@@ -14,19 +14,20 @@ from games.api.idempotency import Outcome
 from games.api.problems import as_problem
 from games.api.submissions import Submission
 from games.engine import Command, Key
+from games.engine.writer import writer
+from games.live.hub import hub
 from games.rules.commands import Move
 from games.selectors import access, codes
 from games.selectors.access import Viewer
 from games.selectors.snapshots import GameSnapshot
 from games.selectors.views import game_view
-from players.api.authentication import forget_token, optional_bearer
+from players.api.authentication import forget_token, last_checked_bearer, optional_bearer
 from players.api.permissions import CanFinishGames
 from players.models import Scope
 from vatra_service.api.handoff import ARRIVED_AT, Submitted, Work
 from vatra_service.api.problems import NOT_FOUND
 from vatra_service.api.views import ApiView, base_url
 from vatra_service.common import clock
-from vatra_service.common.queues import Busy
 from vatra_service.common.rates import client_address
 
 
@@ -38,6 +39,10 @@ class GameRoute(ApiView):
     subject = "game_id"
     engine_checks_token = False
     read_code = staticmethod(codes.read_code)
+
+    @classmethod
+    def runs_without_blocking(cls, environ: dict[str, Any]) -> bool:
+        return cls.engine_checks_token and last_checked_bearer(environ) is not None
 
     @cached_property
     def context(self) -> RequestContext:
@@ -65,10 +70,10 @@ class GameRoute(ApiView):
 
     def submit(self, submission: Submission, status: int = 200) -> HttpResponse:
         """Gives the command to the engine, and leaves the waiting to the event loop."""
-        future = submission.submit()
-        if not future.done() or isinstance(future.exception(), Busy):  # which the server counts as overload
+        is_queued, future = writer.is_running, submission.submit()
+        if is_queued:
             return Submitted(future, partial(self.show, status=status), partial(self._recover, submission, status))
-        if isinstance(failure := future.exception(), Exception):
+        if isinstance(failure := future.exception(), Exception):  # without a writer, as in tests, it is done by now
             return self._recover(submission, status, failure)
         return self.show(future.result(), status)
 
@@ -90,7 +95,8 @@ class GameRoute(ApiView):
             response = HttpResponse(status=status)
             del response["Content-Type"]
             return response
-        return HttpResponse(msgspec.json.encode(game_view(table, self.context.viewer)), "application/json", status)
+        view = game_view(table, self.context.viewer, hub.public_view_of(table))
+        return HttpResponse(msgspec.json.encode(view), "application/json", status)
 
     def refuse(self, failure: Exception) -> HttpResponse:
         return as_problem(failure).response()

@@ -57,7 +57,7 @@ class FollowedGame:
         self.table = table
         self.followers: set[Follower] = set()
         self._recent: list[LoggedEvent] = []  # without gaps, ending at the table's seq
-        self._public: GameView | None = None
+        self.public: tuple[GameSnapshot | None, GameView | None] = None, None  # what all viewers see of a snapshot
         self._reads: dict[int, asyncio.Future[list[LoggedEvent]]] = {}
         self._rendered: dict[tuple[object, ...], updates.Rendered] = {}
         self._rendered_until = 0.0
@@ -73,7 +73,7 @@ class FollowedGame:
         self._recent = [*self._recent, *entries][-_KEPT_ENTRIES:] if follows_on else entries
         fire = _open_fire(table.state)
         is_news = fire != _open_fire(self.table.state)
-        self.table, self._public = table, None
+        self.table, self.public = table, (None, None)
         self._reads, self._rendered = {}, {}
         self.wake(fire if is_news else None)
 
@@ -101,18 +101,19 @@ class FollowedGame:
             handovers.note(fire_id, seats)
 
     async def update(self, viewer: Viewer, after: int) -> updates.Rendered:
-        """The events after `after`. Viewers who may know the same things, in one language, share one rendering."""
-        table = self.table
-        public = self._public = self._public or public_view(table)
-        missing = self.seq - after
+        """The events after `after`. Spectators who may know the same things, in one language, share one rendering."""
+        table, missing = self.table, self.seq - after
+        public = self.public[1] or public_view(table)
+        self.public = table, public
         entries = self._recent[-missing:] if missing <= len(self._recent) else await self._read(after)
+        if table.state.seat_of(viewer.player_id) is not None:
+            return updates.render(table, entries, viewer, public)
         now = asyncio.get_running_loop().time()
         if now > self._rendered_until:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
-        seat = table.state.seat_of(viewer.player_id)
-        link = (seat is not None or knows_code(table, viewer)) and viewer.base_url
-        own = (viewer.player_id in table.state.banned, table.state.is_organiser(viewer.player_id), viewer.sees_cards)
-        key = (table.version, after, seat, link, viewer.language, own, reference_for(table, viewer))
+        link = knows_code(table, viewer) and viewer.base_url
+        own = (viewer.player_id in table.state.banned, table.state.is_organiser(viewer.player_id))
+        key = (table.version, after, link, viewer.language, own, reference_for(table, viewer))
         if key not in self._rendered:
             self._rendered[key] = updates.render(table, entries, viewer, public)
         return self._rendered[key]

@@ -21,6 +21,7 @@ from games.selectors import snapshots
 from games.selectors.access import is_playing
 from games.selectors.involvement import unfinished_games_of
 from games.selectors.snapshots import GameSnapshot
+from games.selectors.views import GameView
 from players import problems, tokens
 from players.models import AccessPolicy
 from players.tokens import Bearer
@@ -87,6 +88,12 @@ class Hub:
             self.watchers[player_id].remove(watcher)
             if not self.watchers[player_id]:
                 del self.watchers[player_id]
+
+    def public_view_of(self, table: GameSnapshot) -> GameView | None:
+        """If the game's followers have just been sent this very snapshot."""
+        game = self.games.get(table.id)
+        built_from, view = game.public if game else (None, None)
+        return view if built_from is table else None
 
     def receive_own(self, batch: Sequence[news.News | news.Revocation]) -> None:
         """Hands this process's own commit to its followers, and to the other processes."""

@@ -59,7 +59,9 @@ async def updates_of(
             update = None
             if game.seq > after:
                 try:
-                    await _check_token(game, follower)
+                    while (count := _revocations(game, follower)) > follower.revocations:
+                        await query(tokens.require_valid, str(follower.token_digest))
+                        follower.revocations = count
                     update = await game.update(follower.viewer, after)
                     after = update.seq
                 except (Error, Busy):
@@ -67,8 +69,7 @@ async def updates_of(
             yield update
 
 
-async def _check_token(game: FollowedGame, follower: Follower) -> None:
-    """Asks the database only if one of the player's tokens has been revoked since it was last asked."""
-    while (name := game.table.names.get(follower.viewer.player_id or "")) and name.revocations > follower.revocations:
-        await query(tokens.require_valid, str(follower.token_digest))
-        follower.revocations = name.revocations
+def _revocations(game: FollowedGame, follower: Follower) -> int:
+    """How many of the follower's player's tokens had been revoked when the game was last written."""
+    name = game.table.names.get(follower.viewer.player_id or "")
+    return name.revocations if name else 0

@@ -3,6 +3,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import product
 from typing import Annotated, NamedTuple
 
@@ -51,6 +52,7 @@ def count_ranks(cards: Cards) -> Counter[str]:
     return Counter(map(rank_of, cards))
 
 
+@lru_cache(maxsize=4096)  # every update asks, for its seat
 def has_four_of_a_kind(cards: Cards) -> bool:
     ranks = [card[:-1] for card in cards]
     return 4 in map(ranks.count, ranks)

@@ -13,6 +13,8 @@ from vatra_service.api.handoff import CALLER
 from vatra_service.api.problems import Problem
 from vatra_service.common.rates import client_address
 
+_LAST_CHECKED = "vatra.last_checked_bearer"
+
 
 class BearerToken(BaseAuthentication):
     """Sets `request.user` to the player, and `request.auth` to the token's `Bearer`.
@@ -28,9 +30,9 @@ class BearerToken(BaseAuthentication):
         if scheme.lower() != "bearer":
             rates.BAD_TOKENS.take(client_address(request))
             raise problems.sign_in_first()
-        view, digest = request.parser_context["view"], tokens.digest_of(token.strip())
-        bearer = tokens.as_last_checked(digest) if getattr(view, "engine_checks_token", False) else None
-        bearer = bearer or check_token(digest, client_address(request))
+        view = request.parser_context["view"]
+        bearer = last_checked_bearer(request.META) if getattr(view, "engine_checks_token", False) else None
+        bearer = bearer or check_token(tokens.digest_of(token.strip()), client_address(request))
         request.META[CALLER] = str(bearer.player.pk)
         if request.method in SAFE_METHODS:
             bearer.require_scope(*getattr(view, "reading_scopes", (Scope.READ, Scope.PLAY)))
@@ -47,9 +49,21 @@ def check_token(digest: str, address: str) -> Bearer:
         raise
 
 
+def last_checked_bearer(environ: dict[str, Any]) -> Bearer | None:
+    """Makes no query. One request always gets the same answer, whatever other threads forget meanwhile."""
+    if _LAST_CHECKED not in environ:
+        environ[_LAST_CHECKED] = tokens.as_last_checked(_digest_in(environ))
+    bearer: Bearer | None = environ[_LAST_CHECKED]
+    return bearer
+
+
 def forget_token(request: Request) -> None:
-    _scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-    tokens.forget(tokens.digest_of(token.strip()))
+    tokens.forget(_digest_in(request.META))
+
+
+def _digest_in(environ: dict[str, Any]) -> str:
+    scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return tokens.digest_of(token.strip()) if scheme.lower() == "bearer" else ""
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):

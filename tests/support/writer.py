@@ -18,7 +18,7 @@ class Waiting(Writer):
         super().__init__()
         self._queued, self.jobs, self._requests = threading.Semaphore(0), [], []
         threads = ThreadPoolExecutor(len(requests))
-        with patch("games.engine.running.writer", self):
+        with patch("games.engine.running.writer", self), patch("games.api.base.writer", self):
             for request in requests:
                 self._requests.append(threads.submit(_on_its_own_connection, request))
                 assert self._queued.acquire(timeout=20)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from concurrent.futures import Future
 from contextvars import copy_context
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any
 
 from django.http import HttpResponse
@@ -20,7 +20,7 @@ CALLER = "vatra.caller"  # whose token it turned out to have
 ITS_CALLER = "caller"  # as a view's `subject`: if the server fails the request, all its player's games have an outage
 
 
-class Work(Enum):
+class Work(IntEnum):
     """What kind of work a view or a job is. That decides its thread pool, and for how long it may wait."""
 
     RACE = auto()  # a Fire or a slam

@@ -75,7 +75,7 @@ def read_json(text: str, nesting: int = MAX_NESTING) -> Any:
     except (msgspec.DecodeError, UnicodeError) as error:
         reason = str(error).removeprefix("JSON is malformed: ")
         raise problems.MALFORMED(_("The body is not valid JSON: %(reason)s."), {"reason": reason}) from None
-    if _deeper_than(nesting, data):
+    if text.count("{") + text.count("[") > nesting and _deeper_than(nesting, data):
         raise _too_deep()
     return data
 

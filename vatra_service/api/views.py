@@ -27,6 +27,11 @@ class ApiView(APIView):
     writing = Work.SLOW
     subject = ""  # the URL argument that names the game which has an outage if the server fails this view
 
+    @classmethod
+    def runs_without_blocking(cls, environ: dict[str, Any]) -> bool:
+        """Whether this write will need no database, and so may run on the event loop. A thread hop costs 0.2 ms."""
+        return False
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = super().dispatch(request, *args, **kwargs)
         if isinstance(response, Response):

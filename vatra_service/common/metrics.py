@@ -32,7 +32,9 @@ class Count(NamedTuple):
     labels: tuple[str, ...]
 
     def add(self, *labels: str) -> None:
-        _add({(self.name, *labels): 1})
+        with _lock:
+            _unshared[(self.name, *labels)] += 1
+            _keep_sharing()
 
     def family(self, totals: Mapping[Sample, float]) -> Metric:
         family = CounterMetricFamily(self.name, self.help, labels=self.labels)

@@ -69,6 +69,10 @@ async def admit(
             del _unanswered[account]
 
 
+def is_its_callers_only(request: IncomingRequest) -> bool:
+    return _unanswered[request.work, request.caller] <= 1
+
+
 def too_many_waiting(most: int) -> problems.Problem:
     return problems.THROTTLED(_("You have %(most)s requests waiting. Wait for their answers."), {"most": most})
 

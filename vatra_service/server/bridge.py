@@ -1,4 +1,4 @@
-"""Gets one HTTP request to Django's synchronous handler, on a pool's thread, and its response back."""
+"""Gets one HTTP request to Django's synchronous handler, usually on a pool's thread, and its response back."""
 
 from functools import lru_cache, partial
 from io import BytesIO
@@ -40,7 +40,7 @@ class Bridge:
         request = _incoming(environ, route)
         try:
             response: AnyResponse = await admission.admit(
-                request, partial(self._attempt, environ, request), attrgetter("status_code")
+                request, partial(self._attempt, environ, route, request), attrgetter("status_code")
             )
         except problems.Problem as problem:
             return self._own_response(environ, problem)
@@ -49,11 +49,15 @@ class Bridge:
             return self._no_room(environ, request)
         return response
 
-    async def _attempt(self, environ: Environ, request: IncomingRequest) -> AnyResponse:
+    async def _attempt(self, environ: Environ, route: Route, request: IncomingRequest) -> AnyResponse:
         work, caller = request.work, request.caller
         environ = environ | {"wsgi.input": BytesIO(environ["wsgi.input"].getvalue())}  # a slam may be tried again
-        job = pools.pool_for(work).submit(work, self._call_django, environ, work, caller=caller)
-        response = await result_of(job, work, unclaimed=_release)
+        # A caller's further moves go to the pool, where a flood has to take turns with the others.
+        if work.is_a_move and admission.is_its_callers_only(request) and route.view.runs_without_blocking(environ):
+            response = self._call_django(environ, work)
+        else:
+            job = pools.pool_for(work).submit(work, self._call_django, environ, work, caller=caller)
+            response = await result_of(job, work, unclaimed=_release)
         if response.status_code < 500 and (authorization := environ.get("HTTP_AUTHORIZATION")):
             admission.note_player(authorization, environ.get(CALLER))
         if isinstance(response, Submitted):
@@ -96,7 +100,7 @@ class Bridge:
 
 
 def _incoming(environ: Environ, route: Route) -> IncomingRequest:
-    (work, subject), authorization = route, environ.get("HTTP_AUTHORIZATION")
+    work, subject, authorization = route.work, route.subject, environ.get("HTTP_AUTHORIZATION")
     player_id = admission.known_player(authorization)
     caller = player_id or address_in(environ)
     subject, arrived_at = player_id if subject == ITS_CALLER else subject, environ[ARRIVED_AT]

@@ -13,6 +13,7 @@ from vatra_service.api.views import ApiView
 class Route(NamedTuple):
     work: Work
     subject: str = ""  # the game's id, or `ITS_CALLER`: whom it harms if the server fails this request
+    view: type[ApiView] = ApiView
 
 
 @lru_cache(maxsize=4096)
@@ -28,4 +29,4 @@ def route_of(method: str, path: str) -> Route:
             return Route(Work.SIGN_IN)
         return Route(Work.SLOW if path.startswith("/admin/") else Work.PAGE)
     work = view.reading if method in ("GET", "HEAD", "OPTIONS") else view.writing
-    return Route(work, (match.kwargs | {ITS_CALLER: ITS_CALLER}).get(view.subject, ""))
+    return Route(work, (match.kwargs | {ITS_CALLER: ITS_CALLER}).get(view.subject, ""), view)

@@ -9,9 +9,10 @@ from django.http import HttpResponse
 from vatra_service.api.handoff import ARRIVED_AT, Waiting, Work
 from vatra_service.server import arrival, protocol, routing
 from vatra_service.server.bridge import Bridge
-from vatra_service.server.protocol import Message, Receive, Scope, Send
+from vatra_service.server.protocol import Receive, Scope, Send
 
 IS_A_HANDSHAKE = "vatra.handshake"
+_CLOSED_MEANWHILE = (OSError, RuntimeError)  # by the client, and by us
 
 
 class WebSocketConnection:
@@ -29,16 +30,17 @@ class WebSocketConnection:
         return arrival.arrived_at(self._scope, work)
 
     async def send(self, json: bytes) -> None:
-        await self._send_message({"type": "websocket.send", "text": json.decode()})
+        try:
+            if self.is_open:
+                await self._send({"type": "websocket.send", "text": json.decode()})
+        except _CLOSED_MEANWHILE:
+            pass
 
     async def close(self, code: int, reason: str) -> None:
-        await self._send_message({"type": "websocket.close", "code": code, "reason": reason})
-        self.is_open = False
-
-    async def _send_message(self, message: Message) -> None:
         if self.is_open:
-            with suppress(OSError, RuntimeError):  # it has been closed meanwhile, from either end
-                await self._send(message)
+            with suppress(*_CLOSED_MEANWHILE):
+                await self._send({"type": "websocket.close", "code": code, "reason": reason})
+        self.is_open = False
 
 
 class Upgraded(Waiting):
