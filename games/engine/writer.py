@@ -87,7 +87,7 @@ class Writer:
         try:
             with self._changed:
                 self._queues[priority].put(job, command.player_id or command.game_id)
-                if not self._gathering or priority is Priority.RACE:
+                if not self._gathering or self._batch_is_ready():
                     self._changed.notify()
         except Busy as full:
             job.future.set_exception(full)
@@ -115,10 +115,14 @@ class Writer:
         seen, until = 0, time.monotonic() + _GATHER_SECONDS
         self._gathering = self._last_batch + self._waiting() > 2
         while self._gathering and seen < (seen := self._waiting()) and time.monotonic() < until:
-            if self._calls or self._queues[Priority.RACE] or seen >= Priority.MOVES.share:
+            if self._batch_is_ready():
                 break
             self._changed.wait(_LULL_SECONDS)
         self._gathering = False
+
+    def _batch_is_ready(self) -> bool:
+        queues = self._queues
+        return bool(self._calls or queues[Priority.RACE]) or len(queues[Priority.MOVES]) >= Priority.MOVES.share
 
     def _waiting(self) -> int:
         return sum(map(len, self._queues.values()))
