@@ -6,9 +6,8 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from django.contrib.auth.models import Permission
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q
 from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
@@ -37,22 +36,33 @@ _last_checked: dict[str, tuple[str, Sequence[Any]]] = {}  # the player's id and 
 _lock = threading.Lock()
 
 
-def _reads_the_feed(through: str) -> Exists:
-    return Exists(Permission.objects.filter(Q((through, OuterRef("player"))), codename="read_feed"))
+def _has_any(granted: Any) -> Exists:
+    return Exists(granted.through.objects.filter(player=OuterRef("player")))
 
 
-_find = CompiledQuery(
+_tokens = CompiledQuery(
     lambda: Token.objects.filter(Among("digest")).values_list(
+        ExpressionWrapper(_has_any(Player.user_permissions) | _has_any(Player.groups), BooleanField()),
         "digest",
         "last_used_at",
         "scope",
         Exists(AccessPolicy.objects.filter(members_only=True)),
         Exists(AccessPolicy.objects.filter(login_required=True)),
-        _reads_the_feed("user"),
-        _reads_the_feed("group__user"),
         *(f"player__{name}" for name in _PLAYER_FIELDS),
     )
 )
+_READS_THE_FEED = Q(player__user_permissions__codename="read_feed") | Q(
+    player__groups__permissions__codename="read_feed"
+)
+_feed_readers = CompiledQuery(lambda: Token.objects.filter(Among("digest"), _READS_THE_FEED).values_list("digest"))
+
+
+def _find(digests: Collection[str]) -> list[Sequence[Any]]:
+    """Few players have any permission, and asking which one doubles a query's cost. So that is a second query."""
+    rows = _tokens(digests)
+    privileged = [digest for has_any, digest, *_rest in rows if has_any]
+    readers = {digest for (digest,) in _feed_readers(privileged)} if privileged else set()
+    return [(*row[1:], row[1] in readers) for row in rows]
 
 
 class Bearer(NamedTuple):
@@ -126,9 +136,9 @@ def forget_all_of(player_ids: Collection[str]) -> None:
 
 
 def _bearer(digest: str, row: Sequence[Any]) -> Bearer:
-    _last_used_at, scope, members_only, login_required, own_feed, groups_feed, *fields = row
+    _last_used_at, scope, members_only, login_required, *fields, reads_the_feed = row
     player = Player.from_db("default", _PLAYER_FIELDS, fields)
-    if player.is_staff or player.is_superuser or own_feed or groups_feed:
+    if player.is_staff or player.is_superuser or reads_the_feed:
         clearance = Clearance.ALL
     elif player.guest and login_required:
         clearance = Clearance.NONE

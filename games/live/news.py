@@ -66,10 +66,10 @@ def _line(news: News | Revocation) -> bytes:
 
 
 def from_others(message: bytes) -> Iterator[Envelope | Revocation]:
-    sender, *lines = message.split(b"\n")
+    sender, _, lines = message.partition(b"\n")
     process, home = sender[: len(_THIS_PROCESS)], sender[len(_THIS_PROCESS) :]
     if home and home == installation.name and process != _THIS_PROCESS:
-        yield from map(_read, lines)
+        yield from map(_read, lines.splitlines())
 
 
 def _read(line: bytes) -> Envelope | Revocation:

@@ -18,8 +18,8 @@ _finishes = CompiledQuery(lambda: Finish.objects.filter(Among("game")).order_by(
 
 def note_guests(started: Sequence[str]) -> None:
     """Marks games with guests as unrated at the first deal. Otherwise a guest could register only when winning."""
-    for game_id in {game_id for (game_id,) in _seating_guests(started)}:
-        sql.update(Game, {"id": game_id}, {"dealt_to_guests": True})
+    if game_ids := {game_id for (game_id,) in _seating_guests(started)}:
+        Game.objects.filter(pk__in=game_ids).update(dealt_to_guests=True)
 
 
 def count_games(games: Sequence[tuple[str, State, datetime]]) -> None:

@@ -59,7 +59,7 @@ def unread_ms(scope: Scope) -> int:
     if not KERNEL_TELLS or transport is None or transport.is_closing():
         return 0
     # Borrowed, because the transport's own socket makes a copy, and lets other threads run meanwhile.
-    borrowed = socket.socket(fileno=transport.get_extra_info("socket").fileno())
+    borrowed = socket.socket(socket.AF_INET, socket.SOCK_STREAM, 0, transport.get_extra_info("socket").fileno())
     try:
         return min(_idle_ms(borrowed) or 0, _MOST_UNREAD_MS)
     finally:
