@@ -121,7 +121,8 @@ def bearer_of(digest: str) -> Bearer:
 def as_last_checked(digest: str) -> Bearer | None:
     """Without a query, so the token may have been revoked since. Its player's `revocations` would then be higher."""
     kept = _last_checked.get(digest)
-    return _bearer(digest, kept[1]) if kept else None
+    bearer = kept and _bearer(digest, kept[1])
+    return bearer if bearer and not bearer.shut_out else None  # the club may have let guests in again
 
 
 def forget(digest: str) -> None:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Self
 
 from games.api import idempotency
 from games.engine import Command, Key
+from games.engine.commands import CheckedToken
 from games.live.followers import Follower
 from games.rules.commands import Move, Order
 from games.rules.legal import as_organiser, seat_for
@@ -69,8 +70,8 @@ class RequestContext(NamedTuple):
         return Follower(self.viewer, digest, self.address, self.arrived_at, self.revocations)
 
     def command(self, what: Move | Order, key: Key | None = None) -> Command:
-        revocations = self.revocations if self.engine_checks_token else None
-        return Command(self.game_id, what, self.player_id, self.arrived_at, key, revocations, awaits_verdict=True)
+        token = CheckedToken(self.bearer.digest, self.revocations) if self.bearer and self.engine_checks_token else None
+        return Command(self.game_id, what, self.player_id, self.arrived_at, key, token, awaits_verdict=True)
 
     def key(self, key: str | None, path: str, body: Any) -> Key | None:
         if key is None:

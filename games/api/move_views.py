@@ -46,6 +46,6 @@ def view_for(route: MoveRoute) -> Callable[..., HttpResponseBase]:
         body=None if route.body is Body else route.body,
     )
     base = RaceRoute if route.work is Work.RACE else GameRoute if route.in_the_lobby else PlayRoute
-    attributes = {"post": document(post), "writing": route.work, "engine_checks_token": route.engine_checks_token}
+    attributes = {"post": document(post), "writing": route.work, "engine_checks_token": True}
     view: Any = type(route.move.__name__, (base,), attributes)
     return view.as_view()  # type: ignore[no-any-return]

@@ -34,18 +34,12 @@ class MoveRoute(NamedTuple):
     work: Work = Work.MOVE
     status: int = 200
     in_the_lobby: bool = False  # where only members may come in, a guest can still finish a game, but not begin one
-    after_the_end: bool = False  # a revocation does not reach games that are over, so the engine cannot notice it
-
-    @property
-    def engine_checks_token(self) -> bool:
-        """Whether the move needs no query for its token, as the engine notices if any of the player's was revoked."""
-        return not (self.in_the_lobby or self.after_the_end)
 
     def submission(self, context: RequestContext, body: Any, key: Key | None) -> Submission:
         def build(context: RequestContext) -> Command:
             return context.command(self.move(**validated(self.body, body)), key)
 
-        return Submission(context, key, build, self.move)
+        return Submission(context, key, build, self.move, self.in_the_lobby)
 
 
 def is_the_racers_fault(error: Exception) -> bool:
@@ -121,7 +115,6 @@ MOVES = {
             "For the winner, or for the loser when a bot won.",
         ),
         inputs.Settlement,
-        after_the_end=True,
     ),
     "agree": MoveRoute(
         "agree",
@@ -156,6 +149,5 @@ MOVES = {
             "Tables",
         ),
         status=204,
-        after_the_end=True,
     ),
 }

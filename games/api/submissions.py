@@ -11,6 +11,7 @@ from games.api.idempotency import Outcome
 from games.rules.commands import Move
 from games.rules.refusals import Refusal, Why
 from games.selectors.snapshots import GameSnapshot
+from players.problems import members_only
 from vatra_service.api.problems import InvalidFields, Problem
 from vatra_service.common.rates import RateExceeded
 
@@ -20,6 +21,7 @@ class Submission(NamedTuple):
     key: engine.Key | None
     build: Callable[[RequestContext], engine.Command]  # may refuse the request by raising
     move: type[Move] | None = None  # if `build` reads a body without having checked the caller's role
+    refuses_shut_out_guests: bool = False
 
     def submit(self) -> Future[GameSnapshot]:
         try:
@@ -32,8 +34,13 @@ class Submission(NamedTuple):
     def recover(self, failure: Exception) -> Outcome:
         """Replays a repeated request, or raises the refusal that comes first. It reads the database."""
         checked = self._replace(context=self.context.with_token_checked())
-        if isinstance(failure, engine.TokenOutdated):  # it was another of the player's tokens that was revoked
-            return idempotency.once(self.key, checked._run)
+        if self.refuses_shut_out_guests and checked.context.bearer and checked.context.bearer.shut_out:
+            raise members_only()
+        if isinstance(failure, engine.TokenOutdated):  # but this token has turned out to be good
+            try:
+                return Outcome(checked._run())
+            except Exception as refusal:
+                failure = refusal
         return idempotency.recover(self.key, checked._first_refusal(failure), checked._run)
 
     def _run(self) -> GameSnapshot:

@@ -8,7 +8,8 @@ from games.engine import state_cache, store
 from games.engine.announcing import announce
 from games.engine.commands import Command, Opening
 from games.engine.drafts import Draft, NotYet
-from games.engine.errors import NoSuchGame
+from games.engine.errors import NoSuchGame, TokenOutdated
+from games.engine.senders import Senders
 from games.fairness.uptime import Uptime
 from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot
@@ -34,7 +35,7 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
         game_id: snapshot for game_id in old if game_id not in uncached and (snapshot := state_cache.get(game_id))
     }
     found = snapshots.load_each([game_id for game_id in old if game_id not in cached]) | cached
-    drafts, uptime = [], Uptime()
+    drafts, uptime, senders = [], Uptime(), Senders(commands)
     for game_id, waiting in by_game.items():
         if isinstance(opening := waiting[0].command.what, Opening):
             drafts.append(Draft.opening(waiting[0].command, opening))
@@ -44,7 +45,7 @@ def attempt(commands: Sequence[Command]) -> list[Result]:
         if isinstance(table, Exception):
             _conclude(waiting, table)
             continue
-        draft = _decide(table, waiting, uptime)
+        draft = _decide(table, waiting, uptime, senders)
         if draft.decisions:
             drafts.append(draft)
         elif game_id in cached:  # a refusal on a cached state may be wrong, and no write is going to check it
@@ -62,10 +63,12 @@ class _Pending:
         self.result: Result = Again.AT_ONCE
 
 
-def _decide(table: GameSnapshot, waiting: list[_Pending], uptime: Uptime) -> Draft:
+def _decide(table: GameSnapshot, waiting: list[_Pending], uptime: Uptime, senders: Senders) -> Draft:
     draft = Draft(table)
     for pending in waiting:
         try:
+            if not senders.may_still_send(pending.command, draft.table):
+                raise TokenOutdated
             draft.take(pending.command, uptime)
         except NotYet:
             pending.result = Again.SOON

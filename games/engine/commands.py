@@ -20,6 +20,11 @@ class Key(NamedTuple):
     fingerprint: str  # of the request
 
 
+class CheckedToken(NamedTuple):
+    digest: str
+    revocations: int  # how many of its player's tokens had been revoked at the check
+
+
 class CheckTimers(Value, frozen=True):
     """Wakes the bots and applies the deadlines that are due."""
 
@@ -42,6 +47,6 @@ class Command(Value, frozen=True):
     player_id: str | None = None  # whose move it is
     arrived_at: Moment = field(default_factory=clock.now_ms)  # it is judged as of then, however long it waits
     key: Key | None = None
-    revocations: int | None = None  # the player's count when their token was checked, if that was a while ago
+    token: CheckedToken | None = None  # if it was checked for an earlier request, and not for this one
     awaits_verdict: bool = False  # if this is a race's last slam, its future waits for the verdict
     bypass_cache: bool = False  # on a retry. Forgetting the game is not enough, as others' news may put it back

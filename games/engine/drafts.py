@@ -10,7 +10,6 @@ from games.bots import turns
 from games.bots.pace import Wakes, plan_wakes
 from games.engine import bot_budget, chance
 from games.engine.commands import CheckTimers, Command, Key, Opening
-from games.engine.errors import TokenOutdated
 from games.fairness import deadlines
 from games.fairness.schedule import Due, next_due
 from games.fairness.uptime import Uptime
@@ -78,10 +77,6 @@ class Draft:
     def take(self, command: Command, uptime: Uptime) -> None:
         """What was due when a person's command arrived comes first, and stands if the command is refused."""
         what, at = command.what, command.arrived_at
-        if command.revocations is not None:
-            sender = self.table.names.get(command.player_id or "")
-            if sender and sender.revocations > command.revocations:
-                raise TokenOutdated
         if isinstance(what, CheckTimers):
             if not self._catch_up(at, uptime) and what.waits_for_ruling:
                 raise NotYet

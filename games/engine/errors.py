@@ -12,4 +12,4 @@ class GameBusy(StayedLocked):
 
 
 class TokenOutdated(Exception):
-    """One of the player's tokens has been revoked since the command's sender last checked theirs."""
+    """The command's token must be checked again: it, or another of its player's, may have ended since."""

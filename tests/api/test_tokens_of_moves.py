@@ -1,4 +1,4 @@
-"""A move in play relies on its token's last check, and the engine notices any revocation since."""
+"""A move relies on its token's last check, and the engine notices any revocation since."""
 
 import pytest
 from django.db import connection
@@ -8,7 +8,8 @@ from games import engine
 from games.models import Game
 from games.services import account_effects
 from players import tokens
-from players.models import Player
+from players.models import AccessPolicy, Player
+from tests.support.tables import Party
 
 
 @pytest.fixture
@@ -71,3 +72,24 @@ def test_a_move_is_made_though_another_token_of_its_player_is_revoked_just_befor
     monkeypatch.setattr(engine, "submit", lambda command: tokens.revoke(player, "another's") or submit(command))
 
     assert passing.do(0, move, {"card": "QS"} if move == "pass" else {}).status < 300
+
+
+@pytest.mark.parametrize("organised", [False, True])
+def test_a_revoked_token_starts_no_game(api, trio, monkeypatch, organised):
+    monkeypatch.setattr(tokens, "forget_all_of", lambda player_ids: None)
+    host = api.register("organiser") if organised else trio[0]
+    party = Party.organise(host, trio) if organised else Party.gather(trio)
+
+    host.delete("/tokens/current").ok
+
+    assert host.post(f"{party.path}/start").status == 401
+    assert Game.objects.get().phase == "lobby"
+
+
+def test_a_guests_agreement_follows_the_clubs_policy_at_once_both_ways(api):
+    party = Party.gather([api.guest() for _ in range(3)])
+
+    AccessPolicy(members_only=True).save()
+    assert party.do(1, "agree", {"revision": 1}).refusal == "members_only"
+    AccessPolicy.objects.update(members_only=False)
+    assert party.do(1, "agree", {"revision": 1}).status == 200

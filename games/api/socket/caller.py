@@ -28,15 +28,12 @@ Result = TypeVar("Result")
 
 
 class Caller:
-    """The token is checked for `hello` and `follow`, and a move relies on that check.
-
-    Its command says how many of the player's tokens had been revoked by then. The engine refuses it if there are more.
-    """
+    """The token is checked for `hello` and `follow`. For a move, the engine makes sure that the check still holds."""
 
     def __init__(self, stranger: RequestContext, token: str | None) -> None:
         self._stranger, self.token = stranger, token
         self._checked: RequestContext | None = None
-        self._submitting = asyncio.Lock()  # so that no move overtakes one that waits for the token's check
+        self._submitting = asyncio.Lock()  # so that no move overtakes one that was sent before `hello` was answered
 
     @property
     def context(self) -> RequestContext:
@@ -84,7 +81,7 @@ class Caller:
     async def _make(self, request: SocketMove, route: MoveRoute, arrived_at: int) -> Outcome:
         await self._await_turn(route.work)
         try:
-            if self._checked is None or not route.engine_checks_token:
+            if self._checked is None:
                 await self.run(route.work, arrived_at, lambda context: None)
             submission = _submission(request, self.context._replace(arrived_at=arrived_at))
             future = submission.submit()
@@ -122,8 +119,6 @@ def _submission(request: SocketMove, context: RequestContext) -> Submission:
     if context.bearer is None:
         raise problems.sign_in_first()
     context.bearer.require_scope(Scope.PLAY)
-    if context.bearer.shut_out and route.in_the_lobby:
-        raise problems.members_only()
     there = context._replace(game_id=required_game_id(request.game), engine_checks_token=True)
     key = there.key(checked_key(request.key, "key"), f"/api/v1/games/{there.game_id}/{route.path}", body)
     return route.submission(there, body, key)

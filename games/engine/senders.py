@@ -1,0 +1,27 @@
+"""A move is parsed on the strength of its token's last check. The engine makes sure that the check still holds."""
+
+from collections.abc import Collection, Sequence
+
+from games.engine.commands import Command
+from games.rules.state import IN_PLAY
+from games.selectors.snapshots import GameSnapshot
+from players import tokens
+
+
+class Senders:
+    """For one batch."""
+
+    def __init__(self, commands: Sequence[Command]) -> None:
+        self._digests = {command.token.digest for command in commands if command.token}
+        self._admitted: Collection[str] | None = None
+
+    def may_still_send(self, command: Command, table: GameSnapshot) -> bool:
+        if command.token is None:
+            return True
+        seated = table.state.seat_of(command.player_id) is not None
+        if seated and table.state.phase in IN_PLAY:
+            # A revocation makes the next write to such a game read its players again, so this needs no query.
+            return table.names[str(command.player_id)].revocations <= command.token.revocations
+        if self._admitted is None:
+            self._admitted = [each.digest for each in tokens.still_valid(self._digests).values() if not each.shut_out]
+        return command.token.digest in self._admitted
