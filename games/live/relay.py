@@ -4,6 +4,7 @@ It uses two bare connections: the client's pool, retries and hooks cost more tha
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
@@ -16,6 +17,7 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 from games.live import news
 
 _MOST_UNSENT = 256  # while Redis is away; followers then catch up from the database
+_ALONE_SECONDS = 0.2  # for which a process sends no news after finding that it is the only one listening
 
 
 class Relay:
@@ -23,10 +25,12 @@ class Relay:
         self._receive = receive
         self._unsent: deque[news.News | news.Revocation] = deque(maxlen=_MOST_UNSENT)
         self._waiting = asyncio.Event()
+        self._is_subscribed, self._alone_until = False, 0.0
 
     def send(self, batch: Iterable[news.News | news.Revocation]) -> None:
-        self._unsent.extend(batch)
-        self._waiting.set()
+        if time.monotonic() >= self._alone_until:
+            self._unsent.extend(batch)
+            self._waiting.set()
 
     async def publish(self) -> None:
         """Whatever is committed during one round trip goes out together in the next."""
@@ -37,25 +41,31 @@ class Relay:
                 message = news.pack(*self._unsent)
                 self._unsent.clear()
                 try:
-                    await _publish(connection, message)
+                    receivers = await _publish(connection, message)
                 except RedisConnectionError:  # an idle connection's end is noticed only now
                     await connection.disconnect(nowait=True)
                     await connection.connect()
-                    await _publish(connection, message)
+                    receivers = await _publish(connection, message)
+                if self._is_subscribed and receivers == 1:
+                    self._alone_until = time.monotonic() + _ALONE_SECONDS
 
     async def subscribe(self) -> None:
         async with _connection() as connection:
             await connection.send_command("SUBSCRIBE", news.CHANNEL)
             await connection.read_response()
-            while True:
-                _, _, message = await connection.read_response()
-                for envelope in news.from_others(message):
-                    self._receive(envelope)
+            self._is_subscribed = True
+            try:
+                while True:
+                    _, _, message = await connection.read_response()
+                    for envelope in news.from_others(message):
+                        self._receive(envelope)
+            finally:
+                self._is_subscribed = False
 
 
-async def _publish(connection: Any, message: bytes) -> None:
+async def _publish(connection: Any, message: bytes) -> int:
     await connection.send_command("PUBLISH", news.CHANNEL, message)
-    await connection.read_response()
+    return int(await connection.read_response())
 
 
 @asynccontextmanager
