@@ -9,7 +9,8 @@ Timestamp = Annotated[str, msgspec.Meta(extra_json_schema={"format": "date-time"
 Uuid = Annotated[str, msgspec.Meta(extra_json_schema={"format": "uuid"})]
 
 
-class Value(msgspec.Struct, frozen=True):
+class Value(msgspec.Struct, frozen=True, gc=False):
+    # Immutable, and so part of no reference cycle that the garbage collector would have to find.
     pass
 
 
