@@ -58,7 +58,7 @@ _feed_readers = CompiledQuery(lambda: Token.objects.filter(Among("digest"), _REA
 
 
 def _find(digests: Collection[str]) -> list[Sequence[Any]]:
-    """Few players have any permission, and asking which one doubles a query's cost. So that is a second query."""
+    """Few players have any permission, so only for them does a second query ask whether they read the feed."""
     rows = _tokens(digests)
     privileged = [digest for has_any, digest, *_rest in rows if has_any]
     readers = {digest for (digest,) in _feed_readers(privileged)} if privileged else set()
@@ -119,7 +119,7 @@ def bearer_of(digest: str) -> Bearer:
 
 
 def as_last_checked(digest: str) -> Bearer | None:
-    """Without a query, so the token may have been revoked since. Its player's `revocations` would then be higher."""
+    """Makes no query, so the token may have been revoked since. The caller must have the engine check that."""
     kept = _last_checked.get(digest)
     bearer = kept and _bearer(digest, kept[1])
     return bearer if bearer and not bearer.shut_out else None  # the club may have let guests in again

@@ -1,4 +1,4 @@
-"""A request's command on its way through the engine. Success costs no read; only a failure is looked into."""
+"""A request's command on its way through the engine. Only if it fails is the game read, to choose the refusal."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -47,18 +47,18 @@ class Submission(NamedTuple):
         return engine.run(self.build(self.context))
 
     def _first_refusal(self, failure: Exception) -> Exception:
-        """An outsider must not learn that a private game exists, from whichever other refusal they would get."""
+        """Someone who may not see the game is told only that there is none, whatever else was wrong."""
         try:
             if self.move and isinstance(failure, InvalidFields):
                 self.context.table_for(self.move)
-            elif self.context.game_id and _may_be_an_outsiders(failure):
+            elif self.context.game_id and _could_reveal_a_private_game(failure):
                 self.context.table()
         except (Refusal, Problem, RateExceeded) as earlier:
             return earlier
         return failure
 
 
-def _may_be_an_outsiders(failure: Exception) -> bool:
+def _could_reveal_a_private_game(failure: Exception) -> bool:
     if isinstance(failure, Refusal):
         return failure.why is Why.NOT_SEATED
     return isinstance(failure, engine.NoSuchGame | engine.GameBusy)

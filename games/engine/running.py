@@ -41,7 +41,7 @@ def submit_all(commands: Sequence[Command], patience_seconds: float | None = Non
 
 def run_all(commands: Sequence[Command], patience_seconds: float | None = None) -> list[GameSnapshot | BaseException]:
     """Inside a caller's transaction the commands run on the caller's own connection, and so commit with the rest."""
-    if connection.in_atomic_block or writer.is_this_thread:
+    if connection.in_atomic_block or writer.is_in_a_batch_here:
         jobs.run_here(own := [Job(command, patience_seconds) for command in commands])
         futures = [job.future for job in own]
     else:

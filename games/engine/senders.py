@@ -1,4 +1,4 @@
-"""A move is parsed on the strength of its token's last check. The engine makes sure that the check still holds."""
+"""The API accepts a move whose token it checked earlier. Here the engine makes sure that the token is still good."""
 
 from collections.abc import Collection, Sequence
 
@@ -9,7 +9,7 @@ from players import tokens
 
 
 class Senders:
-    """For one batch."""
+    """Checks the tokens of one batch's commands, with one query at most."""
 
     def __init__(self, commands: Sequence[Command]) -> None:
         self._digests = {command.token.digest for command in commands if command.token}

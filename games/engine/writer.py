@@ -23,14 +23,17 @@ SILENT_CONNECTION_SECONDS = 4
 STUCK_SECONDS = 0.25
 _A_CALLERS_SHARE = 8  # of a batch
 _RETRIES_SHARE = 64
-_GATHER_SECONDS = 0.02
-_LULL_SECONDS = 0.005
+_GATHER_SECONDS = 0.02  # the longest that a batch waits to fill
+_LULL_SECONDS = 0.005  # it stops waiting when no command has come for this long
 
 log = structlog.get_logger(__name__)
 
 
 class Priority(Enum):
-    """Most urgent first. Each has its own share of a batch, so that a flood of one starves no other."""
+    """Most urgent first. Each has its own share of a batch, so that a flood of one starves no other.
+
+    The two numbers are how many commands a batch takes, and how many may wait.
+    """
 
     RACE = 48, 10_000
     DEADLINES = 24, 2000
@@ -63,12 +66,12 @@ class Writer:
         return self._thread is not None
 
     @property
-    def is_this_thread(self) -> bool:
+    def is_in_a_batch_here(self) -> bool:
         return getattr(self._in_a_batch, "now", False)
 
     @property
     def is_stuck(self) -> bool:
-        """As when its connection has gone silent. Another thread may then call `run_a_batch` in its place."""
+        """Whether one batch is taking too long. Another thread may then call `run_a_batch` in its place."""
         since = self._busy_since
         return since is not None and time.monotonic() - since > STUCK_SECONDS
 

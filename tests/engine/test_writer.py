@@ -70,7 +70,7 @@ def test_the_writers_thread_outlives_a_failure(monkeypatch):
     writer.start()
 
     assert isinstance(writer.call(lambda: 1 / 0).exception(20), ZeroDivisionError)
-    assert writer.call(lambda: writer.is_this_thread).result(20)
+    assert writer.call(lambda: writer.is_in_a_batch_here).result(20)
 
 
 def test_the_local_scheduler_gives_each_wakeup_once_and_none_early():

@@ -69,7 +69,7 @@ async def admit(
             del _unanswered[account]
 
 
-def is_its_callers_only(request: IncomingRequest) -> bool:
+def caller_has_no_other(request: IncomingRequest) -> bool:
     return _unanswered[request.work, request.caller] <= 1
 
 

@@ -53,7 +53,7 @@ class Bridge:
         work, caller = request.work, request.caller
         environ = environ | {"wsgi.input": BytesIO(environ["wsgi.input"].getvalue())}  # a slam may be tried again
         # A caller's further moves go to the pool, where a flood has to take turns with the others.
-        if work.is_a_move and admission.is_its_callers_only(request) and route.view.runs_without_blocking(environ):
+        if work.is_a_move and admission.caller_has_no_other(request) and route.view.runs_without_blocking(environ):
             response = self._call_django(environ, work)
         else:
             job = pools.pool_for(work).submit(work, self._call_django, environ, work, caller=caller)
