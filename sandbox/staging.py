@@ -16,7 +16,6 @@ from games.services import lobby
 from players import accounts, tokens
 from players.models import Player
 from sandbox import scripts
-from vatra_service.common import clock
 
 # One penalty of each suit, and then the named card.
 DECK = ["AS", "KH", "QD", "JC", "7H"]
@@ -42,8 +41,9 @@ def stage(wish: Wish, key: Key | None) -> GameSnapshot:
         table = next(step for step in _steps(table, wish) if step.state.phase is wish.phase)
     if wish.phase is Phase.REACTING and wish.waits_for_the_loser:
         table = _slam_before_the_loser(table, wish)
-        # Those slams are dated ahead. Answering after them keeps the loser's own slam the slowest.
-        time.sleep(max(0, table.state.current_fire.at + _QUICKEST_MS + wish.seats - clock.now_ms()) / 1000)
+        # The loser's `reaction_ms` can take the allowance off their time, so the answer waits until that cannot beat
+        # those slams. It waits from now, not from the Fire, as the verdict also forgives the time to store the Fire.
+        time.sleep((_QUICKEST_MS + wish.seats + table.state.options.lag_allowance_ms) / 1000)
     return table
 
 

@@ -44,6 +44,17 @@ def test_the_manuals_test_passes_on_a_sandbox_that_has_no_rates_and_keeps_nothin
     assert list(temporary.iterdir()) == []
 
 
+def test_a_named_loser_who_slams_at_once_loses_whatever_time_they_report(stack):
+    api = Api(over_http(stack.web(sandbox=True)))
+    for reaction_ms in (0, 50, 111, 250):
+        made = api.post("/sandbox/games", {"loser": 2, "options": {"reaction_seconds": 30}}).ok
+        slam = {"fire_id": made["game"]["hand"]["fire"]["id"], "reaction_ms": reaction_ms}
+
+        view = Api(api.send, made["tokens"][2]).post(f"/games/{made['game']['id']}/slam", slam).ok
+
+        assert [result["loser"] for result in view["results"]] == [2]
+
+
 @pytest.mark.ci
 def test_the_flag_refuses_a_clubs_database_and_no_setting_stands_in_for_it(stack):
     stack.env["VATRA_SANDBOX"] = "on"

@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import pytest
 
+from games.fairness import handovers
 from games.models import Game
 from games.rules.state import Phase
 from players.models import AccessPolicy, Player
+from sandbox import staging
 from tests.support.api import Api
 from tests.support.sandbox import expire, staged
 
@@ -44,6 +48,32 @@ def test_a_race_waits_for_a_named_loser_alone_and_otherwise_for_everyone(sandbox
     assert racers(staged(sandbox, "reacting", seats=4)) == [0, 2, 3]
     assert racers(party := staged(sandbox, "reacting", seats=4, loser=0)) == [0]
     assert [(each["winner"], each["loser"]) for each in expire(party)["results"]] == [(3, 0)]
+
+
+@pytest.mark.parametrize("report", [{}, {"reaction_ms": 0}, {"reaction_ms": 50}, {"reaction_ms": 250}])
+@pytest.mark.parametrize(
+    ("seats", "options", "storing_ms"),
+    [
+        (4, {}, 0),
+        (13, {}, 200),
+        (4, {"lag_allowance_ms": 0}, 200),
+        (4, {"lag_allowance_ms": 3000, "reaction_seconds": 1}, 0),
+    ],
+)
+def test_a_named_loser_who_slams_at_once_loses(sandbox, clock, monkeypatch, report, seats, options, storing_ms):
+    def after_a_slow_fire(table, wish, slam=staging._slam_before_the_loser):
+        clock.advance(storing_ms)
+        handovers.note(table.state.current_fire.id, asked_at={})  # as the engine does once the Fire is committed
+        return slam(table, wish)
+
+    monkeypatch.setattr(staging, "_slam_before_the_loser", after_a_slow_fire)
+    monkeypatch.setattr(staging, "time", SimpleNamespace(sleep=lambda seconds: clock.advance(round(seconds * 1000))))
+    party = staged(sandbox, "reacting", options, seats=seats, loser=2)
+
+    (result,) = party.slam(2, **report).ok["results"]
+
+    assert (result["loser"], result["reason"], result["by_chance"]) == (2, "last", False)
+    assert [each["server_delay_ms"] for each in result["reactions"] if each["seat"] == 2] == [storing_ms]
 
 
 @pytest.mark.parametrize(
