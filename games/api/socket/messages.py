@@ -100,10 +100,16 @@ def read(frame: str | bytes) -> Request | Unreadable:
     except Problem as problem:
         return Unreadable(_id_of(frame), problem)
     except msgspec.ValidationError as error:
-        reason, _at, path = str(error).partition(" - at `$.")
-        sentence = _("The request does not fit the reference: %(reason)s.")
-        return Unreadable(_id_of(frame), problems.invalid(path.rstrip("`") or "request", sentence, {"reason": reason}))
+        return Unreadable(_id_of(frame), _invalid(error))
     return request
+
+
+def _invalid(error: msgspec.ValidationError) -> Problem:
+    reason, _at, path = str(error).partition(" - at `$.")
+    field = path.rstrip("`") or "request"
+    if field == "move":
+        return problems.invalid(field, _("Choose one of: %(choices)s."), {"choices": [*MOVES]})
+    return problems.invalid(field, _("The request does not fit the reference: %(reason)s."), {"reason": reason})
 
 
 class _Identified(Shape, frozen=True):
