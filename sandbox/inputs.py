@@ -23,8 +23,13 @@ def _seat(help_text: str) -> serializers.IntegerField:
 class NewSandboxGame(Body):
     seats = serializers.IntegerField(min_value=MIN_PLAYERS, max_value=MAX_PLAYERS, default=4)
     phase = Choice(list(Phase), default=Phase.REACTING)
-    winner = _seat("Is dealt the four aces. Seat 1 by default, or the seat before `loser`.")
-    loser = _seat("The seat after `winner` by default. If you give it with `reacting`, everyone else has slammed.")
+    winner = _seat(
+        "Is dealt the four aces. Seat 1 by default, or the seat before `loser`. No effect in `lobby` and `aborted`."
+    )
+    loser = _seat(
+        "Slams last. The seat after `winner` by default. If you give it with `reacting`, everyone else has slammed. "
+        "It decides no race in `lobby`, `passing` and `aborted`."
+    )
     options = NewOptions(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -45,7 +50,11 @@ class NewSandboxGame(Body):
 
 class SandboxScript(Body):
     dealer = _seat("The seat to their left begins. After the first hand, the rules say who deals.")
-    hands = _list(_list(CardField()), required=False, help_text="One for each seat, in their order.")
+    hands = _list(
+        _list(CardField()),
+        required=False,
+        help_text="The next deal: one for each seat, in their order. Cards that are already dealt do not change.",
+    )
     deck = _list(CardField(), required=False, help_text="The top of the punishment's deck.")
 
     def validate_deck(self, deck: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Checks, stores and finds what a test has fixed of a game's cards."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -12,7 +13,8 @@ from games.rules.options import MIN_PLAYERS
 from games.rules.state import Phase, State
 from games.services import locking
 from sandbox.models import GameScript
-from vatra_service.api.problems import Problem, invalid
+from vatra_service.api.problems import FieldError, InvalidFields, Problem, invalid
+from vatra_service.common.languages import fill
 
 _BEFORE_THE_PUNISHMENT = {Phase.LOBBY, Phase.PASSING, Phase.REACTING, Phase.PAUSED}
 
@@ -84,12 +86,24 @@ def _objection_to_hands(state: State, dealer: int | None, hands: Hands) -> Probl
     if len(hands) != seats:
         return invalid("hands", _("Give one hand for each seat. There are %(seats)s."), {"seats": seats})
     extra = [traveling_card_for(seats)] if state.options.traveling_card else []
-    cards = in_order([*deck_for(seats), *extra])
-    if in_order(card for hand in hands for card in hand) != cards:
-        return invalid("hands", _("Deal each of these cards once: %(cards)s."), {"cards": list(cards)})
+    deck, dealt = Counter([*deck_for(seats), *extra]), Counter(card for hand in hands for card in hand)
+    if dealt != deck:
+        return _wrong_cards(missing=deck - dealt, extra=dealt - deck)
     if dealer is None:
         dealer = _dealer_of(hands) or 0
     sizes = [4 + (len(extra) if seat == state.left_of(dealer) else 0) for seat in range(seats)]
     if [len(hand) for hand in hands] != sizes:
         return invalid("hands", _("In the order of the seats, the hands' sizes must be %(sizes)s."), {"sizes": sizes})
     return None
+
+
+def _wrong_cards(missing: Counter[Card], extra: Counter[Card]) -> Problem:
+    errors = []
+    for name, cards, sentence in (
+        ("missing", missing, _("The deal is missing %(missing)s.")),
+        ("extra", extra, _("These cards are repeated, or not in this table's deck: %(extra)s.")),
+    ):
+        if cards:
+            params = {name: list(in_order(cards))}
+            errors.append(FieldError("hands", fill(sentence, params), params))
+    return InvalidFields(errors)

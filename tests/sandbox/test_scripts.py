@@ -62,10 +62,9 @@ def test_chance_deals_if_the_table_has_changed_since_the_script(sandbox):
         ("lobby", {}, {"dealer": 3}, "dealer: The last seat at this table is 2."),
         ("paused", {}, {"dealer": 2}, "dealer: The deal moves to the left, so seat 0 deals next."),
         ("lobby", {}, {"hands": as_lists(DEAL)[:2]}, "hands: Give one hand for each seat. There are 3."),
-        ("lobby", {}, {"hands": as_lists(DEAL.replace("QD", "QH"))}, "hands: Deal each of these cards once: AS, AH,"),
-        ("lobby", {}, {"hands": as_lists(WITH_THE_TRAVELING_CARD)}, "hands: Deal each of these cards once"),
+        ("lobby", {}, {"hands": as_lists(WITH_THE_TRAVELING_CARD)}, "not in this table's deck: 2C."),
         ("lobby", {}, {"hands": as_lists(DEAL.replace("KC /", "/ KC"))}, "must be 4, 4, 4."),
-        ("lobby", {"traveling_card": True}, {"hands": as_lists(DEAL)}, "QC, 2C."),
+        ("lobby", {"traveling_card": True}, {"hands": as_lists(DEAL)}, "hands: The deal is missing 2C."),
         ("lobby", {"traveling_card": True}, {"dealer": 2, "hands": as_lists(WITH_THE_TRAVELING_CARD)}, "be 5, 4, 4."),
         ("lobby", {}, {"hands": [["AS"], ["1X"]]}, "hands.1.0: That is not a card."),
         ("lobby", {}, {"hands": ["AS"]}, "hands.0: Send a list"),
@@ -78,6 +77,36 @@ def test_a_deal_that_the_rules_could_not_make_is_refused_with_the_reason(sandbox
 
     assert answer.refusal == "invalid"
     assert why in answer.json["detail"]
+
+
+@pytest.mark.parametrize(
+    ("last_card", "params"),
+    [
+        ("QH", {"missing": ["QD"], "extra": ["QH"]}),
+        ("", {"missing": ["QD"]}),
+        ("7D", {"missing": ["QD"], "extra": ["7D"]}),
+    ],
+)
+def test_wrong_cards_are_named_as_missing_or_extra(sandbox, last_card, params):
+    hands = as_lists(DEAL.replace("QD", last_card))
+
+    answer = sandbox.post(f"/sandbox{staged(sandbox, 'lobby').path}/script", {"hands": hands})
+
+    assert (set(answer.invalid_fields), answer.json["params"]) == ({"hands"}, params)
+
+
+def test_a_sentence_that_fits_many_fields_is_said_once(sandbox):
+    answer = sandbox.post(f"/sandbox{staged(sandbox, 'lobby').path}/script", {"hands": [[1, 2, 3, 4]] * 3})
+
+    fields, sentence = answer.invalid_fields, answer.json["errors"][0]["detail"]
+    assert (len(fields), answer.json["detail"]) == (12, f"{', '.join(fields)}: {sentence}")
+
+
+def test_hands_that_are_already_dealt_do_not_change(sandbox):
+    party = staged(sandbox, "passing")
+    dealt = hands_of(party)
+
+    assert hands_of(script(party, DEAL)) == dealt != DEAL
 
 
 def test_hands_need_a_table_that_could_start(sandbox):

@@ -95,7 +95,11 @@ class InvalidFields(Problem):
 
     def __init__(self, errors: Sequence[FieldError]) -> None:
         params = {name: value for error in reversed(errors) for name, value in error.params.items()}
-        super().__init__(INVALID, lazystr(" ".join(f"{error.field}: {error.detail}" for error in errors)), params)
+        fields_by_sentence: dict[str, list[str]] = {}
+        for error in errors:
+            fields_by_sentence.setdefault(error.detail, []).append(error.field)
+        detail = " ".join(f"{', '.join(fields)}: {sentence}" for sentence, fields in fields_by_sentence.items())
+        super().__init__(INVALID, lazystr(detail), params)
         self.errors = tuple(errors)
 
     @property

@@ -2078,9 +2078,9 @@ export interface components {
              * @enum {string}
              */
             phase?: "lobby" | "passing" | "reacting" | "paused" | "naming" | "revealing" | "finished" | "aborted";
-            /** @description Is dealt the four aces. Seat 1 by default, or the seat before `loser`. */
+            /** @description Is dealt the four aces. Seat 1 by default, or the seat before `loser`. No effect in `lobby` and `aborted`. */
             winner?: number;
-            /** @description The seat after `winner` by default. If you give it with `reacting`, everyone else has slammed. */
+            /** @description Slams last. The seat after `winner` by default. If you give it with `reacting`, everyone else has slammed. It decides no race in `lobby`, `passing` and `aborted`. */
             loser?: number;
             options?: components["schemas"]["NewOptions"];
         };
@@ -2540,7 +2540,7 @@ export interface components {
         SandboxScript: {
             /** @description The seat to their left begins. After the first hand, the rules say who deals. */
             dealer?: number;
-            /** @description One for each seat, in their order. */
+            /** @description The next deal: one for each seat, in their order. Cards that are already dealt do not change. */
             hands?: string[][];
             /** @description The top of the punishment's deck. */
             deck?: string[];
