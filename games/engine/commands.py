@@ -49,4 +49,4 @@ class Command(Value, frozen=True):
     key: Key | None = None
     token: CheckedToken | None = None  # if it was checked for an earlier request, and not for this one
     awaits_verdict: bool = False  # if this is a race's last slam, its future waits for the verdict
-    bypass_cache: bool = False  # on a retry. Forgetting the game is not enough, as others' news may put it back
+    bypass_cache: bool = False  # as on a retry. Forgetting the game is not enough, as others' news may put it back

@@ -75,10 +75,15 @@ def catch_up(table: GameSnapshot) -> GameSnapshot:
 
 
 def tell_all(game_ids: Sequence[str], what: Move | Order, player_id: str | None = None) -> int:
-    """Returns how many games took the command. Those that refuse it, or cannot be read, do not hold up the rest."""
-    taken = 0
-    for start in range(0, len(game_ids), AT_ONCE):
-        commands = [Command(game_id, what, player_id) for game_id in game_ids[start : start + AT_ONCE]]
+    """Returns how many games took the command. Those that refuse it, or cannot be read, do not hold up the rest.
+
+    In a caller's transaction they are one batch, so the statistics of those that end are locked in one sorted step.
+    It skips the cache, as a game whose cached state is old would be stored in a second batch.
+    """
+    taken, together = 0, connection.in_atomic_block
+    size = max(len(game_ids), 1) if together else AT_ONCE
+    for start in range(0, len(game_ids), size):
+        commands = [Command(each, what, player_id, bypass_cache=together) for each in game_ids[start : start + size]]
         for command, result in zip(commands, run_all(commands), strict=True):
             if isinstance(result, formats.UNREADABLE):
                 log.warning("unreadable_game_skipped", game_id=command.game_id)

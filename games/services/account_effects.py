@@ -43,7 +43,7 @@ def erase(player: Player) -> None:
     accounts.anonymise(player)
     referenced.update(reference="", reference_owner=None)
     _call_off_lobbies(player)
-    # Leaving can finish games. They go to the engine together, so that their statistics are locked in one sorted step.
+    # Leaving applies overdue deadlines, which can finish games. One call locks all their statistics in one sorted step.
     unfinished, owed = _seated(player, _UNFINISHED), _seated(player, _OWED & ~_UNFINISHED)
     engine.tell_all(unfinished + owed, Leave(), str(player.pk))
     engine.tell_all(_seated(player, _OWED & won_or_lost), SettleByStaff(PunishmentStatus.FORGIVEN))

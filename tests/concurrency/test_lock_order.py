@@ -7,8 +7,10 @@ import pytest
 from django.db import connection, transaction
 
 from games import engine
-from games.models import Game
+from games.engine import running, state_cache
+from games.models import Finish, Game
 from games.rules.commands import Abort, NoteRename
+from games.selectors import snapshots
 from games.services import account_effects, locking
 from players import accounts
 from players.models import Player
@@ -16,6 +18,8 @@ from tests.support.admin import Operator
 from tests.support.api import PASSWORD
 from tests.support.tables import Party
 from tests.support.tournaments import Night
+
+SETS = "QS QH QD QC / AS AH AD AC / KS KH KD KC"
 
 
 @pytest.fixture
@@ -98,6 +102,26 @@ def test_several_players_games_are_locked_together(api, caught):
 
     assert caught() == set()
     assert all(game.version > versions[game.pk] for game in Game.objects.all())
+
+
+@pytest.mark.parametrize("split_by", ["their number", "the cache"])
+def test_games_that_an_erasure_ends_lock_their_statistics_in_one_step(api, clock, caught, monkeypatch, split_by):
+    """Ana's id sorts last, so any opponent of hers who is locked in a second step is out of order."""
+    ana, *others = sorted((api.guest() for _ in range(5)), key=lambda each: each.player["id"], reverse=True)
+    parties = [Party.gather([ana, *pair], turn_seconds=30).deal(SETS) for pair in (others[:2], others[2:])]
+    for party in parties:
+        party.play_until("revealing")
+    clock.advance(31_000)  # no timer has looked, so it is her leaving that turns the cards and ends the games
+    if split_by == "the cache":
+        state_cache.delete(parties[0].id)
+        state_cache.put(snapshots.load(parties[1].id))  # which the transaction outdates
+    else:
+        monkeypatch.setattr(running, "AT_ONCE", 1)
+
+    account_effects.erase(Player.objects.get(pk=ana.player["id"]))
+
+    assert Finish.objects.count() == 2
+    assert caught() == set()
 
 
 def test_only_the_helper_locks_rows():
