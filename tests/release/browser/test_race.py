@@ -4,6 +4,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.release.faults.clocks import start_a_sandbox_later
 from tests.support.browser import click
 from tests.support.game_page import Person, posts_of, sit
 from tests.support.sandbox import staged, wait_for
@@ -17,6 +18,7 @@ from tests.support.scenes import (
 
 pytestmark = pytest.mark.needs("chromium")
 
+OUTAGE_MS = 120_000  # four times the reaction window
 COUNT_ALARMS = """() => {
     window.alarms = [];
     navigator.vibrate = () => alarms.push("buzz");
@@ -163,22 +165,26 @@ def test_hasty_taps_on_ones_own_cards_in_ones_turn_lock_nothing(visitors, party)
     expect(person.fire_button).to_have_text("FIRE!")
 
 
-def test_a_slam_is_sent_until_a_restarted_server_answers_it(visitors, own_server, party):
+def test_a_slam_is_sent_until_a_restarted_server_answers_it_though_the_window_ended_meanwhile(
+    visitors, own_server, party
+):
     visitors.expect_failed_request("net::ERR_")
     person = sit(visitors, party, 0)
     person.stop_clock()
     party.do(1, "fire").ok
     person.waits_for_fire()
+    deadline = party.view()["deadline"]
     own_server.stop("web")
     person.fire()
-    person.wait(120_000)
+    person.wait(OUTAGE_MS)
     person.start_clock()
     for _ in range(3):
         person.page.wait_for_event("requestfailed", lambda request: request.url.endswith("/slam"))
 
-    own_server.web(sandbox=True)
+    start_a_sandbox_later(own_server, OUTAGE_MS)
 
-    wait_for(party, lambda view: view["hand"]["fire"]["slammed"] == [0])
+    wait_for(party, lambda view: view["hand"]["fire"]["slammed"] == [0] and view["deadline"] != deadline)
+    assert "clock_restarted" in [event["type"] for event in party.events()]
     [result] = slam_last(party)["results"]
     assert (result["loser"], result["reason"]) == (2, "last")
 

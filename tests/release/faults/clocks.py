@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from tests.release.faults.service import Service
+from tests.support.stack import is_ready
 from vatra_service.common import clock
 
 
@@ -30,6 +31,14 @@ class SteppingService(Service):
             self.stack.start(part, [*launcher, "celery", "-A", "vatra_service", part])
         else:
             super().start(part)
+
+
+def start_a_sandbox_later(stack, ms):
+    """Starts a stopped sandbox with its clock ahead, so that it finds it was down for that much longer."""
+    offset = stack.folder / "clock"
+    offset.write_text(str(ms))
+    command = [sys.executable, "-m", __name__, offset, "manage", "serve", "--port", stack.port("web"), "--sandbox"]
+    stack.start("web", command, lambda: is_ready(stack.url()))
 
 
 if __name__ == "__main__":
