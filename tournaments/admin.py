@@ -23,9 +23,9 @@ from players.admin.display import both_names
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
+from vatra_service.admin import obstacles
 from vatra_service.admin.base import AT_ONCE, BaseAdmin, LongListAdmin
 from vatra_service.admin.fields import cleaning_options
-from vatra_service.api.problems import Problem
 from vatra_service.db import locks, searching
 
 _YEARS = range(2000, 3000)
@@ -134,12 +134,9 @@ class Tournaments(LongListAdmin):
                 request, "admin/tournaments/tournament/finish.html", self.admin_site.each_context(request) | context
             )
         for each in unfinished:
-            try:
+            with obstacles.reported_for(request, each):
                 with transaction.atomic():
                     organising.finish(locks.lock(Tournament, [each.pk])[0])
                     self.log_change(request, each, gettext_noop("Ended the tournament."))
-            except Problem as problem:
-                messages.error(request, f"{each}: {problem}")
-            else:
                 messages.success(request, gettext("“%(name)s” is over.") % {"name": each})
         return None

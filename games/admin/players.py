@@ -22,8 +22,8 @@ from players.admin.account_tasks import Task, log_account
 from players.admin.display import both_names
 from players.admin.players import NAMES, Players
 from players.models import Player
+from vatra_service.admin import obstacles
 from vatra_service.admin.base import AT_ONCE
-from vatra_service.api.problems import Problem
 from vatra_service.db import locks
 
 
@@ -111,14 +111,12 @@ class PlayersWithGames(Players):
 
     def _suspend_one(self, request: HttpRequest, stale: Player) -> bool:
         task = self.tasks["suspend"]
-        try:
+        with obstacles.reported_for(request, stale):
             with transaction.atomic():
                 player = locks.lock_one(Player, stale.pk)
                 if player is None or not self.may(request, task, player):
                     return False
                 account_effects.suspend(player)
                 log_account(request, player, CHANGE, task.done)
-        except Problem as problem:
-            messages.error(request, f"{stale}: {problem.details.detail}")
-            return False
-        return True
+            return True
+        return False

@@ -32,7 +32,6 @@ from players.members import names
 from players.models import Player
 from vatra_service.admin.base import AT_ONCE, LongListAdmin
 from vatra_service.admin.filters import ChoiceFilter
-from vatra_service.api.problems import Problem
 from vatra_service.db import locks
 
 NAMES = ("username", "display_name")
@@ -132,8 +131,6 @@ class Players(LongListAdmin):
             return super().changeform_view(request, *args, **kwargs)
         except IntegrityError:
             messages.error(request, _("That username has just been taken. Nothing was changed."))
-        except Problem as problem:
-            messages.error(request, problem.details.detail)
         return redirect(request.path)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -183,31 +180,27 @@ class Players(LongListAdmin):
             raise Http404
         task, back = self.tasks[slug], redirect("admin:players_player_change", player_id)
         form = task.form(request.POST if request.method == "POST" else None)
-        try:
-            with transaction.atomic():
-                if (player := locks.lock_one(Player, player_id)) is None:
-                    raise Http404
-                if not self.has_change_permission(request, player):
-                    raise PermissionDenied
-                if not self.may(request, task, player):
-                    messages.error(
-                        request,
-                        _("“%(task)s” does not apply to this account. Nothing was changed.") % {"task": task.label},
-                    )
-                    return back
-                if task.gives_access and player.pk in self.opponents(request):
-                    messages.error(request, _("You share an unfinished game with this player. Nothing was changed."))
-                    return back
-                page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
-                context = self.admin_site.each_context(request) | page
-                if not form.is_valid():
-                    return TemplateResponse(request, "admin/players/player/task.html", context)
-                if not task.was_done(player, form):
-                    log_account(request, player, CHANGE, task.done)
-                result = task.run(player, form)
-        except Problem as problem:
-            messages.error(request, problem.details.detail)
-            return back
+        with transaction.atomic():
+            if (player := locks.lock_one(Player, player_id)) is None:
+                raise Http404
+            if not self.has_change_permission(request, player):
+                raise PermissionDenied
+            if not self.may(request, task, player):
+                messages.error(
+                    request,
+                    _("“%(task)s” does not apply to this account. Nothing was changed.") % {"task": task.label},
+                )
+                return back
+            if task.gives_access and player.pk in self.opponents(request):
+                messages.error(request, _("You share an unfinished game with this player. Nothing was changed."))
+                return back
+            page = {"title": f"{task.label}: {player}", "task": task, "form": form, "player": player}
+            context = self.admin_site.each_context(request) | page
+            if not form.is_valid():
+                return TemplateResponse(request, "admin/players/player/task.html", context)
+            if not task.was_done(player, form):
+                log_account(request, player, CHANGE, task.done)
+            result = task.run(player, form)
         if task.result_page:
             return TemplateResponse(request, task.result_page, context | {"result": result})
         if player == request.user:
