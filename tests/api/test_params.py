@@ -62,3 +62,9 @@ def test_djangos_and_drfs_own_exceptions_are_problems(db, monkeypatch, error, st
     assert (answer.status, answer.refusal) == (status, code)
     assert answer.headers.get("Retry-After") == ("7" if status == 429 else None)
     assert b"row" not in answer.content
+
+
+def test_only_ten_of_a_bodys_thousand_unknown_fields_are_named(passing):
+    answer = passing.do(0, "pass", {"card": "QS"} | {f"f{number}": 0 for number in range(1000)})
+
+    assert [error["field"] for error in answer.json["errors"]] == [f"f{number}" for number in range(10)]

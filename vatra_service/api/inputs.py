@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,8 @@ from rest_framework.fields import empty
 
 from vatra_service.common import text, zones
 from vatra_service.common.languages import fill
+
+_MOST_NAMED_UNKNOWN_FIELDS = 10  # a body can hold thousands, and a move's body is read on the event loop
 
 
 class Query(serializers.Serializer[Any]):
@@ -26,7 +29,8 @@ class Body(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         errors: dict[str, Any] = {}
         if isinstance(data, Mapping):
-            errors = {name: [self._unknown_field()] for name in data if name not in self.fields}
+            unknown = (name for name in data if name not in self.fields)
+            errors = {name: [self._unknown_field()] for name in islice(unknown, _MOST_NAMED_UNKNOWN_FIELDS)}
         try:
             values = super().to_internal_value(data)
         except serializers.ValidationError as error:
