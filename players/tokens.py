@@ -120,9 +120,11 @@ def bearer_of(digest: str) -> Bearer:
 
 def as_last_checked(digest: str) -> Bearer | None:
     """Makes no query, so the token may have been revoked since. The caller must have the engine check that."""
-    kept = _last_checked.get(digest)
-    bearer = kept and _bearer(digest, kept[1])
-    return bearer if bearer and not bearer.shut_out else None  # the club may have let guests in again
+    _player_id, row = _last_checked.get(digest, (None, None))
+    if row is None or clock.now() - row[0] > _NOTE_USE_EVERY:  # its use must be noted, or it has expired
+        return None
+    bearer = _bearer(digest, row)
+    return None if bearer.shut_out else bearer  # the club may have let guests in again
 
 
 def forget(digest: str) -> None:

@@ -108,7 +108,8 @@ class GameRoute(ApiView):
 
     def _recover(self, submission: Submission, status: int, failure: Exception) -> HttpResponse:
         try:
-            return self._show_outcome(submission.recover(failure), status)
+            self.context = self.context.with_token_checked()
+            return self._show_outcome(submission.recover(failure, self.context), status)
         except Exception as refusal:
             return self.refuse(refusal)
 

@@ -31,10 +31,13 @@ class Submission(NamedTuple):
             failed.set_exception(refusal)
             return failed
 
-    def recover(self, failure: Exception) -> Outcome:
-        """Replays a repeated request, or raises the refusal that comes first. It reads the database."""
-        checked = self._replace(context=self.context.with_token_checked())
-        if self.refuses_shut_out_guests and checked.context.bearer and checked.context.bearer.shut_out:
+    def recover(self, failure: Exception, context: RequestContext) -> Outcome:
+        """Replays a repeated request, or raises the refusal that comes first. It reads the database.
+
+        `context` is the caller's as it is now, with the token checked again.
+        """
+        checked = self._replace(context=context._replace(game_id=self.context.game_id))
+        if self.refuses_shut_out_guests and context.bearer and context.bearer.shut_out:
             raise members_only()
         if isinstance(failure, engine.TokenOutdated):  # but this token has turned out to be good
             try:

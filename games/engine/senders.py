@@ -18,10 +18,10 @@ class Senders:
     def may_still_send(self, command: Command, table: GameSnapshot) -> bool:
         if command.token is None:
             return True
-        seated = table.state.seat_of(command.player_id) is not None
-        if seated and table.state.phase in IN_PLAY:
+        name = table.names.get(command.player_id or "")  # which a player lacks who has joined in this very batch
+        if name and table.state.phase in IN_PLAY and table.state.seat_of(command.player_id) is not None:
             # A revocation makes the next write to such a game read its players again, so this needs no query.
-            return table.names[str(command.player_id)].revocations <= command.token.revocations
+            return name.revocations <= command.token.revocations
         if self._admitted is None:
             self._admitted = [each.digest for each in tokens.still_valid(self._digests).values() if not each.shut_out]
         return command.token.digest in self._admitted

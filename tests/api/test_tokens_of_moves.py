@@ -1,15 +1,22 @@
 """A move relies on its token's last check, and the engine notices any revocation since."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games import engine
+from games.engine import batches
+from games.engine.commands import CheckedToken, Command
 from games.models import Game
-from games.services import account_effects
+from games.rules import commands as c
+from games.rules.state import Phase
+from games.services import account_effects, lobby
 from players import tokens
-from players.models import AccessPolicy, Player
+from players.models import AccessPolicy, Player, Token
 from tests.support.tables import Party
+from vatra_service.common.clock import to_datetime
 
 
 @pytest.fixture
@@ -93,3 +100,56 @@ def test_a_guests_agreement_follows_the_clubs_policy_at_once_both_ways(api):
     assert party.do(1, "agree", {"revision": 1}).refusal == "members_only"
     AccessPolicy.objects.update(members_only=False)
     assert party.do(1, "agree", {"revision": 1}).status == 200
+
+
+@pytest.fixture
+def day_old_token(passing, clock):
+    """Seat 0's, which was last checked a moment before it became a day old."""
+    token = Token.objects.filter(player=passing.people[0].player["id"])
+    token.update(last_used_at=to_datetime(clock.ms) - timedelta(days=1))
+    passing.view(0)
+    clock.ms += 1
+    return token
+
+
+def test_a_token_that_has_expired_since_its_last_check_makes_no_move(passing, day_old_token, monkeypatch):
+    monkeypatch.setattr(tokens, "UNUSED_LIFETIME", timedelta(days=1))
+
+    assert passing.do(0, "pass", {"card": "QS"}).status == 401
+
+
+def test_moves_alone_keep_a_token_from_expiring(passing, day_old_token, clock):
+    passing.do(0, "pass", {"card": "QS"}).ok
+
+    assert day_old_token.get().last_used_at == to_datetime(clock.ms)
+
+
+def test_a_replay_shows_former_staff_only_what_they_may_see_now(trio):
+    member, staff, later_member = trio
+    Player.objects.exclude(pk=staff.player["id"]).update(member=True, private=True)
+    Player.objects.filter(pk=staff.player["id"]).update(is_staff=True)
+    path = f"/games/{member.post('/games', {'visibility': 'public'}).ok['id']}"
+    staff.post(f"{path}/join").ok
+    staff.post(f"{path}/agree", {"revision": 1}, key="k").ok
+    staff.post(f"{path}/leave").ok
+    Player.objects.filter(pk=staff.player["id"]).update(is_staff=False)
+    later_member.post(f"{path}/join").ok
+
+    assert staff.post(f"{path}/agree", {"revision": 1}, key="k").content == b""
+
+
+def test_a_player_can_join_and_move_in_the_batch_that_starts_the_game(api, trio):
+    Party.gather(trio)
+    newcomer, game_id = api.guest(), str(Game.objects.get().pk)
+    player = Player.objects.get(pk=newcomer.player["id"])
+    token = CheckedToken(tokens.digest_of(newcomer.token), 0)
+
+    *_, left = batches.attempt(
+        [
+            lobby.joining(game_id, player, agrees_to=1),
+            Command(game_id, c.Start(), trio[0].player["id"]),
+            Command(game_id, c.Leave(), str(player.pk), token=token),
+        ]
+    )
+
+    assert (left.state.phase, left.state.seat(3).left) == (Phase.PASSING, True)

@@ -92,7 +92,7 @@ class Caller:
         except Busy:
             raise
         except Exception as failure:
-            return await self.run(route.work, arrived_at, partial(_recover, submission, failure))
+            return await self.run(route.work, arrived_at, partial(submission.recover, failure))
 
     async def _await_turn(self, work: Work) -> None:
         if not self._submitting.locked():
@@ -128,7 +128,3 @@ def _reply_to(request: SocketMove, outcome: Outcome, context: RequestContext) ->
     reply = SocketReply(request.id, 200)
     reply = replace(reply, seq=outcome.table.state.seq) if may_see(outcome.table, context.viewer) else reply
     return replace(reply, replayed=True) if outcome.replayed else reply
-
-
-def _recover(submission: Submission, failure: Exception, checked: RequestContext) -> Outcome:
-    return submission._replace(context=checked._replace(game_id=submission.context.game_id)).recover(failure)

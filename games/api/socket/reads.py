@@ -21,7 +21,6 @@ from vatra_service.api.problems import invalid
 class Admitted(NamedTuple):
     """A yes to `hello` or `follow`."""
 
-    context: RequestContext
     follower: Follower
     subscription: Subscription | None
     release: Callable[[], None] | None  # its stream slot, if it took one
@@ -30,7 +29,7 @@ class Admitted(NamedTuple):
 def hello(context: RequestContext) -> Admitted:
     _require_a_reader(context)
     follower = context.follower()
-    return Admitted(context, follower, None, following.acquire_stream_slot(follower))
+    return Admitted(follower, None, following.acquire_stream_slot(follower))
 
 
 def follow(request: SocketFollow, needs_a_slot: bool, context: RequestContext) -> Admitted:
@@ -47,7 +46,7 @@ def follow(request: SocketFollow, needs_a_slot: bool, context: RequestContext) -
         there = context._replace(viewer=viewer, game_id=required_game_id(request.game))
         follower, after = there.follower(), request.after and min(request.after, inputs.LARGEST_SEQ)
         subscription = subscriptions.to_a_game(there.table_to_read(), follower, after)
-    return Admitted(context, follower, subscription, following.acquire_stream_slot(follower) if needs_a_slot else None)
+    return Admitted(follower, subscription, following.acquire_stream_slot(follower) if needs_a_slot else None)
 
 
 def _require_a_reader(context: RequestContext) -> None:
