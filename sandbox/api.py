@@ -1,7 +1,9 @@
 from collections.abc import Callable
 from functools import partial
+from uuid import uuid4
 
 from django.conf import settings
+from django.db import transaction
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from rest_framework.permissions import AllowAny
@@ -81,8 +83,21 @@ class Games(SandboxRoute):
     )
     def post(self, request: Request) -> Response:
         """Only in a sandbox. Makes guests, and plays their game up to the phase by real moves."""
-        table, headers = self.once(partial(staging.stage, staging.Wish(**self.body(inputs.NewSandboxGame))))
-        return Response(SandboxGame(self.view_of(table, table.code), staging.tokens_for(table)), 201, headers=headers)
+        wish = staging.Wish(**self.body(inputs.NewSandboxGame))
+        table, headers = self.once(partial(_stage, wish))
+        made = SandboxGame(self.view_of(table, table.code), staging.tokens_for(table, wish))
+        return Response(made, 201, headers=headers)
+
+
+def _stage(wish: staging.Wish, key: Key | None) -> GameSnapshot:
+    """Staging takes many commits. The key is stored last, so that no repeat is answered with a half-played game."""
+    with transaction.atomic():
+        idempotency.store(key, uuid4())  # only to fail, if this is a repeat
+        transaction.set_rollback(True)
+    table = staging.stage(wish)
+    with transaction.atomic():
+        idempotency.store(key, table.id)
+    return table
 
 
 class Script(SandboxRoute):

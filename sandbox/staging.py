@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from games import engine
-from games.engine.commands import Key
 from games.rules import commands as c
 from games.rules.cards import FULL_DECK, Card, deck_for, traveling_card_for
+from games.rules.events import PlayerJoined, TableOpened
 from games.rules.state import Phase, State
+from games.selectors import snapshots
 from games.selectors.snapshots import GameSnapshot
 from games.services import lobby
 from players import accounts, tokens
@@ -33,8 +34,8 @@ class Wish(NamedTuple):
     waits_for_the_loser: bool = False  # in `reacting`, everyone else has slammed
 
 
-def stage(wish: Wish, key: Key | None) -> GameSnapshot:
-    table = _gather(wish, key)
+def stage(wish: Wish) -> GameSnapshot:
+    table = _gather(wish)
     if wish.phase is Phase.ABORTED:
         table = _play(table, 0, c.CallOff())
     elif wish.phase is not Phase.LOBBY:
@@ -47,15 +48,17 @@ def stage(wish: Wish, key: Key | None) -> GameSnapshot:
     return table
 
 
-def tokens_for(table: GameSnapshot) -> list[str]:
-    """A new one for each seat, as no token can be read back."""
-    return [tokens.issue(Player(pk=seat.player_id)) for seat in table.state.seats if seat.player_id]
+def tokens_for(table: GameSnapshot, wish: Wish) -> list[str]:
+    """A new one for each guest that was made, as no token can be read back. Whoever joined later gets none."""
+    events = (logged.event for logged in snapshots.logged_events(table.id, 0, through=table.state.seq))
+    seated = [event.player_id for event in events if isinstance(event, TableOpened | PlayerJoined)]
+    return [tokens.issue(Player(pk=player_id)) for player_id in seated[: wish.seats]]
 
 
-def _gather(wish: Wish, key: Key | None) -> GameSnapshot:
-    with transaction.atomic():  # so that a repeat, which fails on its key, leaves no guests behind
+def _gather(wish: Wish) -> GameSnapshot:
+    with transaction.atomic():  # so that a refusal leaves no guests behind
         guests = [accounts.create_guest(f"Seat {seat}") for seat in range(wish.seats)]
-        table = engine.run(lobby.opening(guests[0], lobby.SetupChanges(options=wish.options), key))
+        table = engine.run(lobby.opening(guests[0], lobby.SetupChanges(options=wish.options)))
     for guest in guests[1:]:
         table = engine.run(lobby.joining(table.id, guest, agrees_to=table.state.revision))
     return table

@@ -1,7 +1,9 @@
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
+from games import engine
 from games.fairness import handovers
 from games.models import Game
 from games.rules.state import Phase
@@ -103,6 +105,24 @@ def test_a_repeat_under_one_key_gives_the_same_game_and_makes_nothing(sandbox):
     assert Api(token=again.ok["tokens"][2]).get(f"/games/{first['game']['id']}").ok["you"]["seat"] == 2
     assert sandbox.post("/sandbox/games", {"seats": 4}, key="once").refusal == "idempotency_key_reused"
     assert (Player.objects.count(), Game.objects.count()) == (players, 1)
+
+
+def test_a_repeat_gives_no_token_of_someone_who_has_joined_since(sandbox):
+    wish = {"phase": "lobby", "seats": 3}
+    game = sandbox.post("/sandbox/games", wish, key="once").ok["game"]
+    sandbox.guest().post("/games/join", {"code": game["code"]}).ok
+
+    again = sandbox.post("/sandbox/games", wish, key="once").ok
+
+    owners = [Api(token=token).get("/me").ok["id"] for token in again["tokens"]]
+    assert owners == [seat["player_id"] for seat in game["seats"]]
+
+
+def test_a_repeat_after_a_failure_gives_a_whole_game(sandbox):
+    with patch.object(staging, "_play", side_effect=engine.GameBusy):
+        assert sandbox.post("/sandbox/games", key="once").status == 503
+
+    assert sandbox.post("/sandbox/games", key="once").ok["game"]["phase"] == "reacting"
 
 
 def test_a_sandbox_that_admits_no_guests_says_so(sandbox):
