@@ -173,7 +173,6 @@ def test_a_slam_is_sent_until_a_restarted_server_answers_it_though_the_window_en
     person.stop_clock()
     party.do(1, "fire").ok
     person.waits_for_fire()
-    deadline = party.view()["deadline"]
     own_server.stop("web")
     person.fire()
     person.wait(OUTAGE_MS)
@@ -183,9 +182,10 @@ def test_a_slam_is_sent_until_a_restarted_server_answers_it_though_the_window_en
 
     start_a_sandbox_later(own_server, OUTAGE_MS)
 
-    wait_for(party, lambda view: view["hand"]["fire"]["slammed"] == [0] and view["deadline"] != deadline)
-    assert "clock_restarted" in [event["type"] for event in party.events()]
+    wait_for(party, lambda view: view["hand"]["fire"]["slammed"] == [0])
     [result] = slam_last(party)["results"]
+    [pages_slam] = [slam for slam in result["reactions"] if slam["seat"] == 0]
+    assert pages_slam["elapsed_ms"] >= OUTAGE_MS
     assert (result["loser"], result["reason"]) == (2, "last")
 
 
