@@ -104,9 +104,9 @@ class PlayersWithGames(Players):
         if count := sum(self._suspend_one(request, player) for player in players):
             done = ngettext("Suspended %(count)s player.", "Suspended %(count)s players.", count)
             messages.success(request, done % {"count": count})
-        if count < len(ticked):
+        if len(players) < len(ticked):
             rest = _("%(count)s left unchanged: they are suspended or erased already, or not yours to suspend.")
-            messages.warning(request, rest % {"count": len(ticked) - count})
+            messages.warning(request, rest % {"count": len(ticked) - len(players)})
         return None
 
     def _suspend_one(self, request: HttpRequest, stale: Player) -> bool:

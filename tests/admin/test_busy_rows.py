@@ -53,6 +53,7 @@ def test_suspending_several_players_goes_on_past_one_whose_game_is_busy(trio, ow
 
     assert f"Ben: {BUSY}" in page.text
     assert "Suspended 2 players." in page.text
+    assert "left unchanged" not in page.text
     assert {each.username for each in Player.objects.exclude(suspended_at=None)} == {"ana", "cleo"}
 
 
