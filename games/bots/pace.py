@@ -20,11 +20,11 @@ _FASTEST_REACTION_MS = 150
 _MARGIN_MS = 50  # kept clear of a deadline
 
 
-def plan_wakes(state: State, entries: Iterable[e.LoggedEvent], pending: Wakes, now: Moment, chance: Random) -> Wakes:
-    """The wakes after `entries` led to `state`. Those still `pending` keep their time while they make sense."""
+def plan_wakes(state: State, logged: Iterable[e.LoggedEvent], pending: Wakes, now: Moment, chance: Random) -> Wakes:
+    """The wakes after `logged` led to `state`. Those still `pending` keep their time while they make sense."""
     if not any(seat.bot or seat.autopilot for seat in state.seats):
         return {}
-    events = [entry.event for entry in entries]
+    events = [each.event for each in logged]
     if state.phase is Phase.REACTING:
         return _slams(state, chance) if any(isinstance(event, e.FireCalled) for event in events) else pending
     awaited = awaited_seat(state)

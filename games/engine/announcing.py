@@ -30,9 +30,9 @@ def announce(drafts: list[Draft]) -> None:
 
 def _after_the_commit(drafts: list[Draft]) -> None:
     for draft in drafts:
-        for entry in draft.entries:
-            if isinstance(entry.event, e.FireCalled):
-                handovers.note(entry.event.fire_id, asked_at={})
+        for logged in draft.events:
+            if isinstance(logged.event, e.FireCalled):
+                handovers.note(logged.event.fire_id, asked_at={})
     # The moves are stored whatever a receiver does. Timers and followers also find them in the database.
     committed.send_robust(Draft, drafts=drafts)
     for draft in drafts:
@@ -40,8 +40,8 @@ def _after_the_commit(drafts: list[Draft]) -> None:
 
 
 def _count(draft: Draft) -> None:
-    for entry in draft.entries:
-        EVENTS.add(e.type_of(event_view(entry.event, seat=None)))  # the API's name for it
+    for logged in draft.events:
+        EVENTS.add(e.type_of(event_view(logged.event, seat=None)))  # the API's name for it
     for phase, order, late_ms in draft.timers:
         restarted = isinstance(order, RestartClock)
         if not restarted:

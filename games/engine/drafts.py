@@ -47,7 +47,7 @@ class Draft:
         self.before = self.table = table
         self.due = self.due_before = next_due(table.state, table.wakes)
         self.decisions: list[Decision] = []
-        self.entries: list[LoggedEvent] = []
+        self.events: list[LoggedEvent] = []
         self.keys: list[Key] = []
         self.timers: list[Timer] = []
         self.new_terms: Terms | None = None
@@ -72,7 +72,7 @@ class Draft:
 
     def steps(self) -> Iterator[tuple[LoggedEvent, State]]:
         """Each event, with the state after the decision that it was part of."""
-        return ((entry, decision.state) for decision in self.decisions for entry in decision.entries)
+        return ((logged, decision.state) for decision in self.decisions for logged in decision.events)
 
     def take(self, command: Command, uptime: Uptime) -> None:
         """What was due when a person's command arrived comes first, and stands if the command is refused."""
@@ -104,7 +104,7 @@ class Draft:
         )
         if seen_anew:
             self.table = replace(self.table, host_seen_at=decision.occasion.now)
-        if decision.entries or command.key or seen_anew:
+        if decision.events or command.key or seen_anew:
             self._keep(decision, {} if isinstance(what, c.NoteClockStep) else self.table.wakes, command.key)
         if unhosted.is_ready(self.table.state):  # a decision of its own, as the start renumbers the seats
             self._keep(decide_order(self.table.state, c.StartByItself(), self._at(at)), {})
@@ -150,14 +150,14 @@ class Draft:
 
     def _keep(self, decision: Decision, pending: Wakes, key: Key | None = None) -> None:
         state, occasion = decision.state, decision.occasion
-        planned = plan_wakes(state, decision.entries, pending, occasion.now, occasion.chance)
+        planned = plan_wakes(state, decision.events, pending, occasion.now, occasion.chance)
         wakes = bot_budget.spread(state, planned, pending, occasion.now)
         version, stamp = self.before.version + 1, secrets.randbits(63)
         self.table = replace(self.table, version=version, stamp=stamp, state=state, wakes=wakes)
         if state.phase in OVER and self.table.finished_at is None:
             self.table = replace(self.table, finished_at=occasion.now)
         self.decisions.append(decision)
-        self.entries += decision.entries
+        self.events += decision.events
         self.due = next_due(state, wakes)
         if key:
             self.keys.append(key)

@@ -19,14 +19,14 @@ from vatra_service.db.compiled import Among, CompiledQuery
 _seats = CompiledQuery(lambda: Seat.objects.filter(Among("game")).values_list("game_id", "number", "id"))
 
 
-def new_rows(game_id: str, entry: e.LoggedEvent, state: State, at: datetime) -> Iterator[tuple[type[Model], sql.Row]]:
+def new_rows(game_id: str, logged: e.LoggedEvent, state: State, at: datetime) -> Iterator[tuple[type[Model], sql.Row]]:
     """The rows that an event only adds, which are stored in the game's own statement."""
-    match event := entry.event:
+    match event := logged.event:
         case e.Passed() | e.Refused():
-            row = {"hand_id": Hand.id_of(game_id, state.current_hand.number), "seq": entry.seq, "at": at}
+            row = {"hand_id": Hand.id_of(game_id, state.current_hand.number), "seq": logged.seq, "at": at}
             row |= {"giver": event.giver, "receiver": event.receiver, "card": event.card, "auto": event.auto}
             yield Pass, row | {"refused": isinstance(event, e.Refused)}
-        case e.TableOpened() | e.SetupChanged() | e.TermsAgreed() if player_id := _who_agreed(entry, state):
+        case e.TableOpened() | e.SetupChanged() | e.TermsAgreed() if player_id := _who_agreed(logged, state):
             row = {"game_id": game_id, "player_id": player_id, "terms_id": state.setup.terms_id}
             yield Agreement, row | {"revision": state.revision, "agreed_at": at}
         case e.Dealt():
@@ -43,12 +43,12 @@ def new_rows(game_id: str, entry: e.LoggedEvent, state: State, at: datetime) -> 
                 yield Reaction, row | {"by_fire": each.seat in second_callers}
 
 
-def _who_agreed(entry: e.LoggedEvent, state: State) -> str | None:
+def _who_agreed(logged: e.LoggedEvent, state: State) -> str | None:
     """A host agrees by setting the terms. An organiser does not, as they need not be playing."""
-    event = entry.event
+    event = logged.event
     if isinstance(event, e.TableOpened):
         return event.player_id if event.agreed else None
-    seat = event.seat if isinstance(event, e.TermsAgreed) else None if entry.by_organiser else state.host
+    seat = event.seat if isinstance(event, e.TermsAgreed) else None if logged.by_organiser else state.host
     return None if seat is None else state.seat(seat).player_id
 
 

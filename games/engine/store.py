@@ -69,7 +69,7 @@ def _heading(table: GameSnapshot) -> sql.Row:
 
 def _needs_a_transaction(draft: Draft) -> bool:
     followed = (_CHANGES_NAMES_OR_TERMS, follow_ups.followed())
-    return any(isinstance(entry.event, followed) for entry in draft.entries)
+    return any(isinstance(logged.event, followed) for logged in draft.events)
 
 
 def _write(drafts: Sequence[Draft]) -> set[str]:
@@ -84,15 +84,15 @@ def _write(drafts: Sequence[Draft]) -> set[str]:
 def _follow_up(drafts: Sequence[Draft]) -> None:
     follow_ups.run(
         [
-            follow_ups.StoredEvent(draft.table.id, entry.event, state, to_datetime(entry.at))
+            follow_ups.StoredEvent(draft.table.id, logged.event, state, to_datetime(logged.at))
             for draft in drafts
-            for entry, state in draft.steps()
+            for logged, state in draft.steps()
         ]
     )
     outdated = {
         draft.table.id: draft
         for draft in drafts
-        if any(isinstance(entry.event, _CHANGES_NAMES_OR_TERMS) for entry in draft.entries)
+        if any(isinstance(logged.event, _CHANGES_NAMES_OR_TERMS) for logged in draft.events)
     }
     for table in snapshots.load_many(outdated):
         outdated[table.id].table = table
@@ -126,11 +126,11 @@ def _game_row(table: GameSnapshot, due: Due | None) -> sql.Row:
 def _new_rows(draft: Draft) -> dict[type[Model], list[sql.Row]]:
     game_id = draft.table.id
     rows: dict[type[Model], list[sql.Row]] = defaultdict(list)
-    for entry, state in draft.steps():
-        at = to_datetime(entry.at)
-        event = {"game_id": game_id, "seq": entry.seq, "type": e.type_of(entry.event), "at": at}
-        rows[Event].append(event | {"format": formats.FORMAT, "data": msgspec.to_builtins(entry)})
-        for model, row in history.new_rows(game_id, entry, state, at):
+    for logged, state in draft.steps():
+        at = to_datetime(logged.at)
+        event = {"game_id": game_id, "seq": logged.seq, "type": e.type_of(logged.event), "at": at}
+        rows[Event].append(event | {"format": formats.FORMAT, "data": msgspec.to_builtins(logged)})
+        for model, row in history.new_rows(game_id, logged, state, at):
             rows[model].append(row)
     for key in draft.keys:
         rows[Receipt].append(key._asdict() | {"subject": game_id, "created_at": clock.now()})

@@ -21,7 +21,7 @@ from vatra_service.server import pools
 
 Result = TypeVar("Result")
 
-_KEPT_ENTRIES = 64
+_KEPT_EVENTS = 64
 _KEEP_RENDERED_SECONDS = 0.25  # no longer, as an update states the server's time
 
 
@@ -66,11 +66,11 @@ class FollowedGame:
     def seq(self) -> int:
         return self.table.state.seq
 
-    def receive(self, table: GameSnapshot, entries: list[LoggedEvent]) -> None:
+    def receive(self, table: GameSnapshot, events: list[LoggedEvent]) -> None:
         if table.state.seq <= self.seq:
             return
-        follows_on = bool(entries) and entries[0].seq == self.seq + 1
-        self._recent = [*self._recent, *entries][-_KEPT_ENTRIES:] if follows_on else entries
+        follows_on = bool(events) and events[0].seq == self.seq + 1
+        self._recent = [*self._recent, *events][-_KEPT_EVENTS:] if follows_on else events
         fire = _open_fire(table.state)
         is_news = fire != _open_fire(self.table.state)
         self.table, self.public = table, (None, None)
@@ -105,9 +105,9 @@ class FollowedGame:
         table, missing = self.table, self.seq - after
         public = self.public[1] or public_view(table)
         self.public = table, public
-        entries = self._recent[-missing:] if missing <= len(self._recent) else await self._read(after)
+        events = self._recent[-missing:] if missing <= len(self._recent) else await self._read(after)
         if table.state.seat_of(viewer.player_id) is not None:
-            return updates.render(table, entries, viewer, public)
+            return updates.render(table, events, viewer, public)
         now = asyncio.get_running_loop().time()
         if now > self._rendered_until:
             self._rendered, self._rendered_until = {}, now + _KEEP_RENDERED_SECONDS
@@ -115,13 +115,13 @@ class FollowedGame:
         own = (viewer.player_id in table.state.banned, table.state.is_organiser(viewer.player_id))
         key = (table.version, after, link, viewer.language, own, reference_for(table, viewer))
         if key not in self._rendered:
-            self._rendered[key] = updates.render(table, entries, viewer, public)
+            self._rendered[key] = updates.render(table, events, viewer, public)
         return self._rendered[key]
 
     async def _read(self, after: int) -> list[LoggedEvent]:
         reads = self._reads
         if after not in reads:
-            reads[after] = asyncio.ensure_future(query(updates.stored_entries, self.table, after))
+            reads[after] = asyncio.ensure_future(query(updates.stored_events, self.table, after))
             reads[after].add_done_callback(lambda _: reads.pop(after))
         return await asyncio.shield(reads[after])
 

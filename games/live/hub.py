@@ -62,7 +62,7 @@ class Hub:
             # A commit may have come between the view's read of the game and the follower's arrival here.
             if (latest := self._latest_news.get(table.id)) and latest.seq > game.seq:
                 told = latest.read()
-                game.receive(told.table, told.entries)
+                game.receive(told.table, told.events)
             yield game
 
     @contextmanager
@@ -122,7 +122,7 @@ class Hub:
             self._latest_news.popitem(last=False)
         if game := self.games.get(game_id):
             latest = read()
-            game.receive(latest.table, latest.entries)
+            game.receive(latest.table, latest.events)
         for player_id in newcomers:
             for add_game in self._adders(player_id, game_id):
                 add_game(read().table)

@@ -19,14 +19,14 @@ _REVOKED = b"revoked "
 
 class News(Value, frozen=True):
     table: GameSnapshot
-    entries: list[LoggedEvent]
+    events: list[LoggedEvent]
 
     @property
     def newcomers(self) -> list[str]:
         """Those whose game it has just become."""
         found: list[str | None] = []
-        for entry in self.entries:
-            if isinstance(event := entry.event, PlayerJoined):
+        for logged in self.events:
+            if isinstance(event := logged.event, PlayerJoined):
                 found.append(event.player_id)
             elif isinstance(event, TableOpened):
                 found += [event.player_id, event.organiser]

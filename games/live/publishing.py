@@ -16,7 +16,7 @@ from vatra_service.common import redis
 
 def publish_commit(drafts: Sequence[Draft], **signal: Any) -> None:
     """Receives the engine's `committed` signal."""
-    if news := [News(draft.table, draft.entries) for draft in drafts if draft.entries]:
+    if news := [News(draft.table, draft.events) for draft in drafts if draft.events]:
         publish(news)
 
 

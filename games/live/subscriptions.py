@@ -34,7 +34,7 @@ def to_a_game(table: GameSnapshot, follower: Follower, after: int | None) -> Sub
 def first_update(table: GameSnapshot, follower: Follower, after: int | None) -> Rendered:
     """A racer whose first answer holds the Fire is forgiven the time that their request waited here."""
     state = table.state
-    first = updates.render(table, [] if after is None else updates.stored_entries(table, after), follower.viewer)
+    first = updates.render(table, [] if after is None else updates.stored_events(table, after), follower.viewer)
     if state.phase is Phase.REACTING:
         seat, fire = state.seat_of(follower.viewer.present_id), state.current_fire
         if seat is not None and not fire.has_heard_from(seat):

@@ -39,7 +39,7 @@ def read_wakes(text: str) -> dict[int, Moment]:
     return _wakes.decode(text)
 
 
-def read_entry(format: int, data: Any) -> LoggedEvent:
+def read_event(format: int, data: Any) -> LoggedEvent:
     _require_known(format)
     return msgspec.convert(data, LoggedEvent)
 

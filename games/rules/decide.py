@@ -14,7 +14,7 @@ from games.rules.state import UNFINISHED, AbortReason, Phase, State
 def open_table(opened: e.TableOpened, occasion: Occasion) -> Decision:
     first = e.LoggedEvent(1, occasion.now, opened)
     decision = Decision(replay([first]), occasion)
-    decision.entries.append(first)
+    decision.events.append(first)
     return decision
 
 

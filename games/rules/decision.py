@@ -41,15 +41,15 @@ class Decision:
     def __init__(self, state: State, occasion: Occasion, moved: int | None = None, by_organiser: bool = False) -> None:
         self.state = state
         self.occasion = occasion
-        self.entries: list[LoggedEvent] = []
+        self.events: list[LoggedEvent] = []
         self.moved, self.by_organiser = moved, by_organiser
         self.timed_out: int | None = None
 
     def record(self, event: AnyEvent) -> None:
-        cause = (None, None, False) if self.entries else (self.moved, self.timed_out, self.by_organiser)
-        entry = LoggedEvent(self.state.seq + 1, self.occasion.now, event, *cause)
-        self.entries.append(entry)
-        self.state = evolve(self.state, entry)
+        cause = (None, None, False) if self.events else (self.moved, self.timed_out, self.by_organiser)
+        logged = LoggedEvent(self.state.seq + 1, self.occasion.now, event, *cause)
+        self.events.append(logged)
+        self.state = evolve(self.state, logged)
 
     def unguessable(self) -> str:
         return f"{self.occasion.chance.getrandbits(128):032x}"

@@ -252,7 +252,7 @@ AnyEvent = (
 
 
 class LoggedEvent(Value, frozen=True, omit_defaults=True):
-    """An event in its place in the game's log. The first entry of a decision says what caused it."""
+    """An event in its place in the game's log. The first event of a decision says what caused it."""
 
     seq: int
     at: Moment

@@ -26,8 +26,8 @@ _STARTS_A_WAIT = (
 )
 
 
-def replay(entries: Sequence[e.LoggedEvent]) -> State:
-    first, *rest = entries
+def replay(events: Sequence[e.LoggedEvent]) -> State:
+    first, *rest = events
     opened = first.event
     assert isinstance(opened, e.TableOpened)
     hosts = (Seat(0, opened.player_id, None, first.seq, opened.agreed),) if opened.player_id else ()
@@ -36,34 +36,34 @@ def replay(entries: Sequence[e.LoggedEvent]) -> State:
     return reduce(evolve, rest, lobby)
 
 
-def evolve(state: State, entry: e.LoggedEvent) -> State:
-    if entry.timed_out is not None:
-        state = _seat(state, entry.timed_out, timeouts_in_a_row=state.seat(entry.timed_out).timeouts_in_a_row + 1)
-    elif entry.moved is not None and state.seat(entry.moved).timeouts_in_a_row:
-        state = _seat(state, entry.moved, timeouts_in_a_row=0)
-    restarts = isinstance(entry.event, _STARTS_A_WAIT) or (state.phase is Phase.LOBBY and _by_the_host(state, entry))
-    state = replace(_apply(state, entry), seq=entry.seq, waiting_since=entry.at if restarts else state.waiting_since)
-    return _with_quick_clocks(state, entry) if state.quick and state.phase is Phase.LOBBY else state
+def evolve(state: State, logged: e.LoggedEvent) -> State:
+    if logged.timed_out is not None:
+        state = _seat(state, logged.timed_out, timeouts_in_a_row=state.seat(logged.timed_out).timeouts_in_a_row + 1)
+    elif logged.moved is not None and state.seat(logged.moved).timeouts_in_a_row:
+        state = _seat(state, logged.moved, timeouts_in_a_row=0)
+    restarts = isinstance(logged.event, _STARTS_A_WAIT) or (state.phase is Phase.LOBBY and _by_the_host(state, logged))
+    state = replace(_apply(state, logged), seq=logged.seq, waiting_since=logged.at if restarts else state.waiting_since)
+    return _with_quick_clocks(state, logged) if state.quick and state.phase is Phase.LOBBY else state
 
 
-def _by_the_host(state: State, entry: e.LoggedEvent) -> bool:
+def _by_the_host(state: State, logged: e.LoggedEvent) -> bool:
     """Nobody else keeps a lobby open."""
-    hosting = entry.by_organiser or (entry.moved is not None and entry.moved == state.host)
-    return hosting or isinstance(entry.event, e.HostChanged)
+    hosting = logged.by_organiser or (logged.moved is not None and logged.moved == state.host)
+    return hosting or isinstance(logged.event, e.HostChanged)
 
 
-def _with_quick_clocks(state: State, entry: e.LoggedEvent) -> State:
-    anew = isinstance(entry.event, e.ClockRestarted)
+def _with_quick_clocks(state: State, logged: e.LoggedEvent) -> State:
+    anew = isinstance(logged.event, e.ClockRestarted)
     seats = tuple(
-        seat if seat.agree_by and not anew else replace(seat, agree_by=entry.at + QUICK_AGREE_MS)
+        seat if seat.agree_by and not anew else replace(seat, agree_by=logged.at + QUICK_AGREE_MS)
         for seat in state.seats
     )
-    starts_at = state.starts_at if state.starts_at and not anew else entry.at + QUICK_START_MS
+    starts_at = state.starts_at if state.starts_at and not anew else logged.at + QUICK_START_MS
     return replace(state, seats=seats, starts_at=starts_at if any(seat.agreed for seat in seats) else 0)
 
 
-def _apply(state: State, entry: e.LoggedEvent) -> State:
-    match event := entry.event:
+def _apply(state: State, logged: e.LoggedEvent) -> State:
+    match event := logged.event:
         case e.Passed():
             return _move_card(state, event)
         case e.Offered():
@@ -74,7 +74,7 @@ def _apply(state: State, entry: e.LoggedEvent) -> State:
             hand = Hand(event.hand, event.dealer, state.left_of(event.dealer), event.cards, event.traveling_card)
             return replace(state, phase=Phase.PASSING, hand=hand)
         case e.FireCalled():
-            state = _hand(state, offer=None, fire=Fire(event.fire_id, event.seat, entry.at))
+            state = _hand(state, offer=None, fire=Fire(event.fire_id, event.seat, logged.at))
             return replace(state, phase=Phase.REACTING)
         case e.SlamTimed():
             fire = state.current_fire
@@ -87,7 +87,7 @@ def _apply(state: State, entry: e.LoggedEvent) -> State:
             blocked = event.reason is VoidReason.BLOCKED
             return replace(state, phase=Phase.PAUSED, voids_in_a_row=state.voids_in_a_row + blocked)
         case e.PlayerJoined():
-            seat = Seat(event.seat, event.player_id, event.bot, joined_seq=entry.seq, agreed=event.bot is not None)
+            seat = Seat(event.seat, event.player_id, event.bot, joined_seq=logged.seq, agreed=event.bot is not None)
             return replace(state, seats=tuple(sorted((*state.seats, seat), key=lambda seat: seat.number)))
         case e.PlayerLeft():
             return _free(state, event.seat) if state.phase is Phase.LOBBY else _seat(state, event.seat, left=True)
@@ -98,7 +98,7 @@ def _apply(state: State, entry: e.LoggedEvent) -> State:
         case e.HostChanged():
             return replace(state, host=event.seat)
         case e.SetupChanged():
-            author = None if entry.by_organiser else state.host
+            author = None if logged.by_organiser else state.host
             seats = tuple(replace(seat, agreed=bool(seat.bot) or seat.number == author) for seat in state.seats)
             return replace(state, setup=event.setup, revision=event.revision, seats=seats)
         case e.TermsAgreed():
@@ -124,7 +124,7 @@ def _apply(state: State, entry: e.LoggedEvent) -> State:
         case e.RematchCreated():
             return replace(state, rematch=event.game)
         case e.PlayerRenamed(new_display_name=True):
-            return _seat(state, event.seat, renamed_seq=entry.seq)
+            return _seat(state, event.seat, renamed_seq=logged.seq)
         case e.TableOpened() | e.ClockRestarted() | e.TermsRedacted() | e.PlayerRenamed():
             return state
         case _:

@@ -116,7 +116,7 @@ def logged_events(game_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
     events = Event.objects.filter(game__pk=game_id, seq__gt=after, seq__lte=through).order_by("seq")
-    return [formats.read_entry(*row) for row in events.values_list("format", "data")]
+    return [formats.read_event(*row) for row in events.values_list("format", "data")]
 
 
 def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:

@@ -51,7 +51,7 @@ class Rendered(NamedTuple):
     json: bytes
 
 
-def stored_entries(table: GameSnapshot, after: int) -> list[LoggedEvent]:
+def stored_events(table: GameSnapshot, after: int) -> list[LoggedEvent]:
     return snapshots.logged_events(table.id, after, through=min(table.state.seq, after + MAX_EVENTS))
 
 

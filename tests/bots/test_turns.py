@@ -69,9 +69,9 @@ def test_a_stale_wake_moves_for_nobody():
 @at_every_table
 def test_no_bot_times_out_and_no_autopilot_calls_fire_or_slams(players, variant):
     for step in steps_at(players, variant):
-        cause = step.entries[0]
+        cause = step.events[0]
         assert cause.timed_out is None or not step.state.seat(cause.timed_out).bot
-        for event in (entry.event for entry in step.entries):
+        for event in (logged.event for logged in step.events):
             if isinstance(event, e.FireCalled | e.SlamTimed):
                 seat = event.seat if isinstance(event, e.FireCalled) else event.slam.seat
                 assert cause.moved == seat

@@ -27,7 +27,7 @@ def seq_as_others_see_it():
 
 def listen(monkeypatch):
     publish, wakeup = Mock(), Mock()
-    monkeypatch.setattr(publishing, "publish", lambda batch: [publish(news.table, news.entries) for news in batch])
+    monkeypatch.setattr(publishing, "publish", lambda batch: [publish(news.table, news.events) for news in batch])
     monkeypatch.setattr(checks, "schedule_wakeup", wakeup)
     return publish, wakeup
 
@@ -35,7 +35,7 @@ def listen(monkeypatch):
 def test_events_are_published_only_once_other_connections_can_read_them(trio, monkeypatch):
     party, heard = Party(trio, Party.gather(trio[:2]).id), []
     publish, _ = listen(monkeypatch)
-    publish.side_effect = lambda table, entries: heard.append((entries[-1].seq, seq_as_others_see_it()))
+    publish.side_effect = lambda table, events: heard.append((events[-1].seq, seq_as_others_see_it()))
 
     joined = trio[2].post("/games/join", {"code": party.view()["code"]}).ok
     agreed = party.do(2, "agree", {"revision": 1}).ok

@@ -156,7 +156,7 @@ def test_spectators_share_one_rendering_and_no_seat_or_code_holder_shares_it(run
     before = snapshots.load(party.id)
     table = snapshots.load(party.start().id)
     feed = FollowedGame(before)
-    feed.receive(table, updates.stored_entries(table, before.state.seq))
+    feed.receive(table, updates.stored_events(table, before.state.seq))
     spectators = [Viewer(None, "http://localhost"), Viewer(api.guest().player["id"], "http://localhost")]
     others = [Viewer(person.player["id"], "http://localhost") for person in party.people]
     others.append(Viewer(None, "http://localhost", table.code))

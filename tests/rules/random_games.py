@@ -28,7 +28,7 @@ LONGEST_GAME = 20_000  # steps; far beyond what the void rule allows these games
 class Step(NamedTuple):
     """A command that led to events."""
 
-    entries: list[LoggedEvent]
+    events: list[LoggedEvent]
     state: State
     now: int
     pending: Wakes  # before the step
@@ -99,9 +99,9 @@ class RandomGame(Table):
     def keep(self, decision):
         events = super().keep(decision)
         pending = self.wakes
-        self.wakes = dict(plan_wakes(self.state, decision.entries, pending, self.now, self.chance))
+        self.wakes = dict(plan_wakes(self.state, decision.events, pending, self.now, self.chance))
         if events:
-            self.steps.append(Step(decision.entries, self.state, self.now, pending, dict(self.wakes)))
+            self.steps.append(Step(decision.events, self.state, self.now, pending, dict(self.wakes)))
         return events
 
     def _arrange(self):

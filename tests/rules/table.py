@@ -49,8 +49,8 @@ class Table:
 
     def keep(self, decision):
         self.state = decision.state
-        self.log += decision.entries
-        return [entry.event for entry in decision.entries]
+        self.log += decision.events
+        return [logged.event for logged in decision.events]
 
     def move(self, seat, move, queued_ms=0):
         return self.keep(decide_move(self.state, seat, move, self.occasion(queued_ms)))

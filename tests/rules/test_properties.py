@@ -25,13 +25,13 @@ def does_something(state, seat, move, occasion):
     except Refusal:
         return False
     # Agreeing again is the one success that records nothing, and the one that is not listed.
-    assert decision.entries or (move.action is Action.AGREE and state.seat(seat).agreed)
-    return bool(decision.entries)
+    assert decision.events or (move.action is Action.AGREE and state.seat(seat).agreed)
+    return bool(decision.events)
 
 
 def test_the_random_games_reach_every_event_phase_and_action():
     steps = [step for table in TABLES for step in steps_at(*table)]
-    events = [entry.event for step in steps for entry in step.entries]
+    events = [logged.event for step in steps for logged in step.events]
     assert set(map(type, events)) == set(get_args(e.AnyEvent))
     assert {event.reason for event in events if isinstance(event, e.HandEnded)} == {"last", "missed"}
     assert {event.reason for event in events if isinstance(event, e.GameAborted)} == {"stalemate", "abandoned", "staff"}
@@ -55,7 +55,7 @@ def test_no_card_is_lost_or_doubled(players, variant):
 @at_every_table
 def test_a_hand_with_a_fire_has_exactly_one_loser(players, variant):
     for game in random_games(players, variant):
-        fires = [entry.event for entry in game.log if isinstance(entry.event, e.FireCalled)]
+        fires = [logged.event for logged in game.log if isinstance(logged.event, e.FireCalled)]
         results = game.state.results
         if any(a.state.phase is Phase.REACTING and b.state.phase is Phase.ABORTED for a, b in pairwise(game.steps)):
             fires.pop()  # staff stopped the game in mid-race
@@ -74,7 +74,7 @@ def test_replaying_the_entries_gives_the_state_also_when_read_back_from_json(pla
     for game in random_games(players, variant):
         log = msgspec.json.decode(msgspec.json.encode(game.log), type=list[e.LoggedEvent])
         assert log == game.log
-        assert [entry.seq for entry in log] == list(range(1, game.state.seq + 1))
+        assert [logged.seq for logged in log] == list(range(1, game.state.seq + 1))
         state = replay(log[:1])
         for step in game.steps[1:]:
             state = reduce(evolve, log[state.seq : step.state.seq], state)

@@ -68,7 +68,7 @@ def view(state, viewer, now):
 
 
 def events_seen(decision, viewer):
-    return [visibility.event_view(entry.event, viewer) for entry in decision.entries]
+    return [visibility.event_view(logged.event, viewer) for logged in decision.events]
 
 
 def answer(state, seat, move, now, chance):
@@ -102,7 +102,7 @@ def test_a_read_tokens_view_changes_with_no_card_in_play_not_even_its_players_ow
 @at_every_table
 def test_no_event_changes_with_hidden_cards(players, variant):
     dice = Random(0)
-    for event in (entry.event for step in steps_at(players, variant) for entry in step.entries):
+    for event in (logged.event for step in steps_at(players, variant) for logged in step.events):
         for viewer in (SPECTATOR, getattr(event, "receiver", 0), dice.randrange(players)):
             assert visibility.event_view(twin_event(event, viewer, dice), viewer) == visibility.event_view(
                 event, viewer
@@ -125,9 +125,9 @@ def test_no_answer_or_refusal_changes_with_hidden_cards(players, variant):
 def test_no_bots_timing_changes_with_hidden_cards(players, variant):
     dice = Random(0)
     for step in some_steps_at(players, variant, per_phase=12):
-        entries = [replace(entry, event=twin_event(entry.event, SPECTATOR, dice)) for entry in step.entries]
-        twin_plan = plan_wakes(twin_state(step.state, SPECTATOR, dice), entries, step.pending, step.now, Random(1))
-        assert twin_plan == plan_wakes(step.state, step.entries, step.pending, step.now, Random(1))
+        events = [replace(logged, event=twin_event(logged.event, SPECTATOR, dice)) for logged in step.events]
+        twin_plan = plan_wakes(twin_state(step.state, SPECTATOR, dice), events, step.pending, step.now, Random(1))
+        assert twin_plan == plan_wakes(step.state, step.events, step.pending, step.now, Random(1))
 
 
 @at_every_table

@@ -24,7 +24,7 @@ def _on_every_fifth_pass(instead):
     passes = itertools.count(1)
 
     def save(original, drafts):
-        events = [entry.event for draft in drafts for entry in draft.entries]
+        events = [logged.event for draft in drafts for logged in draft.events]
         if any(isinstance(event, Passed) for event in events) and next(passes) % 5 == 0:
             instead()
             return {draft.table.id for draft in drafts}
