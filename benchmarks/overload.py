@@ -12,6 +12,8 @@ from benchmarks.load import Load
 from benchmarks.peak import peak_rate
 from tests.support.stack import Stack
 
+_TABLES = 1000  # each waits for its answer, so fewer could not offer twice the peak
+
 
 def run() -> None:
     peak = peak_rate()
@@ -20,7 +22,7 @@ def run() -> None:
 
 
 async def _measure(stack: Stack, peak: float) -> None:
-    load = await Load.seat(Client(stack.port("web")), 400)
+    load = await Load.seat(Client(stack.port("web")), _TABLES)
     for name, rate, seconds in (("before", peak / 2, 3), ("overload", 2 * peak, 20), ("after", peak / 2, 3)):
         memory = []
         async with load.running(rate):

@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from vatra_service.common import clock
+from vatra_service.server import listening
 
 _SETTLE_SECONDS = 0.01
 _QUIET_TURNS = 4  # of the event loop: from accepting a connection until its request's task has run
-_MOST_TURNS = 200
+_MOST_TURNS = listening.BACKLOG // listening.ACCEPTS_A_TURN + 2 * _QUIET_TURNS
 _UNREADY_SECONDS = 1  # after turning a move away
 _HEARTBEAT_OVERDUE_SECONDS = 3
 
@@ -82,7 +83,7 @@ class Availability:
     async def read_what_has_arrived(self) -> None:
         """Returns once each request that the kernel had at the call is `held` or answered.
 
-        The loop may accept only one connection a turn. A flood of them is not waited out.
+        The loop accepts only a few connections a turn. It is given enough turns for a full backlog, and no more.
         """
         await asyncio.sleep(_SETTLE_SECONDS)
         quiet = 0

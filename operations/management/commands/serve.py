@@ -22,6 +22,7 @@ from uvicorn.supervisors import Multiprocess
 from operations import time_zone
 from sandbox import mark
 from vatra_service import environment, home_network
+from vatra_service.server import listening
 from vatra_service.server.connections import LARGEST_FRAME_BYTES, Connection, SocketConnection
 
 
@@ -61,7 +62,7 @@ class Command(BaseCommand):
             mark.activate()
             connection.close()  # this thread needs it no more
             self._hello(host, port, throwaway)
-            _run(listeners, workers)
+            _run(listening.with_copies(listeners), workers)
 
     def _hello(self, host: str, port: int, throwaway: bool) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
@@ -126,6 +127,7 @@ def _run(listeners: list[socket.socket], workers: int) -> None:
     config = uvicorn.Config(
         "vatra_service.asgi:application",
         workers=workers,
+        backlog=listening.BACKLOG,
         lifespan="on",
         ws=SocketConnection,
         ws_max_size=LARGEST_FRAME_BYTES,
