@@ -198,3 +198,25 @@ def test_a_caller_with_too_much_waiting_gets_a_429_and_a_known_token_beside_it_d
     assert [answer.status_code for answer in answers] == [200, 200, 429, 200]
     assert json.loads(answers[2].content)["params"] == {"most": 2}
     assert availability.take_failures() == []
+
+
+def test_a_full_process_refuses_further_moves_at_once_but_takes_a_callers_first_and_any_slam(availability, monkeypatch):
+    monkeypatch.setattr(admission, "ROOM_FOR_MOVES", 2)
+    monkeypatch.setattr(admission, "ROOM_FOR_A_FIRST_MOVE", 3)
+    sent = [(Work.RACE, "a"), *[(Work.MOVE, "a")] * 3, (Work.MOVE, "b"), (Work.MOVE, "c"), (Work.RACE, "c")]
+
+    async def stored():
+        await asyncio.sleep(0)
+        return 200
+
+    async def all_at_once():
+        requests = [admission.IncomingRequest(work, caller, 1000, f"game of {caller}") for work, caller in sent]
+        return await asyncio.gather(*(admission.admit(each, stored, int) for each in requests), return_exceptions=True)
+
+    statuses = [each if each == 200 else each.kind.status for each in asyncio.run(all_at_once())]
+
+    assert statuses == [200, 200, 200, 503, 200, 503, 200]
+    assert [(each.subject, each.by_fault) for each in availability.take_failures()] == [
+        ("game of a", False),
+        ("game of c", False),
+    ]

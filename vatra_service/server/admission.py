@@ -1,6 +1,6 @@
 """Every request, by HTTP or on a socket, passes through `admit`.
 
-It limits what one caller may have waiting, and keeps account of the moves that are unanswered or were turned away,
+It limits what may be waiting, and keeps account of the moves that are unanswered or were turned away,
 which the heartbeat then stores.
 """
 
@@ -24,6 +24,9 @@ Response = TypeVar("Response")
 # How many of one caller's requests may wait in a process.
 MOST_WAITING_MOVES = 64
 MOST_WAITING_REQUESTS = 1000  # a hall of phones behind one router is one caller, until they have signed in
+# How many of all callers' moves may. Most of their wait is for the event loop, which no queue's bound would notice.
+ROOM_FOR_MOVES = 200
+ROOM_FOR_A_FIRST_MOVE = 1000  # of a caller with no other waiting, so that a few callers cannot shut the others out
 _MOST_KNOWN_TOKENS = 50_000
 _MOST_KEPT_SLAMS = 2000
 _ATTEMPTS_AT_A_SLAM = 20
@@ -32,6 +35,7 @@ log = structlog.get_logger(observing.__name__)
 
 _players: dict[int, str] = {}  # by the hash of an Authorization header that has worked here, longest unused first
 _unanswered: Counter[tuple[Work, str]] = Counter()
+_in_all: Counter[Work] = Counter()
 _races: set[asyncio.Task[None]] = set()
 
 
@@ -51,10 +55,13 @@ async def admit(
     if settings.THROTTLE and _unanswered[account] >= most:
         raise too_many_waiting(most)
     _unanswered[account] += 1
+    _in_all[request.work] += 1
     try:
         if request.work is Work.RACE:
             return await _keep_until_judged(request, attempt, status_of)
         if request.work is Work.MOVE:
+            if _in_all[Work.MOVE] > (ROOM_FOR_A_FIRST_MOVE if caller_has_no_other(request) else ROOM_FOR_MOVES):
+                raise Busy
             with availability.holding(request.subject, request.arrived_at):
                 return await _attempt(request, attempt, status_of)
         return await _attempt(request, attempt, status_of)
@@ -64,6 +71,7 @@ async def admit(
         note_failure(request, by_fault=False)
         raise problems.busy(busy) from None
     finally:
+        _in_all[request.work] -= 1
         _unanswered[account] -= 1
         if not _unanswered[account]:
             del _unanswered[account]
