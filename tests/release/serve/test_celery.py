@@ -127,10 +127,13 @@ def test_a_turn_whose_deadline_passed_while_everything_was_down_begins_again_and
 
 
 def test_the_web_stands_in_while_redis_is_gone_and_the_worker_survives_with_a_countdown_in_hand(cluster, api):
-    staged(api, "reacting")
+    # A web process sends only countdowns of a few seconds, which could be over before Redis is stopped.
+    wakeup = (staged(api, "reacting").id, round(time.time() + 600) * 1000)
+    code = f"from games.timers import scheduler as s; s.schedule_wakeup(s.Wakeup(*{wakeup}))"
+    cluster.manage("shell", "--command", code, check=True)
     with Redis.from_url(cluster.env["REDIS_URL"]) as redis:
         taken = "vatra:unacked_key"
-        wait_until(lambda: any(b"games.look" in task for task in redis.hvals(taken)), "a countdown to be held")
+        wait_until(lambda: any(wakeup[0].encode() in task for task in redis.hvals(taken)), "a countdown to be held")
 
     cluster.stop("redis", signal.SIGTERM)
     party = miss_a_window(cluster.url("east"))
