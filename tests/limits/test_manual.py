@@ -85,7 +85,7 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Time that a client may take over sending a request": f"{STALLED_SECONDS} s",
         "Time that a client may leave its connection full and unread": f"{STALLED_SECONDS} s",
         "Moves that wait in one process, per caller": f"{admission.MOST_WAITING_MOVES}",
-        "Moves that wait in one process, in all, Fires and slams apart": (
+        "All moves that wait in one process, other than Fires and slams": (
             f"{admission.ROOM_FOR_MOVES}, or {admission.ROOM_FOR_A_FIRST_MOVE} for a caller with no other waiting"
         ),
         "Fires and slams that wait in one process, per caller": f"{admission.MOST_WAITING_REQUESTS}",

@@ -137,13 +137,13 @@ def address_in(environ: Mapping[str, Any]) -> str:
     """Each trusted proxy appends its client's address to X-Forwarded-For. The client can forge any earlier entry."""
     hops = [*environ.get("HTTP_X_FORWARDED_FOR", "").split(","), environ.get("REMOTE_ADDR", "")]
     try:
-        return _customer_at(hops[-1 - settings.PROXIES].strip())
+        return _counted_address(hops[-1 - settings.PROXIES].strip())
     except (IndexError, ValueError):
         return str(hops[-1])
 
 
 @lru_cache(maxsize=4096)
-def _customer_at(text: str) -> str:
+def _counted_address(text: str) -> str:
     address = ip_address(text)
     if isinstance(address, IPv6Address):  # a provider gives each customer a whole /64
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))

@@ -24,7 +24,7 @@ Response = TypeVar("Response")
 # How many of one caller's requests may wait in a process.
 MOST_WAITING_MOVES = 64
 MOST_WAITING_REQUESTS = 1000  # a hall of phones behind one router is one caller, until they have signed in
-# How many of all callers' moves may. Most of their wait is for the event loop, which no queue's bound would notice.
+# How many moves may wait in a process in all. They wait mostly for the event loop, where no queue's bound applies.
 ROOM_FOR_MOVES = 200
 ROOM_FOR_A_FIRST_MOVE = 1000  # of a caller with no other waiting, so that a few callers cannot shut the others out
 _MOST_KNOWN_TOKENS = 50_000
@@ -35,7 +35,7 @@ log = structlog.get_logger(observing.__name__)
 
 _players: dict[int, str] = {}  # by the hash of an Authorization header that has worked here, longest unused first
 _unanswered: Counter[tuple[Work, str]] = Counter()
-_in_all: Counter[Work] = Counter()
+_unanswered_by_work: Counter[Work] = Counter()
 _races: set[asyncio.Task[None]] = set()
 
 
@@ -55,12 +55,13 @@ async def admit(
     if settings.THROTTLE and _unanswered[account] >= most:
         raise too_many_waiting(most)
     _unanswered[account] += 1
-    _in_all[request.work] += 1
+    _unanswered_by_work[request.work] += 1
     try:
         if request.work is Work.RACE:
             return await _keep_until_judged(request, attempt, status_of)
         if request.work is Work.MOVE:
-            if _in_all[Work.MOVE] > (ROOM_FOR_A_FIRST_MOVE if caller_has_no_other(request) else ROOM_FOR_MOVES):
+            room = ROOM_FOR_A_FIRST_MOVE if caller_has_no_other(request) else ROOM_FOR_MOVES
+            if _unanswered_by_work[Work.MOVE] > room:
                 raise Busy
             with availability.holding(request.subject, request.arrived_at):
                 return await _attempt(request, attempt, status_of)
@@ -71,7 +72,7 @@ async def admit(
         note_failure(request, by_fault=False)
         raise problems.busy(busy) from None
     finally:
-        _in_all[request.work] -= 1
+        _unanswered_by_work[request.work] -= 1
         _unanswered[account] -= 1
         if not _unanswered[account]:
             del _unanswered[account]

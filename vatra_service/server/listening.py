@@ -2,7 +2,7 @@
 
 import socket
 
-BACKLOG = 2048  # how many may wait
+BACKLOG = 2048  # how many connections may wait
 ACCEPTS_A_TURN = 12  # of the event loop
 
 
