@@ -14,7 +14,17 @@ from django.utils.translation.template import templatize
 from vatra_service.common.languages import PAGE_CONTEXT
 
 PROJECT = Path(__file__).parent.parent
-_SOURCES = ("vatra_service", "games", "players", "tournaments", "notifications", "operations", "sandbox", "catalogues")
+_SOURCES = (
+    "vatra_service",
+    "games",
+    "players",
+    "circles",
+    "tournaments",
+    "notifications",
+    "operations",
+    "sandbox",
+    "catalogues",
+)
 _KEYWORDS: dict[str, Any] = {
     **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop")),
     **dict.fromkeys(("ngettext", "ngettext_lazy"), (1, 2)),

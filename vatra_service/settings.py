@@ -68,6 +68,7 @@ INSTALLED_APPS = [
     "vatra_service.web",
     "games",
     "players",
+    "circles",
     "tournaments",
     "notifications",
     "operations",

@@ -59,6 +59,7 @@ class Game(models.Model):
     reference_owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
     )
+    circle_id = models.UUIDField(null=True, blank=True, help_text="No foreign key, as games know nothing of circles.")
 
     seq = models.PositiveIntegerField(help_text="The latest event.")
     version = models.PositiveIntegerField(help_text="Raised by every write, which succeeds only on the version read.")
@@ -87,6 +88,7 @@ class Game(models.Model):
             models.Index(
                 fields=["reference_owner"], condition=Q(reference_owner__isnull=False), name="game_by_reference_owner"
             ),
+            models.Index(fields=["circle_id", "phase"], condition=Q(circle_id__isnull=False), name="game_by_circle"),
         ]
         constraints = [
             known("visibility", Visibility),

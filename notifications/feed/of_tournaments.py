@@ -7,6 +7,7 @@ from django.dispatch import Signal
 
 from games.rules.values import Value
 from games.simulation import is_simulating
+from games.stats import points_tables
 from notifications.feed import shapes
 from notifications.models import Entry
 from tournaments import signals, standings
@@ -34,4 +35,4 @@ def _data(entry: Entry, tournament: Tournament) -> Value:
     heading = (str(tournament.pk), tournament.name, entry.facts["round"])
     if shapes.SHAPES[entry.type] is shapes.RoundStartedEntry:
         return shapes.FeedTournament(*heading)
-    return shapes.FinishedFeedTournament(*heading, standings.shown(standings.of_tournament(tournament)))
+    return shapes.FinishedFeedTournament(*heading, points_tables.shown(standings.of_tournament(tournament)))

@@ -5,8 +5,8 @@ from typing import get_args
 from games.rules.options import BotLevel
 from games.rules.state import AbortReason
 from games.rules.values import Timestamp, Uuid, Value
+from games.stats.points_tables import PointsStanding
 from games.stats.records import PunishmentRecord
-from tournaments.standings import PointsStanding
 
 
 class FeedSeat(Value, frozen=True):

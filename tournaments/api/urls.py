@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.api import standings, tournaments
+from tournaments.api import periods, standings, tournaments
 
 one_tournament = [
     path("stream", tournaments.Stream.as_view()),
@@ -18,7 +18,7 @@ urlpatterns = [
     path("tournaments/<id:tournament_id>", tournaments.TournamentDetail.as_view()),
     path("tournaments", tournaments.Tournaments.as_view()),
     path("tournaments/join", tournaments.Join.as_view()),
-    path("standings", standings.Standings.as_view()),
-    path("seasons", standings.Seasons.as_view()),
-    path("seasons/<slug:slug>/standings", standings.SeasonStandings.as_view()),
+    path("standings", periods.Standings.as_view()),
+    path("seasons", periods.Seasons.as_view()),
+    path("seasons/<slug:slug>/standings", periods.SeasonStandings.as_view()),
 ]

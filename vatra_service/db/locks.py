@@ -21,6 +21,7 @@ ORDER = (
     "players.Player",
     "games.TermsPolicy",
     "games.PunishmentPlan",
+    "circles.Circle",
     "tournaments.Tournament",
     "games.Game",
     "games.Terms",

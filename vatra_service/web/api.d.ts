@@ -2410,7 +2410,7 @@ export interface components {
          * @description Ties in points go to those who have played, then fewer losses, more wins, and the lower mean time.
          *
          *     `decided_by` is which of those put this row above the next. Players who are still level share a rank.
-         *     In a tournament, `label` tells apart entrants whose names look alike. Elsewhere it is the display name.
+         *     In a tournament or a circle, `label` tells apart those whose names look alike. Elsewhere it is the display name.
          */
         PointsStanding: {
             rank: number;

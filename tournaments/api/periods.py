@@ -1,0 +1,91 @@
+"""The points tables of periods and seasons."""
+
+from datetime import date
+from functools import partial
+
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext_lazy as _
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api import points_tables
+from players.api.authentication import reader_of
+from players.api.inputs import TableSearch
+from players.api.permissions import CanReadClubLists
+from tournaments import period_standings
+from tournaments.api import inputs
+from tournaments.models import Season
+from tournaments.periods import Period
+from vatra_service.api import schema
+from vatra_service.api.handoff import Work
+from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
+from vatra_service.api.shapes import Shape
+from vatra_service.api.spreadsheets import TableFormat
+from vatra_service.api.views import ApiView
+
+documented = partial(schema.documented, tag="Histories")
+
+
+class SeasonView(Shape, frozen=True):
+    """Both days are included, in the club's time zone."""
+
+    slug: str
+    name: str
+    first_day: date
+    last_day: date
+
+
+class Standings(ApiView):
+    permission_classes = (CanReadClubLists,)
+    reading = Work.SLOW
+
+    @documented(
+        "get_standings",
+        "Read the points of a period",
+        parameters=[inputs.StandingsPeriod, TableSearch, PageQuery],
+        refusals=[NOT_ALLOWED],
+        **points_tables.AS_STANDINGS,
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """Over tournaments' tables and other rated games that ended then: 2 for a win, 0 for a loss, and otherwise 1.
+
+        A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
+        The rank of a private account that you may not know of is skipped.
+        """
+        wanted = self.query(inputs.StandingsPeriod)
+        period = Period(wanted.get("since"), wanted.get("until"), wanted["tz"])
+        return points_tables.answer(self, period_standings.of_period(period, reader_of(request)), "standings")
+
+
+class Seasons(ApiView):
+    permission_classes = (CanReadClubLists,)
+
+    @documented(
+        "list_seasons", "List the seasons", answer=page_of(SeasonView), parameters=[PageQuery], refusals=[NOT_ALLOWED]
+    )
+    def get(self, request: Request) -> Response:
+        """The latest to begin comes first."""
+        return Response(page(self, Season.objects.all(), ("-first_day", "-id"), _season_views))
+
+
+class SeasonStandings(ApiView):
+    permission_classes = (CanReadClubLists,)
+    reading = Work.SLOW
+
+    @documented(
+        "get_season_standings",
+        "Read a season's points",
+        parameters=[TableFormat, TableSearch, PageQuery],
+        refusals=[NOT_ALLOWED, NOT_FOUND],
+        **points_tables.AS_STANDINGS,
+    )
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        season = Season.objects.filter(slug=slug.lower()).first()
+        if season is None:
+            raise NOT_FOUND(_("There is no such season. GET /seasons lists them."))
+        return points_tables.answer(self, period_standings.of_period(season.period, reader_of(request)), season.slug)
+
+
+def _season_views(seasons: list[Season]) -> list[SeasonView]:
+    return [SeasonView(season.slug, season.name, season.first_day, season.last_day) for season in seasons]
