@@ -52,7 +52,7 @@ test("a seat shows its latest emote for a while, and a Fire clears them all", ()
 });
 
 test("an update without events hints at a new tally, unless it brings an emote", () => {
-  const news = (update) => hear(opened(), { game: view(), events: [], ...update }, 0).tallyNews;
+  const news = (update) => hear(opened(), { game: view(), events: [], ...update }, 0).outsideChanges;
   assert.deepEqual(
     [news({}), news({ emotes: [{ seat: 1, emote: "wow" }] }), news({ events: [{ seq: 11 }] })],
     [1, 0, 0],

@@ -40,7 +40,7 @@ PAGES = {
         """,
     ),
     "replay": Page("games/[^/]+/hands", "buttons forms faces names cards suits lanes replay"),
-    "new_tournament": Page("tournaments/new", "buttons forms suits options new_tournament"),
+    "new_tournament": Page("tournaments/new", "buttons forms suits options setup"),
     "tournament": Page(
         "tournaments/[^/]+",
         "buttons forms dialog action_bar qr faces names data_table suits ranks cheers rounds podium tournament",

@@ -2,7 +2,7 @@
 
 import { aloneWithBots, can, isOver } from "../game/selectors.js";
 import { store, watchGame } from "../game/store.js";
-import { addressOf, command, get, Problem } from "../lib/api.js";
+import { addressOf, command, get, ignoreRefusal } from "../lib/api.js";
 import { GameConnection } from "../lib/connection.js";
 import { h, labelOf } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
@@ -12,6 +12,7 @@ import { inWords } from "../lib/refusals.js";
 import { fill, listOf, t, tn } from "../lib/words.js";
 
 /** @import {GameView, Update} from "vatra-api" */
+/** @import {Problem} from "../lib/api.js" */
 /** @import {State} from "../game/state.js" */
 
 const MOST_NAMED = 3;
@@ -30,7 +31,7 @@ export function followTheRematch(options) {
    */
   const find = async (game, id) => {
     /** @type {GameView | void} */
-    const found = await get(game.code ? `/invitations/${game.code}` : `/games/${id}`, options).catch(carryOn);
+    const found = await get(game.code ? `/invitations/${game.code}` : `/games/${id}`, options).catch(ignoreRefusal);
     if (!found || store.state.game?.id !== game.id) return;
     connection?.close();
     if (found.id === game.id) return store.update({ rematch: null });
@@ -39,12 +40,13 @@ export function followTheRematch(options) {
       if (rematch.rematch || rematch.hand) connection?.close();
       if (rematch.rematch && rematch.rematch !== id) find(game, rematch.rematch);
     };
-    connection = new GameConnection(found, hear, carryOn, options);
+    connection = new GameConnection(found, hear, ignoreRefusal, options);
     hear({ game: found });
   };
   // The code leads to an organiser's next table only once one of this game's people sits there. That is no event.
   watchGame(
-    ({ game, tallyNews }) => isOver(game) && game.rematch && `${game.rematch} ${game.organiser ? tallyNews : ""}`,
+    ({ game, outsideChanges }) =>
+      isOver(game) && game.rematch && `${game.rematch} ${game.organiser ? outsideChanges : ""}`,
     (occasion, { game }) => {
       connection?.close();
       if (occasion && game.rematch) find(game, game.rematch);
@@ -114,12 +116,4 @@ async function playAgain(game) {
 /** @param {GameView} rematch */
 function lookIn(rematch) {
   return h("a.button.large", { href: addressOf(rematch) }, t("Go to the next game"));
-}
-
-/**
- * The button works without knowing who is in.
- * @param {unknown} error
- */
-function carryOn(error) {
-  if (!(error instanceof Problem)) throw error;
 }

@@ -2,7 +2,7 @@
 
 import { isOver } from "../game/selectors.js";
 import { store, watchGame } from "../game/store.js";
-import { addressOf, command, get, Problem } from "../lib/api.js";
+import { addressOf, command, get, ignoreRefusal } from "../lib/api.js";
 import { suitSign } from "../lib/cards.js";
 import { h, labelOf, theirs } from "../lib/dom.js";
 import { face } from "../lib/faces.js";
@@ -23,7 +23,7 @@ export function keepTheTallyLoaded(options) {
       const { results } = await get(`${path}${path.includes("?") ? "&" : "?"}limit=100`, options);
       if (store.state.game?.id === game.id && occasion(store.state) === asOf) store.update({ tally: results });
     } catch (error) {
-      if (!(error instanceof Problem)) throw error; // the page works without it
+      ignoreRefusal(error);
     }
   });
 }
@@ -32,10 +32,10 @@ export function keepTheTallyLoaded(options) {
  * Changes whenever the tally may have, and is false where the page shows none.
  * @param {State} state
  */
-function occasion({ game, tallyNews }) {
+function occasion({ game, outsideChanges }) {
   const shown = !game.tournament && (isOver(game) || (game.phase === "lobby" && !game.quick));
   const people = game.seats.flatMap(({ player_id, label }) => (player_id ? [player_id, label] : []));
-  return shown && JSON.stringify([game.phase, game.punishment?.status, people, tallyNews]);
+  return shown && JSON.stringify([game.phase, game.punishment?.status, people, outsideChanges]);
 }
 
 /**
@@ -137,7 +137,7 @@ async function settle(id, status) {
   try {
     await command(`/games/${id}/punishment/settle`, { status });
   } finally {
-    store.update({ tallyNews: store.state.tallyNews + 1 });
+    store.update({ outsideChanges: store.state.outsideChanges + 1 });
   }
 }
 

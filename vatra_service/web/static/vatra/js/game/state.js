@@ -42,8 +42,8 @@ export function blank() {
     nextEmoteAt: 0,
 
     tally: /** @type {TallyRow[]} */ ([]),
-    /** Counts the signs that the tally may have changed, which a view does not show. */
-    tallyNews: 0,
+    /** Counts the signs that something which a view does not show has changed: an earlier debt, or the next table. */
+    outsideChanges: 0,
     rematch: /** @type {GameView | null} */ (null),
     tournament: /** @type {TournamentView | null} */ (null),
     /** When the page moves on from the outcome by itself. */
@@ -77,7 +77,7 @@ export function hear(before, { game, events = [], emotes = [] }, now) {
   if (emotes.length) {
     const others = state.emotes.filter(({ seat }) => !emotes.some((each) => each.seat === seat));
     state.emotes = [...others, ...emotes.map((each) => ({ ...each, until: now + EMOTE_SHOWS_MS }))];
-  } else if (known && !events.length) state.tallyNews++;
+  } else if (known && !events.length) state.outsideChanges++;
   return tick(state, now);
 }
 

@@ -1,6 +1,6 @@
 // A rematch that waits for a player who has gone back to the home page.
 
-import { command, get, Problem } from "../lib/api.js";
+import { command, get, ignoreRefusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go } from "../lib/navigation.js";
 import { attempt, refusal } from "../lib/page.js";
@@ -20,7 +20,7 @@ export async function findWaitingRematch() {
     if (lobby.id === last.rematch && lobby.awaited.length && !lobby.you && !lobby.banned)
       home.update({ rematch: { of: last.id, lobby } });
   } catch (error) {
-    if (!(error instanceof Problem)) throw error; // the page works without it
+    ignoreRefusal(error);
   }
 }
 

@@ -63,6 +63,14 @@ export function refusalOf(problem, signedIn) {
 }
 
 /**
+ * Catches the failure of a request that the page can do without.
+ * @param {unknown} error
+ */
+export function ignoreRefusal(error) {
+  if (!(error instanceof Problem)) throw error;
+}
+
+/**
  * Reads, for as long as it takes to reach the server.
  * @param {string} path
  * @param {{anonymous?: boolean}} [options]
