@@ -25,8 +25,10 @@ class GamesConfig(AppConfig):
         from games.live.publishing import publish_bots_emotes, publish_commit, publish_revocation
         from games.selectors.codes import find_invitation
         from games.services.account_effects import outdate_games
+        from games.services.adoption import adopting
+        from games.services.points import note_player
         from games.timers.checks import restart_every_wait, schedule_next
-        from players import invitations, tokens
+        from players import accounts, invitations, tokens
 
         post_migrate.connect(make_moderators, sender=self)
         clock_stepped.connect(restart_every_wait)
@@ -35,6 +37,8 @@ class GamesConfig(AppConfig):
         committed.connect(publish_bots_emotes)
         tokens.revoking.connect(outdate_games)
         tokens.revoked.connect(publish_revocation)
+        accounts.status_changed.connect(note_player)
+        adopting.connect(note_player)
         invitations.looking_up.connect(find_invitation)
 
 

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from django.db import IntegrityError, transaction
 from django.db.models import F
+from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
 from players import passwords, problems, rates, sign_in_codes, tokens
@@ -12,6 +13,8 @@ from players.reserved_names import ERASED_NAME
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock
 from vatra_service.db import locks
+
+status_changed = Signal()  # with the `player`: a guest has registered, or they were suspended, restored or erased
 
 
 def register(
@@ -100,6 +103,8 @@ def update(
             changes["private"] = private
             note_privacy_change(player)
         Player.objects.filter(pk=player.pk).update(**changes)
+        if "guest" in changes:
+            status_changed.send(Player, player=player)
         if password and not player.guest:
             _revoke_tokens_and_codes(player, but=token_digest)
             Token.objects.filter(digest=token_digest).update(may_set_password=False)
@@ -151,6 +156,7 @@ def mark_suspended(player: Player) -> None:
     codes = player.sign_in_codes.all() if player.has_usable_password() else player.sign_in_codes.filter(by_staff=False)
     codes.update(ended=True)
     tokens.note_revocation(player)
+    status_changed.send(Player, player=player)
 
 
 def end_password_recovery(player: Player) -> None:
@@ -159,8 +165,10 @@ def end_password_recovery(player: Player) -> None:
     player.tokens.update(may_set_password=False)
 
 
+@transaction.atomic
 def restore(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(suspended_at=None)
+    status_changed.send(Player, player=player)
 
 
 def anonymise(player: Player) -> None:
@@ -177,6 +185,7 @@ def anonymise(player: Player) -> None:
         last_login=None,
         erased_at=clock.now(),
     )
+    status_changed.send(Player, player=player)
 
 
 def _end_sign_ins(player: Player) -> None:

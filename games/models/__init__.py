@@ -1,5 +1,6 @@
 from games.models.game import Ban, Event, Game, Receipt, Seat
 from games.models.hand import Hand, Pass, Reaction, Result
+from games.models.points import PointsChange, Strike
 from games.models.punishment import Punishment
 from games.models.statistics import Appearance, Finish, FinishCount, Outcome, Rating, Rivalry, Statistics
 from games.models.terms import Agreement, PunishmentPlan, Terms, TermsPolicy
@@ -19,6 +20,7 @@ __all__ = [
     "Outage",
     "Outcome",
     "Pass",
+    "PointsChange",
     "Punishment",
     "PunishmentPlan",
     "Rating",
@@ -28,6 +30,7 @@ __all__ = [
     "Rivalry",
     "Seat",
     "Statistics",
+    "Strike",
     "Terms",
     "TermsPolicy",
     "WebProcess",

@@ -89,6 +89,7 @@ class Game(models.Model):
                 fields=["reference_owner"], condition=Q(reference_owner__isnull=False), name="game_by_reference_owner"
             ),
             models.Index(fields=["circle_id", "phase"], condition=Q(circle_id__isnull=False), name="game_by_circle"),
+            models.Index(fields=["name", "id"], name="game_by_name"),
         ]
         constraints = [
             known("visibility", Visibility),

@@ -54,6 +54,12 @@ class Appearance(models.Model):
             models.Index(fields=["player", "outcome", "finish"], name="appearance_by_outcome"),
             models.Index(fields=["player", "punishment_status", "finish"], name="appearance_by_punishment"),
             models.Index(fields=["finished_at"], condition=Q(rating__isnull=False), name="rated_appearance_by_age"),
+            # Holds all that a season adds up, in the order in which it does so.
+            models.Index(
+                fields=["player", "finished_at", "outcome", "slams", "counted_ms", "rating"],
+                condition=Q(rating__isnull=False),
+                name="rated_appearance_by_player",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["player", "finish"], name="appearance_is_counted_once"),

@@ -1,11 +1,13 @@
-"""Replaces a penalty's text in the terms of every table that has it."""
+"""Replaces a penalty's text, or a table's name, at every table that has it."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import Model, Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Concat
+from django.dispatch import Signal
 
 from games import engine
+from games.live import outdated_views
 from games.models import Game, PunishmentPlan, Terms
 from games.models.terms import PenaltyTexts
 from games.rules.cards import Suit
@@ -14,9 +16,16 @@ from games.services import locking
 from vatra_service.common import languages
 from vatra_service.db import locks, searching
 
+_TABLES_AT_ONCE = 100
+
+# With a `name` and its `replacement`, for whatever gives its name to tables. A receiver returns the rows it renamed.
+replacing_name = Signal()
+
 
 def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
-    return terms.alias(**_translated()).filter(searching.containing(phrase, *Suit, *_translated()))
+    """One match for each row, as SQLite calls Python for every one. No phrase has a line break."""
+    lines = (part for column in (*map(str, Suit), *_translated().values()) for part in (column, Value("\n")))
+    return terms.alias(texts=Concat(*lines, output_field=TextField())).filter(searching.containing(phrase, "texts"))
 
 
 def _holding(text: str) -> QuerySet[Terms]:
@@ -68,3 +77,29 @@ def _redact(terms: Terms, text: str, replacement: str) -> int:
     locking.lock_games(lambda: locking.ids_of(games))
     reword(locks.lock(Terms, [terms.pk])[0], text, replacement)
     return engine.tell_all(locking.ids_of(games), NoteRedaction())
+
+
+def rename_namesakes(name: str, replacement: str) -> list[Model]:
+    """Renames the tournaments and circles that have this name, as their next tables would bring it back."""
+    answers = replacing_name.send(None, name=name, replacement=replacement)
+    return [row for _receiver, rows in answers for row in rows]
+
+
+def replace_name(found_in: Game, replacement: str) -> int:
+    """Returns how many tables were renamed.
+
+    A few are locked at a time, so a common name holds up no play, and a rematch that copies it meanwhile is found by
+    the next step. The game in which it was found is left for the end, as in `replace_penalty`.
+    """
+    named, renamed = Game.objects.filter(name=found_in.name), 0
+    while game_ids := locking.ids_of(named.exclude(pk=found_in.pk)[:_TABLES_AT_ONCE]) or locking.ids_of(named):
+        renamed += rename_tables(named.filter(pk__in=game_ids), replacement)
+    return renamed
+
+
+@transaction.atomic
+def rename_tables(games: QuerySet[Game], name: str) -> int:
+    """Every process reads the games again, and their followers get the new name."""
+    game_ids = locking.lock_and_outdate(lambda: locking.ids_of(games))
+    outdated_views.announce(game_ids)
+    return Game.objects.filter(pk__in=game_ids).update(name=name)
