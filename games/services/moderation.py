@@ -1,9 +1,9 @@
 """Replaces a penalty's text, or a table's name, at every table that has it."""
 
 from django.db import transaction
-from django.db.models import Model, Q, QuerySet, TextField, Value
+from django.db.models import Func, Model, Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Concat
+from django.db.models.functions import Cast, Coalesce
 from django.dispatch import Signal
 
 from games import engine
@@ -24,8 +24,10 @@ replacing_name = Signal()
 
 def containing(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
     """One match for each row, as SQLite calls Python for every one. No phrase has a line break."""
-    lines = (part for column in (*map(str, Suit), *_translated().values()) for part in (column, Value("\n")))
-    return terms.alias(texts=Concat(*lines, output_field=TextField())).filter(searching.containing(phrase, "texts"))
+    columns = (*map(str, Suit), *(Coalesce(each, Value("", TextField())) for each in _translated().values()))
+    # Not `Concat`, whose nested pairs are too deep for SQLite's parser.
+    lines = Func(*columns, template="(%(expressions)s)", arg_joiner=" || '\n' || ", output_field=TextField())
+    return terms.alias(texts=lines).filter(searching.containing(phrase, "texts"))
 
 
 def _holding(text: str) -> QuerySet[Terms]:
