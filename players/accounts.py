@@ -15,6 +15,7 @@ from vatra_service.common import clock
 from vatra_service.db import locks
 
 status_changed = Signal()  # with the `player`: a guest has registered, or they were suspended, restored or erased
+signed_in_with_code = Signal()  # with the locked `player`
 
 
 def register(
@@ -34,12 +35,12 @@ def admit_guest(display_name: str) -> tuple[Player, str]:
     return guest, tokens.issue(guest)
 
 
-def create_guest(display_name: str) -> Player:
+def create_guest(display_name: str, private: bool = False) -> Player:
     if not AccessPolicy.current().admits_guests:
         raise problems.REGISTRATION_CLOSED(_("This server does not admit guests. Sign in with an account."))
     username = f"guest-{secrets.token_hex(6)}"
     return Player.objects.create(
-        username=username, display_name=display_name, guest=True, password=passwords.hashed(None)
+        username=username, display_name=display_name, guest=True, private=private, password=passwords.hashed(None)
     )
 
 
@@ -61,6 +62,7 @@ def sign_in_with_code(code: str) -> tuple[Player, str, bool]:
     if found := sign_in_codes.find(code):
         player = found.player = lock(found.player)
         if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=not found.is_reusable):
+            signed_in_with_code.send(Player, player=player)
             if found.by_staff:  # sign out other devices, so that the owner notices if someone else uses the code
                 _end_sign_ins(player)
             return player, tokens.issue(player, may_set_password=found.by_staff), found.by_staff

@@ -1,4 +1,4 @@
-"""Counts a new guest against the code of their table or tournament, so that a whole room can share one address."""
+"""Counts a new guest against the code of their table, tournament or circle, so that a room can share one address."""
 
 from typing import NamedTuple
 
@@ -32,5 +32,5 @@ def _find(code: str, address: str) -> Invitation:
     found = next((result for result in results.values() if isinstance(result, Invitation)), None)
     rates.count_guess(None, address, right=found is not None)
     if found is None:
-        raise NOT_FOUND(_("No table or tournament has that code. Check it, or leave it out."))
+        raise NOT_FOUND(_("No table, tournament or circle has that code. Check it, or leave it out."))
     return found

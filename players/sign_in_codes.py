@@ -21,13 +21,15 @@ class Issued(NamedTuple):
     replayed: bool
 
 
-def issue(player: Player, token_digest: str, request_key: str | None = None) -> Issued:
-    """Issues a player's own code. Lock the player first. A repeated request derives the same code from its key."""
+def issue(
+    player: Player, token_digest: str, request_key: str | None = None, lifetime: timedelta = OWN_LIFETIME
+) -> Issued:
+    """Issues a code that ends with the token. Lock the player first. A repeated request derives the same code."""
     # The seed includes the date, and a code's row is kept past that day, so a used code is never issued again.
-    seed = f"{clock.now().date()} {token_digest} {request_key}"
+    seed = f"{clock.now().date()} {player.pk} {token_digest} {request_key}"
     chance = Random(salted_hmac(__name__, seed, algorithm="sha256").digest()) if request_key else None
     code = spelled_codes.generate(LENGTH, chance)
-    own = {"by_staff": False, "token_id": token_digest, "expires_at": clock.now() + OWN_LIFETIME}
+    own = {"by_staff": False, "token_id": token_digest, "expires_at": clock.now() + lifetime}
     stored, new = player.sign_in_codes.get_or_create(digest=digest_of(code), defaults=own)
     if new:
         player.sign_in_codes.exclude(pk=stored.pk).filter(by_staff=False, ended=False).update(ended=True)

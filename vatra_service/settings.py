@@ -50,6 +50,7 @@ GAME_FOLLOW_UPS = (
     "games.services.lobby.note_who_opened",
     "games.services.lobby.note_members_who_left",
     "games.services.quick_match.keep_members_apart",
+    "games.services.rematches.carry_the_circle_on",
     "games.services.policy.check_at_the_start",
     "games.engine.history.end_hands",
     "games.engine.history.record_punishments",
@@ -58,6 +59,7 @@ GAME_FOLLOW_UPS = (
     "games.live.outdated_views.after_settling",
     "games.live.outdated_views.after_joining",
     "notifications.feed.of_games.write",
+    "circles.scoring.score_games",
     "tournaments.scoring.score_tables",
 )
 
@@ -192,7 +194,17 @@ SPECTACULAR_SETTINGS = {
     "SERVERS": [{"url": "/api/v1"}],
     "TAGS": [
         {"name": name}
-        for name in ("Players", "Tables", "Play", "Following", "Tournaments", "Histories", "Server", "Sandbox")
+        for name in (
+            "Players",
+            "Tables",
+            "Play",
+            "Following",
+            "Circles",
+            "Tournaments",
+            "Histories",
+            "Server",
+            "Sandbox",
+        )
     ],
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,

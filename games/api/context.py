@@ -46,17 +46,27 @@ class RequestContext(NamedTuple):
 
     def table(self) -> GameSnapshot:
         """Reads the game, if the caller may see it."""
-        table, viewer = snapshots.find(self.game_id), self.viewer
+        return self._require_sight(snapshots.find(self.game_id))
+
+    def table_to_watch(self) -> tuple[GameSnapshot, Self]:
+        """The same for a read, which the game's circle may allow too. Answer with the context that this returns."""
+        table = snapshots.find(self.game_id)
+        context = self._replace(viewer=access.with_their_circle(table, self.viewer))
+        return context._require_sight(table), context
+
+    def table_to_read(self) -> tuple[GameSnapshot, Self]:
+        """The same for a read that shows the caller to be at the table."""
+        table, context = self.table_to_watch()
+        presence.note_reader(table, self.viewer.present_id)
+        return table, context
+
+    def _require_sight(self, table: GameSnapshot | None) -> GameSnapshot:
+        viewer = self.viewer
         if self.bearer and self.bearer.shut_out and not (table and access.is_playing(table, self.player_id)):
             raise members_only()
         if viewer.code and not (table and table.state.involves(viewer.player_id)):
             self.count_guess(right=table is not None and access.knows_code(table, viewer))
         return access.require_sight(table, viewer)
-
-    def table_to_read(self) -> GameSnapshot:
-        table = self.table()
-        presence.note_reader(table, self.viewer.present_id)
-        return table
 
     def table_for(self, move: type[Move]) -> GameSnapshot:
         """Reads the game, if the caller has the seat or the role for such a move."""

@@ -31,7 +31,8 @@ class Events(PlayRoute):
     @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
-        table, query = self.context.table_to_read(), self.query(inputs.PollQuery)
+        table, self.context = self.context.table_to_read()
+        query = self.query(inputs.PollQuery)
         wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
         return following.long_poll(table, self.context.follower(), query.get("after", 0), wait_seconds)
 
@@ -46,7 +47,8 @@ class Stream(PlayRoute):
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
-        table, after = self.context.table_to_read(), self.query(inputs.StreamQuery).get("after")
+        table, self.context = self.context.table_to_read()
+        after = self.query(inputs.StreamQuery).get("after")
         if last_event_id := request.headers.get("Last-Event-ID"):
             resumption = inputs.StreamQuery(data={"after": last_event_id})
             if not resumption.is_valid():
@@ -78,6 +80,7 @@ class Hands(PlayRoute):
     @documented("list_hands", "List the ended hands", answer=page_of(OpenHand), parameters=[PageQuery])
     def get(self, request: Request, game_id: str) -> Response:
         """Oldest first, with every card open."""
-        found = page(self, ended_hands(self.context.table().id), ("number",), open_hands)
+        table, self.context = self.context.table_to_watch()
+        found = page(self, ended_hands(table.id), ("number",), open_hands)
         charge(request, sum(len(hand.passes) for hand in found["results"]) // PASSES_TO_A_CALL)
         return Response(found)

@@ -1,7 +1,5 @@
 """A player's finished games, punishments and rating over time."""
 
-from collections.abc import Iterator
-from datetime import datetime, tzinfo
 from functools import partial
 
 from django.db.models import QuerySet
@@ -9,10 +7,9 @@ from django.http.response import HttpResponseBase
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from games.api import records_csv
 from games.models import Appearance, Outcome
-from games.rules.cards import Suit
 from games.rules.state import PunishmentStatus
-from games.rules.values import Timestamp
 from games.stats import histories
 from games.stats.figures import RatingPoint, rating_points
 from games.stats.records import GameRecord, PunishmentRecord, game_records
@@ -24,17 +21,11 @@ from vatra_service.api.handoff import Work
 from vatra_service.api.inputs import BooleanField, Choice, Period, Query
 from vatra_service.api.paging import PageQuery, in_batches, page, page_of
 from vatra_service.api.problems import NOT_FOUND
-from vatra_service.api.shapes import timestamp
-from vatra_service.api.spreadsheets import SEPARATORS, csv_response
+from vatra_service.api.spreadsheets import SEPARATORS
 from vatra_service.api.views import ApiView
 
 documented = partial(schema.documented, tag="Histories", refusals=[NOT_FOUND])
 _NEWEST_FIRST = ("-finish_id",)
-_CSV_HEADER = (
-    *("game", "finished_at", "outcome", "players", "traveling_card", "winner", "loser", "reaction_ms", "rating"),
-    *("named", *Suit, "punishment", "status", "settled_at"),
-    *("player_labels", "winner_label", "loser_label"),
-)
 
 
 class HistoryFilter(Period):
@@ -77,9 +68,7 @@ class Games(History):
         as_csv, zone, separator = wanted.pop("format", None) == "csv", wanted.pop("tz"), wanted.pop("separator")
         games = histories.narrowed(games, **wanted)
         if as_csv:
-            records = map(game_records, in_batches(games, _NEWEST_FIRST))
-            batches = ([_csv_row(game, zone) for game in batch] for batch in records)
-            return csv_response(f"vatra-games-{username}.csv", _CSV_HEADER, batches, separator)
+            return records_csv.of_games(username, map(game_records, in_batches(games, _NEWEST_FIRST)), zone, separator)
         return Response(page(self, games, _NEWEST_FIRST, self.records))
 
 
@@ -105,18 +94,3 @@ class Ratings(History):
     def get(self, request: Request, username: str) -> Response:
         """The rating after each rated game that you may see, newest first."""
         return Response(page(self, self.visible_games().filter(rating__isnull=False), _NEWEST_FIRST, rating_points))
-
-
-def _csv_row(game: GameRecord, zone: tzinfo) -> Iterator[object]:
-    punishment = game.punishment
-    yield from (game.id, _in_zone(game.finished_at, zone), game.outcome)
-    yield "; ".join(seat.display_name for seat in game.seats)
-    yield from (game.options.traveling_card, punishment.winner.display_name, punishment.loser.display_name)
-    yield from (game.reaction_ms, game.rating, punishment.named, *(item.count for item in punishment.items))
-    yield "; ".join(f"{item.count} x {item.text}" for item in punishment.items if item.count)
-    yield from (punishment.status, punishment.settled_at and _in_zone(punishment.settled_at, zone))
-    yield from ("; ".join(seat.label for seat in game.seats), punishment.winner.label, punishment.loser.label)
-
-
-def _in_zone(time: Timestamp, zone: tzinfo) -> Timestamp:
-    return timestamp(datetime.fromisoformat(time).astimezone(zone))

@@ -104,7 +104,8 @@ class GameDetail(PlayRoute):
 
     @documented("get_game", "Read a game")
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        return self.show(self.context.table_to_read())
+        table, self.context = self.context.table_to_read()
+        return self.show(table)
 
     @documented(
         "update_game",

@@ -26,7 +26,8 @@ class EveningTally(PlayRoute):
         A game that shares no person with the one before begins a new evening.
         The rank of someone who sat only in games that you may not see is skipped.
         """
-        table, viewer, bearer = self.context.table(), self.context.viewer, self.context.bearer
+        table, self.context = self.context.table_to_watch()
+        viewer, bearer = self.context.viewer, self.context.bearer
         evening = evening_of(table, viewer, own_games_only=bool(bearer and bearer.shut_out))
         charge(request, len(evening.counted) // GAMES_TO_A_CALL)
         tally = Tally(table, evening, viewer)

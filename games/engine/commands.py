@@ -39,6 +39,7 @@ class Opening(Value, frozen=True):
     new_terms: Terms | None = None  # to be stored with it
     name: str = ""
     reference: Reference | None = None
+    circle: str | None = None
 
 
 class Command(Value, frozen=True):

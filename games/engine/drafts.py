@@ -65,7 +65,9 @@ class Draft:
         table = GameSnapshot(
             command.game_id, codes.new_code(), 0, 0, decision.state, {}, None, blank, {}, host_seen_at=now
         )
-        draft = cls(replace(table, name=opening.name, reference=opening.reference, created_at=now))
+        draft = cls(
+            replace(table, name=opening.name, reference=opening.reference, circle=opening.circle, created_at=now)
+        )
         draft.new_terms = opening.new_terms
         draft._keep(decision, {}, command.key)
         draft._start_if_ready(now)  # a rematch's bots can fill its table

@@ -60,6 +60,7 @@ def _heading(table: GameSnapshot) -> sql.Row:
         "code": table.code,
         "created_at": to_datetime(table.created_at),
         "name": table.name,
+        "circle_id": table.circle,
         "quick": table.state.quick,
         "organiser_id": table.state.organiser,
         "reference": reference.text if reference else "",

@@ -2,6 +2,7 @@ from secrets import compare_digest
 from typing import Self
 
 from django.db.models import Exists, OuterRef, Q
+from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
@@ -15,6 +16,9 @@ from players.tokens import Bearer
 from vatra_service.api.problems import NOT_FOUND, Problem
 from vatra_service.common.languages import ENGLISH
 
+# With a circle's `table` and a `player_id`. The circles app returns whether it lets that player watch.
+asking_the_circle = Signal()
+
 
 class Viewer(Value, frozen=True):
     player_id: str | None
@@ -23,6 +27,7 @@ class Viewer(Value, frozen=True):
     language: str = ENGLISH
     sees_cards: bool = True  # their own cards. False for a `read` token, whose use also does not show presence
     clearance: Clearance = Clearance.PUBLIC
+    circle: str | None = None  # which lets them watch the game that they asked for
 
     def signed_in_as(self, bearer: Bearer) -> Self:
         player_id = str(bearer.player.pk)
@@ -45,7 +50,7 @@ def is_playing(table: GameSnapshot, player_id: str | None) -> bool:
 
 def may_see(table: GameSnapshot, viewer: Viewer) -> bool:
     """A public game counts as private for a viewer who may not know of one of its players, or of a member who left."""
-    if knows_code(table, viewer):
+    if knows_code(table, viewer) or (table.circle is not None and table.circle == viewer.circle):
         return True
     return (
         table.state.setup.visibility is Visibility.PUBLIC
@@ -53,6 +58,14 @@ def may_see(table: GameSnapshot, viewer: Viewer) -> bool:
         and all(viewer.clearance.covers(name.private, name.member) for name in table.names.values())
         and (not table.left_by_member or viewer.clearance.covers(private=True, member=True))
     )
+
+
+def with_their_circle(table: GameSnapshot | None, viewer: Viewer) -> Viewer:
+    """Asks the game's circle about a viewer who could not see the game otherwise."""
+    if table is None or table.circle is None or viewer.player_id is None or may_see(table, viewer):
+        return viewer
+    answers = asking_the_circle.send(None, table=table, player_id=viewer.player_id)
+    return replace(viewer, circle=table.circle) if any(answer for _receiver, answer in answers) else viewer
 
 
 def shows_someone_hidden(reader: Reader, game: str = "") -> Q:

@@ -63,6 +63,7 @@ class GameSnapshot(Value, frozen=True):
     created_at: Moment = 0
     finished_at: Moment | None = None
     left_by_member: bool = False
+    circle: str | None = None
     last_game: "GameSnapshot | None" = None  # in a rematch's lobby
 
     def penalties_in(self, language: str) -> Penalties:
@@ -81,7 +82,7 @@ def _translated(penalties: Penalties, translations: str, language: str) -> Penal
 
 _COLUMNS: tuple[Any, ...] = (
     *("id", "code", "version", "stamp", "format", "state", "wakes", "host_seen_at"),
-    *("name", "reference", "reference_owner_id", "created_at", "finished_at", "left_by_member"),
+    *("name", "reference", "reference_owner_id", "created_at", "finished_at", "left_by_member", "circle_id"),
     *(
         "terms__plan_id",
         "terms__on_screen",
@@ -91,7 +92,7 @@ _COLUMNS: tuple[Any, ...] = (
     *("organiser_id", *(f"organiser__{name}" for name in Name.__struct_fields__)),
     *("seats__player_id", *(f"seats__player__{name}" for name in Name.__struct_fields__)),
 )
-_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = slice(0, 8), slice(8, 14), slice(14, 21), slice(21, 29), slice(29, 37)
+_LIVE, _HEADING, _TERMS, _ORGANISER, _SEAT = slice(0, 8), slice(8, 15), slice(15, 22), slice(22, 30), slice(30, 38)
 _one_game = CompiledQuery(lambda: Game.objects.filter(pk=Parameter(UUIDField())).values_list(*_COLUMNS))
 _some_games = CompiledQuery(lambda: Game.objects.filter(Among("pk")).values_list(*_COLUMNS))
 
@@ -152,7 +153,7 @@ def _rows_by_game(game_ids: Collection[Any]) -> dict[str, list[Any]]:
 
 def _table(rows: Sequence[Sequence[Any]]) -> GameSnapshot:
     game_id, code, version, stamp, format, state, wakes, host_seen_at = rows[0][_LIVE]
-    name, reference, reference_owner, created_at, finished_at, left_by_member = rows[0][_HEADING]
+    name, reference, reference_owner, created_at, finished_at, left_by_member, circle = rows[0][_HEADING]
     plan, on_screen, translations, *penalties = rows[0][_TERMS]
     people = [rows[0][_ORGANISER], *(row[_SEAT] for row in rows)]
     return GameSnapshot(
@@ -173,4 +174,5 @@ def _table(rows: Sequence[Sequence[Any]]) -> GameSnapshot:
         created_at=to_ms(created_at),
         finished_at=finished_at and to_ms(finished_at),
         left_by_member=left_by_member,
+        circle=circle and str(circle),
     )

@@ -66,6 +66,7 @@ class GameView(Value, frozen=True):
     quick: bool
     starts_at: Timestamp | None
     tournament: Uuid | None
+    circle: Uuid | None
     organising: bool = False
     reference: str | None = None
     banned: bool = False
@@ -125,6 +126,7 @@ def public_view(table: GameSnapshot) -> GameView:
         quick=state.quick,
         starts_at=None if starts_at is None else timestamp(starts_at),
         tournament=state.tournament,
+        circle=table.circle,
     )
 
 

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine.commands import Key
-from games.models import Terms
+from games.engine.follow_ups import StoredEvent, follows
+from games.models import Game, Terms
 from games.rules import commands as c
 from games.rules import events as e
 from games.rules.legal import objection, organisers_rematch_objection, seat_for
@@ -17,8 +18,8 @@ from games.selectors.snapshots import GameSnapshot
 from games.services import lobby, locking, terms
 from players import accounts
 from players.models import Player
-from vatra_service.api.problems import Problem
 from vatra_service.common import clock
+from vatra_service.db import sql
 
 
 def for_a_player(table: GameSnapshot, player: Player, key: Key | None = None) -> GameSnapshot:
@@ -32,7 +33,7 @@ def for_a_player(table: GameSnapshot, player: Player, key: Key | None = None) ->
         if state.organiser and not state.is_organiser(player_id) and _taken_by_new_players(earlier):
             raise Refusal(Why.NOT_ALLOWED, case=Case.NEW_PLAYERS)
         if not (existing := earlier[-1].state.rematch):
-            return _open(earlier, player_id, terms.for_a_rematch(earlier[0]), key)
+            return _open(earlier, player_id, terms.renewed(earlier[0].terms()), key)
     same_setup = snapshots.load(existing).state.setup == state.setup
     return engine.run(lobby.joining(existing, player, key, agrees_to=1 if same_setup else None))
 
@@ -45,8 +46,19 @@ def for_the_organiser(table: GameSnapshot, organiser: Player, key: Key | None = 
     with transaction.atomic():
         earlier = _locked(table, organiser)
         if not (existing := earlier[-1].state.rematch):
-            return _open(earlier, None, _allowed_terms(earlier[0]), key)
+            return _open(earlier, None, terms.renewed_or_default(earlier[0].terms()), key)
     return engine.order(existing, c.NoteRequest(), key)
+
+
+@follows(e.PlayerJoined)
+def carry_the_circle_on(events: list[StoredEvent]) -> None:
+    """An organiser's next table becomes the circle's when one of the last game's people sits down at it."""
+    for each in events:
+        assert isinstance(each.event, e.PlayerJoined)
+        if each.state.organiser and each.state.rematch_of and each.event.player_id:
+            last = Game.objects.filter(pk=each.state.rematch_of.game, seats__player=each.event.player_id)
+            if circle_id := last.values_list("circle_id", flat=True).first():
+                sql.update(Game, {"id": each.game_id}, {"circle_id": circle_id})
 
 
 def _taken_by_new_players(earlier: list[GameSnapshot]) -> bool:
@@ -87,15 +99,6 @@ def _last_game(earlier: list[GameSnapshot]) -> str:
     return latest.state.rematch_of.game if latest.state.rematch_of else latest.id
 
 
-def _allowed_terms(table: GameSnapshot) -> Terms | None:
-    try:
-        return terms.for_a_rematch(table)
-    except Problem as problem:
-        if problem.kind is not terms.PLAN_NOT_ALLOWED:
-            raise
-        return terms.choose(None, None)
-
-
 def _open(earlier: list[GameSnapshot], host_id: str | None, new_terms: Terms | None, key: Key | None) -> GameSnapshot:
     table, state = earlier[0], earlier[0].state
     banned = tuple(dict.fromkeys(player_id for each in earlier for player_id in each.state.banned))
@@ -112,6 +115,7 @@ def _open(earlier: list[GameSnapshot], host_id: str | None, new_terms: Terms | N
         new_terms=new_terms,
         name=table.name,
         reference=table.reference,
+        circle=table.circle if host_id else None,  # an organiser's next table may be for other people
     )
     opened = engine.open_table(opening, key)
     # Those who were waiting in an aborted rematch come along, and so do those who are still at the last game.

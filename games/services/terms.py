@@ -5,8 +5,7 @@ from django.db.models.functions import Coalesce, Lower
 from django.utils.translation import gettext_lazy as _
 
 from games.models import PunishmentPlan, Terms, TermsPolicy
-from games.selectors.snapshots import GameSnapshot
-from vatra_service.api.problems import ProblemType, invalid
+from vatra_service.api.problems import Problem, ProblemType, invalid
 from vatra_service.db.compiled import CompiledQuery, Parameter
 
 PLAN_NOT_ALLOWED = ProblemType(403, "plan_not_allowed", "Plan not allowed")
@@ -47,11 +46,21 @@ def require_plan(slug: str | None) -> PunishmentPlan:
     raise invalid("plan", _("There is no such plan. GET /punishment-plans lists them."))
 
 
-def for_a_rematch(table: GameSnapshot) -> Terms | None:
-    """The table's plan as it is now, not yet stored. None if the table's own terms still hold."""
-    plan = require_plan(table.plan) if table.plan else None
+def renewed(present: Terms) -> Terms | None:
+    """Their plan as it is now, not yet stored. None if the `present` terms still hold."""
+    plan = require_plan(present.plan_id) if present.plan_id else None
     _require_allowed(plan)
-    return terms if plan and not table.terms().reads_like(terms := plan.as_terms()) else None
+    return terms if plan and not present.reads_like(terms := plan.as_terms()) else None
+
+
+def renewed_or_default(present: Terms) -> Terms | None:
+    """The same, but the default plan takes the place of terms that are no longer allowed."""
+    try:
+        return renewed(present)
+    except Problem as problem:
+        if problem.kind is not PLAN_NOT_ALLOWED:
+            raise
+        return choose(None, None)
 
 
 def _require_allowed(plan: PunishmentPlan | None) -> None:

@@ -1,12 +1,12 @@
 """Finished games and their punishments, as histories show them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 from uuid import UUID
 
 from django.utils.translation import get_language
 
-from games.models import Appearance, Hand, Outcome, Punishment, Reaction
+from games.models import Appearance, Finish, Hand, Outcome, Punishment, Reaction
 from games.rules.cards import Card, Suit
 from games.rules.legal import may_settle
 from games.rules.options import Options
@@ -48,15 +48,12 @@ class PunishmentRecord(Value, frozen=True):
     may_settle: bool
 
 
-class GameRecord(Value, frozen=True):
-    """`reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game.
-
-    `called_fire_too`: that time is of a second Fire call, which is no reaction and is left out of the statistics.
-    """
+class TableRecord(Value, frozen=True):
+    """A game of a circle or a tournament. `outcome`, `reaction_ms` and `rating` are yours, and null if you sat out."""
 
     id: Uuid
     finished_at: Timestamp
-    outcome: Outcome
+    outcome: Outcome | None
     seats: list[SeatView]
     options: Options
     winner: int
@@ -67,45 +64,64 @@ class GameRecord(Value, frozen=True):
     punishment: PunishmentRecord
     name: str | None
     tournament: Uuid | None
+    circle: Uuid | None
+
+
+class GameRecord(TableRecord, frozen=True):
+    """`reaction_ms` is the player's counted time in the last race, and `rating` is theirs after a rated game.
+
+    `called_fire_too`: that time is of a second Fire call, which is no reaction and is left out of the statistics.
+    """
+
+    outcome: Outcome
+
+
+Record = TypeVar("Record", bound=TableRecord)
 
 
 def game_records(appearances: Sequence[Appearance], player_id: str | None = None) -> list[GameRecord]:
     """`player_id` is the reader's, if their token can make moves."""
-    game_ids = [appearance.game_id for appearance in appearances]
+    return _records(GameRecord, [(each, each) for each in appearances], player_id)
+
+
+def table_records(finishes: Sequence[Finish], reader_id: UUID | None, player_id: str | None) -> list[TableRecord]:
+    """`player_id` is the reader's too, if their token can make moves."""
+    own = {each.finish_id: each for each in Appearance.objects.filter(finish__in=finishes, player__pk=reader_id)}
+    return _records(TableRecord, [(finish, own.get(finish.pk)) for finish in finishes], player_id)
+
+
+def _records(
+    kind: type[Record], games: Sequence[tuple[Finish | Appearance, Appearance | None]], player_id: str | None
+) -> list[Record]:
+    """Each game comes with the appearance of the player from whose side it is told, if there is one."""
+    game_ids = [game.game_id for game, _ in games]
     punishments: dict[UUID, Punishment] = Punishment.objects.defer("deck").in_bulk(game_ids)
     found = snapshots.load_many(game_ids)
     last_races = [Hand.id_of(table.id, table.state.results[-1].hand) for table in found]
-    second_callers = defaultdict(set)
     second_calls = Reaction.objects.filter(result__in=last_races, by_fire=True)
-    for game_id, seat in second_calls.values_list("result__hand__game", "seat"):
-        second_callers[game_id].add(seat)
-    return [
-        _game_record(appearance, table, punishments[appearance.game_id], second_callers[appearance.game_id], player_id)
-        for appearance, table in zip(appearances, found, strict=True)
-    ]
+    second_callers = set(second_calls.values_list("result__hand__game", "seat"))
 
+    def record(game: Finish | Appearance, own: Appearance | None, table: GameSnapshot) -> Record:
+        state, seats = table.state, seat_views(table)
+        seat, drawn = own and state.seat_of(str(own.player_id)), state.current_punishment
+        return kind(
+            id=table.id,
+            finished_at=timestamp(game.finished_at),
+            outcome=Outcome(own.outcome) if own else None,
+            seats=seats,
+            options=state.options,
+            name=table.name or None,
+            tournament=state.tournament,
+            circle=table.circle,
+            winner=drawn.winner,
+            loser=drawn.loser,
+            reaction_ms=next((each.ms for each in state.results[-1].reactions if each.seat == seat), None),
+            called_fire_too=(game.game_id, seat) in second_callers,
+            rating=None if own is None or own.rating is None else round(own.rating),
+            punishment=punishment_record(table, punishments[game.game_id], seats, player_id),
+        )
 
-def _game_record(
-    appearance: Appearance, table: GameSnapshot, punishment: Punishment, second_callers: set[int], player_id: str | None
-) -> GameRecord:
-    state = table.state
-    seat, drawn = state.seat_of(str(appearance.player_id)), state.current_punishment
-    seats = seat_views(table)
-    return GameRecord(
-        id=table.id,
-        finished_at=timestamp(appearance.finished_at),
-        outcome=Outcome(appearance.outcome),
-        seats=seats,
-        options=state.options,
-        name=table.name or None,
-        tournament=state.tournament,
-        winner=drawn.winner,
-        loser=drawn.loser,
-        reaction_ms=next((reaction.ms for reaction in state.results[-1].reactions if reaction.seat == seat), None),
-        called_fire_too=seat in second_callers,
-        rating=None if appearance.rating is None else round(appearance.rating),
-        punishment=punishment_record(table, punishment, seats, player_id),
-    )
+    return [record(game, own, table) for (game, own), table in zip(games, found, strict=True)]
 
 
 def punishment_record(

@@ -38,8 +38,8 @@ class NewGuest(Body):
     display_name = display_name_field()
     code = serializers.CharField(
         required=False,
-        help_text="Of the table or tournament that the guest will join. While that has a free place, the guest counts "
-        "against its code, and not among the address's new players.",
+        help_text="Of the table, tournament or circle that the guest will join. While that has a free place, the guest "
+        "counts against its code, and not among the address's new players.",
     )
 
 

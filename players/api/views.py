@@ -127,9 +127,13 @@ class SignInCodes(ApiView):
             player, digest = accounts.lock(caller(request)), token_digest(request)
             tokens.require_valid(digest)  # under the lock, or the code could outlive a revoked token
             issued = sign_in_codes.issue(player, digest, key)
-        url = sign_in_codes.link(base_url(request), issued.code)
-        answer = SignInCode(issued.code, url, qr.data_url(url), timestamp(issued.stored.expires_at))
-        return Response(answer, status=201, headers={"Idempotent-Replayed": "true"} if issued.replayed else None)
+        return code_response(request, issued)
+
+
+def code_response(request: Request, issued: sign_in_codes.Issued) -> Response:
+    url = sign_in_codes.link(base_url(request), issued.code)
+    answer = SignInCode(issued.code, url, qr.data_url(url), timestamp(issued.stored.expires_at))
+    return Response(answer, status=201, headers={"Idempotent-Replayed": "true"} if issued.replayed else None)
 
 
 class PlayerDetail(ApiView):

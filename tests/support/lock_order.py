@@ -26,6 +26,7 @@ GUARDED = {
     "players.Membership": ("players.Player", "player_id"),
     "players.SignInCode": ("players.Player", "player_id"),
     "players.Token": ("players.Player", "player_id"),
+    "circles.Member": ("circles.Circle", "circle_id"),
     "tournaments.Entrant": ("tournaments.Tournament", "tournament_id"),
     "tournaments.RoundTable": ("tournaments.Tournament", "tournament_id"),
     "games.Agreement": ("games.Game", "game_id"),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -71,6 +72,17 @@ class BooleanField(serializers.BooleanField):
 
     def to_internal_value(self, data: Any) -> bool:
         return super().to_internal_value(data.strip() if isinstance(data, str) else data)
+
+
+class UuidField(serializers.UUIDField):
+    """An id. DRF's own field would also take a number or `true` for one."""
+
+    default_error_messages = {"invalid": _("That is not an id.")}
+
+    def to_internal_value(self, data: Any) -> UUID:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data.strip())
 
 
 class DateBoundField(serializers.CharField):

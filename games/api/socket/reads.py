@@ -44,8 +44,9 @@ def follow(request: SocketFollow, needs_a_slot: bool, context: RequestContext) -
     else:
         viewer = replace(context.viewer, code=request.code and codes.read_code(request.code))
         there = context._replace(viewer=viewer, game_id=required_game_id(request.game))
+        table, there = there.table_to_read()
         follower, after = there.follower(), request.after and min(request.after, inputs.LARGEST_SEQ)
-        subscription = subscriptions.to_a_game(there.table_to_read(), follower, after)
+        subscription = subscriptions.to_a_game(table, follower, after)
     return Admitted(follower, subscription, following.acquire_stream_slot(follower) if needs_a_slot else None)
 
 

@@ -1,0 +1,91 @@
+"""A circle's scores: from its tables, and from games with real cards."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+
+from circles import problems
+from circles.models import Circle, Place, Score
+from games.engine.follow_ups import StoredEvent, follows
+from games.models import Game, Outcome
+from games.rules import events as e
+from games.rules.state import Phase, State
+from games.selectors.snapshots import GameSnapshot
+from games.stats.awards import awards
+from vatra_service.api.problems import NOT_FOUND, Problem, invalid
+from vatra_service.common import clock
+from vatra_service.db.compiled import Among, CompiledQuery
+
+MOST_WITH_REAL_CARDS = 10_000
+
+_circles_of_games = CompiledQuery(
+    lambda: Game.objects.filter(Among("pk"), circle_id__isnull=False).values_list("id", "circle_id")
+)
+
+
+@follows(e.GameFinished, e.GameAborted)
+def score_games(events: list[StoredEvent]) -> None:
+    """Needs no lock on the circle: whoever gives a game to a circle, or takes it away, locks the game."""
+    dealt = {each.game_id: each for each in events if each.state.hand}
+    scores = []
+    for game_id, circle_id in _circles_of_games(dealt) if dealt else ():
+        ended = dealt[str(game_id)]
+        scores.append(
+            Score(circle_id=circle_id, game_id=game_id, played_at=ended.at, in_seasons=_in_seasons(ended.state))
+        )
+    _store(scores, {game_id: each.state for game_id, each in dealt.items()})
+
+
+def score_earlier_games(circle: Circle, tables: Sequence[GameSnapshot]) -> None:
+    """For the evening that a circle was made from. These count as they did in its tally, and in no season."""
+    finished = {table.id: table for table in tables if table.state.phase is Phase.FINISHED}
+    Score.objects.filter(game__pk__in=finished, circle=None).update(circle=circle)  # their first circle was deleted
+    unscored = Game.objects.filter(pk__in=finished).exclude(pk__in=circle.scores.values("game"))
+    scores = [
+        Score(circle=circle, game_id=pk, played_at=at) for pk, at in unscored.values_list("pk", "finish__finished_at")
+    ]
+    _store(scores, {game_id: table.state for game_id, table in finished.items()})
+
+
+def record(circle: Circle, players: list[UUID], winner: UUID, loser: UUID) -> Score:
+    """A game with real cards. The caller has locked the circle."""
+    if circle.members.current().filter(player__in=players).count() < len(players):
+        raise invalid("players", _("Everyone who played must be a member of the circle."))
+    if circle.scores.filter(game=None).count() >= MOST_WITH_REAL_CARDS:
+        sentence = _("This circle has %(most)s games with real cards already. Make a new circle.")
+        raise problems.TOO_MANY_SCORES(sentence, {"most": MOST_WITH_REAL_CARDS})
+    score = Score.objects.create(circle=circle, played_at=clock.now())
+    outcomes = {winner: Outcome.WON, loser: Outcome.LOST}
+    Place.objects.bulk_create(
+        Place(score=score, player_id=player_id, outcome=outcomes.get(player_id, Outcome.SAFE)) for player_id in players
+    )
+    return score
+
+
+def undo(circle: Circle, score_id: str) -> None:
+    deleted, _by_model = circle.scores.filter(game=None, pk=score_id).delete()
+    if not deleted:
+        raise no_such_score()
+
+
+def no_such_score() -> Problem:
+    return NOT_FOUND(_("This circle has no such game with real cards."))
+
+
+def _in_seasons(state: State) -> bool:
+    """A tournament awards its own points, and with bots one person could earn any number alone."""
+    return not state.tournament and len(state.people) == len(state.seats)
+
+
+def _store(scores: list[Score], states: Mapping[str, State]) -> None:
+    if not scores:
+        return
+    given = awards({str(score.game_id): states[str(score.game_id)] for score in scores})
+    scores = [score for score in scores if given[str(score.game_id)]]  # a table that all walked away from is no game
+    Score.objects.bulk_create(scores)
+    Place.objects.bulk_create(
+        Place(score=score, player_id=player_id, **award._asdict())
+        for score in scores
+        for player_id, award in given[str(score.game_id)].items()
+    )
