@@ -43,6 +43,11 @@ test("an invitation leads to its page", () => {
     [`${SITE}/tournaments/${ID}`, `/tournaments/${ID}`],
     [`${SITE}/tournaments/${ID}?code=MNPQRST`.toUpperCase(), `/tournaments/${ID}?code=MNPQRST`],
     [`${SITE}/tournaments/${ID}/screen?code=MNPQRST`, `/tournaments/${ID}/screen?code=MNPQRST`],
+    ["mnpqr stv23", "/join/MNPQRSTV23"],
+    ["Our group is MNPQRSTV23, see you", "/join/MNPQRSTV23"],
+    [`${SITE}/join/MNPQRSTV23`, "/join/MNPQRSTV23"],
+    [`Thursday! ${SITE}/circles/${ID}?code=MNPQRSTV23.`, `/circles/${ID}?code=MNPQRSTV23`],
+    [`${SITE}/circles/${ID}/score-sheet`, `/circles/${ID}`],
     [`${SITE}/games/${ID}/screen?code=${SECRET}`, `/games/${ID}/screen`],
   ])
     assert.deepEqual(readCode(text), { address }, text);
@@ -62,6 +67,16 @@ test("no part of a sign-in code with one slip in it reaches an address", () => {
 });
 
 test("anything else is no code", () => {
-  for (const text of ["", " ", "hello there", "MNPQRS", "%E0%A4", `${SITE}/rules`, "vatra_MNPQRSTV_x1", "Šaljem kôd"])
+  for (const text of [
+    "",
+    " ",
+    "hello there",
+    "MNPQRS",
+    "strawberry",
+    "%E0%A4",
+    `${SITE}/rules`,
+    "vatra_MNPQRSTV_x1",
+    "Šaljem kôd",
+  ])
     assert.equal(readCode(text), null, text);
 });

@@ -55,6 +55,7 @@ class Tour:
         yield from self.table()
         yield from self.ending()
         yield from self.evening()
+        yield from self.circle()
 
     def pages(self):
         yield self._visit("home", "/", ".hero")
@@ -261,6 +262,38 @@ class Tour:
         third = rematch(second, second.people[:-1])
         yield self._visit("rematch's lobby", third.path, ".still-owed", third.people[1])
         yield self._watch("screen: rematch's lobby", third, ".by-suit")
+
+    def circle(self):
+        party = finish(dealt(self.visitors, names=self.names))
+        leader, friend, banned, *others = party.people
+        yield self._visit("keeping a group", party.path, ".group button", leader)
+        click(self.page.locator(".group button"))
+        yield self._stop("naming a group", "dialog[open]")
+        self.page.locator("#group").fill((self.names[0] * 2)[:60])
+        click(self.page.locator("dialog .primary"))
+        yield self._stop("kept group", ".group img.qr")
+        (circle,) = leader.everything("/circles")
+        path = f"/circles/{circle['id']}"
+        yield self._visit("joining at the table", party.path, ".group .primary", friend)
+        yield self._visit("group's invitation", circle["join_url"], ".joining")
+        for person in (friend, banned, *others):
+            person.post("/circles/join", {"code": circle["code"]}).ok
+        leader.delete(f"{path}/members/{banned.player['id']}?ban=true").ok
+        leader.post(f"{path}/members", {"display_name": self.names[2]}).ok
+        lobby = friend.post(f"{path}/table").ok
+        yield self._visit("group's lobby", f"/games/{lobby['id']}", ".group a", friend)
+        yield self._visit("home with a group", "/", ".groups .primary", leader)
+        yield self._visit("who is playing", f"{path}/score-sheet", ".lineup", leader)
+        click(self.page.locator(".action-bar .primary"))
+        click(self.page.locator(".pad .next button").first)
+        click(self.page.locator(".pad .next button").last)
+        yield self._stop("score sheet", ".last-game .good")
+        yield self._visit("group", path, "img.qr", leader)
+        yield self._visit("group's people", f"{path}/people", ".members", friend)
+        self._visit("", f"{path}/people", ".members", leader)
+        click(self.page.locator(".members li:has(small) [aria-expanded]"))
+        click(self.page.locator(".actions button").first)
+        yield self._stop("managing a group", ".device-code")
 
     def _program(self, name):
         return self.visitors.api.register(next(_usernames), display_name=name, automated=True)

@@ -49,6 +49,13 @@ PAGES = {
         "tournaments/[^/]+/screen",
         "buttons dialog action_bar qr faces names suits big_screen ranks cheers rounds podium tournament_screen",
     ),
-    "player": Page("players/[^/]+", "buttons forms dialog names data_table suits debt player"),
+    "circle": Page("circles/[^/]+", "buttons forms dialog qr names data_table suits ranks debt games circle"),
+    "circle_people": Page(
+        "circles/[^/]+/people", "buttons forms dialog qr faces names suits options setup subpage members"
+    ),
+    "score_sheet": Page(
+        "circles/[^/]+/score-sheet", "buttons forms dialog action_bar faces names data_table ranks subpage score_sheet"
+    ),
+    "player": Page("players/[^/]+", "buttons forms dialog names data_table suits debt games player"),
     "leaderboard": Page("leaderboard", "buttons forms names data_table ranks leaderboard"),
 }

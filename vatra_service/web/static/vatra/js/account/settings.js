@@ -120,7 +120,7 @@ export function otherDevice(shownCode) {
         "div.stack.device-code",
         { role: "status" },
         h("img.qr", { src: shownCode.qr, alt: t("QR code that signs in") }),
-        h("p.code", { translate: "no" }, shownCode.code),
+        h("p.code.long", { translate: "no" }, shownCode.code),
         h("p.faint", null, t("It works once, for 10 minutes.")),
       ),
     h("button", { onclick: () => attempt("device", getCode) }, shownCode ? t("Get a new code") : t("Show a code")),

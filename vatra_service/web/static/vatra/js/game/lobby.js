@@ -6,6 +6,7 @@ import { heading, refusal } from "../lib/page.js";
 import { organisedBy, quickTableName } from "../lib/tables.js";
 import { t } from "../lib/words.js";
 import { termsHaveChanged } from "./changes.js";
+import { circleRow } from "./circle.js";
 import { clock } from "./clocks.js";
 import { emoteRow } from "./emotes.js";
 import { invitePanel } from "./invitation.js";
@@ -42,7 +43,12 @@ export function lobby(state) {
       heading(game.name ? theirs(game.name) : title),
       game.organiser && h("p.faint", null, organisedBy(game)),
     ),
-    h("div.columns", null, h("div.stack", null, columns[0]), h("div.stack", null, columns[1], optionsPanel(state))),
+    h(
+      "div.columns",
+      null,
+      h("div.stack", null, columns[0], circleRow(state)),
+      h("div.stack", null, columns[1], optionsPanel(state)),
+    ),
     hosting ? hostsBar(state) : guestsBar(state),
   ];
 }

@@ -3,7 +3,7 @@
 import { advance, NO_PACE, paceFrom } from "../ending/pace.js";
 import { isOver, openFire } from "./selectors.js";
 
-/** @import {GameView, ShownEmote, TallyRow, TournamentView, Update} from "vatra-api" */
+/** @import {CircleView, CircleInvitation, GameView, ShownEmote, TallyRow, TournamentView, Update} from "vatra-api" */
 /** @import {ring} from "./ring.js" */
 
 /** @typedef {Omit<ReturnType<typeof blank>, "game"> & {game: GameView}} State Once the game has been heard of. */
@@ -45,6 +45,9 @@ export function blank() {
     /** Counts the signs that something which a view does not show has changed: an earlier debt, or the next table. */
     outsideChanges: 0,
     rematch: /** @type {GameView | null} */ (null),
+    circle: /** @type {CircleInvitation | null} */ (null),
+    /** The whole of it, if the player has made or joined it on this page. */
+    joinedCircle: /** @type {CircleView | null} */ (null),
     tournament: /** @type {TournamentView | null} */ (null),
     /** When the page moves on from the outcome by itself. */
     movesOnAt: Infinity,

@@ -13,6 +13,9 @@ import { fill, t } from "../lib/words.js";
 /** @import {Child} from "../lib/dom.js" */
 /** @typedef {import("../lib/paging.js").PagedList<PunishmentRecord>} Debts */
 
+/** @type {Record<string, string>} */
+export const STATUSES = { owed: t("owed"), served: t("served"), forgiven: t("forgiven") };
+
 /**
  * @param {PunishmentRecord} record
  * @param {object} shown
@@ -22,8 +25,17 @@ import { fill, t } from "../lib/words.js";
  * @param {Child} [shown.tag]
  */
 export function debt(record, { list, owing, namesakes, tag }) {
-  const { game, winner, loser, status } = record;
-  const name = playerLink(owing ? winner : loser, namesakes);
+  const name = playerLink(owing ? record.winner : record.loser, namesakes);
+  return debtCard(record, { list, tag, title: fill(owing ? t("To {name}") : t("By {name}"), { name }) });
+}
+
+/**
+ * @param {PunishmentRecord} record
+ * @param {{list: Debts, title: Child, tag?: Child, linked?: boolean}} shown `linked` if the reader may open its game.
+ */
+export function debtCard(record, { list, title, tag, linked = true }) {
+  const { game, status } = record;
+  const when = day(record.created_at);
   return h(
     "article.debt.stack",
     { key: game },
@@ -31,8 +43,8 @@ export function debt(record, { list, owing, namesakes, tag }) {
       "div.row",
       null,
       tag,
-      h("h3.grow", null, fill(owing ? t("To {name}") : t("By {name}"), { name })),
-      h("a.faint", { href: `/games/${game}` }, day(record.created_at)),
+      h("h3.grow", null, title),
+      linked ? h("a.faint", { href: `/games/${game}` }, when) : h("span.faint", null, when),
     ),
     h("ul", null, record.items.filter(({ count }) => count > 0).map(penalty)),
     record.may_settle && settleButtons((as) => attempt(game, () => settle(record, as, list))),

@@ -8,12 +8,10 @@ import { PagedList } from "../lib/paging.js";
 import { watch } from "../lib/store.js";
 import { moment, playerLink } from "../lib/wording.js";
 import { fill, inMs, t, tn } from "../lib/words.js";
+import { STATUSES } from "./debt.js";
 import { asQuery, fields, OUTCOMES, wanted } from "./filters.js";
 
 /** @import {GameRecord, PlayerView, PunishmentRecord} from "vatra-api" */
-
-/** @type {Record<string, string>} */
-const STATUSES = { owed: t("owed"), served: t("served"), forgiven: t("forgiven") };
 
 /** @type {PagedList<GameRecord>} */
 const list = new PagedList("games", t("More games"));

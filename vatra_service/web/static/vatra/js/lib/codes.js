@@ -3,14 +3,14 @@
 /** As in spelled_codes.py. */
 const ALPHABET = "23456789BCDFGHJKMNPQRSTVWXZ";
 const SIGN_IN_CODE = new RegExp(`^[${ALPHABET}]{16}$`);
-/** A tournament's code has seven characters, and a table's has eight. */
-const INVITATION_CODE = new RegExp(`^[${ALPHABET}]{7,8}$`);
+/** A tournament's code has seven characters, a table's eight, and a circle's ten. */
+const INVITATION_CODE = new RegExp(`^(?:[${ALPHABET}]{7,8}|[${ALPHABET}]{10})$`);
 /** The tables of 1.0.0 have vowels in their codes, so these cannot be told from the words of a sentence. */
-const ANY_INVITATION_CODE = "[2-9A-HJKMNP-Z]{7,8}";
+const ANY_INVITATION_CODE = `(?:[${ALPHABET}]{10}|[2-9A-HJKMNP-Z]{7,8})`;
 const ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 const JOIN_LINK = new RegExp(`/join/(${ID}|${ANY_INVITATION_CODE})(?![\\w-])`, "i");
 const PAGE_LINK = new RegExp(
-  `/(games|tournaments)/(${ID})(/screen|/hands)?/?(?:\\?(?:\\S*?&)?code=(${ANY_INVITATION_CODE})(?![\\w-]))?`,
+  `/(games|tournaments|circles)/(${ID})(/screen|/hands)?/?(?:\\?(?:\\S*?&)?code=(${ANY_INVITATION_CODE})(?![\\w-]))?`,
   "i",
 );
 

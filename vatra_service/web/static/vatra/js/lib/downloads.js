@@ -1,5 +1,7 @@
 import { send, unreachable, within } from "./api.js";
-import { language } from "./words.js";
+import { h } from "./dom.js";
+import { attempt, refusal } from "./page.js";
+import { language, t } from "./words.js";
 
 const DOWNLOAD_WITHIN_MS = 300_000;
 
@@ -14,6 +16,16 @@ export async function download(path, fileName) {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_WITHIN_MS);
+}
+
+/**
+ * @param {string} path Of a list that the API also gives as CSV.
+ * @param {string} fileName
+ */
+export function csvButton(path, fileName) {
+  const file = `${path}${path.includes("?") ? "&" : "?"}format=csv&separator=${separator()}`;
+  const onclick = () => attempt(fileName, () => download(file, fileName));
+  return [h("button.quiet", { key: fileName, onclick }, t("Download CSV")), refusal(fileName)];
 }
 
 /** Where a comma is the decimal point, spreadsheets split at semicolons. */

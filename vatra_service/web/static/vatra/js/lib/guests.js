@@ -9,7 +9,7 @@ import { t } from "./words.js";
 const TYPED_NAME = "vatra.name";
 const STAND_IN_NAME = "vatra.stand-in-name";
 const FIRST_STAND_IN = "Guest"; // which 1.0.0 gave, and kept no note of
-const LONGEST_NAME = 40;
+export const LONGEST_NAME = 40;
 
 export function needsAName() {
   const name = session()?.player.display_name;

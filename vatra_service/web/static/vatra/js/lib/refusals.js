@@ -30,6 +30,8 @@ const CASES = {
   needs_an_account: t("This server shows that only to people with an account."),
   members_apart: t("Members and other players do not share a table like this one. Open a table of your own."),
   removed: t("The organiser has removed you from this tournament."),
+  closed: t("This group is closed. Ask its leader to let you in."),
+  has_a_device: t("They have a phone of their own now."),
   no_such_bot: t("They have already gone."),
   no_such_player: t("They have already gone."),
 };
@@ -54,6 +56,12 @@ const CODES = {
   too_many_games: () => t("You have too many unfinished games. Finish or leave one first."),
   too_many_tokens: () => t("You have too many tokens. Revoke one first."),
   too_many_tournaments: () => t("You run too many unfinished tournaments. End one first."),
+  too_many_circles: () => t("You are in too many groups. Leave one first."),
+  circle_full: () => t("This group is full."),
+  too_many_scores: () => t("This group's score sheet is full."),
+  not_leader: () => t("Only a leader of the group can do that."),
+  from_an_earlier_evening: () =>
+    t("It is from an earlier evening. If the group's games do not show it, try again, and it counts as tonight's."),
   tournament_full: () => t("This tournament is full."),
   not_entered: () => t("You are not in this tournament."),
   not_organiser: () => t("Only the organiser can do that."),
@@ -101,6 +109,7 @@ const FIELDS = {
 /** @type {Record<string, string>} */
 const OTHER_FIELDS = {
   "options.max_players": t("More people than that are already seated."),
+  players: t("One of those players is no longer in the group."),
   opponent: t("No player has that username."),
   since: t("Check the dates."),
   until: t("Check the dates: the first must not be after the last."),
@@ -117,6 +126,14 @@ const SOMETHING_ELSE = t("Something went wrong. Try again.");
 export function inWords({ code, params, errors }, who = () => t("Someone")) {
   if (errors.length) return errors.map((error) => [aboutField(error), " "]);
   return CASES[params.case] ?? CODES[code]?.(params, who) ?? SOMETHING_ELSE;
+}
+
+/**
+ * For a request to a circle, where a ban is not a table's.
+ * @param {Problem} problem
+ */
+export function inGroupWords(problem) {
+  return problem.params.case === "banned" ? t("A leader has banned you from this group.") : inWords(problem);
 }
 
 /** @param {Child[]} names */

@@ -1,5 +1,6 @@
 import { arrivalQuestion } from "../account/arriving.js";
 import { account } from "../account/state.js";
+import { circlesPanel, followCircles, newCirclePanel } from "../home/circles.js";
 import { codePanel } from "../home/code_box.js";
 import { loadUnsettled, unsettledPanel } from "../home/debts.js";
 import { hostPanel } from "../home/hosting.js";
@@ -32,6 +33,7 @@ start(async () => {
     session() && /** @type {Promise<GameViewPage>} */ (get(`${UNFINISHED}&mine=true`)),
     session() && organised.open(`${UNFINISHED}&organising=true&limit=5`),
     session() && loadTournaments(),
+    session() && followCircles(),
     session() && findWaitingRematch(),
     loadUnsettled(),
     mayRead && followPublicTables(),
@@ -45,20 +47,22 @@ start(async () => {
  * @param {typeof home.state} state
  * @param {ServerView} server
  */
-function picture({ seatedAt, rematch, publicTables }, server) {
+function picture(state, server) {
+  const { seatedAt, rematch, publicTables } = state;
   const mayPlay = session() !== null || server.guests;
   return [
     seatedAt.length > 0 &&
       h("section.panel.stack", { key: "own" }, h("h2", null, t("Your games in progress")), seatedList(seatedAt)),
     rematch && rematchPanel(rematch),
     runningTournaments(),
+    circlesPanel(state),
     organisedPanel(organised),
     unsettledPanel(),
     hero(mayPlay, server),
     h(
       "div.columns",
       null,
-      mayPlay && hostPanel(),
+      mayPlay && h("div.stack", { key: "making" }, hostPanel(), newCirclePanel()),
       h("div.stack", null, codePanel(), publicTables && publicPanel(publicTables)),
     ),
   ];

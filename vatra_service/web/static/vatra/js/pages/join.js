@@ -1,4 +1,4 @@
-// The page behind an invitation: /join/ and the code of a game or a tournament, or the id of a public game.
+// The page behind an invitation: /join/ and the code of a game, a tournament or a circle, or the id of a public game.
 
 import { segment } from "../lib/address.js";
 import { addressOf, command, get, Problem } from "../lib/api.js";
@@ -20,6 +20,7 @@ const invitation = segment(1);
 const code = new URLSearchParams(`code=${invitation}`).get("code") ?? "";
 const byId = /^[0-9a-f-]{36}$/i.test(invitation);
 const ofATournament = /^\w{7}$/.test(invitation); // a game's code has eight
+const ofACircle = /^\w{10}$/.test(invitation);
 
 async function load() {
   /** @type {ServerView} */
@@ -27,6 +28,7 @@ async function load() {
   if (server.login_required && !session()) return invite(server, null);
   try {
     if (ofATournament) return await goToTheTournament();
+    if (ofACircle) return await goToTheCircle();
     /** @type {GameView} */
     const game = await get(byId ? `/games/${invitation}` : `/invitations/${invitation}`);
     if (game.you) return go(`/games/${game.id}`, { replace: true });
@@ -39,7 +41,9 @@ async function load() {
       t("This link leads nowhere"),
       byId
         ? t("The link is wrong, or the game is private. Ask the host for its invitation link.")
-        : t("No game has that code. Check it, or ask the host to send the link again."),
+        : ofACircle
+          ? t("No group has that code. Check it, or ask someone in the group for its link.")
+          : t("No game has that code. Check it, or ask the host to send the link again."),
     );
   }
 }
@@ -47,6 +51,11 @@ async function load() {
 async function goToTheTournament() {
   const [found] = (await get(`/tournaments?code=${invitation}`)).results;
   go(`/tournaments/${found.id}?code=${found.code}`, { replace: true });
+}
+
+async function goToTheCircle() {
+  const { id } = await get(`/circles/invitation?code=${invitation}`);
+  go(`/circles/${id}?code=${invitation}`, { replace: true });
 }
 
 /** @param {GameView} game */
@@ -108,7 +117,7 @@ function wayIn(server, game) {
   const action =
     player && !needsAName()
       ? fill(t("Join as {name}"), { name: theirs(player.display_name) })
-      : ofATournament
+      : ofATournament || ofACircle
         ? t("Continue")
         : t("Join the table");
   const account = player ? t("Change name or sign in") : server.guests ? t("I have an account") : t("Sign in to join");
@@ -143,7 +152,7 @@ function stakes({ terms, options }) {
 
 async function join() {
   await ensurePlayer(byId ? undefined : code);
-  if (ofATournament) return load();
+  if (ofATournament || ofACircle) return load();
   try {
     const game = await (byId ? command(`/games/${invitation}/join`) : command("/games/join", { code }));
     go(`/games/${game.id}`, { replace: true });

@@ -2,12 +2,14 @@
 
 import { witnessTheDeck } from "../ending/commitment.js";
 import { drawScene } from "../ending/draw.js";
+import { keepingPanel, loadTheGroupsQrCode } from "../ending/keeping.js";
 import { calledOff, debtPanel, waysOn, winnersMoment } from "../ending/outcome.js";
 import { sceneOf } from "../ending/pace.js";
 import { followTheRematch, rematchBar } from "../ending/rematch.js";
 import { tallyPanel } from "../ending/tally.js";
 import { tellTheDraw } from "../ending/telling.js";
 import { racePanel, raceScene } from "../ending/verdict.js";
+import { circleRow } from "../game/circle.js";
 import { emoteRow, floatingEmotes } from "../game/emotes.js";
 import { returnBar } from "../game/tournament.js";
 import { h } from "../lib/dom.js";
@@ -22,6 +24,7 @@ export function startEffects() {
   witnessTheDeck();
   tellTheDraw();
   followTheRematch();
+  loadTheGroupsQrCode();
 }
 
 /** @param {State} state */
@@ -33,14 +36,14 @@ function picture(state) {
   if (scene === "draw" && punishment) return [drawScene(state, punishment), racePanel(state)];
   const bar = game.tournament ? returnBar(state) : rematchBar(state);
   if (!punishment || scene === "calledOff")
-    return [calledOff(game), h("div.narrow.stack", null, tallyPanel(state), waysOn(game)), bar];
+    return [calledOff(game), h("div.narrow.stack", null, circleRow(state), tallyPanel(state), waysOn(game)), bar];
   return [
     winnersMoment(game, punishment),
     h(
       "div.columns",
       null,
       h("div.stack", null, emoteRow(state), debtPanel(game, punishment)),
-      h("div.stack", null, tallyPanel(state), racePanel(state), waysOn(game)),
+      h("div.stack", null, keepingPanel(state), tallyPanel(state), racePanel(state), waysOn(game)),
     ),
     bar,
   ];

@@ -2,6 +2,7 @@
 
 import { keepTheTallyLoaded } from "../ending/tally.js";
 import { keepTrackOfTheTerms } from "../game/changes.js";
+import { keepTheCircleLoaded } from "../game/circle.js";
 import { floatingEmotes } from "../game/emotes.js";
 import { keepTheQrCodeLoaded } from "../game/invitation.js";
 import { lobby } from "../game/lobby.js";
@@ -23,4 +24,5 @@ export function startEffects() {
   loadTheOfferForAHost();
   keepTrackOfTheTerms();
   keepTheTallyLoaded();
+  keepTheCircleLoaded();
 }

@@ -1,0 +1,77 @@
+// Making a circle of an evening's friends.
+
+import { askForAName } from "../circle/naming.js";
+import { loadQrCodeOf, waysToShare } from "../circle/sharing.js";
+import { circleRow, enter, joinTheCircle } from "../game/circle.js";
+import { aloneWithBots, isOver } from "../game/selectors.js";
+import { store } from "../game/store.js";
+import { command, Problem } from "../lib/api.js";
+import { h, theirs } from "../lib/dom.js";
+import { attempt, refusal } from "../lib/page.js";
+import { inGroupWords } from "../lib/refusals.js";
+import { t } from "../lib/words.js";
+
+/** @import {CircleView, GameView} from "vatra-api" */
+/** @import {State} from "../game/state.js" */
+
+export function loadTheGroupsQrCode() {
+  loadQrCodeOf(() => Boolean(store.state.game) && isOver(store.state.game) && store.state.joinedCircle);
+}
+
+/** @param {State} state */
+export function keepingPanel(state) {
+  const { game, joinedCircle } = state;
+  if (joinedCircle) return kept(joinedCircle);
+  if (state.circle) return circleRow(state);
+  if (!mayKeep(game)) return null;
+  return h(
+    "section.panel.row.group",
+    { key: "group" },
+    h("p.grow", null, t("Playing again another day?")),
+    h("button", { onclick: () => offerToKeep(game) }, t("Keep this group")),
+    refusal("group"),
+  );
+}
+
+/**
+ * Strangers are not asked to swap a lasting link.
+ * @param {GameView} game
+ */
+function mayKeep(game) {
+  return Boolean(game.you) && !game.circle && !game.tournament && !game.quick && !aloneWithBots(game);
+}
+
+/** @param {CircleView} circle */
+function kept(circle) {
+  return h(
+    "section.panel.stack.group",
+    { key: "kept" },
+    h("h2", null, theirs(circle.name)),
+    h(
+      "p",
+      { role: "status" },
+      t("You are in. Next time, this link leads to the table and the score. The group is on your home page too."),
+    ),
+    waysToShare(circle),
+    h("a.button", { href: `/circles/${circle.id}` }, t("Go to the group")),
+  );
+}
+
+/** @param {GameView} game */
+async function offerToKeep(game) {
+  const name = await askForAName(t("Keep this group"), t("Keep it"), { offered: game.name });
+  if (name) attempt("group", () => keep(game, name), { words: inGroupWords });
+}
+
+/**
+ * @param {GameView} game
+ * @param {string} name
+ */
+async function keep(game, name) {
+  try {
+    enter(await command("/circles", { name, from_game: game.id }));
+  } catch (error) {
+    if (!(error instanceof Problem && error.code === "has_a_circle")) throw error;
+    await joinTheCircle(game); // a friend was quicker
+  }
+}

@@ -1,0 +1,49 @@
+// A table's circle: the way back to it for a member, and the way in for the others of its first evening.
+
+import { command, get, ignoreRefusal } from "../lib/api.js";
+import { h, theirs } from "../lib/dom.js";
+import { attempt, refusal } from "../lib/page.js";
+import { inGroupWords } from "../lib/refusals.js";
+import { session } from "../lib/session.js";
+import { fill, t } from "../lib/words.js";
+import { store, watchGame } from "./store.js";
+
+/** @import {CircleView, GameView} from "vatra-api" */
+/** @import {State} from "./state.js" */
+
+export function keepTheCircleLoaded() {
+  watchGame(
+    ({ game }) => session() && !game.tournament && game.circle,
+    async (circle, { game }) => {
+      if (!circle) return store.update({ circle: null, joinedCircle: null });
+      const invitation = await get(`/circles/invitation?game=${game.id}`).catch(ignoreRefusal);
+      if (invitation && store.state.game?.id === game.id && !store.state.joinedCircle)
+        store.update({ circle: invitation });
+    },
+  );
+}
+
+/** @param {State} state */
+export function circleRow({ game, circle }) {
+  if (!circle || (circle.closed && !circle.joined)) return null;
+  const name = h("strong", null, theirs(circle.name));
+  const onclick = () => attempt("group", () => joinTheCircle(game), { words: inGroupWords });
+  const [words, way] = circle.joined
+    ? [name, h("a.button", { href: `/circles/${circle.id}` }, t("Go to the group"))]
+    : [
+        fill(t("Your friends keep their score in {name}."), { name }),
+        h("button.primary", { onclick }, t("Join the group")),
+      ];
+  return h("section.panel.row.group", { key: "group" }, h("p.grow", { role: "status" }, words), way, refusal("group"));
+}
+
+/** @param {GameView} game */
+export async function joinTheCircle(game) {
+  enter(await command("/circles/join", { game: game.id }));
+}
+
+/** @param {CircleView} circle */
+export function enter(circle) {
+  const { id, name, member_count, closed } = circle;
+  store.update({ circle: { id, name, member_count, closed, joined: true }, joinedCircle: circle });
+}
