@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.widgets import AdminTextInputWidget
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrPromise
 
 from games.admin.display import every_penalty
 from games.models import PunishmentPlan, TermsPolicy
@@ -73,7 +75,6 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(PunishmentPlan)
 class Plans(BaseAdmin):
     list_display = ("shown_name", "slug", "contact", "on_screen", "offered")
-    ordering = ("withdrawn", "name")
 
     @admin.display(description=_("Name"), ordering="name")
     def shown_name(self, plan: PunishmentPlan) -> str:
@@ -83,13 +84,20 @@ class Plans(BaseAdmin):
     def penalties(self, plan: PunishmentPlan) -> str:
         return every_penalty(plan)
 
-    @admin.display(description=_("Offered"), boolean=True, ordering="-withdrawn")
-    def offered(self, plan: PunishmentPlan) -> bool:
-        return not plan.withdrawn
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PunishmentPlan]:
+        allowed = TermsPolicy.current().allowed_plans().filter(pk=OuterRef("pk"))
+        return PunishmentPlan.objects.annotate(allowed=Exists(allowed)).order_by("-allowed", "name")
+
+    @admin.display(description=_("Offered"), ordering="-allowed")
+    def offered(self, plan: Any) -> StrPromise:
+        if plan.allowed:
+            return _("Yes")
+        return _("No: it is withdrawn") if plan.withdrawn else _("No: “No physical contact” is on")
 
     def get_fieldsets(self, request: HttpRequest, obj: PunishmentPlan | None = None) -> Any:
+        flags = ("contact", "on_screen", "withdrawn", *(("offered",) if obj else ()))
         if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": ("shown_name", "slug", "penalties", "contact", "on_screen", "withdrawn")})]
+            return [(None, {"fields": ("shown_name", "slug", "penalties", *flags)})]
         translations = [
             (
                 languages.name_of(each),
@@ -97,7 +105,7 @@ class Plans(BaseAdmin):
             )
             for each in languages.besides_english()
         ]
-        return [(None, {"fields": ("name", "slug", *_TEXTS[1:], "contact", "on_screen", "withdrawn")}), *translations]
+        return [(None, {"fields": ("name", "slug", *_TEXTS[1:], *flags)}), *translations]
 
     def get_form(
         self, request: HttpRequest, obj: PunishmentPlan | None = None, change: bool = False, **options: Any
@@ -106,7 +114,7 @@ class Plans(BaseAdmin):
         return super().get_form(request, obj, change, **options | {"form": type("PlanForm", (PlanForm,), boxes)})
 
     def get_readonly_fields(self, request: HttpRequest, obj: PunishmentPlan | None = None) -> tuple[str, ...]:
-        return ("slug",) if obj else ()
+        return ("slug", "offered") if obj else ()
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return super().formfield_for_dbfield(db_field, request, **cleaning_options(db_field), **options)

@@ -14,7 +14,7 @@ from vatra_service.db import locks
 
 class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
     default_plan = forms.ModelChoiceField(
-        PunishmentPlan.objects.filter(withdrawn=False).order_by("name"),
+        PunishmentPlan.objects.none(),
         to_field_name="slug",
         empty_label=None,
         label=_("Default plan"),
@@ -32,6 +32,14 @@ class TermsPolicyForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        default_plan = self.fields["default_plan"]
+        assert isinstance(default_plan, forms.ModelChoiceField)
+        default_plan.queryset = self.instance.allowed_plans().order_by("name")
+        if self.instance.no_contact:
+            default_plan.help_text = _("For a table whose host chooses none. Only plans without contact are offered.")
+            self.fields["custom_penalties"].help_text = _(
+                "Has no effect while “No physical contact” is on: no host may write penalties."
+            )
         in_use = self.instance.plan_for_quick_tables()
         self.initial["quick_plan"] = in_use and in_use.slug
 

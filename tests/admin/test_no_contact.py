@@ -68,6 +68,32 @@ def test_the_one_switch_changes_the_default_and_what_is_offered(api, owner):
     assert "This is the default plan" in edit_plan(owner, "gentle", contact="on").text
 
 
+def test_the_admin_shows_as_offered_only_what_the_api_offers(api, owner):
+    def offered():
+        listed = {
+            row.select_one(".field-slug").text for row in rows() if row.select_one(".field-offered").text == "Yes"
+        }
+        choices = {each["value"] for each in owner.open(TERMS).html.select("[name=default_plan] option")}
+        assert listed == choices == {plan["slug"] for plan in api.everything("/punishment-plans")}
+        return listed
+
+    def rows():
+        return owner.open(PLANS).html.select("#result_list tbody tr")
+
+    assert "traditional" in offered()
+    switch_contact_off(owner)
+    assert "traditional" not in offered()
+    assert "Offered: No: “No physical contact” is on" in owner.open(PLANS).follow("Traditional").text
+    assert "Has no effect while “No physical contact” is on" in owner.open(TERMS).text
+
+    edit_plan(owner, "on-screen", withdrawn="on")
+    assert "on-screen" not in offered()
+    assert "on-screen No: it is withdrawn" in owner.open(PLANS).text
+
+    owner.open(TERMS).submit(no_contact=False)
+    assert "traditional" in offered()
+
+
 def test_the_switch_needs_a_plan_without_contact(api, owner):
     PunishmentPlan.objects.filter(contact=False).update(withdrawn=True)
     assert "Add one without it first" in switch_contact_off(owner).text
