@@ -34,6 +34,7 @@ _SEARCHES = [
     *("/admin/games/terms/?q=dish", "/admin/games/terms/?q=nothing", "/admin/players/player/?q=ot"),
     *("/admin/games/statistics/?q=ot", f"{_PLAYER}/games?until=2020-01-01"),
 ]
+_PHRASES = {"nothing": "none", "song 99990": "one", "grimasu": "a plan's translation", "e": "all"}
 
 
 def run() -> None:
@@ -51,6 +52,24 @@ def run() -> None:
         uvloop.run(_passes(stack))
         _exports(stack)
         _pages(stack)
+    for name in ("SQLite", "PostgreSQL"):
+        _terms(name)
+
+
+def _terms(database: str) -> None:
+    with Stack(VATRA_THROTTLE="off", DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
+        if database == "PostgreSQL":
+            stack.postgres()
+        stack.manage("migrate", check=True)
+        stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)
+        stack.manage(
+            "shell", "--command", f"from benchmarks.stored_terms import store; store({_SIZES[-1]})", check=True
+        )
+        stack.web()
+        browser = _signed_in(stack.url())
+        for phrase, found_in in _PHRASES.items():
+            most = max(_time(browser, f"/admin/games/terms/?q={phrase}") for _ in range(3))
+            print(f"{most:6.0f} ms at most to search the terms of 100,000 games on {database}, found in {found_in}")
 
 
 async def _passes(stack: Stack) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.db.models import Model
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
@@ -20,6 +21,11 @@ def club_time(moment: datetime, seconds: bool = False) -> str:
 
 def game_link(game_id: object) -> str:
     return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), str(game_id)[:8])
+
+
+def link_to(row: Model) -> str:
+    page = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+    return format_html('<a href="{}"><bdi>{}</bdi></a>', page, row)
 
 
 def name_of(seat: Seat) -> str:

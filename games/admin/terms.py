@@ -11,10 +11,12 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
 from django.utils.translation import get_language, gettext, gettext_noop, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.display import every_penalty, game_link, label_of
+from games.admin import terms_search
+from games.admin.display import every_penalty, game_link, label_of, link_to
 from games.admin.filters import DateRangeFilter, PlayerFilter
 from games.admin.read_only import ReadOnlyAdmin
 from games.models import Agreement, PunishmentPlan, Terms
@@ -26,6 +28,8 @@ from players.models import Player
 from vatra_service.common import text
 from vatra_service.db import locks
 
+# The rows of other apps that keep terms for their tables to come, such as a circle.
+_OWNERS = [each.name for each in Terms._meta.related_objects if each.field.model._meta.app_label != "games"]
 _REPLACED = {
     Suit.SPADES: gettext_noop("Replaced the penalty for spades."),
     Suit.HEARTS: gettext_noop("Replaced the penalty for hearts."),
@@ -103,6 +107,13 @@ class ReplacementForm(forms.Form):
         return replacement
 
 
+def _owners_of(terms: Terms) -> str:
+    owners = (owner for relation in _OWNERS for owner in getattr(terms, relation).all())
+    return format_html_join(
+        "", "<div>{}: {}</div>", ((capfirst(each._meta.verbose_name), link_to(each)) for each in owners)
+    )
+
+
 def _column_of(suit: Suit) -> Any:
     column: Any = Terms._meta.get_field(suit)
 
@@ -115,12 +126,19 @@ def _column_of(suit: Suit) -> Any:
 
 @admin.register(Terms)
 class TermsAdmin(ReadOnlyAdmin):
-    list_display = ("created_at", "written_by", *map(_column_of, Suit))
-    fields = ("created_at", "written_by", "penalties", "latest_games")
+    list_display = ("created_at", "written_by", "belongs_to", *map(_column_of, Suit))
+    fields = ("created_at", "written_by", "belongs_to", "penalties", "latest_games")
     search_fields = tuple(Suit)
     search_help_text = _("Any part of a penalty's text.")
     ordering = ("-created_at",)
     sortable_by = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Terms]:
+        return super().get_queryset(request).prefetch_related(*_OWNERS)
+
+    @admin.display(description=_("Belongs to"))
+    def belongs_to(self, terms: Terms) -> str:
+        return _owners_of(terms) or self.get_empty_value_display()
 
     @admin.display(description=_("Plan"))
     def written_by(self, terms: Terms) -> str:
@@ -140,7 +158,7 @@ class TermsAdmin(ReadOnlyAdmin):
     ) -> tuple[QuerySet[Terms], bool]:
         """Looks for the phrase as a whole, where Django would look for each word."""
         if phrase := text.clean(search_term)[:MAX_PENALTY]:
-            queryset = moderation.containing(queryset, phrase)
+            queryset = terms_search.matching(queryset, phrase)
         return queryset, False
 
     def change_view(
@@ -161,7 +179,8 @@ class TermsAdmin(ReadOnlyAdmin):
             "form": form,
             "media": self.media,
         }
-        context |= {"latest_games": self.latest_games(terms), **self.admin_site.each_context(request)}
+        context |= {"owners": _owners_of(terms), "latest_games": self.latest_games(terms)}
+        context |= self.admin_site.each_context(request)
         return TemplateResponse(request, "admin/games/terms/replace.html", context)
 
     def _replace(self, request: HttpRequest, terms: Terms, penalty: str, replacement: str) -> None:
