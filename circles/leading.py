@@ -3,13 +3,11 @@
 from typing import Any
 
 import msgspec
-from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from circles import membership, problems, scoring, signals
-from circles.models import CODE_LENGTH, Circle, Member
+from circles.models import CODE_LENGTH, Circle
 from games.live import outdated_views
 from games.models import Game, Terms
 from games.rules.options import Options
@@ -21,7 +19,6 @@ from games.services import locking, terms
 from players.models import Player
 from vatra_service.api.problems import NOT_ALLOWED
 from vatra_service.common import spelled_codes
-from vatra_service.db import locks
 
 
 def create(name: str, leader: Player | None, **fields: Any) -> Circle:
@@ -79,17 +76,6 @@ def delete(circle: Circle) -> None:
     circle.games.update(circle_id=None)
     circle.scores.filter(in_seasons=False).delete()
     circle.delete()
-
-
-def delete_the_deserted(**signal: Any) -> None:
-    """Those in which nobody with a device is left. A class stays for the next import."""
-    with_a_device = Member.objects.current().filter(circle=OuterRef("pk"), without_device=False)
-    deserted = Circle.objects.filter(~Exists(with_a_device), imported_as="")
-    for circle_id in list(deserted.values_list("id", flat=True)):
-        with transaction.atomic():
-            locks.lock_one(Circle, circle_id)
-            for circle in deserted.filter(pk=circle_id):  # unless someone was added while we waited
-                delete(circle)
 
 
 def _found(circle: Circle, leader: Player | None, fields: dict[str, Any]) -> Circle:

@@ -8,12 +8,15 @@ class NotificationsConfig(AppConfig):
     verbose_name = _("Notifications")
 
     def ready(self) -> None:
-        from notifications import restores
+        from games.models import Game
+        from games.services.cleanup import sparing
+        from notifications import cleanup, restores
         from notifications.feed import of_tournaments
         from notifications.webhooks import deliveries
 
         pre_migrate.connect(restores.before_migrating, sender=self)
         post_migrate.connect(restores.after_migrating, sender=self)
         pre_save.connect(deliveries.start_at_the_feeds_end, sender=self.get_model("Webhook"))
+        sparing.connect(cleanup.spare_games_in_the_feed, sender=Game)
         for signal in of_tournaments.SHAPES:
             signal.connect(of_tournaments.write)

@@ -1,7 +1,7 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from notifications.feed import cursors
 from notifications.models import Delivery, Entry
@@ -18,6 +18,11 @@ def clean_up() -> None:
     long_ago = clock.now() - ENTRY_LIFETIME
     _delete(Delivery.objects.filter(created_at__lt=long_ago))
     _delete(Entry.objects.filter(at__lt=long_ago))
+
+
+def spare_games_in_the_feed(before: datetime, **signal: Any) -> Q:
+    """An entry is described from its game. A lobby's entries are no newer than its end, so few need to be read."""
+    return Q(pk__in=Entry.objects.filter(at__lt=before).values("subject"))
 
 
 def _delete(rows: QuerySet[Any]) -> None:
