@@ -10,6 +10,7 @@ MODERATORS_MAY = {
         *("view_game", "change_game", "view_punishment", "change_punishment", "view_agreement"),
         *("view_terms", "change_terms", "view_statistics"),
     ),
+    "circles": ("view_circle", "change_circle"),
     "tournaments": ("view_tournament", "change_tournament", "view_season", "add_season", "change_season"),
     "players": ("view_player", "change_player"),
 }

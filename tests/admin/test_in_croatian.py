@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.urls import resolve
 from django.utils.translation import override, trans_real
 
+from circles.models import Circle
 from games.admin.games import GameAdmin
 from games.card_names import card_name
 from games.models import Game, PunishmentPlan
@@ -76,7 +77,7 @@ def _data():
         yield from (re.sub("[⟦⟧]", "", word) for card in FULL_DECK for word in card_name(card).split())
     yield from (word for language in languages.offered() for word in language)
     yield from (name for names in Player.objects.values_list("username", "display_name") for name in names if name)
-    yield from (code for model in (Game, Tournament) for code in model.objects.values_list("code", flat=True))
+    yield from (code for model in (Circle, Game, Tournament) for code in model.objects.values_list("code", flat=True))
     yield from (bot_name(3), "Moderators", "True", "False", "Search")  # the last three: `alt` of Django's icons
     for plan in PunishmentPlan.objects.all():
         yield from (plan.slug, plan.name, plan.translated["hr"]["name"], *(each.text for each in plan.every_penalty()))
@@ -102,6 +103,11 @@ def test_every_page_and_message_goes_through_the_catalogues(bracketed, staff, ga
     played, stuck = games
     night = Night(trio[0], trio, name="ana")
     night.seat()
+    circle = trio[0].post("/circles", {"name": "ana", "from_game": played.id}).ok
+    trio[0].post(f"/circles/{circle['id']}/members", {"display_name": "ben"}).ok
+    for each in trio[1:]:
+        each.post("/circles/join", {"code": circle["code"]}).ok
+    trio[0].delete(f"/circles/{circle['id']}/members/{trio[2].player['id']}?ban=true").ok
     pages = [
         staff.open("/admin/games/punishment/").act(each, played.id) for each in ("mark_served", "reopen", "reopen")
     ]
@@ -109,6 +115,8 @@ def test_every_page_and_message_goes_through_the_catalogues(bracketed, staff, ga
     pages.append(staff.open("/admin/players/accesspolicy/").submit(guests=False))
     pages.append(staff.open("/admin/games/punishment/export/"))
     pages += [staff.open(f"/admin/games/punishment/?{query}") for query in ("from=x", "game=x")]
+    pages += [staff.open(f"/admin/circles/circle/{circle['id']}/accounts/?q={typed}") for typed in ("cleo", "ana")]
+    pages += [question := pages[-2].follow("cleo"), question.submit()]
     reached = set()
     for name, page in every_page(staff):
         reached.add(name)
