@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop
 
 from circles import problems, selectors
 from circles.models import MOST_CIRCLES, MOST_MEMBERS, Circle, Member, MemberStatus, Place
@@ -13,20 +12,13 @@ from games import engine
 from games.rules.commands import FreeSeat
 from games.rules.state import Phase
 from games.services import locking
-from players import accounts, sign_in_codes
+from players import accounts, rates, sign_in_codes
 from players.invitations import Invitation
 from players.models import Player
 from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND, Problem
 from vatra_service.common import clock
-from vatra_service.common.rates import Rate
 
 CODE_LIFETIME = timedelta(days=7)
-GUESTS_OF_A_CIRCLE = Rate(
-    "guests_of_a_circle",
-    gettext_noop("Too many new guests for this circle. Try again in %(seconds)s s."),
-    2 * MOST_MEMBERS,
-    seconds=600,
-)
 
 
 def join(circle: Circle, player: Player) -> None:
@@ -123,7 +115,7 @@ def find_invitation(code: str, **signal: Any) -> Invitation | None:
     if circle is None:
         return None
     has_room = not circle.closed and circle.members.current().count() < MOST_MEMBERS
-    return Invitation(str(circle.pk), has_room, GUESTS_OF_A_CIRCLE)
+    return Invitation(str(circle.pk), has_room, rates.GUESTS_OF_A_CIRCLE)
 
 
 def _current(circle: Circle, player_id: str | UUID) -> Member:

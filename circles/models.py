@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Game, Outcome, Terms
 from games.models.choices import known
-from games.models.game import MAX_NAME
+from games.models.game import MAX_NAME, GameQuerySet
 from games.rules.options import Options
 from vatra_service.common import clock
 
@@ -51,7 +51,7 @@ class Circle(models.Model):
         return msgspec.convert(self.options, Options)
 
     @property
-    def games(self) -> models.QuerySet[Game]:
+    def games(self) -> GameQuerySet:
         return Game.objects.filter(circle_id=self.pk)
 
 

@@ -93,7 +93,7 @@ def join_url(circle: Circle, base_url: str) -> str:
 
 def lets_watch(table: GameSnapshot, player_id: str, **signal: Any) -> bool:
     """Members may watch a game while it lasts, and leaders may look back at it too."""
-    members = Member.objects.current().filter(circle__pk=table.circle, player__pk=player_id)
+    members = Member.objects.current().filter(circle__pk=str(table.circle), player__pk=player_id)
     return (members.filter(leader=True) if table.state.phase in OVER else members).exists()
 
 

@@ -35,7 +35,7 @@ def of_circle(circle: Circle, since: datetime | None = None) -> list[Ranked]:
     scores |= {score.player_id: score for score in add_up(places, "player_id")}
     removed = circle.members.filter(status__in=(MemberStatus.REMOVED, MemberStatus.BANNED)).values("player")
     ranked = Player.objects.filter(~Q(pk__in=removed), pk__in=scores, suspended_at=None).order_by("joined_at", "pk")
-    names = {pk: Name(*name) for pk, *name in ranked.values_list("pk", "username", "display_name")}
+    names = {pk: Name(username, shown) for pk, username, shown in ranked.values_list("pk", "username", "display_name")}
     labels = _labels(members, names)
     return [each._replace(label=labels[each.score.player_id]) for each in rank(scores[pk] for pk in names)]
 

@@ -44,6 +44,9 @@ GUESTS_OF_A_TOURNAMENT = Rate(
     1000,
     seconds=600,
 )
+GUESTS_OF_A_CIRCLE = Rate(
+    "guests_of_a_circle", _("Too many new guests for this circle. Try again in %(seconds)s s."), 400, seconds=600
+)
 # Without this, each guest could open a table whose code lets in more guests, and so on without end.
 INVITED_GUESTS = Rate(
     "invited_guests", _("Too many invited guests from this address. Try again in %(seconds)s s."), 2000, seconds=600
@@ -122,7 +125,7 @@ def signing_in(username: str, address: str) -> Iterator[None]:
 
 
 def count_guess(player_id: str | None, address: str, right: bool) -> None:
-    """Counts a wrong code of a table or a tournament.
+    """Counts a wrong code of a table, a tournament or a circle.
 
     Past the limit a right code is refused too, or a guesser could tell it from the wrong ones. A right code never waits
     for Redis, because joining a table shares threads with moves.

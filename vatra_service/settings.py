@@ -61,6 +61,7 @@ GAME_FOLLOW_UPS = (
     "notifications.feed.of_games.write",
     "circles.scoring.score_games",
     "tournaments.scoring.score_tables",
+    "games.services.points.note_games",
 )
 
 # Django

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
+from rest_framework.permissions import BasePermission
 from rest_framework.response import Response
 
 from circles import selectors
@@ -47,7 +48,7 @@ def documented(operation_id: str, summary: str, *refusals: ProblemType, **option
 class CircleRoute(GameRoute):
     """Refuses in a game's order: a replay, an unseen circle, the caller's role, the body, then the rest."""
 
-    permission_classes = (SignedIn,)
+    permission_classes: tuple[type[BasePermission], ...] = (SignedIn,)
     writing = Work.LOCKING
 
     def key(self) -> Key | None:

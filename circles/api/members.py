@@ -37,7 +37,7 @@ class Members(CircleRoute):
 
         def add() -> UUID:
             guest = membership.add_by_name(self.led(), **self.body(inputs.NewMember))
-            membership.GUESTS_OF_A_CIRCLE.take(circle_id)
+            rates.GUESTS_OF_A_CIRCLE.take(circle_id)
             rates.INVITED_GUESTS.take(self.context.address)
             return guest.pk
 

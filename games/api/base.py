@@ -35,7 +35,7 @@ class GameRoute(ApiView):
     """After what `ApiView` refuses come: a replay, an unseen game, the caller's role, the body, then the rules."""
 
     writing = Work.MOVE
-    writing_scopes = (Scope.PLAY,)
+    writing_scopes: tuple[Scope, ...] = (Scope.PLAY,)
     subject = "game_id"
     engine_checks_token = False
     read_code = staticmethod(codes.read_code)

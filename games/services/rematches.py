@@ -56,7 +56,7 @@ def carry_the_circle_on(events: list[StoredEvent]) -> None:
     for each in events:
         assert isinstance(each.event, e.PlayerJoined)
         if each.state.organiser and each.state.rematch_of and each.event.player_id:
-            last = Game.objects.filter(pk=each.state.rematch_of.game, seats__player=each.event.player_id)
+            last = Game.objects.filter(pk=each.state.rematch_of.game, seats__player__pk=each.event.player_id)
             if circle_id := last.values_list("circle_id", flat=True).first():
                 sql.update(Game, {"id": each.game_id}, {"circle_id": circle_id})
 

@@ -86,7 +86,7 @@ def game_records(appearances: Sequence[Appearance], player_id: str | None = None
 
 def table_records(finishes: Sequence[Finish], reader_id: UUID | None, player_id: str | None) -> list[TableRecord]:
     """`player_id` is the reader's too, if their token can make moves."""
-    own = {each.finish_id: each for each in Appearance.objects.filter(finish__in=finishes, player__pk=reader_id)}
+    own = {each.finish_id: each for each in Appearance.objects.filter(finish__in=finishes, player=reader_id)}
     return _records(TableRecord, [(finish, own.get(finish.pk)) for finish in finishes], player_id)
 
 

@@ -6,6 +6,7 @@ from django.db import transaction
 from games.services import account_effects
 from players.models import Player, Token
 from tests.support.api import PASSWORD, Api
+from tests.support.circles import Group, id_of
 from tests.support.routes import routed
 from tests.support.sockets import ROUTES_OF_MOVES, through_the_socket
 from tests.support.tables import Party
@@ -31,6 +32,10 @@ def signed_in(status):
     return (TOKEN, status, status, status, status, BARRED)
 
 
+def led(status):
+    return (TOKEN, UNSEEN, "not_leader", status, UNSEEN, BARRED)
+
+
 def seated(status):
     return (TOKEN, UNSEEN, status, status, UNSEEN, BARRED)
 
@@ -51,6 +56,29 @@ TOURNAMENTS = {
     "DELETE /tournaments/{tournament_id}/players/{player_id}": ORGANISER,
     "POST /tournaments/{tournament_id}/finish": ORGANISER,
     "POST /tournaments/{tournament_id}/rounds": (TOKEN, UNSEEN, "not_organiser", 201, UNSEEN, BARRED),
+}
+
+# The host leads the circle, and the seated player is a member.
+CIRCLES = {
+    "GET /circles": signed_in(200),
+    "POST /circles": signed_in(201),
+    "GET /circles/invitation": ANYONE,
+    "POST /circles/join": signed_in(200),
+    **{
+        f"GET /circles/{{circle_id}}{route}": seated(200)
+        for route in ("", "/qr", "/standings", "/games", "/punishments", "/scores")
+    },
+    "POST /circles/{circle_id}/table": seated(200),
+    "POST /circles/{circle_id}/leave": seated(204),
+    "PATCH /circles/{circle_id}": led(200),
+    "DELETE /circles/{circle_id}": led(204),
+    "POST /circles/{circle_id}/members": led(201),
+    "PATCH /circles/{circle_id}/members/{player_id}": led(200),
+    "DELETE /circles/{circle_id}/members/{player_id}": led(200),
+    "POST /circles/{circle_id}/members/{player_id}/sign-in-code": led("not_allowed"),
+    "DELETE /circles/{circle_id}/bans/{player_id}": led(UNSEEN),
+    "POST /circles/{circle_id}/scores": led(201),
+    "DELETE /circles/{circle_id}/scores/{score_id}": led(204),
 }
 
 # This is no sandbox.
@@ -91,6 +119,7 @@ PRIVATE = {
     "GET /standings": ANYONE,
     "GET /seasons": ANYONE,
     "GET /seasons/{slug}/standings": ANYONE,
+    **CIRCLES,
     **TOURNAMENTS,
     "GET /games": ANYONE,
     "POST /games": signed_in(201),
@@ -128,6 +157,7 @@ PRIVATE = {
 # Anyone can see a public game, so those without a seat are told what they lack.
 PUBLIC = {route: tuple(NO_SEAT if each == UNSEEN else each for each in row) for route, row in PRIVATE.items()} | {
     **SANDBOX,
+    **CIRCLES,
     **TOURNAMENTS,
     "DELETE /me/tokens/{token_id}": PRIVATE["DELETE /me/tokens/{token_id}"],
     "GET /games/{game_id}": ANYONE,
@@ -144,6 +174,9 @@ BODIES = {
     "POST /tokens": {"username": "ana", "password": PASSWORD},
     "POST /me/erase": {"password": PASSWORD},
     "POST /tournaments": {"name": "Club night"},
+    "POST /circles": {"name": "Friday"},
+    "POST /circles/{circle_id}/members": {"display_name": "Gus"},
+    "PATCH /circles/{circle_id}/members/{player_id}": {"leader": True},
     "POST /me/tokens": {"name": "Relay", "scope": "read"},
     "POST /games/{game_id}/agree": {"revision": 1},
     "POST /games/{game_id}/emote": {"emote": "wave"},
@@ -172,6 +205,9 @@ class Scene:
         self._night = Night(self.host, trio)
         Season.objects.create(slug="winter", name="Winter", first_day="2027-01-01", last_day="2027-03-31")
         self.values |= {"tournament_id": self._night.id, "slug": "winter"}
+        self._group = Group(self.host, trio)
+        self._score = self._group.score(*map(id_of, trio)).ok
+        self.values |= {"circle_id": self._group.id, "score_id": self._score["id"]}
         self._client, self._guest = client, api.guest()
         self.look_at(self.party.view())
 
@@ -184,6 +220,10 @@ class Scene:
         query = f"?code={code}" if person.token == self.spectator.token and method == "GET" else ""
         bodies = BODIES | {"POST /me/adopt": {"token": self._guest.token}}
         bodies |= {f"POST /{kind}/join": {"code": code} for kind in ("games", "tournaments")}
+        bodies["POST /circles/join"] = {"code": self._group.code}
+        bodies["POST /circles/{circle_id}/scores"] = {key: self._score[key] for key in ("players", "winner", "loser")}
+        if path == "/circles/invitation":
+            query = f"?code={self._group.code}"
         with transaction.atomic():
             if path == "/openapi.json":  # which does not describe itself, so the checking client would reject it
                 headers = {"Authorization": f"Bearer {person.token}"} if person.token else {}
@@ -212,7 +252,8 @@ def is_in_scope(scope, route):
         return scope == "feed"
     if method == "GET":
         return scope != "feed" and path not in ("/me/export", "/me/tokens")
-    return scope == "play" and path.startswith(("/games", "/quick-match", "/tournaments", "/sandbox"))
+    for_play = path.startswith(("/games", "/quick-match", "/circles", "/tournaments", "/sandbox"))
+    return scope == "play" and for_play and not path.endswith("/sign-in-code")
 
 
 @pytest.mark.parametrize("scope", ["read", "play", "feed"])

@@ -55,7 +55,7 @@ def test_a_new_table_is_a_private_lobby_with_the_defaults(dan):
             "on_screen": False,
         },
         "host": 0,
-        **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at", "tournament")),
+        **dict.fromkeys(("name", "reference", "finished_at", "organiser", "starts_at", "tournament", "circle")),
         "created_at": view["server_time"],
         "organising": False,
         "quick": False,

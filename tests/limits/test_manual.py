@@ -1,5 +1,8 @@
 import re
 
+from circles.membership import CODE_LIFETIME
+from circles.models import MOST_CIRCLES, MOST_MEMBERS
+from circles.scoring import MOST_WITH_REAL_CARDS
 from games.api.inputs import MAX_WAIT_SECONDS
 from games.api.socket.session import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
@@ -37,6 +40,7 @@ RATES = {
     "Calls without a token that sign in, register or make a guest, per address": rates.SIGN_IN_CALLS,
     "New guests with a table's code, per table": rates.GUESTS_OF_A_TABLE,
     "New guests with a tournament's code, per tournament": rates.GUESTS_OF_A_TOURNAMENT,
+    "New guests with a circle's code, or added by name, per circle": rates.GUESTS_OF_A_CIRCLE,
     "New guests with any code, per address": rates.INVITED_GUESTS,
     "Wrong game codes with a token, per address": rates.WRONG_CODES_BY_PLAYERS_OF_AN_ADDRESS,
     "Refused tokens, per address": rates.BAD_TOKENS,
@@ -61,7 +65,11 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Follows and unfollows that wait on one socket": f"{MOST_WAITING_FOLLOWS}",
         "Name of a table": f"{MAX_NAME} characters",
         "Reference of a table": f"{MAX_REFERENCE} characters",
-        "Name of a tournament or a season": f"{MAX_NAME} characters",
+        "Name of a circle, a tournament or a season": f"{MAX_NAME} characters",
+        "Members of a circle": f"{MOST_MEMBERS}",
+        "Circles, per player": f"{MOST_CIRCLES}",
+        "Games with real cards, per circle": f"{MOST_WITH_REAL_CARDS}",
+        "Life of a code from a circle's leader": f"{CODE_LIFETIME.days} days",
         "Rounds of a tournament": f"{MOST_ROUNDS}",
         "Entrants of a tournament": f"{MOST_ENTRANTS}",
         "Unfinished tournaments, per organiser": f"{organising.MOST_UNFINISHED}",

@@ -8,11 +8,13 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import F, UniqueConstraint
 from django.db.models.functions import Now
 
+from circles import models as circles
 from games import models as m
 from notifications.models import Delivery, FeedEnd, Webhook
 from players.models import AccessPolicy, Player
 from sandbox.models import Mark
 from tests.engine.scenes import dealt_sets, pass_a_card
+from tests.support.circles import Group, id_of
 from tests.support.tournaments import Night
 from tournaments.models import Entrant, Place, RoundTable, Season, Tournament
 from vatra_service.models import Installation
@@ -181,7 +183,24 @@ def test_damage_to_a_tournament_or_a_season_is_refused(api, trio):
         assert as_the_database_names_it(model, name) in refusal_of(model, changes())
 
 
+IN_CIRCLES = {
+    "circle_one_per_class": (circles.Circle, lambda: {"imported_as": "4b"}),
+    "member_joins_once": (circles.Member, lambda: {"player": Player.objects.first()}),
+    "member_status_is_known": (circles.Member, lambda: {"status": "away", "leader": False}),
+    "member_who_leads_is_here": (circles.Member, lambda: {"status": "left"}),
+    "place_is_scored_once": (circles.Place, lambda: {"player": Player.objects.first()}),
+}
+
+
+def test_damage_to_a_circle_is_refused(trio):
+    for _ in range(2):
+        Group(trio[0], trio).score(*map(id_of, trio)).ok
+
+    for name, (model, changes) in IN_CIRCLES.items():
+        assert as_the_database_names_it(model, name) in refusal_of(model, changes())
+
+
 def test_no_constraint_is_left_untested():
     declared = {constraint.name for model in apps.get_models() for constraint in model._meta.constraints}
 
-    assert declared == set(DAMAGE) | set(IN_TOURNAMENTS) | TESTED_APART
+    assert declared == set(DAMAGE) | set(IN_TOURNAMENTS) | set(IN_CIRCLES) | TESTED_APART

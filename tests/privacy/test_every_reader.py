@@ -9,12 +9,13 @@ from django.db import transaction
 from django.test import Client
 
 from players.models import AccessPolicy, Player
+from tests.support import circles
 from tests.support.api import Api
 from tests.support.members import members
 from tests.support.routes import every_route
 from tests.support.sockets import through_the_socket
 from tests.support.tables import Party
-from tests.support.tournaments import Night
+from tests.support.tournaments import Night, show_up
 from tournaments.models import Season
 from vatra_service.web.urls import urlpatterns as pages
 
@@ -38,6 +39,11 @@ class Club:
         for people in ([alpha], [ben, alpha]):
             tables.append(Party.gather(people, setup=PUBLIC | {"name": people[0].player["display_name"]}))
             tables[-1].do(-1, "leave").ok
+        self.circle = circles.Group(alpha, birds)
+        self.circle.score(*map(circles.id_of, birds)).ok
+        tables.append(show_up(self.circle.sit(birds)).start())
+        tables[-1].play_until("finished")
+        tables.append(self.circle.sit(birds))
         guest = Api().guest()
         tables.append(Party.gather([ben, guest], setup=PUBLIC))
         tables[-1].do(1, "leave").ok
@@ -47,7 +53,7 @@ class Club:
         self.usernames = [alpha.player["username"], "ana"]
 
     def routes(self, *methods):
-        known = {"tournament_id": self.night.id, "slug": "always"}
+        known = {"circle_id": self.circle.id, "tournament_id": self.night.id, "slug": "always"}
         fillings = [{"game_id": each} for each in self.game_ids] + [{"username": each} for each in self.usernames]
         return sorted({route for filling in fillings for route in every_route(*methods, **known, **filling)})
 
@@ -126,7 +132,7 @@ def test_a_private_accounts_routes_answer_as_for_an_unknown_name(api, club):
 
 def test_no_page_names_a_member_and_only_the_home_page_and_the_rules_may_be_indexed(club):
     browser, indexed = Client(headers={"Host": "localhost"}), set()
-    subjects = {"players": club.usernames[0], "tournaments": club.night.id}
+    subjects = {"circles": club.circle.id, "players": club.usernames[0], "tournaments": club.night.id}
     routes = [str(page.pattern).strip("^$").removesuffix("/?") for page in pages]
     addresses = [f"/{each.replace('[^/]+', subjects.get(each.split('/')[0], club.game_ids[0]))}" for each in routes]
     for address in [*addresses, "/no/such/page", "/api/docs", "/admin/", "/admin/players/player/"]:

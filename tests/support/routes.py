@@ -17,6 +17,8 @@ def ordinary_paths():
 def every_route(*methods, **values):
     """Pairs of a method and a path, with the path's parameters filled in."""
     values = {
+        "circle_id": NO_SUCH_ID,
+        "score_id": NO_SUCH_ID,
         "game_id": NO_SUCH_ID,
         "player_id": NO_SUCH_ID,
         "token_id": NO_SUCH_ID,
