@@ -19,7 +19,6 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Game
 from games.services import locking
-from games.stats import points_tables
 from players.admin.display import both_names
 from tournaments import organising, standings
 from tournaments.models import Season, Tournament, TournamentPhase
@@ -105,7 +104,7 @@ class Tournaments(LongListAdmin):
     @admin.display(description=_("Standings"))
     def results(self, tournament: Tournament) -> str:
         context = {
-            "standings": points_tables.shown(standings.of_tournament(tournament)),
+            "standings": standings.of_tournament(tournament).shown(),
             "tables": tournament.tables.order_by("round", "number"),
         }
         return render_to_string("admin/tournaments/tournament/results.html", context)

@@ -7,11 +7,13 @@ class TournamentsConfig(AppConfig):
     verbose_name = _("Tournaments")
 
     def ready(self) -> None:
+        from circles import signals as circle_signals
         from games.services import account_effects, adoption, cleanup, locking
         from players import invitations
-        from tournaments import entering, organising
+        from tournaments import entering, merging, organising
 
-        adoption.adopting.connect(entering.move_entrants_to_adopter)
+        adoption.adopting.connect(merging.hand_over_entries)
+        circle_signals.deleting.connect(organising.detach_from_circle)
         invitations.looking_up.connect(entering.find_invitation)
         locking.finding_related.connect(organising.find_tournaments_to_lock)
         account_effects.erasing.connect(organising.finish_those_of)

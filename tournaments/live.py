@@ -1,6 +1,7 @@
 """Following a tournament. It changes at a human pace, so each process polls the followed ones twice a second."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
 
@@ -13,54 +14,77 @@ from games.live.followers import Follower, Watcher
 from games.live.following import KEEP_ALIVE, acquire_stream_slot
 from games.live.hub import KEEP_ALIVE_SECONDS, hub
 from games.rules.state import Phase
-from games.selectors.access import Viewer
-from tournaments import selectors
+from tournaments import snapshots
 from tournaments.models import RoundTable, Tournament
-from tournaments.selectors import Snapshot
+from tournaments.snapshots import Snapshot
 from vatra_service.api.handoff import Streamed, Work
 from vatra_service.common.queues import Busy
 from vatra_service.server import periodic, pools
 
 _POLL_SECONDS = 0.5
 _NAMES_A_SECOND = 100_000  # to all of a tournament's followers, so that telling 500 of them holds up no race
+# News of others waits a second for this many entrants, so that what a hall is sent in a second does not grow with it.
+_ENTRANTS_A_SECOND = {"whole": 250, "abridged": 50}
 
 _followed: dict[str, "_FollowedTournament"] = {}
 
 
-def stream(first: Snapshot, follower: Follower) -> HttpResponse:
-    opening, tournament_id = _frame(first, follower.viewer), str(first.tournament.pk)
-    opened_with = hash(opening)
+def stream(first: Snapshot, follower: Follower, small: bool) -> HttpResponse:
+    reader, tournament_id = _Reader(follower, small), str(first.tournament.pk)
+    opening = reader.frame(first)
+    assert opening
 
     async def frames() -> AsyncGenerator[bytes]:
-        sent = opened_with
-        with hub.watching(Watcher(follower)), _joined(tournament_id, follower) as followed:
+        with hub.watching(Watcher(follower)), _joined(tournament_id, reader):
             while await follower.woken.wait() and not follower.shut_out:
                 follower.woken.clear()
-                news = followed.news.pop(follower, None)
-                frame = news and _frame(news, follower.viewer)
-                if frame and hash(frame) != sent:
-                    sent = hash(frame)
-                    yield frame
-                else:
-                    yield KEEP_ALIVE
+                news, reader.news = reader.news, None
+                yield (news and reader.frame(news)) or KEEP_ALIVE
 
     return Streamed(opening, frames, on_end=acquire_stream_slot(follower, of_a_tournament=True))
 
 
-def _frame(snapshot: Snapshot, viewer: Viewer) -> bytes:
-    return b"data: %b\n\n" % msgspec.json.encode(snapshot.view(viewer))
+class _Reader:
+    """A follower, and what they were last sent."""
+
+    def __init__(self, follower: Follower, small: bool) -> None:
+        self.follower, self.small = follower, small
+        self.news: Snapshot | None = None
+        self.told: Snapshot | None = None
+        self._gist: object = None
+        self._sent, self._sent_at = 0, 0.0
+
+    def is_due(self, latest: Snapshot) -> bool:
+        """What concerns the reader is due at once."""
+        if latest is self.told:
+            return False
+        wait = latest.size / _ENTRANTS_A_SECOND["abridged" if latest.is_abridged(self.small) else "whole"]
+        return time.monotonic() >= self._sent_at + wait or self._gist_of(latest) != self._gist
+
+    def frame(self, snapshot: Snapshot) -> bytes | None:
+        """None if it would say nothing new."""
+        frame = b"data: %b\n\n" % msgspec.json.encode(snapshot.view(self.follower.viewer, self.small))
+        self._gist = self._gist_of(snapshot)
+        if hash(frame) == self._sent:
+            return None
+        self._sent, self._sent_at = hash(frame), time.monotonic()
+        return frame
+
+    def _gist_of(self, snapshot: Snapshot) -> object:
+        tournament, you = snapshot.tournament, snapshot.you_by_player.get(self.follower.viewer.player_id or "")
+        progress = tournament.phase, tournament.round, tournament.rounds, snapshot.counts.tables_in_play > 0
+        return progress, tournament.revision, you
 
 
 @contextmanager
-def _joined(tournament_id: str, follower: Follower) -> Iterator["_FollowedTournament"]:
+def _joined(tournament_id: str, reader: _Reader) -> Iterator[None]:
     followed = _followed.get(tournament_id) or _followed.setdefault(tournament_id, _FollowedTournament(tournament_id))
-    followed.told[follower] = None
+    followed.readers.add(reader)
     try:
-        yield followed
+        yield
     finally:
-        del followed.told[follower]
-        followed.news.pop(follower, None)
-        if not followed.told:
+        followed.readers.remove(reader)
+        if not followed.readers:
             _followed.pop(tournament_id).task.cancel()
 
 
@@ -72,31 +96,30 @@ class _FollowedTournament:
         self._latest: Snapshot | None = None
         self._fingerprint: object = None
         self._good_until = 0.0
-        self.told: dict[Follower, Snapshot | None] = {}
-        self.news: dict[Follower, Snapshot] = {}
+        self.readers: set[_Reader] = set()
         self.task = asyncio.create_task(periodic.repeat(self._poll, pause_seconds=0))
 
     async def _poll(self) -> None:
         await asyncio.sleep(_POLL_SECONDS)
-        followers = list(self.told)  # only these got their first snapshot before this read began
+        readers = list(self.readers)  # only these got their first snapshot before this read began
         with suppress(Error, Busy):
             if latest := await self._read():
-                await self._tell(followers, latest)
+                await self._tell(readers, latest)
 
     async def _read(self) -> Snapshot | None:
         fingerprint = await pools.run(Work.POLLING, _fingerprint, self._id, caller=self._id)
         now = asyncio.get_running_loop().time()
-        if fingerprint != self._fingerprint or now > self._good_until:  # a rename changes no fingerprint
-            self._latest = await pools.run(Work.POLLING, selectors.snapshot, self._id, caller=self._id)
+        if fingerprint != self._fingerprint or now > self._good_until:  # a suspension changes no fingerprint
+            self._latest = await pools.run(Work.POLLING, snapshots.load, self._id, caller=self._id)
             self._fingerprint, self._good_until = fingerprint, now + KEEP_ALIVE_SECONDS
         return self._latest
 
-    async def _tell(self, followers: list[Follower], latest: Snapshot) -> None:
-        for follower in followers:
-            if self.told.get(follower, latest) is not latest:
-                self.told[follower] = self.news[follower] = latest
-                follower.woken.set()
-                await asyncio.sleep(len(latest.entrants) / _NAMES_A_SECOND)
+    async def _tell(self, readers: list[_Reader], latest: Snapshot) -> None:
+        for reader in sorted(readers, key=lambda reader: not reader.small):  # the cheap ones first
+            if reader.is_due(latest):
+                reader.told = reader.news = latest
+                reader.follower.woken.set()
+                await asyncio.sleep(0 if latest.is_abridged(reader.small) else latest.size / _NAMES_A_SECOND)
 
 
 def _fingerprint(tournament_id: str) -> object:

@@ -9,15 +9,18 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from games.models import Game, Hand, Outcome, Terms
+from circles.models import Circle, Member
+from games.models import Game, Hand, Outcome, Seat, Terms
 from games.models.choices import known
 from games.models.game import MAX_NAME
 from games.rules.options import Options
+from games.rules.state import Phase
 from tournaments.periods import Period
 from vatra_service.common import clock
 
 MOST_ROUNDS = 20
 MOST_ENTRANTS = 500
+EXTENDABLE_FOR = timedelta(days=1)
 
 
 class TournamentPhase(models.TextChoices):
@@ -33,9 +36,12 @@ class Tournament(models.Model):
     code = models.CharField(_("Code"), max_length=7, unique=True)
     name = models.CharField(_("Name"), max_length=MAX_NAME)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "+", verbose_name=_("Organiser"))
+    circle = models.ForeignKey(Circle, models.SET_NULL, "+", null=True, blank=True, help_text="Only its members play.")
     phase = models.CharField(_("Phase"), max_length=8, choices=TournamentPhase, default=TournamentPhase.OPEN)
     rounds = models.PositiveSmallIntegerField(_("Rounds"), default=3)
     round = models.PositiveSmallIntegerField(default=0, help_text="The latest that has been seated.")
+    final = models.BooleanField(default=False, db_default=False, help_text="That round is a final, in play or won.")
+    extendable_until = models.DateTimeField(null=True, blank=True, help_text="Once finished, it may go on until then.")
     table_size = models.PositiveSmallIntegerField(_("Table size"), default=5)
     options = models.JSONField(default=dict)
     terms = models.ForeignKey(Terms, models.PROTECT, "tournaments")
@@ -64,8 +70,19 @@ class Tournament(models.Model):
     def is_finished(self) -> bool:
         return self.phase == TournamentPhase.FINISHED
 
+    @property
+    def may_go_on(self) -> bool:
+        """Whether a round or a final may be added."""
+        in_time = self.extendable_until is not None and clock.now() < self.extendable_until
+        return not self.final and (in_time or not self.is_finished)
+
     def tables_in_play(self) -> "models.QuerySet[RoundTable]":
-        return self.tables.filter(round=self.round, scored=False)
+        """Those that hold up the round."""
+        return self.tables.filter(in_play(), round=self.round)
+
+    def mark_finished(self, extendable: bool) -> None:
+        self.phase = TournamentPhase.FINISHED
+        self.extendable_until = clock.now() + EXTENDABLE_FOR if extendable else None
 
     def note_change(self) -> None:
         self.version, self.changed_at = self.version + 1, clock.now()
@@ -117,6 +134,20 @@ class Place(models.Model):
 
     def __str__(self) -> str:
         return f"Place {self.pk}"
+
+
+def still_in() -> Q:
+    """Of entrants: they have not left the tournament, its circle or the server."""
+    member = Member.objects.current().filter(circle=OuterRef("tournament__circle"), player=OuterRef("player"))
+    belongs = Q(tournament__circle=None) | Q(Exists(member))
+    return Q(belongs, left=False, player__suspended_at=None, player__erased_at=None)
+
+
+def in_play() -> Q:
+    """Of tables. A game whose players have all left the tournament plays out, but nobody waits for it."""
+    stayed = Entrant.objects.filter(tournament=OuterRef(OuterRef("tournament")), player=OuterRef("player"), left=False)
+    attended = Exists(Seat.objects.filter(Exists(stayed), game=OuterRef("game")))
+    return Q(scored=False) & (Q(game__phase=Phase.LOBBY) | Q(attended))
 
 
 def awarded_places(tables: models.QuerySet[RoundTable]) -> models.QuerySet[Place]:

@@ -3,16 +3,20 @@
 import uuid
 from collections import defaultdict
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
+from circles.models import Circle, Member
+from circles.problems import NOT_LEADER
 from games import engine
 from games.engine import chance
+from games.models import Terms
 from games.rules.commands import CallOff
 from games.rules.events import TableOpened
 from games.rules.options import MIN_PLAYERS, Options, Setup, Visibility
@@ -20,10 +24,9 @@ from games.rules.state import Phase
 from games.selectors.policy import forbidden_terms
 from games.services import locking, terms
 from players import accounts
-from players.models import AccessPolicy, Player
-from tournaments import problems, scoring, seating, signals
-from tournaments.models import Entrant, Place, RoundTable, Tournament, TournamentPhase, awarded_places
-from tournaments.selectors import CODE_LENGTH, tournaments_of
+from players.models import Player
+from tournaments import problems, scoring, seating, selectors, signals
+from tournaments.models import MOST_ROUNDS, Entrant, Place, RoundTable, Tournament, TournamentPhase, awarded_places
 from vatra_service.api.problems import NOT_ALLOWED, invalid
 from vatra_service.common import clock, spelled_codes
 from vatra_service.db import locks
@@ -38,20 +41,22 @@ def create(
     options: dict[str, Any] | None = None,
     plan: str | None = None,
     penalties: dict[str, str] | None = None,
+    circle: uuid.UUID | None = None,
     **fields: Any,
 ) -> Tournament:
     if accounts.lock(organiser).guest:
         raise NOT_ALLOWED(_("Only a registered player can organise a tournament. Sign in first."), {"case": "guest"})
-    unfinished = Tournament.objects.filter(organiser=organiser).exclude(phase=TournamentPhase.FINISHED)
-    if settings.THROTTLE and unfinished.count() >= MOST_UNFINISHED:
-        sentence = _("You organise %(most)s unfinished tournaments. Finish one first.")
-        raise problems.TOO_MANY_TOURNAMENTS(sentence, {"most": MOST_UNFINISHED})
-    chosen = terms.choose(plan, penalties)
-    assert chosen is not None
-    chosen.save(force_insert=True)
-    stored_options = _stored(Options(), options)
+    _require_room(organiser.pk)
+    for_circle = _led_circle(circle, organiser) if circle else None
+    if for_circle and plan is None and penalties is None:
+        chosen = for_circle.terms
+        _require_allowed(chosen.pk)
+    else:
+        chosen = cast(Terms, terms.choose(plan, penalties))
+        chosen.save(force_insert=True)
+    stored_options = _stored(for_circle.game_options if for_circle else Options(), options)
     return Tournament.objects.create(
-        code=_new_code(), organiser=organiser, terms=chosen, options=stored_options, **fields
+        code=_new_code(), organiser=organiser, circle=for_circle, terms=chosen, options=stored_options, **fields
     )
 
 
@@ -63,7 +68,11 @@ def change(
     **fields: Any,
 ) -> None:
     """Whatever is left out stays. If the penalties or options change, every entrant must agree again."""
-    _require_between_rounds(tournament)
+    only_rounds = fields.keys() == {"rounds"} and not (options or plan or penalties)
+    if only_rounds and fields["rounds"] > (tournament.round if tournament.is_finished else tournament.rounds - 1):
+        _go_on(tournament)
+    else:
+        _require_between_rounds(tournament)
     if fields.get("rounds", tournament.rounds) < tournament.round:
         raise invalid("rounds", _("%(least)s rounds have been played already."), {"least": tournament.round})
     agreed = (tournament.terms, tournament.game_options)
@@ -77,38 +86,50 @@ def change(
     scoring.conclude(tournament)
 
 
-def seat_a_round(tournament: Tournament) -> None:
+def seat_a_round(tournament: Tournament, final: bool = False) -> None:
+    if final:
+        _go_on(tournament)
     _require_between_rounds(tournament)
-    if forbidden_terms([tournament.terms_id]):
-        raise terms.PLAN_NOT_ALLOWED(
-            _("This server no longer allows this tournament's penalties. Choose a plan again.")
-        )
-    entrants = _ready(tournament)
+    if final and not 0 < tournament.round <= MOST_ROUNDS:
+        sentence = _("A final comes after 1 to %(most)s rounds.")
+        raise problems.WRONG_PHASE(sentence, {"phase": tournament.phase, "most": MOST_ROUNDS})
+    _require_allowed(tournament.terms_id)
+    entrants = selectors.finalists(tournament) if final else selectors.ready(tournament)
     if len(entrants) < MIN_PLAYERS:
         sentence = _("A round needs %(least)s entrants who have agreed.")
         raise problems.TOO_FEW_PLAYERS(sentence, {"least": MIN_PLAYERS})
-    plan = seating.seat(len(entrants), tournament.table_size, _earlier_tables(tournament, entrants), chance.source())
+    size = len(entrants) if final else tournament.table_size
+    plan = seating.seat(len(entrants), size, _earlier_tables(tournament, entrants), chance.source())
     tournament.round, tournament.phase = tournament.round + 1, TournamentPhase.PLAYING
+    if final:
+        tournament.rounds, tournament.final = tournament.round, True
     _open_tables(tournament, [[entrants[each] for each in together] for together in plan])
     tournament.note_change()
     signals.round_started.send(Tournament, tournament=tournament)
 
 
-def finish(tournament: Tournament) -> None:
+def finish(tournament: Tournament, extendable: bool = False) -> None:
     """Lobbies are called off. Games that have started play out, and count."""
     if tournament.is_finished:
         return
-    tournament.phase = TournamentPhase.FINISHED
+    tournament.mark_finished(extendable)
     scoring.conclude(tournament)
     lobbies = tournament.tables_in_play().filter(game__phase=Phase.LOBBY).order_by("number")
     locking.lock_games(lambda: lobbies.values_list("game", flat=True))
     engine.tell_all([str(table.pk) for table in lobbies], CallOff(), str(tournament.organiser_id))
 
 
+def detach_from_circle(circle: Circle, **signal: Any) -> None:
+    """For a circle that is being deleted. Its tournaments go on as ordinary ones."""
+    for tournament in locks.lock(Tournament, Tournament.objects.filter(circle=circle).values_list("pk", flat=True)):
+        tournament.circle = None
+        tournament.note_change()
+
+
 def find_tournaments_to_lock(game_ids: list[object], player: Player | None, **signal: Any) -> locks.Ids:
     """The tournaments of these games, and those that the player organises or has entered."""
     of_games = RoundTable.objects.filter(game__in=game_ids).values_list("tournament", flat=True)
-    of_player = tournaments_of(str(player.pk)).values_list("pk", flat=True) if player else ()
+    of_player = selectors.tournaments_of(player.pk).values_list("pk", flat=True) if player else ()
     return {Tournament: {*of_games, *of_player}}
 
 
@@ -121,6 +142,7 @@ def finish_those_of(player: Player, **signal: Any) -> None:
 def note_rename(player: Player, **signal: Any) -> None:
     """Dates the player's new name, so that an entrant who had that name first keeps it as their label."""
     Entrant.objects.filter(player=player).update(named_at=clock.now())
+    selectors.tournaments_of(player.pk).update(version=F("version") + 1)
 
 
 def finish_the_idle(**signal: Any) -> None:
@@ -141,13 +163,40 @@ def _require_between_rounds(tournament: Tournament) -> None:
         raise problems.ROUND_IN_PLAY(sentence, {"tables": numbers})
 
 
-def _ready(tournament: Tournament) -> list[Entrant]:
-    entrants = tournament.entrants.filter(
-        left=False, agreed_to=tournament.revision, player__suspended_at=None, player__erased_at=None
-    )
-    return list(
-        (entrants.filter(player__guest=False) if AccessPolicy.current().members_only else entrants).order_by("pk")
-    )
+def _require_allowed(terms_id: uuid.UUID) -> None:
+    if forbidden_terms([terms_id]):
+        raise terms.PLAN_NOT_ALLOWED(
+            _("This server no longer allows this tournament's penalties. Choose a plan again.")
+        )
+
+
+def _require_room(organiser_id: uuid.UUID) -> None:
+    unfinished = Tournament.objects.filter(organiser=organiser_id).exclude(phase=TournamentPhase.FINISHED)
+    if settings.THROTTLE and unfinished.count() >= MOST_UNFINISHED:
+        sentence = _("You organise %(most)s unfinished tournaments. Finish one first.")
+        raise problems.TOO_MANY_TOURNAMENTS(sentence, {"most": MOST_UNFINISHED})
+
+
+def _led_circle(circle_id: uuid.UUID, organiser: Player) -> Circle:
+    """Locked, so that it is not being deleted."""
+    membership = Member.objects.current().filter(circle=circle_id, player=organiser)
+    circle = locks.lock_one(Circle, circle_id) if membership.exists() else None
+    if circle is None:
+        raise invalid("circle", _("You are in no circle with that id."))
+    if not membership.filter(leader=True).exists():
+        raise NOT_LEADER(_("Only a leader can start a tournament for a circle."))
+    return circle
+
+
+def _go_on(tournament: Tournament) -> None:
+    """Before a round is added. It takes back the end, if that was within the day."""
+    if tournament.final and not tournament.is_finished:
+        raise problems.WRONG_PHASE(_("No round comes after the final."), {"phase": tournament.phase})
+    if tournament.is_finished and tournament.may_go_on:
+        _require_room(tournament.organiser_id)
+        tournament.phase = TournamentPhase.PLAYING if tournament.round else TournamentPhase.OPEN
+        tournament.extendable_until = None
+    problems.require_unfinished(tournament)
 
 
 def _earlier_tables(tournament: Tournament, entrants: list[Entrant]) -> list[list[int]]:
@@ -189,6 +238,6 @@ def _stored(options: Options, changes: dict[str, Any] | None) -> Any:
 
 
 def _new_code() -> str:
-    while Tournament.objects.filter(code=(code := spelled_codes.generate(CODE_LENGTH))).exists():
+    while Tournament.objects.filter(code=(code := spelled_codes.generate(selectors.CODE_LENGTH))).exists():
         pass
     return code

@@ -1,11 +1,11 @@
 """What the end of a game does to its tournament, in the same transaction."""
 
 from games.engine.follow_ups import StoredEvent, follows
-from games.models import Finish, Outcome
+from games.models import Finish, Hand, Outcome
 from games.rules import events as e
 from games.stats.summaries import summarise
 from tournaments import signals
-from tournaments.models import Place, RoundTable, Tournament, TournamentPhase
+from tournaments.models import MOST_ROUNDS, Place, RoundTable, Tournament
 from vatra_service.db import locks
 
 
@@ -25,17 +25,28 @@ def score_tables(events: list[StoredEvent]) -> None:
     tables = [RoundTable(game_id=each.game_id, scored=True, scored_at=each.at) for each in ended]
     RoundTable.objects.bulk_update(tables, ["scored", "scored_at"])
     for tournament in tournaments:
+        if not tournament.tables.filter(round=tournament.round, scored=False):
+            _close_the_round(tournament)
         conclude(tournament)
 
 
 def conclude(tournament: Tournament) -> None:
     """Saves a locked tournament, and finishes it if no table is in play and no round is to come."""
-    over = (tournament.is_finished or tournament.round == tournament.rounds) and not tournament.tables_in_play()
-    if over:
-        tournament.phase = TournamentPhase.FINISHED
+    if not tournament.is_finished and tournament.round == tournament.rounds and not tournament.tables_in_play():
+        tournament.mark_finished(extendable=True)
     tournament.note_change()
-    if over:
+    if tournament.is_finished and not tournament.tables.filter(scored=False).exists():
         signals.decided.send(Tournament, tournament=tournament)
+
+
+def _close_the_round(tournament: Tournament) -> None:
+    """A final that nobody won decides nothing. A last round that nobody played is not the last."""
+    tables = tournament.tables.filter(round=tournament.round)
+    if tournament.final:
+        tournament.final = Place.objects.filter(table__in=tables, outcome=Outcome.WON).exists()
+    was_the_last = not tournament.is_finished and tournament.round == tournament.rounds < MOST_ROUNDS
+    if was_the_last and not Hand.objects.filter(game__in=tables.values("game")).exists():
+        tournament.rounds += 1
 
 
 _Results = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: the outcome, the slams and their time

@@ -19,7 +19,8 @@ from players import accounts, problems, tokens
 from players.models import Player
 from vatra_service.api.problems import ACCOUNT_SUSPENDED, Problem, invalid
 
-adopting = Signal()  # with the `player` and the `guest`, whose tournaments are locked. A receiver refuses by raising
+# With the `player` and the `guest`. The guest's tournaments and games are locked, and the player's organised lobbies.
+adopting = Signal()
 
 _NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned", "player_excused")
 
@@ -28,11 +29,14 @@ _NAME_A_PLAYER = ("table_opened", "player_joined", "player_left", "player_banned
 def adopt(player: Player, token: str) -> int:
     """Returns how many games were changed."""
     guest = _locked_with(player, token)
-    if _have_met(player, guest):
-        raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
-    locking.lock_and_outdate(lambda: _games_of(guest) + account_effects.lobbies_awaiting(guest), guest)
+    organised = Game.objects.filter(seats__player=player, phase=Phase.LOBBY).exclude(organiser=None)
+    locking.lock_and_outdate(
+        lambda: _games_of(guest) + account_effects.lobbies_awaiting(guest) + locking.ids_of(organised), guest
+    )
     game_ids, awaiting = sorted(_games_of(guest)), account_effects.lobbies_awaiting(guest)
     adopting.send(Player, player=player, guest=guest)
+    if _have_met(player, guest):  # only now, as a tournament that had seated both has freed one of the seats
+        raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
     if player.member:
         _leave_quick_tables(guest)
     _rewrite(game_ids, str(guest.pk), str(player.pk))

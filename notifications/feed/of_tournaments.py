@@ -7,7 +7,6 @@ from django.dispatch import Signal
 
 from games.rules.values import Value
 from games.simulation import is_simulating
-from games.stats import points_tables
 from notifications.feed import shapes
 from notifications.models import Entry
 from tournaments import signals, standings
@@ -35,4 +34,5 @@ def _data(entry: Entry, tournament: Tournament) -> Value:
     heading = (str(tournament.pk), tournament.name, entry.facts["round"])
     if shapes.SHAPES[entry.type] is shapes.RoundStartedEntry:
         return shapes.FeedTournament(*heading)
-    return shapes.FinishedFeedTournament(*heading, points_tables.shown(standings.of_tournament(tournament)))
+    # As they were then, for a tournament that was given another round afterwards.
+    return shapes.FinishedFeedTournament(*heading, standings.of_tournament(tournament, entry.facts["round"]).shown())

@@ -1,8 +1,9 @@
 from collections.abc import Callable
-from secrets import compare_digest
 from typing import Any
 
 from django.db import transaction
+from django.db.models import CharField, UUIDField
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.response import Response
@@ -11,19 +12,25 @@ from games.api import idempotency
 from games.api.base import GameRoute
 from players import accounts, rates
 from players.api.authentication import caller
-from tournaments import selectors
+from tournaments import selectors, snapshots
+from tournaments.api.inputs import ViewSize
 from tournaments.models import Tournament
 from tournaments.problems import NOT_ORGANISER
-from tournaments.selectors import Snapshot, TournamentView
+from tournaments.shapes import TournamentView
+from tournaments.snapshots import Snapshot
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
 from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType
 from vatra_service.api.schema import Handler
 from vatra_service.db import locks
+from vatra_service.db.compiled import CompiledQuery, Parameter
 
 CODE = OpenApiParameter("code", description="Lets someone who has not entered see the tournament.")
 _SCOPE_WITHOUT_AN_ID = "tournaments"  # so that a key for `POST /tournaments` can also be used for `POST /games`
 _ID = OpenApiParameter("tournament_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
+
+_with_code = CompiledQuery(lambda: Tournament.objects.filter(code=Parameter(CharField())))
+_if_visible = CompiledQuery(lambda: selectors.visible_to(Parameter(UUIDField(), 1)).filter(pk=Parameter(UUIDField())))
 
 
 def documented(operation_id: str, summary: str, *refusals: ProblemType, **options: Any) -> Callable[[Handler], Handler]:
@@ -32,6 +39,8 @@ def documented(operation_id: str, summary: str, *refusals: ProblemType, **option
         if "tournament_id" in handler.__annotations__:
             parameters += [_ID, CODE] if handler.__name__ == "get" else [_ID]
             kinds.append(NOT_FOUND)
+        if "answer" not in options:
+            parameters.append(ViewSize)
         if handler.__name__ == "post":
             parameters.append(schema.IDEMPOTENCY_KEY)
             kinds.append(KEY_REUSED)
@@ -53,36 +62,43 @@ class TournamentRoute(GameRoute):
     reading_rate = rates.INVITATION_CALLS  # whoever has no token needs the code
     read_code = staticmethod(selectors.read_code)
 
+    @cached_property
+    def small(self) -> bool:
+        return bool(self.query(ViewSize)["view"] == "small")
+
     def seen(self) -> Tournament:
-        """The tournament in the path, if the caller is in it or has given its code."""
-        viewer, tournament_id = self.context.viewer, self.kwargs["tournament_id"]
-        if viewer.player_id and (own := selectors.tournaments_of(viewer.player_id).filter(pk=tournament_id).first()):
+        """The tournament in the path, if the caller is in it or in its circle, or has given its code."""
+        viewer = self.context.viewer
+        if own := self._own():
             return own
         if viewer.code:
-            found = Tournament.objects.filter(pk=tournament_id).first()
-            right = found is not None and compare_digest(viewer.code, found.code)
+            found = _first(_with_code, viewer.code)
+            right = found is not None and str(found.pk) == self.kwargs["tournament_id"]
             self.context.count_guess(right=right)
             if found and right:
                 return found
         raise selectors.no_such_tournament()
 
-    def snapshot(self) -> Snapshot:
-        return selectors.snapshot(self.seen().pk)
+    def snapshot(self, tournament: Tournament) -> Snapshot:
+        return snapshots.load_for(tournament, self.context.viewer, self.small)
+
+    def shown(self, tournament: Tournament) -> TournamentView:
+        return self.snapshot(tournament).view(self.context.viewer, self.small)
 
     def behind(self, code: str) -> Tournament:
-        tournament = Tournament.objects.filter(code=self.read_code(code)).first()
+        tournament = _first(_with_code, self.read_code(code))
         self.context.count_guess(right=tournament is not None)
         if tournament is None:
             raise NOT_FOUND(_("No tournament has that code. Check it, or ask the organiser for the link."))
         return tournament
 
     def locked(self, tournament_id: Any = None) -> Tournament:
-        """Locks the tournament with this id, or else the one in the path, which the caller must be in or organise."""
-        among = Tournament.objects.all() if tournament_id else selectors.tournaments_of(self.context.player_id)
-        found = among.filter(pk=tournament_id or self.kwargs["tournament_id"]).values_list("pk", flat=True)
-        if not (locked := locks.lock(Tournament, found)):
+        """Locks the tournament with this id, or else the one in the path, which the caller needs no code to see."""
+        if tournament_id is None and (own := self._own()):
+            tournament_id = own.pk
+        if not (locked := tournament_id and locks.lock_one(Tournament, tournament_id)):
             raise selectors.no_such_tournament()
-        return locked[0]
+        return locked
 
     def organised(self) -> Tournament:
         tournament = self.locked()
@@ -94,6 +110,7 @@ class TournamentRoute(GameRoute):
         self, find: Callable[[], Tournament], act: Callable[[Tournament], None] | None = None, status: int = 200
     ) -> Response:
         """Finds the tournament and acts on it in one transaction, once for an Idempotency-Key, and shows it."""
+        self.small  # noqa: B018 (a bad value is refused before anything changes)
         key = self.key() if self.request.method == "POST" else None
         key = key and key._replace(scope=self.kwargs.get("tournament_id", _SCOPE_WITHOUT_AN_ID))
 
@@ -108,4 +125,12 @@ class TournamentRoute(GameRoute):
 
         tournament_id, replayed = idempotency.perform_or_replay(key, perform, load=str)
         headers = {"Idempotent-Replayed": "true"} if replayed else None
-        return Response(selectors.snapshot(tournament_id).view(self.context.viewer), status, headers=headers)
+        return Response(self.shown(snapshots.load_row(tournament_id)), status, headers=headers)
+
+    def _own(self) -> Tournament | None:
+        player_id = self.context.viewer.player_id
+        return _first(_if_visible, self.kwargs["tournament_id"], player_id) if player_id else None
+
+
+def _first(query: CompiledQuery, *arguments: object) -> Tournament | None:
+    return next(iter(query.instances(*arguments)), None)

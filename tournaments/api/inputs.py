@@ -4,7 +4,8 @@ from games.api.inputs import LARGEST_SEQ, ChoosesTerms
 from games.models.game import MAX_NAME
 from games.rules.options import MAX_PLAYERS, MIN_PLAYERS
 from tournaments.models import MOST_ROUNDS
-from vatra_service.api.inputs import Body, Period, Text
+from tournaments.shapes import MOST_IN_A_SMALL_VIEW
+from vatra_service.api.inputs import Body, BooleanField, Choice, Period, Query, Text
 from vatra_service.api.spreadsheets import TableFormat
 
 
@@ -18,6 +19,35 @@ class TournamentChanges(ChoosesTerms):
 
 class NewTournament(TournamentChanges):
     name = Text(max_length=MAX_NAME)
+    circle = serializers.UUIDField(
+        required=False,
+        allow_null=True,
+        help_text="One that you lead. Only its members can enter, and its terms and options are the default.",
+    )
+
+
+class NewRound(Body):
+    final = BooleanField(default=False, help_text="Seat only the `finalists`. The winner is first, and it ends there.")
+
+
+class EntrantRemoval(Query):
+    ban = BooleanField(default=True, help_text="Keep them from joining again.")
+
+
+class ViewSize(Query):
+    view = Choice(
+        ["whole", "small"],
+        default="whole",
+        help_text=f"`small` is for a player's phone. With over {MOST_IN_A_SMALL_VIEW} entrants it is `abridged`.",
+    )
+
+
+class StandingsSize(Query):
+    view = Choice(
+        ["whole", "small"],
+        default="whole",
+        help_text=f"`small` is one page. Of over {MOST_IN_A_SMALL_VIEW} rows it has the first ten and your own.",
+    )
 
 
 class TournamentConsent(Body):

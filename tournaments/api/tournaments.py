@@ -5,15 +5,16 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from circles.problems import NOT_LEADER
 from games.api.inputs import Invitation
 from games.services.terms import PLAN_NOT_ALLOWED
 from players.api.authentication import caller
-from tournaments import entering, live, organising, problems, selectors
+from tournaments import entering, live, organising, problems, selectors, snapshots
 from tournaments.api import inputs
 from tournaments.api.base import TournamentRoute, documented
 from tournaments.models import Tournament
 from tournaments.problems import NOT_ENTERED, NOT_ORGANISER, ROUND_IN_PLAY, WRONG_PHASE
-from tournaments.selectors import TournamentView
+from tournaments.shapes import TournamentView
 from vatra_service.api.handoff import Work
 from vatra_service.api.paging import PageQuery, page, page_of
 from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
@@ -31,23 +32,23 @@ class Tournaments(TournamentRoute):
         "List your tournaments",
         NOT_FOUND,
         answer=page_of(TournamentView),
-        parameters=[_BY_CODE, PageQuery],
+        parameters=[_BY_CODE, PageQuery, inputs.ViewSize],
     )
     def get(self, request: Request) -> Response:
-        """Those that you organise or have entered, newest first."""
+        """Those that you organise or have entered, and those of your circles, newest first."""
         if code := request.query_params.get("code"):
             listed = Tournament.objects.filter(pk=self.behind(code).pk)
         else:
-            listed = selectors.tournaments_of(str(caller(request).pk))
+            listed = selectors.visible_to(caller(request).pk)
         return Response(page(self, listed, ("-created_at", "-id"), self._views))
 
     def _views(self, tournaments: list[Tournament]) -> list[TournamentView]:
-        return [found.view(self.context.viewer) for each in tournaments if (found := selectors.snapshot(each.pk))]
+        return [self.shown(each) for each in tournaments]
 
     @documented(
         "create_tournament",
         "Make a tournament",
-        *(NOT_ALLOWED, PLAN_NOT_ALLOWED, problems.TOO_MANY_TOURNAMENTS),
+        *(NOT_ALLOWED, NOT_LEADER, PLAN_NOT_ALLOWED, problems.TOO_MANY_TOURNAMENTS),
         body=inputs.NewTournament,
         status=201,
     )
@@ -59,11 +60,20 @@ class Tournaments(TournamentRoute):
 class TournamentDetail(TournamentRoute):
     @documented("get_tournament", "Read a tournament")
     def get(self, request: Request, tournament_id: str) -> Response:
-        return Response(self.snapshot().view(self.context.viewer))
+        return Response(self.shown(self.seen()))
 
-    @documented("update_tournament", "Change a tournament", *_BETWEEN_ROUNDS, body=inputs.TournamentChanges)
+    @documented(
+        "update_tournament",
+        "Change a tournament",
+        *_BETWEEN_ROUNDS,
+        problems.TOO_MANY_TOURNAMENTS,
+        body=inputs.TournamentChanges,
+    )
     def patch(self, request: Request, tournament_id: str) -> Response:
-        """Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again."""
+        """Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again.
+
+        `rounds` alone can also be raised during a round, and after the end before `extendable_until`.
+        """
         return self.change(
             self.organised, lambda found: organising.change(found, **self.body(inputs.TournamentChanges))
         )
@@ -72,14 +82,14 @@ class TournamentDetail(TournamentRoute):
 class Stream(TournamentRoute):
     @documented("stream_tournament", "Follow a tournament", media_type="text/event-stream")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        """Each `data:` line is the whole tournament: at once, and then after each change."""
-        return live.stream(self.snapshot(), self.context.follower())
+        """Each `data:` line is the tournament as it stands: at once, and then after each change."""
+        return live.stream(self.snapshot(self.seen()), self.context.follower(), self.small)
 
 
 class QrCode(TournamentRoute):
     @documented("get_tournament_qr_code", "Draw the join link as a QR code", answer=str, media_type="image/svg+xml")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        return HttpResponse(qr.svg(self.snapshot().view(self.context.viewer).join_url), "image/svg+xml")
+        return HttpResponse(qr.svg(snapshots.join_url(self.seen(), self.context.viewer)), "image/svg+xml")
 
 
 class Join(TournamentRoute):
@@ -122,19 +132,41 @@ class Leave(TournamentRoute):
 
 
 class EnteredPlayer(TournamentRoute):
-    @documented("remove_entrant", "Remove an entrant", NOT_ORGANISER, WRONG_PHASE)
+    @documented("remove_entrant", "Remove an entrant", NOT_ORGANISER, WRONG_PHASE, parameters=[inputs.EntrantRemoval])
     def delete(self, request: Request, tournament_id: str, player_id: str) -> Response:
-        """As if they had left, but they cannot join again."""
-        return self.change(self.organised, lambda found: entering.remove(found, player_id))
+        """As if they had left, but they cannot join again unless `ban` is false."""
+        return self.change(
+            self.organised, lambda found: entering.remove(found, player_id, **self.query(inputs.EntrantRemoval))
+        )
+
+
+class BannedPlayer(TournamentRoute):
+    @documented("lift_tournament_ban", "Let a removed entrant back", NOT_ORGANISER)
+    def delete(self, request: Request, tournament_id: str, player_id: str) -> Response:
+        """They can then join again, and have their points."""
+        return self.change(self.organised, lambda found: entering.lift_ban(found, player_id))
 
 
 class Rounds(TournamentRoute):
     writing = Work.SLOW
 
-    @documented("seat_round", "Seat the next round", *_BETWEEN_ROUNDS, problems.TOO_FEW_PLAYERS, status=201)
+    @documented(
+        "seat_round",
+        "Seat the next round",
+        *_BETWEEN_ROUNDS,
+        problems.TOO_FEW_PLAYERS,
+        problems.TOO_MANY_TOURNAMENTS,
+        body=inputs.NewRound,
+        status=201,
+    )
     def post(self, request: Request, tournament_id: str) -> Response:
-        """Each table starts when all its players have agreed there, or when you `start` it without the others."""
-        return self.change(self.organised, lambda found: organising.seat_a_round(found, **self.body()), 201)
+        """Each table starts when all its players have agreed there, or when you `start` it without the others.
+
+        A final can also be seated after the end, before `extendable_until`.
+        """
+        return self.change(
+            self.organised, lambda found: organising.seat_a_round(found, **self.body(inputs.NewRound)), 201
+        )
 
 
 class Finish(TournamentRoute):
@@ -143,4 +175,4 @@ class Finish(TournamentRoute):
     @documented("finish_tournament", "End a tournament early", NOT_ORGANISER)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Lobbies are called off. Games that have started play out, and count."""
-        return self.change(self.organised, lambda found: organising.finish(found, **self.body()))
+        return self.change(self.organised, lambda found: organising.finish(found, extendable=True, **self.body()))

@@ -9,6 +9,7 @@ one_tournament = [
     path("agree", tournaments.Agree.as_view()),
     path("leave", tournaments.Leave.as_view()),
     path("players/<id:player_id>", tournaments.EnteredPlayer.as_view()),
+    path("bans/<id:player_id>", tournaments.BannedPlayer.as_view()),
     path("rounds", tournaments.Rounds.as_view()),
     path("finish", tournaments.Finish.as_view()),
 ]

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from django.db import connections
-from django.db.models import Expression, F, Field, Lookup, QuerySet
+from django.db.models import Aggregate, Expression, F, Field, Lookup, QuerySet, Value
 
 from vatra_service.db import database
 
@@ -50,6 +50,12 @@ class Among(Lookup[Any]):
             return f"{{{','.join(map(str, values))}}}"
         field = self.lhs.output_field
         return msgspec.json.encode([field.get_db_prep_value(value, connection) for value in values]).decode()
+
+
+def totals(rows: QuerySet[Any], *aggregates: Aggregate) -> QuerySet[Any, Any]:
+    """One row of these, for a `CompiledQuery`. `aggregate` would run the query at once."""
+    named = {f"total_{number}": each for number, each in enumerate(aggregates)}
+    return rows.values(ungrouped=Value(1)).annotate(**named).values_list(*named)
 
 
 class CompiledQuery:
