@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Max, UUIDField
+from django.db.models import Count, IntegerField, Max, UUIDField
 from msgspec.structs import astuple
 
 from games.models import Outcome
@@ -20,6 +20,11 @@ from vatra_service.db.compiled import CompiledQuery, Parameter, totals
 _BEST_IN_A_SMALL_VIEW = 10
 
 # What can change in the standings without a new version of the tournament.
+_a_hand_of_the_round = CompiledQuery(
+    lambda: RoundTable.objects.filter(
+        tournament=Parameter(UUIDField()), round=Parameter(IntegerField(), 1), game__hands__isnull=False
+    ).values_list("number")[:1]
+)
 _state_of_the_accounts = CompiledQuery(
     lambda: totals(
         Entrant.objects.filter(tournament=Parameter(UUIDField())),
@@ -59,7 +64,8 @@ def of_tournament(tournament: Tournament, after_round: int | None = None) -> Sta
 
 def remembered(tournament: Tournament) -> Standings:
     """Added up once for a hall's phones, which all ask after a round. Not for a caller inside a transaction."""
-    changes = tournament.version, tournament.changed_at, *_state_of_the_accounts(tournament.pk)[0]
+    started = bool(_a_hand_of_the_round(tournament.pk, tournament.round))
+    changes = tournament.version, tournament.changed_at, started, *_state_of_the_accounts(tournament.pk)[0]
     return _remembered(tournament.pk, tournament.round, tournament.final, changes)
 
 

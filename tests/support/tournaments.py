@@ -23,9 +23,9 @@ class Night:
     def do(self, route, **options):
         return self.organiser.post(f"{self.path}/{route}", **options)
 
-    def seat(self):
+    def seat(self, **body):
         """The next round's tables, at which nobody has agreed yet."""
-        tables = self.do("rounds").ok["tables"]
+        tables = self.do("rounds", body=body).ok["tables"]
         return [Party([self.people[each["player_id"]] for each in table["players"]], table["game"]) for table in tables]
 
     def play_a_round(self):
@@ -36,6 +36,9 @@ class Night:
 
     def standings(self):
         return self.organiser.everything(f"{self.path}/standings")
+
+    def standings_as_a_periods(self):
+        return [{name: row[name] for name in row if name != "decided_by_final"} for row in self.standings()]
 
     def points(self):
         return {each["player"]["id"]: each["points"] for each in self.standings()}

@@ -5,6 +5,8 @@ from players.models import AccessPolicy, Player
 from tests.support.tournaments import Night, show_up
 from tournaments import entering, organising
 
+UNSEATED = {"agreed": False, "left": False, "banned": False, "game": None, "table": None, "table_phase": None}
+
 
 def test_a_new_tournament_has_its_defaults(api, organiser):
     answer = organiser.post("/tournaments", {"name": "Club night"})
@@ -59,11 +61,7 @@ def test_the_code_is_taken_as_people_type_it_or_in_its_link(api, organiser):
     night, guest = Night(organiser), api.guest()
 
     for typed in (f" {night.code[:4].lower()}-{night.code[4:]} ", night.view()["join_url"]):
-        assert guest.post("/tournaments/join", {"code": typed}).ok["you"] == {
-            "agreed": False,
-            "left": False,
-            "game": None,
-        }
+        assert guest.post("/tournaments/join", {"code": typed}).ok["you"] == UNSEATED
     assert [each["id"] for each in api.everything(f"/tournaments?code={night.code.lower()}")] == [night.id]
     assert len(night.view()["entrants"]) == 1
 
@@ -106,7 +104,7 @@ def test_a_leaver_keeps_their_points_and_can_come_back_but_someone_removed_canno
 
     assert night.points() == points
     assert {person for party in night.seat() for person in party.people} == set(people[2:])
-    assert night.enter(people[0])["you"] == {"agreed": True, "left": False, "game": None}
+    assert night.enter(people[0])["you"] == UNSEATED | {"agreed": True}
     assert people[1].post("/tournaments/join", {"code": night.code}).refusal == "not_allowed"
 
 
@@ -138,7 +136,7 @@ def test_an_adopted_guests_entry_and_points_go_along(api, organiser, people):
     night.enter(people[2])
     points = night.points()
 
-    assert people[2].post("/me/adopt", {"token": guest.token}).refusal == "shared_a_game"
+    assert people[1].post("/me/adopt", {"token": guest.token}).refusal == "shared_a_game"
     people[3].post("/me/adopt", {"token": guest.token}).ok
 
     points[people[3].player["id"]] = points.pop(guest.player["id"])
