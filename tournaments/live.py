@@ -1,9 +1,9 @@
 """Following a tournament. It changes at a human pace, so each process polls the followed ones twice a second."""
 
 import asyncio
-import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 
 import msgspec
 from django.db import Error
@@ -59,7 +59,7 @@ class _Reader:
         if latest is self.told:
             return False
         wait = latest.size / _ENTRANTS_A_SECOND["abridged" if latest.is_abridged(self.small) else "whole"]
-        return time.monotonic() >= self._sent_at + wait or self._gist_of(latest) != self._gist
+        return monotonic() >= self._sent_at + wait or self._gist_of(latest) != self._gist
 
     def frame(self, snapshot: Snapshot) -> bytes | None:
         """None if it would say nothing new."""
@@ -67,7 +67,7 @@ class _Reader:
         self._gist = self._gist_of(snapshot)
         if hash(frame) == self._sent:
             return None
-        self._sent, self._sent_at = hash(frame), time.monotonic()
+        self._sent, self._sent_at = hash(frame), monotonic()
         return frame
 
     def _gist_of(self, snapshot: Snapshot) -> object:

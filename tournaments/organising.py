@@ -49,10 +49,10 @@ def create(
     _require_room(organiser.pk)
     for_circle = _led_circle(circle, organiser) if circle else None
     if for_circle and plan is None and penalties is None:
-        chosen = for_circle.terms
-        _require_allowed(chosen.pk)
+        chosen = terms.renewed_or_default(for_circle.terms) or for_circle.terms
     else:
         chosen = cast(Terms, terms.choose(plan, penalties))
+    if not (for_circle and chosen is for_circle.terms):
         chosen.save(force_insert=True)
     stored_options = _stored(for_circle.game_options if for_circle else Options(), options)
     return Tournament.objects.create(
@@ -93,7 +93,10 @@ def seat_a_round(tournament: Tournament, final: bool = False) -> None:
     if final and not 0 < tournament.round <= MOST_ROUNDS:
         sentence = _("A final comes after 1 to %(most)s rounds.")
         raise problems.WRONG_PHASE(sentence, {"phase": tournament.phase, "most": MOST_ROUNDS})
-    _require_allowed(tournament.terms_id)
+    if forbidden_terms([tournament.terms_id]):
+        raise terms.PLAN_NOT_ALLOWED(
+            _("This server no longer allows this tournament's penalties. Choose a plan again.")
+        )
     entrants = selectors.finalists(tournament) if final else selectors.ready(tournament)
     if len(entrants) < MIN_PLAYERS:
         sentence = _("A round needs %(least)s entrants who have agreed.")
@@ -163,13 +166,6 @@ def _require_between_rounds(tournament: Tournament) -> None:
         raise problems.ROUND_IN_PLAY(sentence, {"tables": numbers})
 
 
-def _require_allowed(terms_id: uuid.UUID) -> None:
-    if forbidden_terms([terms_id]):
-        raise terms.PLAN_NOT_ALLOWED(
-            _("This server no longer allows this tournament's penalties. Choose a plan again.")
-        )
-
-
 def _require_room(organiser_id: uuid.UUID) -> None:
     unfinished = Tournament.objects.filter(organiser=organiser_id).exclude(phase=TournamentPhase.FINISHED)
     if settings.THROTTLE and unfinished.count() >= MOST_UNFINISHED:
@@ -211,11 +207,14 @@ def _earlier_tables(tournament: Tournament, entrants: list[Entrant]) -> list[lis
 
 def _open_tables(tournament: Tournament, plan: list[list[Entrant]]) -> None:
     options, organiser, commands = tournament.game_options, str(tournament.organiser_id), []
+    circle = str(tournament.circle_id) if tournament.circle_id else None
     for together in plan:
         setup = Setup(Visibility.PRIVATE, replace(options, max_players=len(together)), str(tournament.terms_id))
         opened = TableOpened(None, setup, organiser=organiser, tournament=str(tournament.pk))
         people = tuple(str(entrant.player_id) for entrant in together)
-        commands.append(engine.Command(str(uuid.uuid4()), engine.Opening(opened, people, name=tournament.name)))
+        commands.append(
+            engine.Command(str(uuid.uuid4()), engine.Opening(opened, people, name=tournament.name, circle=circle))
+        )
     for start in range(0, len(commands), engine.AT_ONCE):
         for result in engine.run_all(commands[start : start + engine.AT_ONCE]):
             if isinstance(result, Exception):

@@ -1,11 +1,11 @@
 """Whose tournaments are whose, and who would be seated."""
 
-import re
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from circles.models import Member
+from circles.selectors import circles_of
 from games.rules.options import MAX_PLAYERS
 from players.models import AccessPolicy
 from tournaments import standings
@@ -22,10 +22,9 @@ def tournaments_of(player_id: object) -> QuerySet[Tournament]:
     return Tournament.objects.filter(Q(organiser=player_id) | Q(pk__in=entered))
 
 
-def visible_to(player_id: object) -> QuerySet[Tournament]:
+def visible_to(player_id: Any) -> QuerySet[Tournament]:
     """Also those of the player's circles."""
-    circles = Member.objects.current().filter(player__pk=player_id).values("circle")
-    return tournaments_of(player_id) | Tournament.objects.filter(circle__in=circles)
+    return tournaments_of(player_id) | Tournament.objects.filter(circle__in=circles_of(player_id))
 
 
 def ready(tournament: Tournament) -> list[Entrant]:
@@ -44,9 +43,7 @@ def finalists(tournament: Tournament) -> list[Entrant]:
 
 def read_code(text: str) -> str | None:
     """The code in what someone typed or pasted, which may be a whole join link."""
-    in_link = re.search(r"[?&]code=([^&#]+)", text, re.IGNORECASE)
-    code = spelled_codes.normalise(in_link[1] if in_link else text)
-    return code if re.fullmatch(f"[0-9A-Z]{{{CODE_LENGTH}}}", code) else None
+    return spelled_codes.in_link(text, CODE_LENGTH)
 
 
 def no_such_tournament() -> Problem:

@@ -50,9 +50,8 @@ class Standings(NamedTuple):
         return [*best, *(row for row in rest if row.score.player_id == own)]
 
     def shown(self, rows: Sequence[Ranked] | None = None) -> list[TournamentStanding]:
-        winner = str(self.final_winner)
         return [
-            TournamentStanding(*astuple(each), decided_by_final=each.player.id == winner)  # type: ignore[misc]
+            TournamentStanding(*astuple(each), decided_by_final=each.player.id == self.final_winner)  # type: ignore[misc]
             for each in points_tables.shown(self.ranked if rows is None else rows)
         ]
 

@@ -54,6 +54,9 @@ TOURNAMENTS = {
     "POST /tournaments/{tournament_id}/leave": seated(200),
     "PATCH /tournaments/{tournament_id}": ORGANISER,
     "DELETE /tournaments/{tournament_id}/players/{player_id}": ORGANISER,
+    "DELETE /tournaments/{tournament_id}/bans/{player_id}": ORGANISER,
+    "GET /tournaments/{tournament_id}/games": (TOKEN, "not_organiser", "not_organiser", 200, UNSEEN, BARRED),
+    "GET /tournaments/{tournament_id}/punishments": (TOKEN, "not_organiser", "not_organiser", 200, UNSEEN, BARRED),
     "POST /tournaments/{tournament_id}/finish": ORGANISER,
     "POST /tournaments/{tournament_id}/rounds": (TOKEN, UNSEEN, "not_organiser", 201, UNSEEN, BARRED),
 }

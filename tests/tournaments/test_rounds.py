@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.auth.models import Permission
 
 from games import engine
 from games.models import Agreement, PunishmentPlan
@@ -17,13 +16,6 @@ def ids(people):
 def points_at(night, party):
     points = night.points()
     return [points[each] for each in ids(party.people)]
-
-
-@pytest.fixture
-def news(api):
-    reader = api.register("reader")
-    Player.objects.get(username="reader").user_permissions.add(Permission.objects.get(codename="read_feed"))
-    return lambda kind: [each for each in reader.get("/feed").ok["results"] if each["type"].startswith(kind)]
 
 
 def test_each_table_is_an_ordinary_game_that_starts_when_all_are_there(night):

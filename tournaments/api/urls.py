@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from tournaments.api import periods, standings, tournaments
+from tournaments.api import periods, records, standings, tournaments
 
 one_tournament = [
     path("stream", tournaments.Stream.as_view()),
     path("standings", standings.TournamentStandings.as_view()),
+    path("games", records.Games.as_view()),
+    path("punishments", records.Punishments.as_view()),
     path("qr", tournaments.QrCode.as_view()),
     path("agree", tournaments.Agree.as_view()),
     path("leave", tournaments.Leave.as_view()),

@@ -252,7 +252,7 @@ export interface paths {
         };
         /**
          * List your tournaments
-         * @description Those that you organise or have entered, newest first.
+         * @description Those that you organise or have entered, and those of your circles, newest first.
          */
         get: operations["list_tournaments"];
         put?: never;
@@ -639,6 +639,8 @@ export interface paths {
         /**
          * Change a tournament
          * @description Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again.
+         *
+         *     `rounds` alone can also be raised during a round, and after the end before `extendable_until`.
          */
         patch: operations["update_tournament"];
         trace?: never;
@@ -1356,7 +1358,7 @@ export interface paths {
         };
         /**
          * Follow a tournament
-         * @description Each `data:` line is the whole tournament: at once, and then after each change.
+         * @description Each `data:` line is the tournament as it stands: at once, and then after each change.
          */
         get: operations["stream_tournament"];
         put?: never;
@@ -1381,6 +1383,46 @@ export interface paths {
          *     A table that was aborted counts as a game for 1 point, unless no table of its round started.
          */
         get: operations["get_tournament_standings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a tournament's games
+         * @description The finished ones, newest first. For the organiser and the leaders of its circle.
+         */
+        get: operations["list_tournament_games"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/punishments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a tournament's punishments
+         * @description Newest first. For the organiser and the leaders of its circle.
+         */
+        get: operations["list_tournament_punishments"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1458,6 +1500,8 @@ export interface paths {
         /**
          * Seat the next round
          * @description Each table starts when all its players have agreed there, or when you `start` it without the others.
+         *
+         *     A final can also be seated after the end, before `extendable_until`.
          */
         post: operations["seat_round"];
         delete?: never;
@@ -1664,9 +1708,29 @@ export interface paths {
         post?: never;
         /**
          * Remove an entrant
-         * @description As if they had left, but they cannot join again.
+         * @description As if they had left, but they cannot join again unless `ban` is false.
          */
         delete: operations["remove_entrant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tournaments/{tournament_id}/bans/{player_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Let a removed entrant back
+         * @description They can then join again, and have their points.
+         */
+        delete: operations["lift_tournament_ban"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1845,7 +1909,7 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A tournament has finished, and its last game is over. */
+        /** A tournament has finished, and its last game is over. It comes again if a round or a final is added. */
         post: operations["on_tournament_finished"];
         delete?: never;
         options?: never;
@@ -2162,6 +2226,7 @@ export interface components {
             display_name: string;
             label: string;
             automated: boolean;
+            guest: boolean;
             agreed: boolean;
             left: boolean;
             ranked: boolean;
@@ -2254,7 +2319,7 @@ export interface components {
             tournament: string;
             name: string;
             round: number;
-            standings: components["schemas"]["PointsStanding"][];
+            standings: components["schemas"]["TournamentStanding"][];
         };
         /**
          * FireCalledEvent
@@ -2624,6 +2689,11 @@ export interface components {
             automated?: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
+        NewRound: {
+            /** @description Seat only the `finalists`. The winner is first, and it ends there. `false` by default. */
+            final?: boolean;
+        };
+        /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewSandboxGame: {
             /** @description `4` by default. */
             seats?: number;
@@ -2680,6 +2750,11 @@ export interface components {
             rounds?: number;
             /** @description 5 by default. */
             table_size?: number;
+            /**
+             * Format: uuid
+             * @description One that you lead. Only its members can enter, and its terms and options are the default.
+             */
+            circle?: string | null;
         };
         /**
          * OfferRefusedEvent
@@ -3368,6 +3443,8 @@ export interface components {
         /**
          * TablePlayer
          * @description `present`: they have agreed at the table, and have a seat. `points` is null until they have scored there.
+         *
+         *     `left`: they have left the tournament or have no seat here any more, so nobody waits for them.
          */
         TablePlayer: {
             /** Format: uuid */
@@ -3376,7 +3453,9 @@ export interface components {
             display_name: string;
             label: string;
             automated: boolean;
+            guest: boolean;
             present: boolean;
+            left: boolean;
             points: number | null;
         };
         /**
@@ -3427,12 +3506,16 @@ export interface components {
             /** @description Only on opening. For your own use, and shown to nobody else. */
             reference?: string;
         };
-        /** TableView */
+        /**
+         * TableView
+         * @description `deserted`: all its players have left the tournament. Its game plays out, and holds up no round.
+         */
         TableView: {
             number: number;
             /** Format: uuid */
             game: string;
             phase: components["schemas"]["Phase"];
+            deserted: boolean;
             players: components["schemas"]["TablePlayer"][];
         };
         /** Tally */
@@ -3561,8 +3644,19 @@ export interface components {
             revision?: number;
         };
         /**
+         * TournamentCounts
+         * @description `entrants` have not left, and `agreed` is how many of them have. `tables_in_play` hold up the round.
+         */
+        TournamentCounts: {
+            entrants: number;
+            agreed: number;
+            unranked: number;
+            tables: number;
+            tables_in_play: number;
+        };
+        /**
          * TournamentFinishedEntry
-         * @description A tournament has finished, and its last game is over.
+         * @description A tournament has finished, and its last game is over. It comes again if a round or a final is added.
          */
         TournamentFinishedEntry: {
             /** @enum {unknown} */
@@ -3580,8 +3674,46 @@ export interface components {
          */
         TournamentPhase: "finished" | "open" | "playing";
         /**
+         * TournamentPlayer
+         * @description Show `label`, which tells apart entrants whose names look alike.
+         */
+        TournamentPlayer: {
+            /** Format: uuid */
+            player_id: string;
+            username: string | null;
+            display_name: string;
+            label: string;
+            automated: boolean;
+            guest: boolean;
+        };
+        /**
+         * TournamentStanding
+         * @description A row of a points table. `decided_by_final` marks the final's winner, who is first whatever the points.
+         */
+        TournamentStanding: {
+            rank: number;
+            player: components["schemas"]["PlayerView"];
+            label: string;
+            points: number;
+            games: number;
+            wins: number;
+            losses: number;
+            mean_counted_ms: number | null;
+            decided_by: components["schemas"]["TieBreak"] | null;
+            decided_by_final: boolean;
+        };
+        /** TournamentStandingPage */
+        TournamentStandingPage: {
+            results: components["schemas"]["TournamentStanding"][];
+            next: string | null;
+        };
+        /**
          * TournamentView
          * @description `round` is 0 until the first is seated, and `tables` are those of that round. `you` is for an entrant.
+         *
+         *     `final`: that round is the final table. `finalists` would sit there if it were seated now, the best first.
+         *     A tournament that has finished can get a final or more rounds before `extendable_until`.
+         *     `banned` is for the organiser. In an `abridged` view it is empty, as are `entrants`, `tables` and `finalists`.
          */
         TournamentView: {
             /** Format: uuid */
@@ -3592,15 +3724,22 @@ export interface components {
             phase: components["schemas"]["TournamentPhase"];
             organiser: components["schemas"]["Organiser"];
             organising: boolean;
+            circle: string | null;
             rounds: number;
             round: number;
+            final: boolean;
+            extendable_until: string | null;
             table_size: number;
             options: components["schemas"]["Options"];
             terms: components["schemas"]["TermsView"];
             /** Format: date-time */
             created_at: string;
+            counts: components["schemas"]["TournamentCounts"];
+            abridged: boolean;
             entrants: components["schemas"]["EntrantView"][];
             tables: components["schemas"]["TableView"][];
+            finalists: string[];
+            banned: components["schemas"]["TournamentPlayer"][];
             you: components["schemas"]["YourEntry"] | null;
         };
         /** TournamentViewPage */
@@ -3664,11 +3803,16 @@ export interface components {
         /**
          * YourEntry
          * @description `game` is your table in the current round, also once it is over. It is null if you have no seat there.
+         *
+         *     `table` is that table's number.
          */
         YourEntry: {
             agreed: boolean;
             left: boolean;
+            banned: boolean;
             game: string | null;
+            table: number | null;
+            table_phase: components["schemas"]["Phase"] | null;
         };
         /**
          * YourView
@@ -3762,6 +3906,7 @@ export type NewMember = components['schemas']['NewMember'];
 export type NewOptions = components['schemas']['NewOptions'];
 export type NewPenalties = components['schemas']['NewPenalties'];
 export type NewPlayer = components['schemas']['NewPlayer'];
+export type NewRound = components['schemas']['NewRound'];
 export type NewSandboxGame = components['schemas']['NewSandboxGame'];
 export type NewScore = components['schemas']['NewScore'];
 export type NewToken = components['schemas']['NewToken'];
@@ -3851,8 +3996,12 @@ export type TokenView = components['schemas']['TokenView'];
 export type TokenViewPage = components['schemas']['TokenViewPage'];
 export type TournamentChanges = components['schemas']['TournamentChanges'];
 export type TournamentConsent = components['schemas']['TournamentConsent'];
+export type TournamentCounts = components['schemas']['TournamentCounts'];
 export type TournamentFinishedEntry = components['schemas']['TournamentFinishedEntry'];
 export type TournamentPhase = components['schemas']['TournamentPhase'];
+export type TournamentPlayer = components['schemas']['TournamentPlayer'];
+export type TournamentStanding = components['schemas']['TournamentStanding'];
+export type TournamentStandingPage = components['schemas']['TournamentStandingPage'];
 export type TournamentView = components['schemas']['TournamentView'];
 export type TournamentViewPage = components['schemas']['TournamentViewPage'];
 export type TravelingCard = components['schemas']['TravelingCard'];
@@ -5338,6 +5487,13 @@ export interface operations {
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
             };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
@@ -5424,7 +5580,15 @@ export interface operations {
     };
     create_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -5467,7 +5631,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope`, `plan_not_allowed` */
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `not_leader`, `out_of_scope`, `plan_not_allowed` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -7661,6 +7825,13 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
             };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
@@ -7749,7 +7920,15 @@ export interface operations {
     };
     update_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -7810,7 +7989,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `round_in_play`, `wrong_phase` */
+            /** @description `round_in_play`, `too_many_tournaments`, `wrong_phase` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -7868,7 +8047,15 @@ export interface operations {
     };
     join_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -12023,6 +12210,13 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
             };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
@@ -12134,6 +12328,13 @@ export interface operations {
                  *     * `semicolon` - semicolon
                  */
                 separator?: "comma" | "semicolon";
+                /**
+                 * @description `small` is one page. Of over 40 rows it has the first ten and your own.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
             };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
@@ -12152,7 +12353,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PointsStandingPage"];
+                    "application/json": components["schemas"]["TournamentStandingPage"];
                     "text/csv": string;
                 };
             };
@@ -12175,6 +12376,256 @@ export interface operations {
                 };
             };
             /** @description `account_suspended`, `members_only`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tournament_games: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+                /** @description Set by `next`. */
+                cursor?: string;
+                /**
+                 * @description `csv` streams every match, with its times in `tz`.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+                /** @description A time or a date, itself included. */
+                since?: string;
+                /**
+                 * @description Of the punishment.
+                 *
+                 *     * `drawing` - drawing
+                 *     * `owed` - owed
+                 *     * `served` - served
+                 *     * `forgiven` - forgiven
+                 */
+                status?: "drawing" | "owed" | "served" | "forgiven";
+                /** @description The zone of dates, and of times without an offset. UTC by default. */
+                tz?: string;
+                /** @description A time, itself left out, or a date, included. */
+                until?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableRecordPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tournament_punishments: {
+        parameters: {
+            query?: {
+                /** @description Lets someone who has not entered see the tournament. */
+                code?: string;
+                /** @description Set by `next`. */
+                cursor?: string;
+                /**
+                 * @description `csv` streams every match, with its times in `tz`.
+                 *
+                 *     * `json` - json
+                 *     * `csv` - csv
+                 */
+                format?: "json" | "csv";
+                /** @description Items on a page. More than 100 counts as 100. */
+                limit?: number;
+                /**
+                 * @description Of the CSV.
+                 *
+                 *     * `comma` - comma
+                 *     * `semicolon` - semicolon
+                 */
+                separator?: "comma" | "semicolon";
+                /** @description A time or a date, itself included. */
+                since?: string;
+                /**
+                 * @description Of the punishment.
+                 *
+                 *     * `drawing` - drawing
+                 *     * `owed` - owed
+                 *     * `served` - served
+                 *     * `forgiven` - forgiven
+                 */
+                status?: "drawing" | "owed" | "served" | "forgiven";
+                /** @description The zone of dates, and of times without an offset. UTC by default. */
+                tz?: string;
+                /** @description A time, itself left out, or a date, included. */
+                until?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PunishmentRecordPage"];
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope` */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -12314,7 +12765,15 @@ export interface operations {
     };
     agree_to_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -12444,7 +12903,15 @@ export interface operations {
     };
     leave_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -12570,7 +13037,15 @@ export interface operations {
     };
     seat_round: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -12582,7 +13057,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewRound"];
+            };
+        };
         responses: {
             /** @description Done. */
             201: {
@@ -12629,7 +13108,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["ProblemDetails"];
                 };
             };
-            /** @description `round_in_play`, `too_few_players`, `wrong_phase` */
+            /** @description `round_in_play`, `too_few_players`, `too_many_tournaments`, `wrong_phase` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -12696,7 +13175,15 @@ export interface operations {
     };
     finish_tournament: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -13891,7 +14378,17 @@ export interface operations {
     };
     remove_entrant: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Keep them from joining again. */
+                ban?: boolean;
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
             header?: {
                 /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
                 "Accept-Language"?: string;
@@ -13951,6 +14448,103 @@ export interface operations {
             };
             /** @description `wrong_phase` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    lift_tournament_ban: {
+        parameters: {
+            query?: {
+                /**
+                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
+                 *
+                 *     * `whole` - whole
+                 *     * `small` - small
+                 */
+                view?: "whole" | "small";
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path: {
+                player_id: string;
+                tournament_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentView"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_organiser`, `out_of_scope` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
