@@ -14,6 +14,7 @@ from tqdm import tqdm
 from benchmarks import services
 from benchmarks.client import Client
 from benchmarks.tables import Table
+from tests.support import member_lists
 from tests.support.stack import Stack
 
 _SIZES = (500, 5000)
@@ -32,6 +33,7 @@ def run() -> None:
             stack.web()
             print(f"on {database}")
             _compare(stack)
+            _awkward_workbooks(stack)
             uvloop.run(_beside_a_game(stack))
 
 
@@ -42,6 +44,16 @@ def _compare(stack: Stack) -> None:
         times = [[importing(stack, _workbook(size), size) for size in _SIZES] for _ in rounds]
         small, large = (median(column) for column in zip(*times, strict=True))
         print(f"  {how}: {small:.2f} s for 500, {large:.2f} s for 5,000 ({large / small:.1f}x)")
+
+
+def _awkward_workbooks(stack: Stack) -> None:
+    workbooks = {
+        "an attendance workbook of 800 x 80": (member_lists.attendance(), 800),
+        "200 sheets, each with a formatted last row": (member_lists.formatted_to_the_last_row(), 1),
+    }
+    for what, (workbook, size) in workbooks.items():
+        seconds = median(_by_command(stack, workbook, size, dry_run=True) for _ in range(_ROUNDS))
+        print(f"  {what} ({len(workbook) / 1000:.0f} KB): read in {seconds:.2f} s, with Python's start")
 
 
 async def _beside_a_game(stack: Stack) -> None:
@@ -65,17 +77,17 @@ def _workbook(size: int) -> bytes:
     book, saved, flock = openpyxl.Workbook(), BytesIO(), time.time_ns() % 10**9
     sheet = book.worksheets[0]
     sheet.append(["Ime", "Prezime", "Razred"])
-    for number in range(size):
-        sheet.append([_BIRDS[number % len(_BIRDS)], f"Jato{flock}-{number // 10}", "5a"])  # some are namesakes
+    for number in range(size):  # in classes of 25, with some namesakes
+        sheet.append([_BIRDS[number % len(_BIRDS)], f"Jato{flock}-{number // 10}", f"{number // 25} of {flock}"])
     book.save(saved)
     return saved.getvalue()
 
 
-def _by_command(stack: Stack, workbook: bytes, size: int) -> float:
+def _by_command(stack: Stack, workbook: bytes, size: int, dry_run: bool = False) -> float:
     (file := stack.folder / "members.xlsx").write_bytes(workbook)
     began = time.perf_counter()
-    printed = stack.manage("import_members", file, check=True)
-    assert f"Made: {size}." in printed.stderr
+    printed = stack.manage("import_members", file, *["--dry-run"] * dry_run, check=True)
+    assert f"{'Would make' if dry_run else 'Made'}: {size}." in printed.stderr
     return time.perf_counter() - began
 
 
@@ -87,7 +99,7 @@ def _in_the_admin(stack: Stack, workbook: bytes, size: int) -> float:
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         began = time.perf_counter()
         preview = browser.post(_PAGE, data=token, files={"file": ("members.xlsx", workbook)}).text
-        above_the_rows = preview.partition('<section id="new">')[0]
+        above_the_rows = preview.partition('<div id="reading">')[0]
         hidden = BeautifulSoup(above_the_rows, "html.parser").select("form.members [type=hidden]")
         form = {str(field["name"]): str(field["value"]) for field in hidden}
         assert f"Made {size} accounts." in browser.post(_PAGE, data=form | {"confirm": "yes"}).text

@@ -55,5 +55,6 @@ def count(ticket: str) -> int:
 
 def working(ticket: str, positions: range) -> list[Issued]:
     drawn = {digest_of(code): code for code in codes(ticket, positions)}
-    stored = SignInCode.objects.filter(ended=False, expires_at__gt=clock.now()).select_related("player").in_bulk(drawn)
+    unended = SignInCode.objects.filter(ended=False, expires_at__gt=clock.now())
+    stored = unended.select_related("player").prefetch_related("player__memberships").in_bulk(drawn)
     return [Issued(sign_in_codes.grouped(code), stored[key], True) for key, code in drawn.items() if key in stored]

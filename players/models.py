@@ -22,6 +22,7 @@ from vatra_service.db import searching
 USERNAME_PATTERN = r"^[A-Za-z0-9_-]{2,30}$"
 USERNAME_RULE = _("Use 2 to 30 of A-Z, a-z, 0-9, _ and -.")
 MAX_DISPLAY_NAME = 40
+MAX_CLASS_NAME = 60
 MAX_TOKEN_NAME = 60
 _LONGEST_SEARCH = 2 * MAX_DISPLAY_NAME
 
@@ -197,6 +198,9 @@ class Membership(models.Model):
     name = models.CharField(max_length=32, help_text="A digest of the name in the list.")
     number = models.PositiveIntegerField(help_text="Counts the members who share that name.")
     username = models.CharField(max_length=32, blank=True, help_text="A digest of the list's username, if it had one.")
+    class_name = models.CharField(
+        max_length=MAX_CLASS_NAME, blank=True, db_default="", help_text="In the list, if any."
+    )
 
     class Meta:
         default_permissions = ()

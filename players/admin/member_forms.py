@@ -10,24 +10,31 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from players.members import files, layout
-from players.members.layout import COLUMNS, NO_COLUMN, Layout, LayoutChoices, Order
-from players.members.matching import DIFFERENT, NAMESAKE, SAME, Plan
+from players.members.layout import AS_WRITTEN, COLUMNS, NO_COLUMN, ORDERS, SURNAME_FIRST, Choices, Layout
+from players.models import MAX_CLASS_NAME
 
-_MOST_ASKED_SINGLY = 200  # Django refuses a form with over 1,000 fields
 _LABELS = {
+    "encoding": _("Encoding"),
     "sheet": _("Sheet"),
     "first_row": _("First member"),
     "name_column": _("Name, or first name"),
     "surname_column": _("Surname"),
     "username_column": _("Username"),
+    "circle_column": _("Class"),
     "name_order": _("Order of the names"),
+}
+_ENCODINGS = {
+    "utf-8": _("UTF-8"),
+    "windows-1250": _("Windows-1250: CSV from Excel in Central Europe"),
+    "windows-1252": _("Windows-1252: CSV from Excel in Western Europe"),
+    "utf-16": _("UTF-16: “Unicode Text” from Excel"),
 }
 
 
 class Upload(forms.Form):
     file = forms.FileField(
         label=_("Choose a file"),
-        help_text=_("An Excel workbook (.xlsx), or CSV in UTF-8."),
+        help_text=_("A workbook (.xlsx, .xls or .ods), or CSV."),
         required=False,
         allow_empty_file=True,
         widget=forms.FileInput({"data-most": files.MAX_BYTES}),
@@ -58,24 +65,26 @@ def unpack(packed: str) -> bytes:
         return b""
 
 
-def layout_choices(posted: QueryDict) -> LayoutChoices:
-    """When staff choose another sheet, their other choices are dropped, as those were about the old sheet."""
-    if posted.get("sheet", "") != posted.get("shown_sheet", ""):
-        return LayoutChoices(sheet=posted.get("sheet", ""))
-    given: dict[str, Any] = {each.name: posted.get(each.name, "") for each in fields(LayoutChoices)}
-    given["first_row"] = _number(given["first_row"])
-    given["name_order"] = given["name_order"] if given["name_order"] in list(Order) else ""
-    return LayoutChoices(**given)
+def is_another_list(posted: QueryDict) -> bool:
+    """After a change of sheet or encoding, the other choices are dropped, as they were about other cells."""
+    return source(posted.get("sheet", ""), posted.get("encoding", "")) != posted.get("shown_source")
 
 
-def choices_by_row(posted: QueryDict) -> dict[int, str]:
-    if posted.get("sheet", "") != posted.get("shown_sheet", ""):
-        return {}
-    rows = {name: _number(name.removeprefix("row-")) for name in posted if name.startswith("row-")}
-    return {row: posted.get(name, "") for name, row in rows.items() if row}
+def source(sheet: str, encoding: str) -> str:
+    return f"{sheet}/{encoding}"
 
 
-def _number(typed: str) -> int | None:
+def layout_choices(posted: QueryDict) -> Choices:
+    given: dict[str, Any] = {each.name: posted.get(each.name, "") for each in fields(Choices)}
+    given["encoding"] = given["encoding"] if given["encoding"] in _ENCODINGS else ""
+    if is_another_list(posted):
+        return Choices(encoding=given["encoding"], sheet=given["sheet"])
+    given["first_row"] = number(given["first_row"])
+    given["name_order"] = given["name_order"] if given["name_order"] in ORDERS else ""
+    return Choices(**given)
+
+
+def number(typed: str) -> int | None:
     return int(typed) if typed.isdecimal() and len(typed) < 10 else None
 
 
@@ -85,22 +94,35 @@ class LayoutForm(forms.Form):
     def __init__(self, found: Layout) -> None:
         super().__init__(label_suffix="")
         self.found = found
-        if len(found.sheets) > 1:
-            self._offer("sheet", [(sheet.name,) * 2 for sheet in found.sheets], found.sheet and found.sheet.name)
-        if found.sheet is None:
-            return
-        rows = [(row.number, _row_label(row)) for row in found.sheet.rows[: files.TOP_ROWS + 1]]
-        self._offer("first_row", rows, found.first_row)
+        if not found.sheets:
+            self._offer("encoding", list(_ENCODINGS.items()), found.choices.encoding or "utf-8")
+        elif len(found.sheets) > 1:
+            self._offer("sheet", [(name, name) for name in found.sheets], found.choices.sheet)
+        self.source = source(*(self[name].initial if name in self.fields else "" for name in ("sheet", "encoding")))
+        if found.rows:
+            self._offer_rows_and_columns()
+
+    def _offer_rows_and_columns(self) -> None:
+        found = self.found
+        rows = [*found.above, *found.rows[: files.TOP_ROWS]]
+        self._offer("first_row", [(row.number, _row_label(row)) for row in rows], found.rows[0].number)
         columns = [
-            (layout.letter(column), self._column_label(column, cells)) for column, cells in found.samples().items()
+            (layout.letter(column), f"{layout.letter(column)}: {', '.join(cells[:4])[:50]}")
+            for column, cells in found.samples().items()
         ]
         for role in COLUMNS:
             column = found.columns.get(role)
-            chosen = NO_COLUMN if column is None else layout.letter(column)
-            self._offer(role, [*columns, (NO_COLUMN, gettext("No such column"))], chosen)
-        if found.name_order or "name_order" in found.questions:
-            orders = {Order.AS_WRITTEN: _("Keep as written"), Order.SURNAME_FIRST: _("Surname first: turn them round")}
-            self._offer("name_order", list(orders.items()), found.name_order)
+            without = [] if role == "name_column" else [(NO_COLUMN, gettext("No such column"))]
+            self._offer(role, [*columns, *without], NO_COLUMN if column is None else layout.letter(column))
+        if found.columns.get("name_column") is not None and found.columns.get("surname_column", 0) is None:
+            orders = {AS_WRITTEN: _("Keep as written"), SURNAME_FIRST: _("Surname first: turn them round")}
+            self._offer("name_order", list(orders.items()), found.name_order or AS_WRITTEN)
+        self.fields["circle"] = forms.CharField(
+            label=_("Class of the rows that name none"),
+            initial=files.clean(found.choices.circle),
+            max_length=MAX_CLASS_NAME,
+            required=False,
+        )
 
     def _offer(self, name: str, choices: list[tuple[Any, Any]], chosen: object) -> None:
         question = self.found.questions.get(name, "")
@@ -111,33 +133,6 @@ class LayoutForm(forms.Form):
             widget=forms.Select({"class": "asked"} if question else {}),
         )
 
-    def _column_label(self, column: int, cells: list[str]) -> str:
-        heading = self.found.heading.cell(column) if self.found.heading else ""
-        return f"{layout.letter(column)}: {', '.join(filter(None, [heading, *cells[:3]]))[:50]}"
-
 
 def _row_label(row: files.Row) -> str:
     return gettext("Row %(row)s: %(cells)s") % {"row": row.number, "cells": ", ".join(row.filled)[:50]}
-
-
-class PossibleMatches(forms.Form):
-    """Asks, for each row that resembles an account, whether they are the same person."""
-
-    def __init__(self, plan: Plan, for_the_rest: str) -> None:
-        super().__init__(label_suffix="")
-        for candidate, accounts, chosen in plan.possible_matches[:_MOST_ASKED_SINGLY]:
-            same = gettext("The same person as %(name)s (%(username)s)")
-            choices = [
-                (each.username, same % {"name": each.display_name, "username": each.username}) for each in accounts
-            ]
-            label = _row_label(files.Row(candidate.row, (candidate.name, candidate.username)))
-            choices.append((NAMESAKE if chosen == NAMESAKE else DIFFERENT, gettext("Someone else")))
-            self._ask(f"row-{candidate.row}", label, choices, chosen)
-        if len(plan.unresolved_matches) > 1 or len(plan.possible_matches) > _MOST_ASKED_SINGLY:
-            choices = [(SAME, gettext("The same people")), (DIFFERENT, gettext("Other people"))]
-            self._ask("rest", gettext("All who have no answer above"), choices, for_the_rest)
-
-    def _ask(self, name: str, label: str, choices: list[tuple[str, str]], chosen: str) -> None:
-        self.fields[name] = forms.ChoiceField(
-            label=label, choices=choices, initial=chosen, required=False, widget=forms.RadioSelect
-        )

@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,11 +16,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 from django.views.decorators.csrf import csrf_exempt
 
-from players import cards
-from players.admin import card_sheets, member_forms
+from players import cards, classes
+from players.admin import card_sheets, member_forms, member_rows
 from players.admin.account_tasks import log_accounts
-from players.members import enrolling, files, layout, matching
-from players.members.matching import Member, Plan
+from players.members import enrolling, files, layout
+from players.members.matching import Plan
+from players.models import Player
 from vatra_service.server.front import MAX_IMPORT_BYTES
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -53,40 +53,34 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _preview_or_confirm(request: HttpRequest, content: bytes) -> HttpResponse:
-    found = layout.find(files.read(content), member_forms.layout_choices(request.POST))
-    for_the_rest = request.POST.get("rest", "")
-    planning = partial(matching.plan, found, member_forms.choices_by_row(request.POST), for_the_rest)
+    posted = request.POST
+    found = layout.find(content, member_forms.layout_choices(posted))
+    answers = {} if member_forms.is_another_list(posted) else member_rows.answers(posted)
+    planning = partial(Plan, found, answers, posted.get("rest", ""), skip_flagged="skip" in posted)
     plan = None if found.questions else planning()
-    if plan and "confirm" in request.POST:
+    if plan and "confirm" in posted:
         if done := _confirm(request, plan):
             return done
         plan = planning()
     context = {
         "list": member_forms.pack(content),
         "nonce": secrets.token_hex(),
-        "layout": found,
-        "shown_sheet": found.sheet.name if found.sheet and len(found.sheets) > 1 else "",
-        "skipped_rows": [row for row in found.rows_above if row != found.heading],
         "reading": member_forms.LayoutForm(found),
+        "titles": [row for row in found.above if row != found.heading][: files.TOP_ROWS],
+        "answers": member_rows.pack(answers),
     }
     if plan:
-        matches_form = member_forms.PossibleMatches(plan, for_the_rest)
-        context |= {"plan": plan, "previewed": _fingerprint(plan), "matches_form": matches_form}
-        context |= {"new": _lines(plan.new), "existing": _lines(plan.existing)}
-        context["repeated"] = [
-            name for name, rows in Counter(each.candidate.name for each in plan.new).items() if rows > 1
-        ]
-        context["known_by_name"] = [each.candidate.row for each in plan.known if not each.candidate.username]
+        forecast = classes.forecast(plan.classes, _importer(request))
+        context |= {"plan": plan, "previewed": _fingerprint(plan), "classes": forecast}
+        context |= member_rows.context(plan, posted.get("part") or posted.get("shown_part"))
+        context["has_changes"] = any(each.changes for each in forecast) or bool(enrolling.memberships(plan))
     return _render(request, "preview", context)
 
 
 def _confirm(request: HttpRequest, plan: Plan) -> HttpResponse | None:
     """Stores the plan only if it is what the preview showed. Otherwise returns None, with a message that says why."""
     ticket = card_sheets.ticket_of(request)
-    as_previewed = request.POST.get("previewed") == _fingerprint(plan) and not plan.unresolved_matches
-    if as_previewed and plan.faults and "skip" not in request.POST:
-        messages.error(request, _("Nothing was imported. Mend the rows that cannot be read, or leave them out."))
-        return None
+    as_previewed = request.POST.get("previewed") == _fingerprint(plan) and not any(each.waits for each in plan.entries)
     stored = as_previewed and _store(request, plan, ticket)
     if made := cards.count(card_sheets.own(request, ticket)):  # just now, or by the first of two clicks
         messages.success(
@@ -94,7 +88,7 @@ def _confirm(request: HttpRequest, plan: Plan) -> HttpResponse | None:
         )
         return card_sheets.sheet(request, ticket)
     if stored:
-        messages.success(request, _("Your answers are remembered. Nobody was new."))
+        messages.success(request, _("The list was imported. Nobody was new."))
         return redirect("admin:players_player_changelist")
     messages.warning(request, _("Nothing was imported, as the answers or the accounts have changed. Check this again."))
     return None
@@ -102,21 +96,25 @@ def _confirm(request: HttpRequest, plan: Plan) -> HttpResponse | None:
 
 def _store(request: HttpRequest, plan: Plan, ticket: str) -> bool:
     done = gettext_noop("Imported the account.") + " " + gettext_noop("Gave a sign-in code.")
+    log = log_accounts(request, [each.id for each in plan.new], ADDITION, done)
     try:
-        enrolling.enrol(plan, card_sheets.own(request, ticket), lambda ids: log_accounts(request, ids, ADDITION, done))
+        enrolling.enrol(plan, card_sheets.own(request, ticket), _importer(request), log)
     except enrolling.PlanOutdated:
         return False
     return True
 
 
+def _importer(request: HttpRequest) -> Player:
+    assert isinstance(request.user, Player)
+    return request.user
+
+
 def _fingerprint(plan: Plan) -> str:
-    return hashlib.sha256(
-        msgspec.json.encode([plan.new, plan.recognised, [each.row for each in plan.faults]])
-    ).hexdigest()
-
-
-def _lines(members: list[Member]) -> list[tuple[int, str, str]]:
-    return [(member.candidate.row, member.candidate.name, member.username) for member in members]
+    shown = [
+        (entry.candidate.name, entry.candidate.class_name, account.username, entry.is_new)
+        for entry, account in plan.members
+    ]
+    return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()
 
 
 def _render(request: HttpRequest, name: str, context: dict[str, Any]) -> TemplateResponse:

@@ -23,7 +23,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
-from players import accounts, cards
+from players import accounts, cards, classes
 from players.admin import card_sheets, member_import
 from players.admin.account_forms import Account, NewAccount
 from players.admin.account_tasks import TASKS, Task, log_account, log_accounts
@@ -217,10 +217,10 @@ class Players(LongListAdmin):
         task, ticket = self.tasks["code"], card_sheets.ticket_of(request)
         with transaction.atomic():
             locked = locks.lock(Player, ticked)
-            prefetch_related_objects(locked, "user_permissions")
+            prefetch_related_objects(locked, "user_permissions", "memberships")
             opponents = self.opponents(request)
             players = [each for each in locked if self.may(request, task, each) and each.pk not in opponents]
-            players.sort(key=lambda each: (names.plain_username(each.display_name), each.username))
+            players.sort(key=_order_of_cards)
             if "nonce" in request.POST and cards.replace(players, card_sheets.own(request, ticket)):
                 log_accounts(request, [player.pk for player in players], CHANGE, task.done)()
         if left_out := [str(player) for player in locked if player not in players]:
@@ -246,6 +246,10 @@ class Players(LongListAdmin):
     def may(self, request: HttpRequest, task: Task, player: Player) -> bool:
         locks_self_out = task.locks_out and player == request.user
         return self.has_change_permission(request, player) and task.applies_to(player) and not locks_self_out
+
+
+def _order_of_cards(player: Player) -> tuple[str, str, str]:
+    return classes.key(classes.of(player)), names.plain_username(player.display_name), player.username or ""
 
 
 def _is_owner(request: HttpRequest) -> bool:

@@ -1,2 +1,2 @@
-"""Importing a club's member list: `files` gives cells, `layout` finds the names among them, `candidates` reads each
+"""Importing a club's member list: `files` gives cells, `layout` says which column is what, `candidates` reads each
 row, `matching` says who is new, and `enrolling` stores them."""

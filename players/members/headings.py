@@ -1,7 +1,7 @@
 """What clubs write above their columns, in English and Croatian, whatever the language of whoever imports."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import Enum
 
 from anyascii import anyascii
@@ -10,51 +10,35 @@ from anyascii import anyascii
 class Kind(Enum):
     """Each value lists its headings, in small letters and without accents or spaces."""
 
-    DISPLAY_NAME = "displayname imezaprikaz"
-    WHOLE_NAME = (
-        "fullname nameandsurname namesurname firstandlastname firstnameandlastname firstnamelastname membername "
-        "playername studentname pupilname childname childsname imeiprezime imeprezime punoime punoimeiprezime "
-        "imeiprezimeucenika imeiprezimeclana imeiprezimedjeteta imeiprezimeigraca"
-    )
-    SURNAME_FIRST = (
-        "surnameandname surnamename surnamefirstname surnameandfirstname lastnamefirstname lastfirst lastandfirstname "
-        "prezimeiime prezimeime prezimeiimeucenika prezimeiimeclana prezimeiimedjeteta prezimeiimeigraca"
-    )
-    NAME = (
-        "name names firstname firstnames first givenname givennames forename forenames "
-        "ime imena imeucenika imeclana imedjeteta imeigraca"
-    )
-    SURNAME = (
-        "surname surnames lastname lastnames last familyname "
-        "prezime prezimena prezimeucenika prezimeclana prezimedjeteta prezimeigraca"
-    )
-    USERNAME = "username usernames login korisnickoime korime"
-    # These words may also be a cell's value, so they alone do not make a row a heading.
-    PERSON = "member player student pupil child clan clanica igrac ucenik ucenica ucenikca dijete"
-    OTHER = (
-        "no nr number id class grade group year age born birthday dateofbirth email mail phone address city town note "
-        "notes comment code team school gender role parent rb rbr br broj rednibroj razred odjel grupa skupina godina "
-        "dob godiste datumrodenja eposta telefon mobitel adresa grad mjesto napomena kod ekipa skola spol uloga "
-        "roditelj"
-    )
+    WHOLE_NAME = "fullname displayname nameandsurname firstandlastname imeiprezime imeprezime punoime imezaprikaz"
+    SURNAME_FIRST = "surnameandname surnamename surnamefirstname lastnamefirstname lastfirst prezimeiime prezimeime"
+    NAME = "name names firstname firstnames first givenname forename ime imena"
+    SURNAME = "surname surnames lastname last familyname prezime prezimena"
+    USERNAME = "username login korisnickoime korime"
+    CLASS = "class classname razred odjel razredniodjel razrediodjel"
+    PERSON = "member player student pupil child clan clanica igrac ucenik ucenica ucenikca dijete"  # or a cell's value
+    OTHER = "nr id age grade group email phone parent note rb rbr br dob grupa eposta telefon roditelj napomena"
 
 
 _KINDS = {heading: kind for kind in Kind for heading in kind.value.split()}
-_LONGEST = 60
+_IGNORED = re.compile(r"^(member|player|student|pupil|child)('?s)? (?=\w*name)| (ucenika|clana|djeteta|igraca)\b|\W|_")
 
 
-def kind(cell: str) -> Kind | None:
-    """Case, accents, punctuation and a remark in brackets do not count."""
-    return _KINDS.get(re.sub(r"\(.*\)|[^a-z0-9]", "", anyascii(cell[:_LONGEST]).lower()))
+def kinds(cells: Iterable[str]) -> dict[int, Kind]:
+    """By column. Case, accents and punctuation do not count, but every word does: “Name (parent)” is unknown."""
+    plain = (_IGNORED.sub("", anyascii(cell[:60]).lower()) for cell in cells)
+    return {column: _KINDS[heading] for column, heading in enumerate(plain) if heading in _KINDS}
 
 
-def of_names(cells: Iterable[str]) -> dict[int, Kind]:
-    """The columns whose heading surely means a name or a username, each with its kind."""
-    kinds = enumerate(map(kind, cells))
-    return {column: found for column, found in kinds if found and found not in (Kind.PERSON, Kind.OTHER)}
+def of_names(found: dict[int, Kind]) -> dict[int, Kind]:
+    return {column: kind for column, kind in found.items() if kind not in (Kind.CLASS, Kind.OTHER)}
 
 
-def are_surely_headings(filled: Sequence[str]) -> bool:
+def name_someone(cells: Iterable[str]) -> bool:
+    return any(kind is not Kind.PERSON for kind in of_names(kinds(cells)).values())
+
+
+def are_certain(cells: Iterable[str]) -> bool:
     """Whether the cells can be neither a title nor someone who is called Last."""
-    names = len(of_names(filled))
-    return names > 1 or (names == 1 and len(filled) > 1 and all(map(kind, filled)))
+    found = set(kinds(cells).values())
+    return len(found) > 1 and found != {Kind.CLASS, Kind.OTHER}

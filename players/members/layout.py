@@ -1,246 +1,176 @@
-"""Finds a list's sheet, first row and columns, from the importer's choices or the cells, and asks what is unclear."""
+"""Says which sheet, rows and columns hold the members: as the importer chose, or as certain headings say, or asks."""
 
-import re
 from dataclasses import dataclass, field
-from enum import StrEnum
 from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from players import classes
 from players.members import files, headings
-from players.members.files import Row, Sheet, Unreadable
+from players.members.files import Row, Unreadable
 from players.members.headings import Kind
+from vatra_service.common.pacing import paced
 
 NO_COLUMN = "none"
-COLUMNS = ("name_column", "surname_column", "username_column")
-_SAMPLED = 50
-_NOTES = ("read me", "readme", "notes", "info", "about", "instructions", "upute", "napomene", "bilješke")
+MAX_CLASSES = 300
+ORDERS = AS_WRITTEN, SURNAME_FIRST = "as-written", "surname-first"
+COLUMNS = {
+    "name_column": gettext_lazy("Which column has the name, or the first name if the surname is apart?"),
+    "surname_column": gettext_lazy("Which column has the surname, if it is apart?"),
+    "username_column": gettext_lazy("Which column has the username, if any?"),
+    "circle_column": gettext_lazy("Which column has the class, if any?"),
+}
+_HEADINGS = {
+    "name_column": (Kind.NAME, Kind.WHOLE_NAME, Kind.SURNAME_FIRST, Kind.PERSON),
+    "surname_column": (Kind.SURNAME,),
+    "username_column": (Kind.USERNAME,),
+    "circle_column": (Kind.CLASS,),
+}
 
 
-class Order(StrEnum):
-    AS_WRITTEN = "as-written"
-    SURNAME_FIRST = "surname-first"
+@dataclass
+class Choices:
+    """An empty field has not been chosen. A column is a letter, a number or a heading."""
 
-
-@dataclass(frozen=True)
-class LayoutChoices:
-    """What the importer has chosen. An empty field has not been chosen. A column is a letter, a number or a heading."""
-
+    encoding: str = ""
     sheet: str = ""
     first_row: int | None = None
     name_column: str = ""
     surname_column: str = ""
     username_column: str = ""
+    circle_column: str = ""
+    circle: str = ""  # the class of every row that names none
     name_order: str = ""
 
 
 @dataclass
 class Layout:
-    sheets: list[Sheet]
-    sheet: Sheet | None = None
+    choices: Choices
+    sheets: list[str] = field(default_factory=list)  # text has none
     heading: Row | None = None
-    first_row: int | None = None
+    kinds: dict[int, Kind] = field(default_factory=dict)  # of the heading's columns
+    above: list[Row] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
     columns: dict[str, int | None] = field(default_factory=dict)  # by the names in COLUMNS
-    name_order: Order | None = None
-    questions: dict[str, str] = field(default_factory=dict)  # by the field of `LayoutChoices` that would settle each
-
-    @property
-    def rows(self) -> list[Row]:
-        return [row for row in self.sheet.rows if row.number >= (self.first_row or 0)] if self.sheet else []
-
-    @property
-    def rows_above(self) -> list[Row]:
-        return [row for row in self.sheet.rows if row.number < (self.first_row or 0)] if self.sheet else []
+    name_order: str = ""
+    questions: dict[str, str] = field(default_factory=dict)  # by the field of `Choices` that would settle each
 
     def samples(self) -> dict[int, list[str]]:
-        """The first cells of each column that has any, or a heading."""
-        rows = self.rows[:_SAMPLED]
-        with_heading = [*rows, self.heading] if self.heading else rows
-        used = {column for row in with_heading for column, cell in enumerate(row.cells) if cell}
+        """The heading and the first cells of each column that has any."""
+        rows = [*filter(None, [self.heading]), *self.rows[:50]]
+        used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
         return {column: [row.cell(column) for row in rows if row.cell(column)] for column in sorted(used)}
 
+    def repeats_the_heading(self, row: Row) -> bool:
+        """In any case or language, and whatever its other columns say."""
+        naming = headings.of_names(self.kinds)
+        may_do = any(headings.kinds([row.cell(column)]) for column in naming)  # so most rows' other cells go unread
+        return may_do and headings.of_names(headings.kinds(row.cells)) == naming
 
-def find(sheets: list[Sheet], choices: LayoutChoices) -> Layout:
-    layout = Layout(sheets)
-    layout.sheet = _sheet(sheets, choices.sheet)
-    if layout.sheet is None:
-        names = ", ".join(sheet.name for sheet in sheets)
-        layout.questions["sheet"] = _("Which sheet has the members? The workbook has: %(names)s.") % {"names": names}
-        return layout
-    _find_start(layout, layout.sheet.rows, choices.first_row)
-    cut_short = len(layout.sheet.rows) > files.TOP_ROWS + files.MAX_ROWS
-    if cut_short or (layout.first_row and len(layout.rows) > files.MAX_ROWS):
-        raise files.too_long()
-    if not layout.rows:
-        raise Unreadable(_("The list has no rows of members."))
-    _require_one_kind_of_heading(layout, start_was_given=bool(choices.first_row))
-    _find_columns(layout, choices)
-    _find_order(layout, choices.name_order)
+
+def find(content: bytes, choices: Choices) -> Layout:
+    if len(content) > files.MAX_BYTES:
+        raise files.too_large()
+    layout = Layout(choices)
+    records = _records(layout, content)
+    if not layout.questions:
+        _find_start(layout, files.rows(records))
+        if len(records) >= files.MOST_READ or len(layout.rows) > files.MAX_ROWS:
+            raise Unreadable(_("A list may have at most %(most)s rows. Import it in parts.") % {"most": files.MAX_ROWS})
+        _find_columns(layout)
+        _find_order(layout)
     return layout
-
-
-def repeats(heading: Row, row: Row) -> bool:
-    """Whether the row is the heading again, in any case or language, and whatever its other columns say."""
-    if [cell.casefold() for cell in row.filled] == [cell.casefold() for cell in heading.filled]:
-        return True
-    return _is_a_heading(row) and headings.of_names(row.cells) == headings.of_names(heading.cells)
 
 
 def letter(column: int) -> str:
     return (letter(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
 
 
-def _sheet(sheets: list[Sheet], choice: str) -> Sheet | None:
-    if choice and not sheets[0].delimited:
-        return next((sheet for sheet in sheets if sheet.name.casefold() == choice.casefold()), None)
-    lists = [sheet for sheet in sheets if not _is_notes(sheet)] or sheets
-    return lists[0] if len(lists) == 1 else None
+def _records(layout: Layout, content: bytes) -> list[files.Record]:
+    if not content.startswith(files.WORKBOOK_STARTS):
+        encoding = layout.choices.encoding or "utf-8"
+        try:
+            return files.delimited(content, encoding)
+        except (ValueError, LookupError):
+            asked = _("The file is not text in %(encoding)s. Which encoding is it? Croatian Excel uses windows-1250.")
+            layout.questions["encoding"] = asked % {"encoding": files.clean(encoding)}
+            return []
+    sheets, wanted = files.sheets(content), layout.choices.sheet.casefold()
+    layout.sheets = list(sheets)
+    chosen = [records for name, records in sheets.items() if wanted in ("", name.casefold())]
+    if sheets and len(chosen) != 1:
+        asked = _("Which sheet has the members? The workbook has: %(names)s.")
+        layout.questions["sheet"] = asked % {"names": ", ".join(sheets)[:300]}
+    return chosen[0] if chosen else []
 
 
-def _is_notes(sheet: Sheet) -> bool:
-    """Whether the sheet is named like a page of notes, and has no heading of names."""
-    has_names = any(headings.of_names(row.cells) for row in sheet.rows[: files.TOP_ROWS])
-    return sheet.name.casefold() in _NOTES and not has_names
+def _find_start(layout: Layout, rows: list[Row]) -> None:
+    if not rows:
+        raise Unreadable(_("The list is empty."))
+    first, top = layout.choices.first_row or 0, rows[: files.TOP_ROWS]
+    if first:
+        top = [row for row in reversed(rows) if row.number < first][: files.TOP_ROWS]
+    tests = (headings.are_certain, headings.name_someone)
+    layout.heading = heading = next((row for test in tests for row in top if test(row.cells)), None)
+    layout.kinds = headings.kinds(heading.cells if heading else ())
+    first = first or (heading.number + 1 if heading else 0)
+    layout.above = [row for row in rows if row.number < first]
+    layout.rows = rows[len(layout.above) :]
+    if not layout.rows:
+        raise Unreadable(_("The list has no rows of members."))
+    headed = (row for row in paced(layout.rows) if all(test(row.cells[:6]) for test in tests))
+    if not first:
+        asked = _("In which row is the first member? Row %(row)s, “%(cells)s”, may be a member, a title or headings.")
+        layout.questions["first_row"] = asked % {"row": rows[0].number, "cells": ", ".join(rows[0].filled)[:60]}
+    elif other := next((row for row in headed if not layout.repeats_the_heading(row)), None):
+        asked = _("Row %(row)s has other headings. Begin below it, or import each part of the list by itself.")
+        layout.questions["first_row"] = asked % {"row": other.number}
 
 
-def _find_start(layout: Layout, rows: list[Row], choice: int | None) -> None:
-    top = [row for row in rows[: files.TOP_ROWS] if choice is None or row.number < choice]
-    layout.heading = _heading(top, widest=max(len(row.filled) for row in rows[: files.TOP_ROWS]))
-    if choice:
-        layout.first_row = choice
-    elif layout.heading:
-        layout.first_row = next((row.number for row in rows if row.number > layout.heading.number), rows[-1].number + 1)
-    elif len(rows) > 1 and _are_alike(rows[0], rows[1]):
-        layout.first_row = rows[0].number
-    else:
-        unknown = _("In which row is the first member? Row %(row)s, “%(cells)s”, may be a member, a title or headings.")
-        layout.questions["first_row"] = unknown % {"row": rows[0].number, "cells": ", ".join(rows[0].filled)[:60]}
-
-
-def _heading(top: list[Row], widest: int) -> Row | None:
-    """Headings may be repeated further down, and a title above them may have one of their words."""
-    if sure := [row for row in top if headings.of_names(row.cells)]:
-        best = max(sure, key=lambda row: (len(headings.of_names(row.cells)), len(row.filled), row.number))
-        return next(row for row in sure if repeats(best, row))
-    for row in top:
-        kinds = [headings.kind(cell) for cell in row.filled if any(map(str.isalpha, cell))]
-        if Kind.PERSON in kinds and all(kinds) and len(row.filled) == widest:
-            return row
-    return None
-
-
-def _is_a_heading(row: Row) -> bool:
-    may_be = any(map(headings.kind, row.filled[:3]))  # a quick test, so that a long list's other cells go unread
-    return may_be and headings.are_surely_headings(row.filled)
-
-
-def _require_one_kind_of_heading(layout: Layout, start_was_given: bool) -> None:
-    """With two kinds of heading, we would skip members as a title, or read their names from the wrong columns."""
-    if (heading := layout.heading) is None:
-        return
-    above_members = [] if start_was_given else [row for row in layout.rows_above if row.number < heading.number][:-1]
-    for row in (*above_members, *layout.rows):
-        if _is_a_heading(row) and not repeats(heading, row):
-            differ = _("Rows %(one)s and %(other)s have different headings. Import each part of the list by itself.")
-            raise Unreadable(differ % dict(zip(("one", "other"), sorted((heading.number, row.number)), strict=True)))
-
-
-def _are_alike(first: Row, second: Row) -> bool:
-    """Whether both have a class, a date or a number in one column, as no title or heading would."""
-    shapes = [[re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", cell)) for cell in row.cells] for row in (first, second)]
-    shared = any(one == other and one.startswith("0") for one, other in zip(*shapes, strict=False))
-    return shared and len(first.filled) == len(second.filled) > 1
-
-
-def _find_columns(layout: Layout, choices: LayoutChoices) -> None:
-    possible = _by_heading(layout) if layout.heading else _by_content(layout)
-    given = {role: choice for role in COLUMNS if (choice := getattr(choices, role))}
-    layout.columns = {role: _column(layout, choice) for role, choice in given.items()}
-    taken = set(layout.columns.values())
-    asking = {
-        "name_column": _("Which column has the name, or the first name if the surname is apart?"),
-        "surname_column": _("Which column has the surname, if it is apart?"),
-        "username_column": _("Which column has the username, if any?"),
-    }
-    for role in COLUMNS:
-        left = [column for column in possible[role] if column is None or column not in taken]
-        if role in given:
-            continue
-        if len(left) > 1 or (not left and role == "name_column"):
-            layout.questions[role] = asking[role]
+def _find_columns(layout: Layout) -> None:
+    kinds, samples = layout.kinds, layout.samples()
+    given = {role: _column(layout, choice) for role in COLUMNS if (choice := getattr(layout.choices, role))}
+    free = [column for column in samples if column not in given.values()]
+    for role, wanted in _HEADINGS.items():
+        possible: list[int | None] = [column for column in free if kinds.get(column) in wanted]
+        name = layout.columns.get("name_column")
+        if role == "name_column" and len(samples) == 1 and kinds.get(*samples) is not Kind.SURNAME:
+            possible = [*samples]
+        elif role == "surname_column" and name in kinds and kinds[name] in (Kind.WHOLE_NAME, Kind.SURNAME_FIRST):
+            possible = []
+        elif role == "surname_column" and not possible and name in samples and " " not in samples[name][-1]:
+            # First names alone, so a column that we do not know may have the surnames.
+            possible = [None, *(each for each in free if each not in (name, *kinds) and samples[each][-1][0].isalpha())]
+        if role in given or len(possible) == 1 or not (possible or role == "name_column"):
+            layout.columns[role] = given.get(role, possible[0] if possible else None)
         else:
-            layout.columns[role] = left[0] if left else None
-    chosen = [column for column in layout.columns.values() if column is not None]
-    if len(set(chosen)) < len(chosen) or not (chosen or layout.questions.keys() & set(COLUMNS)):
-        twice = _("Choose a column for the name, and use no column twice.")
-        layout.questions["name_column"] = twice if chosen else asking["name_column"]
-
-
-def _by_heading(layout: Layout) -> dict[str, list[int | None]]:
-    """The columns that each role could have. None stands for having none."""
-    assert layout.heading
-    kinds = [headings.kind(cell) for cell in layout.heading.cells]
-
-    in_use = {column for row in layout.rows for column, cell in enumerate(row.cells) if cell}
-
-    def under(*wanted: Kind) -> list[int | None]:
-        return [column for column, kind in enumerate(kinds) if kind in wanted and column in in_use]
-
-    names, surnames = under(Kind.NAME), under(Kind.SURNAME)
-    unknown: list[int | None] = [
-        column for column in _text_columns(layout) if not headings.kind(layout.heading.cell(column))
-    ]
-    whole = under(Kind.WHOLE_NAME, Kind.SURNAME_FIRST)
-    if shown := under(Kind.DISPLAY_NAME):
-        names, surnames = shown, []
-    elif whole and not (names and surnames):
-        names, surnames = whole, []
-    elif not names:
-        # Usernames alone will do for names. Surnames alone, or a heading that we do not know, are asked about.
-        names = under(Kind.PERSON) or ([] if surnames else [*unknown, None])
-    elif not surnames and not any(" " in cell for cell in layout.samples()[names[0] or 0]):
-        surnames = [*unknown, None]  # first names alone, so a heading that we do not know may mean the surname
-    return dict(zip(COLUMNS, (names, surnames, under(Kind.USERNAME)), strict=True))
-
-
-def _by_content(layout: Layout) -> dict[str, list[int | None]]:
-    text_columns: list[int | None] = [*_text_columns(layout)]
-    return dict(zip(COLUMNS, (text_columns, [*text_columns, None] if len(text_columns) > 1 else [], []), strict=True))
-
-
-def _text_columns(layout: Layout) -> list[int]:
-    """The columns that could hold names. Most of a class's, a date's or an address's cells could not."""
-    return [
-        column
-        for column, cells in layout.samples().items()
-        if 2 * sum(bool(re.fullmatch(r"[^\W\d][^\d@]+", cell)) for cell in cells) > len(cells)
-    ]
+            layout.questions[role] = str(COLUMNS[role])
+    chosen = [each for role, each in layout.columns.items() if each is not None and role != "username_column"]
+    if len(set(chosen)) < len(chosen) or layout.columns.get("name_column", 0) is None:
+        layout.questions["name_column"] = _("Choose a column for the name, and use no column twice.")
+    if len({classes.key(row.cell(layout.columns.get("circle_column"))) for row in layout.rows} - {""}) > MAX_CLASSES:
+        asked = _("A list may have at most %(most)s classes. Which column has the class, if any?")
+        layout.questions["circle_column"] = asked % {"most": MAX_CLASSES}
 
 
 def _column(layout: Layout, choice: str) -> int | None:
     if choice == NO_COLUMN:
         return None
-    columns = range(max(len(row.cells) for row in (*layout.rows_above, *layout.rows)))
+    columns = range(max(len(row.cells) for row in (*layout.above, *layout.rows)))
+    above = layout.heading or (layout.above or layout.rows[:1])[-1]
     by_position = (column for column in columns if choice.upper() in (letter(column), str(column + 1)))
-    above = layout.heading or (layout.rows_above or layout.rows[:1])[-1]
-    by_heading = (column for column, cell in enumerate(above.cells) if cell.casefold() == choice.casefold())
-    for column in (*by_position, *by_heading):
+    for column in (*by_position, *(column for column in columns if above.cell(column).lower() == choice.lower())):
         return column
     raise Unreadable(_("The list has no column “%(column)s”.") % {"column": choice})
 
 
-def _find_order(layout: Layout, choice: str) -> None:
+def _find_order(layout: Layout) -> None:
     column = layout.columns.get("name_column")
     if column is None or layout.columns.get("surname_column") is not None:
         return
-    kind = headings.kind(layout.heading.cell(column)) if layout.heading else None
-    with_a_comma = next((row for row in layout.rows if "," in row.cell(column)), None)
-    if choice:
-        layout.name_order = Order(choice)
-    elif kind is Kind.SURNAME_FIRST:
-        layout.name_order = Order.SURNAME_FIRST
-    elif with_a_comma and kind is not Kind.DISPLAY_NAME:
-        unknown = _("Does the surname come first, as it may in “%(name)s” in row %(row)s?")
-        layout.questions["name_order"] = unknown % {"name": with_a_comma.cell(column), "row": with_a_comma.number}
-    else:
-        layout.name_order = Order.AS_WRITTEN
+    by_heading = SURNAME_FIRST if layout.kinds.get(column) is Kind.SURNAME_FIRST else ""
+    layout.name_order = layout.choices.name_order or by_heading
+    if not layout.name_order and (row := next((row for row in layout.rows if "," in row.cell(column)), None)):
+        asked = _("Does the surname come first, as it may in “%(name)s” in row %(row)s?")
+        layout.questions["name_order"] = asked % {"name": row.cell(column), "row": row.number}

@@ -4,10 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from players.admin import card_sheets
+from circles.models import Member
+from players.admin import card_sheets, member_rows
 from players.models import Player
 from tests.admin.test_in_croatian import bracketed, untranslated  # noqa: F401
 from tests.support.api import PASSWORD, Api
+from tests.support.member_lists import workbook
 from tests.support.stack import PROJECT
 from tests.support.tables import Party
 from vatra_service.server import front
@@ -24,8 +26,24 @@ def codes(page):
     return [code.text for code in page.html.select(".sign-in-card code")]
 
 
-def table(page, section):
-    return [[cell.text for cell in row.select("td")] for row in page.html.select(f"#{section} tbody tr")]
+def table(page):
+    """By number, each row's name, username and what happens to it."""
+    return {
+        int(row.td.text): [each.text for each in row.select("bdi, .username, option[selected]")]
+        for row in page.html.select("#rows tbody tr")
+    }
+
+
+def chosen(page):
+    return {box["name"]: box.select_one("[selected]").text for box in page.html.select("#reading select")}
+
+
+def answer(page, **labels):
+    """Picks an option in each of some rows, as `row2="Leave out"`."""
+    boxes = {page.html.select_one(f"[name=row-{row[3:]}]"): label for row, label in labels.items()}
+    return page.submit(
+        **{box["name"]: box.find(string=re.compile(label)).parent["value"] for box, label in boxes.items()}
+    )
 
 
 def signs_in_as(api, code):
@@ -34,7 +52,7 @@ def signs_in_as(api, code):
 
 def test_nothing_is_stored_until_the_preview_is_confirmed(api, moderator):
     page = moderator.open(PLAYERS).follow("Import members").submit(file=SimpleUploadedFile("a.csv", LIST.encode()))
-    assert table(page, "new")[2] == ["4", "Žuna Zelena", "zuna-zelena-2"]
+    assert table(page)[4] == ["Žuna Zelena", "zuna-zelena-2", "A new account"]
     assert Player.objects.count() == 1
 
     sheet = page.submit(confirm="yes")
@@ -59,68 +77,162 @@ def test_a_second_organiser_makes_nobody_and_learns_how_to_print_cards(owner, mo
 
     late = second.submit(confirm="yes")
 
-    assert (codes(late), len(table(late, "existing")), Player.objects.count()) == ([], 3, 5)
+    assert (codes(late), "Exist already: 3" in late.text, Player.objects.count()) == ([], True, 5)
     assert "Nothing was imported" in late.text
     assert "Print new sign-in cards" in late.text
 
 
+def test_the_preview_always_shows_which_column_is_what(owner):
+    page = preview(owner, "Child,Age,Name (parent),Razred\nKos Crni,9,Sova Siva,4b")
+
+    assert chosen(page) == {
+        "encoding": "UTF-8",
+        "first_row": "Row 2: Kos Crni, 9, Sova Siva, 4b",
+        "name_column": "A: Child, Kos Crni",
+        "surname_column": "No such column",
+        "username_column": "No such column",
+        "circle_column": "D: Razred, 4b",
+        "name_order": "Keep as written",
+    }
+
+
 def test_the_preview_asks_what_the_list_leaves_open(owner, trio):
     page = preview(owner, "Zelena,Žuna\nAna,Mala")
-    assert [box["name"] for box in page.html.select("select.asked")] == ["first_row", "name_column", "surname_column"]
+    assert [box["name"] for box in page.html.select("select.asked")] == ["first_row", "name_column"]
     assert not page.html.select("[name=confirm]")
     Player.objects.filter(username="ana").update(display_name="Mala Ana")
 
     page = page.submit(first_row=1, name_column="B", surname_column="A")
     assert not page.html.select("[name=confirm]")
-    page = page.submit(**{"row-2": "ana"})
+    page = answer(page, row2="The same as Mala Ana")
 
-    assert (table(page, "new"), table(page, "existing")) == (
-        [["1", "Žuna Zelena", "zuna-zelena"]],
-        [["2", "Mala Ana", "ana"]],
-    )
+    assert table(page) == {
+        1: ["Žuna Zelena", "zuna-zelena", "A new account"],
+        2: ["Mala Ana", "ana", "The same as Mala Ana (ana)"],
+    }
     assert len(codes(page.submit(confirm="yes"))) == 1
 
 
-def test_a_newcomer_with_a_members_name_is_someone_else_if_ticked(api, owner):
+@pytest.mark.parametrize("encoding", ["windows-1250", "utf-16"])
+def test_text_that_is_not_utf_8_gets_a_choice_of_encoding(api, owner, encoding):
+    page = owner.open(f"{PLAYERS}import/").submit(file=SimpleUploadedFile("a.csv", LIST.encode(encoding)))
+    assert chosen(page) == {"encoding": "Choose…"}
+
+    sheet = page.submit(encoding=encoding).submit(confirm="yes")
+
+    assert sheet.html.select_one(".sign-in-card bdi").text == "Žuna Zelena"
+
+
+def test_another_sheet_drops_the_answers_about_the_last(owner):
+    content = workbook(one=[["Name"], ["Kos Crni"]], two=[["Age", "Name"], [9, "Sova Siva"]])
+    page = owner.open(f"{PLAYERS}import/").submit(file=SimpleUploadedFile("a.xlsx", content))
+
+    page = answer(page.submit(sheet="one"), row2="Leave out").submit(sheet="two")
+
+    assert table(page) == {2: ["Sova Siva", "sova-siva", "A new account"]}
+    assert len(codes(page.submit(confirm="yes"))) == 1
+
+
+def test_a_newcomer_with_a_members_name_gets_an_account_on_request(api, owner):
     preview(owner).submit(confirm="yes")
     Player.objects.filter(username="kos-crni").update(username="blackbird", display_name="Blackbird")
     again = preview(owner, "Ime\tPrezime\nKos\tCrni")
-    box = again.html.select_one("#existing [type=checkbox]")
+    assert not again.html.select("[name=confirm]")
 
-    cards = again.submit(**{box["name"]: box["value"]}).submit(confirm="yes")
+    cards = answer(again, row2="A new account").submit(confirm="yes")
 
     assert [signs_in_as(api, code) for code in codes(cards)] == ["kos-crni"]
 
 
+def test_any_row_can_be_left_out_or_tied_to_a_member_and_the_answer_undone(api, owner, trio):
+    page = answer(preview(owner), row2="Leave out", row4="Leave out")
+    page = page.submit(**{"row-3": "*another", "username-3": "nobody"})
+    assert "Nobody has the username nobody" in page.text
+    assert not page.html.select("[name=confirm]")
+
+    page = answer(page.submit(**{"row-3": "*another", "username-3": " @Ben"}), row4="Undo")
+
+    assert [row[-1] for row in table(page).values()] == ["Leave out", "The same as ben (ben)", "A new account"]
+    assert [signs_in_as(api, code) for code in codes(page.submit(confirm="yes"))] == ["zuna-zelena"]
+
+
+def test_a_long_preview_comes_in_parts_with_its_questions_first_and_keeps_their_answers(api, owner, monkeypatch):
+    monkeypatch.setattr(member_rows, "ROWS_IN_A_PART", 2)
+    page = preview(owner, "Name\nKos Crni\nSova Siva\nVuga Zlatna\nJuniors")
+    assert list(table(page)) == [5, 2]
+
+    page = answer(answer(page, row5="Leave out").submit(part=2), row4="Leave out")
+
+    assert [signs_in_as(api, code) for code in codes(page.submit(confirm="yes"))] == ["kos-crni", "sova-siva"]
+
+
 def test_the_preview_points_out_a_name_that_is_in_two_rows(owner):
-    assert preview(owner).html.select_one("#new .caution").text.endswith("an account: Žuna Zelena")
+    assert "Row 2 has this name too" in preview(owner).text
 
 
 def test_an_answer_that_was_changed_is_previewed_before_it_counts(owner):
     page = preview(owner).submit(confirm="yes", name_column="B", surname_column="A")
 
-    assert (table(page, "new")[0][1], Player.objects.count()) == ("Zelena Žuna", 1)
+    assert (table(page)[2][0], Player.objects.count()) == ("Zelena Žuna", 1)
 
 
 def test_rows_that_cannot_be_read_are_left_out_only_on_request(owner):
-    page = preview(owner, f"{LIST}\n\n123\t456")
-    assert table(page, "unreadable") == [["6", "123, 456", "It has no name."]]
+    page = preview(owner, f"{LIST}\n\n123\t456\nJuniors")
+    assert [table(page)[row] for row in (6, 7)] == [["123 456", "Choose…"], ["Juniors", "Choose…"]]
+    assert "It has no name." in page.text
+    assert not page.html.select("[name=confirm]")
 
-    page = page.submit(confirm="yes")
-
-    assert Player.objects.count() == 1
-    assert len(codes(page.submit(confirm="yes", skip="on"))) == 3
+    assert len(codes(page.submit(skip="on").submit(confirm="yes"))) == 3
 
 
 def test_names_stay_text(owner):
-    page = preview(owner, "<marquee>\nName\n<marquee>Kos\n<marquee>" + "a" * 40)
+    page = preview(owner, "<marquee>\nName,Class\n<marquee>Kos,<marquee>\n<marquee>" + "a" * 40)
+    page = answer(page, row4="Leave out")
 
-    for each in (page, page.submit(confirm="yes", skip="on")):
+    for each in (page, page.submit(confirm="yes")):
         assert "<marquee>Kos" in each.text
         assert not each.html.select("marquee")
 
 
-@pytest.mark.parametrize("name", ["list", "first_row", "name_column", "username_column", "shown_sheet", "previewed"])
+def test_cards_show_the_class_and_come_in_its_order_when_printed_again_too(owner):
+    def shown(sheet):
+        return [[each.text for each in card.select("bdi, .class-name")] for card in sheet.html.select(".sign-in-card")]
+
+    listed = "Name,Class\nČaplja Siva,10a\nVuga Zlatna,2b\nĆuk Mali,2a\nKos Crni,2b"
+    ordered = [["Ćuk Mali", "2a"], ["Vuga Zlatna", "2b"], ["Kos Crni", "2b"], ["Čaplja Siva", "10a"]]
+    assert shown(preview(owner, listed).submit(confirm="yes")) == ordered
+
+    again = owner.open(PLAYERS).act("print_cards", *Player.objects.filter(member=True).values_list("pk", flat=True))
+
+    assert shown(again.submit()) == [ordered[at] for at in (0, 2, 1, 3)]
+
+
+def test_whoever_imports_leads_the_classes_even_when_nobody_is_new(owner, moderator):
+    preview(owner).submit(confirm="yes")
+    page = preview(moderator).submit(circle="4b")
+    assert "4b : A new closed circle. Joining: 3. Its leader will be moderator." in page.text
+
+    assert "Nobody was new" in page.submit(confirm="yes").text
+    assert Member.objects.get(leader=True, circle__name="4b").player.username == "moderator"
+    assert not preview(owner).submit(circle="4b").html.select("[name=confirm]")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "list",
+        "first_row",
+        "name_column",
+        "username_column",
+        "shown_source",
+        "previewed",
+        "encoding",
+        "circle",
+        "answers",
+        "shown_part",
+        "row-2",
+    ],
+)
 @pytest.mark.parametrize("value", ["", "²\0", "9" * 5000])
 def test_a_form_that_was_tampered_with_gets_a_page(owner, name, value):
     assert preview(owner).submit(confirm="yes", **{name: value}).status == 200
@@ -179,7 +291,8 @@ def test_the_largest_list_has_room_on_its_way_in_and_back(owner):
 def test_every_step_goes_through_the_catalogues(bracketed, owner, trio):  # noqa: F811
     form = owner.open(f"{PLAYERS}import/?lang=hr")
     pages = [form.submit(), asked := form.submit(cells="ana\nowner\n123\nKos"), asked := asked.submit(first_row=1)]
-    pages += [ready := asked.submit(**{"row-1": "ana", "rest": "*same"}), ready.submit(confirm="yes", skip="on")]
+    pages += [ready := asked.submit(**{"row-1": "ana", "row-3": "*out"}, rest="*same", circle="4")]
+    pages += [ready.submit(confirm="yes")]
     pages += [question := owner.open(PLAYERS).act("print_cards", trio[0].player["id"]), question.submit()]
 
     assert set().union(*map(untranslated, pages)) <= {"A", "http", "localhost", "account"}

@@ -21,7 +21,7 @@ from notifications.webhooks.deliveries import PAUSES
 from notifications.webhooks.sending import ATTEMPT_SECONDS
 from players import cards, rates, scoped_tokens, sign_in_codes
 from players.api.inputs import MAX_PASSWORD, MIN_PASSWORD
-from players.members import files
+from players.members import files, layout
 from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
@@ -79,8 +79,9 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Unfinished games, per organiser": f"{MAX_ORGANISED_GAMES}",
         "Body of an admin form": f"{MAX_FORM_BYTES / 1024:g} KiB",
         "Body of the form that imports members": f"{MAX_IMPORT_BYTES / 2**20:g} MiB",
-        "Size of a member list, also when unpacked": f"{files.MAX_BYTES / 10**6:g} MB",
+        "Size of a member list": f"{files.MAX_BYTES / 10**6:g} MB",
         "Rows of a member list, below its headings": f"{files.MAX_ROWS}",
+        "Classes of a member list": f"{layout.MAX_CLASSES}",
         "JSON nesting": f"{MAX_NESTING} levels",
         "Display name": f"{MAX_DISPLAY_NAME} characters",
         "Password": f"{MIN_PASSWORD} to {MAX_PASSWORD} characters",

@@ -1,61 +1,27 @@
-"""`manage.py import_members`, which reads and matches as the admin does."""
+"""How `manage.py import_members` reads a list, which is as the admin does."""
 
 import csv
-import zipfile
 from datetime import date
-from io import BytesIO, StringIO
+from io import StringIO
+from pathlib import Path
 
-import openpyxl
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
-from games.services import account_effects
-from players.members import enrolling, files, layout, matching
-from players.models import Membership, Player, SignInCode
+from players.members import files, layout
+from players.models import Player
+from tests.support import member_lists
+from tests.support.member_lists import CLEAN, importing_in, people, rewritten, with_codes, workbook
 
 pytestmark = pytest.mark.django_db
 
-CLEAN = "First name,Surname,Class\nŽuna,Zelena,5a\nČešljugar,Šareni,6b\nŽuna,Zelena,7a\n"
 FLOCK = [("Žuna Zelena", "zuna-zelena"), ("Češljugar Šareni", "cesljugar-sareni"), ("Žuna Zelena", "zuna-zelena-2")]
 ROWS = list(csv.reader(StringIO(CLEAN)))
 
 
 @pytest.fixture
 def run(tmp_path):
-
-    def run(content, *flags):
-        (file := tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
-        call_command("import_members", file, *flags, stdout=(printed := StringIO()), stderr=StringIO())
-        heading, *rows = csv.reader(StringIO(printed.getvalue()))
-        assert heading == ["display_name", "username", "code"]
-        return rows
-
-    return run
-
-
-def people(rows):
-    return [(name, username) for name, username, _ in rows]
-
-
-def with_codes(rows):
-    return [username for _, username, code in rows if code]
-
-
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(), BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
-
-
-def archive(name, content):
-    with zipfile.ZipFile(saved := BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        packed.writestr(name, content)
-    return saved.getvalue()
+    return importing_in(tmp_path)
 
 
 def test_each_member_signs_in_with_their_code_and_may_choose_a_password(run, api):
@@ -74,6 +40,10 @@ def test_a_dry_run_stores_nothing(run):
     assert (people(rows), with_codes(rows), Player.objects.count()) == (FLOCK, [], 0)
 
 
+STRICT = {
+    b"schemas.openxmlformats.org/spreadsheetml/2006/main": b"purl.oclc.org/ooxml/spreadsheetml/main",
+    b"schemas.openxmlformats.org/officeDocument/2006/rel": b"purl.oclc.org/ooxml/officeDocument/rel",
+}
 SAVED = {
     "with a mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
@@ -89,9 +59,16 @@ SAVED = {
     "one column": "Ime i prezime\nŽuna  Zelena\nČešljugar Šareni\nŽuna Zelena",
     "one column, surname first": "Prezime i ime\nZelena, Žuna\nŠareni Češljugar\nZelena Žuna",
     "a vague heading": "Član,Razred\nŽuna Zelena,5a\nČešljugar Šareni,6b\nŽuna Zelena,7a",
-    "no headings": "Žuna Zelena,5a\nČešljugar Šareni,6b\nŽuna Zelena,7a",
+    "numbered names": "Name\n1. Žuna Zelena\n2.Češljugar Šareni\n3) Žuna Zelena",
+    "e-mail addresses as usernames": "Name,Username\nŽuna Zelena,z@x.hr\nČešljugar Šareni,c@x.hr\nŽuna Zelena,y@x.hr",
+    "beside their parents": "Child,Age,Name (parent),Phone\nŽuna Zelena,9,Sova Siva,1\nČešljugar Šareni,9,Kos Crni,2\n"
+    "Žuna Zelena,8,Vuga Zlatna,3",
+    "whose names they are": "Child's name,Parent's name\nŽuna Zelena,Sova\nČešljugar Šareni,Kos\nŽuna Zelena,Vuga",
+    "with Excel's line breaks": workbook(list=[[f"{cell}_x000D_\n" for cell in row] for row in ROWS]),
+    "with those line breaks in CSV": CLEAN.replace("Žuna", "Žuna_x000D_"),
+    "Strict Open XML": rewritten(workbook(list=ROWS), STRICT),
     "a workbook": workbook(list=[["Club"], [], *([None, *row, date(2015, 1, 2)] for row in ROWS)]),
-    "beside other sheets": workbook(hidden=ROWS[:2], notes=[["Notes"], ["Pay the fee by the autumn."]], list=ROWS),
+    "beside a hidden sheet": workbook(hidden=ROWS[:2], list=ROWS),
 }
 
 
@@ -104,7 +81,13 @@ def test_a_list_is_the_same_however_it_was_saved(run, how):
 AMBIGUOUS = {
     "--sheet juniors": workbook(seniors=ROWS[:2], juniors=ROWS),
     "--first-row 2": "Birds\nŽuna Zelena\nČešljugar Šareni\nŽuna Zelena",
-    "--name-column B --surname-column 1": "Zelena,Žuna,5a\nŠareni,Češljugar,6b\nZelena,Žuna,7a",
+    "--encoding windows-1250": CLEAN.encode("cp1250"),
+    "--encoding utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "--encoding utf-16-le": CLEAN.encode("utf-16-le"),
+    "--name-column child": "Child,Name\nŽuna Zelena,Sova Siva\nČešljugar Šareni,Kos Crni\nŽuna Zelena,Vuga Zlatna",
+    "--circle-column none": "Name,Razred,Odjel\nŽuna Zelena,5,a\nČešljugar Šareni,6,b\nŽuna Zelena,7,a",
+    "--first-row 3": "Name,Class\n" + CLEAN,
+    "--name-column B --surname-column 1 --first-row 1": "Zelena,Žuna,5a\nŠareni,Češljugar,6b\nZelena,Žuna,7a",
     "--surname-column kin": CLEAN.replace("Surname", "Kin"),
     "--name-column A": CLEAN.replace("First name", "Called"),
     "--name-order surname-first": "Name\nZelena, Žuna\nŠareni, Češljugar\nZelena, Žuna",
@@ -121,28 +104,31 @@ def test_what_is_ambiguous_stops_with_the_flag_that_settles_it(run, flags):
     assert people(run(AMBIGUOUS[flags], *flags.split())) == FLOCK
 
 
-@pytest.mark.parametrize("content", ["Surname,Class\nZelena,5a", "Name,Surname\n,Zelena", "Ime,Ime\nŽuna,Kos"])
+@pytest.mark.parametrize("content", ["Surname,Class\nZelena,5a", "Surname\nZelena", "Ime,Ime\nŽuna,Kos"])
 def test_half_a_name_or_two_are_asked_about(run, content):
     with pytest.raises(CommandError, match="--name-column"):
         run(content)
 
 
+def with_a_stray_cell(where):
+    return workbook(lambda sheet: sheet.__setitem__(where, "x"), list=ROWS)
+
+
 REFUSED = {
-    "a code page": (CLEAN.encode("cp1250"), "CSV UTF-8"),
-    "UTF-16": (CLEAN.encode("utf-16"), "CSV UTF-8"),
-    "UTF-16 without a mark": ("Name\nKos".encode("utf-16-le"), "CSV UTF-8"),
-    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "save it as"),
+    "a damaged xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "save it as"),
     "a web page": ("<html><table><tr><td>Kos", "save it as"),
-    "ods": (archive("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), "save it as"),
     "cut short": (workbook(list=ROWS)[:-100], "save it as"),
     "a huge cell": ("Name\n" + "a" * 200_000, "save it as"),
+    "a cell in the far corner": (with_a_stray_cell("XFD1048576"), "far from the rest"),
+    "a cell that would take gigabytes": (with_a_stray_cell("XFD5000"), "far from the rest"),
+    "an empty workbook": (workbook(), "empty"),
     "empty": (" \n,,\n", "empty"),
-    "other headings further down": (CLEAN + "Surname,First name\nCrni,Kos", "Rows 1 and 5 have different"),
-    "fuller headings further down": ("Name,Class\nKos Crni,5a\n" + CLEAN, "Rows 1 and 3 have different"),
+    "other headings further down": (CLEAN + "Surname,First name\nCrni,Kos", "Row 5 has other headings"),
+    "fuller headings further down": ("Name,Class\nKos Crni,5a\n" + CLEAN, "Row 3 has other headings"),
     "headings alone": ("Name\n", "no rows"),
     "an open quote": (CLEAN.replace("5a", '"5a'), "Row 2 opens a quotation mark"),
     "large": (CLEAN.encode().ljust(files.MAX_BYTES + 1), "2 MB"),
-    "large when unpacked": (archive("xl/workbook.xml", bytes(files.MAX_BYTES + 1)), "2 MB"),
+    "too many classes": ("Name,Class" + "".join(f"\nKos,{n}" for n in range(layout.MAX_CLASSES + 1)), "300 classes"),
     "long": ("Name\n" + "Kos\n" * (files.MAX_ROWS + 1), "5000 rows"),
     "long, with no headings": ("Kos\n" * 2 * files.MAX_ROWS, "5000 rows"),
 }
@@ -159,13 +145,15 @@ def test_what_cannot_be_read_is_refused_with_its_cause(run, what):
     ("row", "cause"),
     [
         (",,5a", "no name"),
-        ("#REF!,,5a", "no name"),
+        ("#REF!,,5a", "formula has an error"),
         ("?aplja Siva,,5a", "letter of the name was lost"),
         ("a" * 41 + ",,5a", "longer than 40"),
         ("Vuga,vuga zlatna,5a", "username is not allowed"),
-        ("Vuga,KOS,5a", "Row 2 has the same username"),
+        ("Vuga,KOS,5a", "Someone else has that username"),
+        ("Vuga Zlatna,,5" + "a" * 60, "class is longer than 60"),
+        ("vuga@example.org,,5a", "no name"),
         ("Zlatna, Vuga,vuga,5a", "more cells"),
-        ("Ukupno: 1", "a total"),
+        ("Ukupno: 1", "a note"),
     ],
 )
 def test_one_bad_row_is_named_and_nothing_is_stored(run, row, cause):
@@ -175,83 +163,101 @@ def test_one_bad_row_is_named_and_nothing_is_stored(run, row, cause):
     assert not Player.objects.exists()
 
 
-def test_the_longest_list_may_be_all_namesakes(run):
-    rows = run("Name\n" + "Crvenokljuni Labud Grbavi Veliki\n" * files.MAX_ROWS)
-
-    assert (len(set(with_codes(rows))), rows[-1][1]) == (files.MAX_ROWS, "crvenokljuni-labud-grbavi-5000")
-
-
-def test_a_list_that_was_reordered_and_has_grown_makes_only_its_newcomers(run):
-    run(CLEAN)
-    Player.objects.filter(username="cesljugar-sareni").update(username="finch", display_name="Finch")
-    codes = set(SignInCode.objects.values_list("digest", "ended"))
-
-    rows = run("Name\nŽUNA ZELENA\nKos Crni\nŽuna Zelena\nŠareni Češljugar\nŽuna Zelena")
-
-    assert with_codes(rows) == ["kos-crni", "zuna-zelena-3"]
-    assert codes < set(SignInCode.objects.values_list("digest", "ended"))
+@pytest.mark.parametrize("encoding", ["nonsense", "hex", "utf-32", "idna"])
+def test_an_encoding_that_does_not_fit_is_named(run, encoding):
+    with pytest.raises(CommandError, match=f"not text in {encoding}.*--encoding"):
+        run(CLEAN, "--encoding", encoding)
 
 
-def test_usernames_from_the_list_come_first_and_tell_namesakes_apart(run):
-    listed = "Name,Korisničko ime\nKos Crni,\nKos Crni,kos-crni\nЯ,"
-    assert with_codes(run(listed)) == ["kos-crni-2", "kos-crni", "ya"]
-    Player.objects.filter(username="kos-crni").update(username="renamed")
+@pytest.mark.parametrize(
+    "subheading", ["Juniors", "Waiting list", "WAITING LIST", "Class 4b", "Početnici", "Drugi red"]
+)
+@pytest.mark.parametrize("others", ["", ",9"])
+def test_a_subheading_among_the_names_is_flagged(run, subheading, others):
+    listed = f"Name{others and ',Age'}\nKos Crni{others}\n{subheading}\nVuga Zlatna{others}"
+    with pytest.raises(CommandError, match=rf"Row 3 \({subheading}\): It may be a heading.*--keep 3"):
+        run(listed)
 
-    assert with_codes(run(listed + "\nKos Crni,third")) == ["third"]
-
-
-@pytest.mark.parametrize(("flag", "made"), [("--same", []), ("--different", ["kos-crni"])])
-def test_a_likeness_to_an_account_is_asked_about_once(run, flag, made):
-    Player.objects.create(username="blackbird", display_name="crni kos")
-    with pytest.raises(CommandError, match=r"blackbird .* --same 2 or --different 2"):
-        run("Name\nKos Crni")
-
-    assert with_codes(run("Name\nKos Crni", flag, "2")) == made
-    assert with_codes(run("Name\nKos Crni")) == []
-    assert not SignInCode.objects.filter(player__username="blackbird").exists()
+    assert with_codes(run(listed, "--skip-unreadable")) == ["kos-crni", "vuga-zlatna"]
+    assert f"Row 3 ({subheading})" in run.said
 
 
-def test_a_newcomer_with_a_members_name_is_made_on_request(run):
-    run(CLEAN)
+def test_a_list_may_be_half_subheadings(run):
+    rows = run("Name\nJuniors\nKos Crni\nWaiting list\nVuga Zlatna\nClass 4b\nSova Siva", "--skip-unreadable")
 
-    assert with_codes(run("Name\nČešljugar Šareni")) == []
-    assert with_codes(run("Name\nČešljugar Šareni", "--namesake", "2")) == ["cesljugar-sareni-2"]
-
-
-def test_an_account_is_one_row_at_most(run):
-    for username in ("one", "two"):
-        Player.objects.create(username=username, display_name="Kos Crni")
-    with pytest.raises(CommandError, match="--same 2=USERNAME"):
-        run("Name\nKos Crni", "--same", "all")
-
-    rows = run("Name" + "\nKos Crni" * 3, "--same", "3=two", "--same", "all")
-
-    assert ([username for _, username, _ in rows], with_codes(rows)) == (["one", "two", "kos-crni"], ["kos-crni"])
+    assert with_codes(rows) == ["kos-crni", "vuga-zlatna", "sova-siva"]
 
 
-def test_someone_elses_username_is_not_taken_over(run):
-    Player.objects.create_superuser("Owner")
-    with pytest.raises(CommandError, match="Someone else has that username"):
-        run("Name,Username\nKos Crni,owner", "--different", "all")
+@pytest.mark.parametrize("rows", ["3", "all"])
+def test_a_flagged_member_is_kept_on_request_and_known_from_then_on(run, rows):
+    listed = "First name,Surname\nKos,Crni\nVuga,\nSova,Siva"
+
+    assert with_codes(run(listed, "--keep", rows)) == ["kos-crni", "vuga", "sova-siva"]
+    assert with_codes(run(listed)) == []
 
 
-def test_erasing_leaves_no_trace_of_the_name(run):
-    run("Name\nKos Crni")
-    account_effects.erase(Player.objects.get())
+def test_any_row_can_be_left_out(run):
+    assert people(run(CLEAN, "--leave-out", "3,4")) == FLOCK[:1]
 
-    assert not Membership.objects.exists()
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--leave-out 1", "Row 1 is not a member's"),
+        ("--leave-out all", "rows' numbers"),
+        ("--same 2 --leave-out 2", "another answer"),
+        ("--same all --different all", "opposite"),
+        ("--same 2=nobody", "Nobody has the username nobody"),
+        ("--leader nobody", "called nobody"),
+    ],
+)
+def test_an_answer_that_cannot_hold_is_refused(run, flags, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(CLEAN, *flags.split())
+
+
+def test_the_command_says_which_column_is_what(run):
+    run("Club\n" + CLEAN)
+
+    assert "--name-column A --surname-column B --circle-column C\nRow 1 (Club): Passed over" in run.said
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_each_kind_of_workbook_gives_merged_cells_and_formulas_and_leaves_out_what_is_hidden(run, kind):
+    """LibreOffice saved these. Rows 4 and 5 share a surname and a class, and row 6 and a second sheet are hidden."""
+    content = Path(__file__).with_name("lists").joinpath(f"birds.{kind}").read_bytes()
+
+    assert [name for name, _ in people(run(content))] == ["Žuna Zelena", "Vuga Zelena", "Češljugar Šareni"]
+    assert "Row 6 (Kos Crni): It is hidden in the spreadsheet. Left out." in run.said
+    assert "Class 5a: A new closed circle. Joining: 2." in run.said
+    assert "Class 7: " in run.said
+
+
+def test_a_row_that_a_filter_hides_is_kept_only_by_its_number(run):
+    def filtered(sheet):
+        sheet.auto_filter.ref, sheet.row_dimensions[3].hidden = "A1:C4", True
+
+    content = workbook(filtered, list=ROWS)
+
+    assert people(run(content, "--keep", "all", "--dry-run")) == FLOCK[::2]
+    assert people(run(content, "--keep", "3")) == FLOCK
+
+
+@pytest.mark.parametrize("row", [["=D1", "=E1"], ["Kos", "=E1"]])
+def test_a_formula_with_no_stored_value_is_flagged_only_where_it_is_read(run, row):
+    content = workbook(list=[["Name", "Surname", "Days"], ["Vuga", "Zlatna", "=1+1"], row])
+    with pytest.raises(CommandError, match=r"imported.\nRow 3 .*no stored value"):
+        run(content)
+
+
+def test_an_attendance_workbook_is_read(run):
+    assert len(run(member_lists.attendance(), "--dry-run")) == 800
+
+
+def test_rows_that_are_only_formatted_do_not_count(run):
+    assert people(run(member_lists.formatted_to_the_last_row())) == [("Kos Crni", "kos-crni")]
 
 
 def test_a_name_never_becomes_a_formula(run):
-    assert run("Name\n=SUM(A1) Kos")[0][0] == "'=SUM(A1) Kos"
-    assert Player.objects.get().display_name == "=SUM(A1) Kos"
-
-
-@pytest.mark.parametrize("other", ["Name,Username\nKos Crni,kos", "Name,Username\nBlackbird,kos-crni"])
-def test_of_two_imports_that_were_planned_at_once_the_second_stores_nothing(run, other):
-    late = matching.plan(layout.find(files.read(b"Name\nVuga Zlatna\nKos Crni"), layout.LayoutChoices()), {})
-    run(other)
-
-    with pytest.raises(enrolling.PlanOutdated):
-        enrolling.enrol(late, "ticket")
-    assert (Player.objects.count(), Membership.objects.count(), SignInCode.objects.count()) == (1, 1, 1)
+    assert run("Name\n=ABS(A1) Kos")[0][0] == "'=ABS(A1) Kos"
+    assert Player.objects.get().display_name == "=ABS(A1) Kos"

@@ -9,6 +9,8 @@ from django.core.management import call_command
 
 from tests.support.api import Api
 
+_ALL_ARE_NEW = ("--keep", "all", "--different", "all")
+
 
 def cards_for(names, stack=None):
     """Each new member's code, by their name. With a `stack`, in the database of its real server."""
@@ -16,9 +18,9 @@ def cards_for(names, stack=None):
         file, printed = Path(folder, "members.csv"), StringIO()
         file.write_text("\n".join(["Name", *names]))
         if stack:
-            printed.write(stack.manage("import_members", file, check=True).stdout)
+            printed.write(stack.manage("import_members", file, *_ALL_ARE_NEW, check=True).stdout)
         else:
-            call_command("import_members", file, stdout=printed, stderr=StringIO())
+            call_command("import_members", file, *_ALL_ARE_NEW, stdout=printed, stderr=StringIO())
     return {row["display_name"]: row["code"] for row in csv.DictReader(printed.getvalue().splitlines())}
 
 

@@ -8,3 +8,13 @@ for (const field of document.querySelectorAll("[data-most]")) {
     field.reportValidity();
   });
 }
+
+// A changed preview must be seen again before it can be imported.
+const preview = document.querySelector("#preview");
+preview?.addEventListener("input", () => {
+  preview.querySelector("[name=confirm]")?.remove();
+  preview.querySelector("#update")?.classList.add("default");
+});
+preview?.addEventListener("change", ({ target }) => {
+  if (target.matches("#reading select") && preview.checkValidity()) preview.requestSubmit();
+});
