@@ -20,13 +20,13 @@ from vatra_service.db.compiled import Among, CompiledQuery
 MOST_WITH_REAL_CARDS = 10_000
 
 _circles_of_games = CompiledQuery(
-    lambda: Game.objects.filter(Among("pk"), circle_id__isnull=False).values_list("id", "circle_id")
+    lambda: Game.objects.filter(Among("pk"), circle_id__in=Circle.objects.values("pk")).values_list("id", "circle_id")
 )
 
 
 @follows(e.GameFinished, e.GameAborted)
 def score_games(events: list[StoredEvent]) -> None:
-    """Needs no lock on the circle: whoever gives a game to a circle, or takes it away, locks the game."""
+    """Needs no lock on the circle, as deleting one locks its games. A rematch can be taken in just then, though."""
     dealt = {each.game_id: each for each in events if each.state.hand}
     scores = []
     for game_id, circle_id in _circles_of_games(dealt) if dealt else ():

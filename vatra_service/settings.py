@@ -50,7 +50,7 @@ GAME_FOLLOW_UPS = (
     "games.services.lobby.note_who_opened",
     "games.services.lobby.note_members_who_left",
     "games.services.quick_match.keep_members_apart",
-    "games.services.rematches.carry_the_circle_on",
+    "circles.tables.take_in_rematches",
     "games.services.policy.check_at_the_start",
     "games.engine.history.end_hands",
     "games.engine.history.record_punishments",

@@ -64,8 +64,11 @@ def with_their_circle(table: GameSnapshot | None, viewer: Viewer) -> Viewer:
     """Asks the game's circle about a viewer who could not see the game otherwise."""
     if table is None or table.circle is None or viewer.player_id is None or may_see(table, viewer):
         return viewer
-    answers = asking_the_circle.send(None, table=table, player_id=viewer.player_id)
-    return replace(viewer, circle=table.circle) if any(answer for _receiver, answer in answers) else viewer
+    return replace(viewer, circle=table.circle) if circle_lets_watch(table, viewer.player_id) else viewer
+
+
+def circle_lets_watch(table: GameSnapshot, player_id: str) -> bool:
+    return any(answer for _receiver, answer in asking_the_circle.send(None, table=table, player_id=player_id))
 
 
 def shows_someone_hidden(reader: Reader, game: str = "") -> Q:

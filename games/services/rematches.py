@@ -1,25 +1,25 @@
 """The one table that follows a game, whoever asks for it first."""
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from msgspec.structs import replace
 
 from games import engine
 from games.engine.commands import Key
-from games.engine.follow_ups import StoredEvent, follows
 from games.models import Game, Terms
 from games.rules import commands as c
 from games.rules import events as e
 from games.rules.legal import objection, organisers_rematch_objection, seat_for
+from games.rules.options import MIN_PLAYERS
 from games.rules.refusals import Case, Refusal, Why
 from games.rules.state import Phase, RematchOf
-from games.selectors import snapshots
+from games.selectors import access, snapshots
 from games.selectors.evenings import games_led_to
 from games.selectors.snapshots import GameSnapshot
 from games.services import lobby, locking, terms
 from players import accounts
 from players.models import Player
 from vatra_service.common import clock
-from vatra_service.db import sql
 
 
 def for_a_player(table: GameSnapshot, player: Player, key: Key | None = None) -> GameSnapshot:
@@ -33,6 +33,9 @@ def for_a_player(table: GameSnapshot, player: Player, key: Key | None = None) ->
         if state.organiser and not state.is_organiser(player_id) and _taken_by_new_players(earlier):
             raise Refusal(Why.NOT_ALLOWED, case=Case.NEW_PLAYERS)
         if not (existing := earlier[-1].state.rematch):
+            if waiting := _latecomers_lobby(earlier, player_id):
+                _link(earlier, waiting.id, player_id)
+                return engine.run(lobby.joining(waiting.id, player, key))
             return _open(earlier, player_id, terms.renewed(earlier[0].terms()), key)
     same_setup = snapshots.load(existing).state.setup == state.setup
     return engine.run(lobby.joining(existing, player, key, agrees_to=1 if same_setup else None))
@@ -50,15 +53,23 @@ def for_the_organiser(table: GameSnapshot, organiser: Player, key: Key | None = 
     return engine.order(existing, c.NoteRequest(), key)
 
 
-@follows(e.PlayerJoined)
-def carry_the_circle_on(events: list[StoredEvent]) -> None:
-    """An organiser's next table becomes the circle's when one of the last game's people sits down at it."""
-    for each in events:
-        assert isinstance(each.event, e.PlayerJoined)
-        if each.state.organiser and each.state.rematch_of and each.event.player_id:
-            last = Game.objects.filter(pk=each.state.rematch_of.game, seats__player__pk=each.event.player_id)
-            if circle_id := last.values_list("circle_id", flat=True).first():
-                sql.update(Game, {"id": each.game_id}, {"circle_id": circle_id})
+def _latecomers_lobby(earlier: list[GameSnapshot], player_id: str) -> GameSnapshot | None:
+    """A lobby of the game's circle in which too few wait to play by themselves, and which can take this table in."""
+    table, banned = earlier[0], {each for game in earlier for each in game.state.banned}
+    for found in snapshots.load_many(_circles_lobbies(table)):
+        state, everyone = found.state, found.state.player_ids | table.state.player_ids
+        few_people = len(state.seats) == len(state.people) < MIN_PLAYERS and not state.rematch_of
+        fits = len(everyone) <= state.options.max_players and banned <= set(state.banned)
+        if few_people and fits and access.circle_lets_watch(found, player_id):
+            return found
+    return None
+
+
+def _circles_lobbies(table: GameSnapshot) -> list[str]:
+    if table.circle is None or table.state.organiser:
+        return []
+    lobbies = Game.objects.filter(circle_id=table.circle, phase=Phase.LOBBY, organiser=None, deadline__gt=clock.now())
+    return locking.ids_of(lobbies.filter(~Exists(Game.objects.filter(rematch=OuterRef("pk")))))
 
 
 def _taken_by_new_players(earlier: list[GameSnapshot]) -> bool:
@@ -78,7 +89,7 @@ def _abort_if_idle(table: GameSnapshot) -> None:
 def _locked(table: GameSnapshot, caller: Player) -> list[GameSnapshot]:
     def to_be_linked() -> list[str]:
         earlier = _with_aborted_rematches(table.id)
-        return [_last_game(earlier), *(each.id for each in earlier)]
+        return [_last_game(earlier), *(each.id for each in earlier), *_circles_lobbies(table)]
 
     accounts.lock(caller)
     locking.lock_games(to_be_linked)
@@ -115,14 +126,18 @@ def _open(earlier: list[GameSnapshot], host_id: str | None, new_terms: Terms | N
         new_terms=new_terms,
         name=table.name,
         reference=table.reference,
-        circle=table.circle if host_id else None,  # an organiser's next table may be for other people
     )
     opened = engine.open_table(opening, key)
-    # Those who were waiting in an aborted rematch come along, and so do those who are still at the last game.
-    to_link = {table.id, earlier[-1].id, rematch_of.game}
-    if host_id:
-        engine.play(table.id, host_id, c.LinkRematch(opened.id))
+    _link(earlier, opened.id, host_id)
+    return opened
+
+
+def _link(earlier: list[GameSnapshot], rematch_id: str, player_id: str | None) -> None:
+    """Those who were waiting in an aborted rematch come along, and so do those who are still at the last game."""
+    table = earlier[0]
+    to_link = {table.id, earlier[-1].id, _last_game(earlier)}
+    if player_id:
+        engine.play(table.id, player_id, c.LinkRematch(rematch_id))
         to_link.remove(table.id)
     for game_id in sorted(to_link):
-        engine.order(game_id, c.NoteRematch(opened.id))
-    return opened
+        engine.order(game_id, c.NoteRematch(rematch_id))

@@ -42,6 +42,40 @@ def test_the_table_is_the_game_in_play_then_nothing_then_its_rematch(group, frie
     assert group.sit(friends[1:]).id == group.view()["table"] == following.id
 
 
+def test_a_rematch_goes_to_the_latecomer_who_waits(api, group, friends):
+    group.join(di := api.guest("Di")).ok
+    party = deal_sets(show_up(group.sit(friends)))
+    waiting = group.sit([di])
+    party.play_until("finished")
+
+    assert rematch(party).id == party.view()["rematch"] == waiting.id
+    assert len(waiting.view()["seats"]) == 4
+
+
+def test_two_tables_of_a_class_keep_their_own_rematches(api, friends, clock):
+    others = [api.guest() for _ in range(3)]
+    group = Group(friends[0], [*friends, *others])
+    first, second = group.play(friends, clock), group.play(others, clock)
+
+    assert rematch(first, friends[:1]).id != rematch(second, others[:1]).id
+
+
+@pytest.mark.parametrize("how", ["banned", "left last week"])
+def test_someone_who_has_gone_cannot_host_the_circles_table_by_a_rematch(group, friends, clock, how):
+    ana, bo, _ = friends
+    party = group.play(friends, clock)
+    if how == "banned":
+        ana.delete(f"{group.path}/members/{id_of(bo)}?ban=true").ok
+    else:
+        bo.post(f"{group.path}/leave").ok
+        clock.advance(7 * 24 * 3600 * 1000)
+    waiting = group.sit([ana])
+
+    theirs = rematch(party, [bo])
+
+    assert (theirs.view()["circle"], group.view()["table"]) == (None, waiting.id)
+
+
 def test_a_lobby_that_has_run_out_is_not_joined(group, friends, clock):
     stale = group.sit(friends[:1])
     clock.advance(24 * 3600 * 1000)
