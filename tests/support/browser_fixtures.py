@@ -50,6 +50,16 @@ def sql(server):
 
 
 @pytest.fixture
+def policy(sql):
+    def change(registration=True, guests=True, login_required=False):
+        row = "players_accesspolicy (id, registration, guests, login_required)"
+        sql(f"REPLACE INTO {row} VALUES (1, ?, ?, ?)", (registration, guests, login_required))
+
+    yield change
+    change()
+
+
+@pytest.fixture
 def visitors(request, chromium):
     stack = request.getfixturevalue("own_server" if "own_server" in request.fixturenames else "server")
     people = Visitors(chromium, stack.url())

@@ -2,29 +2,24 @@
 
 from playwright.sync_api import expect
 
+from tests.support.circles import Group
 from tests.support.game_page import Person
 
 
-class Group:
+def group_of(people, by_name=()):
     """The first of `people` leads it. Those `by_name` have no device."""
+    group = Group(people[0], people[1:], name="Thursdays")
+    group.link = group.view()["join_url"]
+    for name in by_name:
+        group.add(name)
+    return group
 
-    def __init__(self, people, by_name=(), name="Thursdays"):
-        self.leader = people[0]
-        circle = self.leader.post("/circles", {"name": name}).ok
-        self.path, self.code, self.link = f"/circles/{circle['id']}", circle["code"], circle["join_url"]
-        for person in people[1:]:
-            person.post("/circles/join", {"code": self.code}).ok
-        for each in by_name:
-            self.leader.post(f"{self.path}/members", {"display_name": each}).ok
 
-    def view(self):
-        return self.leader.get(self.path).ok
-
-    def card_games(self):
-        """The winner's and the loser's names, the oldest game first."""
-        names = {member["player_id"]: member["label"] for member in self.view()["members"]}
-        scores = self.leader.everything(f"{self.path}/scores")
-        return [(names[score["winner"]], names[score["loser"]]) for score in reversed(scores)]
+def card_games(group):
+    """The winner's and the loser's names, the oldest game first."""
+    names = {member["player_id"]: member["label"] for member in group.view()["members"]}
+    scores = group.leader.everything(f"{group.path}/scores")
+    return [(names[score["winner"]], names[score["loser"]]) for score in reversed(scores)]
 
 
 def visit(visitors, path, person=None, **options):

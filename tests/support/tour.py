@@ -266,15 +266,15 @@ class Tour:
     def circle(self):
         party = finish(dealt(self.visitors, names=self.names))
         leader, friend, banned, *others = party.people
-        yield self._visit("keeping a group", party.path, ".group button", leader)
-        click(self.page.locator(".group button"))
+        yield self._visit("keeping a group", party.path, ".keep", leader)
+        click(self.page.locator(".keep"))
         yield self._stop("naming a group", "dialog[open]")
         self.page.locator("#group").fill((self.names[0] * 2)[:60])
         click(self.page.locator("dialog .primary"))
         yield self._stop("kept group", ".group img.qr")
         (circle,) = leader.everything("/circles")
         path = f"/circles/{circle['id']}"
-        yield self._visit("joining at the table", party.path, ".group .primary", friend)
+        yield self._visit("joining at the table", party.path, "button.join", friend)
         yield self._visit("group's invitation", circle["join_url"], ".joining")
         for person in (friend, banned, *others):
             person.post("/circles/join", {"code": circle["code"]}).ok

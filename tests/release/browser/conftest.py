@@ -1,1 +1,1 @@
-from tests.support.browser_fixtures import chromium, own_server, server, sql, visitors  # noqa: F401 (fixtures)
+from tests.support.browser_fixtures import chromium, own_server, policy, server, sql, visitors  # noqa: F401 (fixtures)

@@ -15,16 +15,6 @@ _usernames = (f"member{number}" for number in count())
 
 
 @pytest.fixture
-def policy(sql):
-    def change(registration=True, guests=True, login_required=False):
-        row = "players_accesspolicy (id, registration, guests, login_required)"
-        sql(f"REPLACE INTO {row} VALUES (1, ?, ?, ?)", (registration, guests, login_required))
-
-    yield change
-    change()
-
-
-@pytest.fixture
 def member(visitors):
     return visitors.api.register(next(_usernames))
 

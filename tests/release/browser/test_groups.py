@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.circle_pages import Group, follow, points_of, visit
+from tests.support.circle_pages import follow, group_of, points_of, visit
 from tests.support.game_page import sit
-from tests.support.scenes import NAMES, dealt, finish, won_against_bots
+from tests.support.scenes import NAMES, UNHURRIED, dealt, finish, stack_the_cards, won_against_bots
+from tests.support.tournaments import show_up
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -20,11 +21,12 @@ def guests(visitors):
 def test_guests_keep_their_group_and_next_week_its_link_has_the_table_the_scores_and_the_debts(visitors, sql):
     party = finish(dealt(visitors))
     otter, magpie = sit(visitors, party, 0), sit(visitors, party, 1)
+    expect(otter.button("Keep this group")).to_be_in_viewport()
     otter.press("Keep this group")
     expect(otter.page.get_by_label("Name of the group")).to_have_value(re.compile(r"The \w+day group"))
     otter.page.keyboard.type("Thursdays")
     otter.press("Keep it")
-    expect(otter.page.get_by_alt_text("QR code of the link to this group")).to_be_visible()
+    expect(otter.page.get_by_alt_text("QR code of the link to this group")).to_be_in_viewport()
     link = otter.page.get_by_label("Link to this group").input_value()
     magpie.press("Join the group")
     follow(magpie, "Go to the group")
@@ -71,6 +73,51 @@ def test_two_who_tap_at_once_end_up_in_one_group(visitors):
     assert [(circle["id"], circle["member_count"]) for circle in first] == [(second[0]["id"], 2)]
 
 
+def test_a_friend_who_has_gone_on_to_the_rematch_joins_from_its_lobby(visitors):
+    party = finish(dealt(visitors))
+    otter, lynx = sit(visitors, party, 0), sit(visitors, party, 2)
+    lynx.press("Rematch")
+    otter.sees("Playing again another day?")
+    otter.press("Keep this group")
+    otter.press("Keep it")
+
+    lynx.sees("Your friends keep their score in")
+    lynx.press("Join the group")
+    follow(lynx, "Go to the group")
+
+    lynx.sees("A table is open.")
+
+
+def test_a_member_watches_the_game_in_play_to_its_end_and_finds_the_way_back(visitors):
+    visitors.expect_failed_request("404")  # the score of a game that is over is its players' and the leaders'
+    people = guests(visitors)
+    group = group_of([*people, heron := visitors.api.guest("Heron")])
+    group.leader.patch(group.path, {"options": UNHURRIED}).ok
+    party = stack_the_cards(show_up(group.sit(people))).start()
+    watcher = visit(visitors, group.link, heron)
+    follow(watcher, "Go to the game")
+    watcher.sees("Hand 1")
+
+    finish(party)
+
+    watcher.waits_to_see("Magpie wins")
+    follow(watcher, "Go to the group")
+    expect(points_of(watcher, "Tonight", "Magpie")).to_have_text("2")
+
+
+def test_a_class_is_searched_and_hides_no_setting_under_its_list(visitors):
+    group = group_of([visitors.api.guest("Teacher")], by_name=[f"Pupil {number}" for number in range(1, 31)])
+    leader = visit(visitors, f"{group.path}/people", group.leader)
+    names = leader.page.locator(".members bdi")
+    expect(names).to_have_text([f"Pupil {number}" for number in range(1, 11)])
+
+    leader.fill("Find a name", "30")
+    expect(names).to_have_text(["Pupil 30"])
+    leader.fill("Find a name", "")
+    leader.press("Show all 31")
+    expect(names).to_have_count(31)
+
+
 def test_nobody_is_asked_to_keep_a_group_of_bots(visitors):
     alone = sit(visitors, won_against_bots(visitors, visitors.api.guest("Otter")), 0)
 
@@ -98,7 +145,7 @@ def test_a_group_is_started_from_nothing_and_found_by_its_code(visitors):
 
 def test_an_outsider_is_told_why_a_link_lets_nobody_in(visitors):
     visitors.expect_failed_request("404")
-    group = Group(guests(visitors))
+    group = group_of(guests(visitors))
     leader, outsider = visit(visitors, f"{group.path}/people", group.leader), visit(visitors, group.path)
     outsider.sees("You are not in this group")
 
@@ -117,29 +164,25 @@ def test_an_outsider_is_told_why_a_link_lets_nobody_in(visitors):
     expect(leader.page).to_have_url(group.view()["join_url"])
 
 
-def test_the_link_respects_the_login_policy(visitors, sql):
-    group = Group(guests(visitors))
-    policy = "REPLACE INTO players_accesspolicy (id, registration, guests, login_required) VALUES (1, 1, ?, ?)"
-    try:
-        sql(policy, (True, True))
-        heron = visit(visitors, group.link)
-        expect(heron.text("Thursdays")).to_have_count(0)
-        heron.fill("Your name", "Heron")
-        heron.press("Join the group")
-        heron.sees("A group of 4 players")
+def test_the_link_respects_the_login_policy(visitors, policy):
+    group = group_of(guests(visitors))
+    policy(login_required=True)
+    heron = visit(visitors, group.link)
+    expect(heron.text("Thursdays")).to_have_count(0)
+    heron.fill("Your name", "Heron")
+    heron.press("Join the group")
+    heron.sees("A group of 4 players")
 
-        sql(policy, (False, False))
-        wren = visit(visitors, group.link)
-        wren.sees("Sign in to join")
-        expect(wren.button("Join the group")).to_have_count(0)
-    finally:
-        sql(policy, (True, False))
+    policy(guests=False)
+    wren = visit(visitors, group.link)
+    wren.sees("Sign in to join")
+    expect(wren.button("Join the group")).to_have_count(0)
 
 
 def test_a_leader_bans_lets_back_in_shares_the_lead_and_changes_the_terms(visitors):
     visitors.expect_failed_request("403|404")
     people = guests(visitors)
-    group = Group(people)
+    group = group_of(people)
     leader = visit(visitors, f"{group.path}/people", group.leader)
     leader.press("Change: Lynx")
     leader.press("Ban")
@@ -169,7 +212,7 @@ def test_a_leader_bans_lets_back_in_shares_the_lead_and_changes_the_terms(visito
 
 
 def test_someone_who_was_added_by_name_gets_their_place_on_a_phone(visitors):
-    group = Group([visitors.api.guest("Otter")], by_name=["Granny"])
+    group = group_of([visitors.api.guest("Otter")], by_name=["Granny"])
     leader = visit(visitors, f"{group.path}/people", group.leader)
     leader.press("Change: Granny")
     leader.press("Sign in their phone")
@@ -206,9 +249,22 @@ def test_a_leader_reads_every_game_and_a_member_only_their_own(visitors):
     assert "Lynx" not in [row["label"] for row in heron.everything(f"{path}/standings")]
 
 
+def test_a_groups_page_leads_to_its_own_tournament_and_no_other(visitors):
+    leader, otter = visitors.api.register("groupleader"), visitors.api.guest("Otter")
+    group = group_of([leader, otter])
+    own = leader.post("/tournaments", {"name": "Class cup", "circle": group.id}).ok
+    other = leader.post("/tournaments", {"name": "Town cup"}).ok
+    otter.post("/tournaments/join", {"code": other["code"]}).ok
+
+    link = visit(visitors, group.link, otter).page.get_by_role("link", name="Tournament:")
+
+    expect(link).to_have_text(["Tournament: Class cup"])
+    expect(link).to_have_attribute("href", f"/tournaments/{own['id']}")
+
+
 def test_a_member_leaves_and_a_leader_deletes(visitors):
     people = guests(visitors)
-    group = Group(people)
+    group = group_of(people)
     for person, way in [(people[1], "Leave the group"), (group.leader, "Delete the group")]:
         visitor = visit(visitors, f"{group.path}/people", person)
         visitor.press(way)

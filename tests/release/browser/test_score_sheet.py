@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.circle_pages import Group, follow, points_of, visit
+from tests.support.circle_pages import card_games, follow, group_of, points_of, visit
 from tests.support.tour import ANIMALS
 
 pytestmark = pytest.mark.needs("chromium")
@@ -12,7 +12,7 @@ TEN_GAMES = [(ANIMALS[game % 4], ANIMALS[(game + 1) % 4]) for game in range(10)]
 
 
 def at_the_sheet(visitors, names=ANIMALS[:4], **options):
-    group = Group([visitors.api.guest(names[0])], by_name=names[1:])
+    group = group_of([visitors.api.guest(names[0])], by_name=names[1:])
     scorer = visit(visitors, f"{group.path}/score-sheet", group.leader, has_touch=True, **options)
     scorer.press("Keep score")
     scorer.sees("1. Who called Fire?")
@@ -34,7 +34,7 @@ def tap(scorer, games, times=1):
 
 @pytest.mark.ci
 def test_ten_games_take_twenty_taps_and_no_time_and_a_slip_is_undone(visitors):
-    group = Group([visitors.api.guest("Otter")])
+    group = group_of([visitors.api.guest("Otter")])
     scorer = visit(visitors, group.link, group.leader, has_touch=True)
     follow(scorer, "Play with real cards")
     for name in ANIMALS[1:4]:
@@ -50,7 +50,7 @@ def test_ten_games_take_twenty_taps_and_no_time_and_a_slip_is_undone(visitors):
     scorer.press("Undo")
 
     scorer.sees("All saved")
-    assert group.card_games() == TEN_GAMES
+    assert card_games(group) == TEN_GAMES
     expect(points_of(scorer, "Tonight", "Otter")).to_have_text("11")
     scorer.page.reload()
     scorer.sees("Game 10: Magpie beat Lynx")
@@ -70,7 +70,7 @@ def test_a_finger_that_taps_everything_twice_records_and_undoes_one_game_at_a_ti
 
     scorer.sees("Taken back: Lynx beat Heron")
     scorer.sees("All saved")
-    assert group.card_games() == TEN_GAMES[:2]
+    assert card_games(group) == TEN_GAMES[:2]
 
 
 def test_games_whose_answers_are_lost_outlast_the_page_and_count_once(visitors):
@@ -85,7 +85,7 @@ def test_games_whose_answers_are_lost_outlast_the_page_and_count_once(visitors):
     tap(scorer, TEN_GAMES[:3])
     scorer.sees("Saving 3 games…")
     expect(scorer.page.locator("#connection")).to_contain_text("You are offline")
-    assert group.card_games() == TEN_GAMES[:1]
+    assert card_games(group) == TEN_GAMES[:1]
 
     scorer.page.goto("/rules")
     scorer.page.unroute_all(behavior="ignoreErrors")
@@ -93,7 +93,7 @@ def test_games_whose_answers_are_lost_outlast_the_page_and_count_once(visitors):
 
     expect(points_of(scorer, "Tonight", "Lynx")).to_have_text("3")
     expect(scorer.text("Saving…")).to_have_count(0)
-    assert group.card_games() == TEN_GAMES[:3]
+    assert card_games(group) == TEN_GAMES[:3]
 
 
 def test_a_game_that_the_server_refuses_is_shown_with_the_reason(visitors):

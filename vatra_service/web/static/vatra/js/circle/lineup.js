@@ -52,6 +52,8 @@ export function lineupChooser(circle, done) {
       h("h2", null, t("Who is playing?")),
       addingForm(({ player_id }) => choose(player_id, true)),
       searchField(circle),
+      circle.members.length > MOST &&
+        h("button.quiet", { onclick: () => remember(storageKey(), []) }, t("Untick everyone")),
       h("div.lineup", { role: "group", "aria-label": t("Who is playing?") }, searched(circle).map(box)),
     ),
     h(

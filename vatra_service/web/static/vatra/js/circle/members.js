@@ -16,7 +16,10 @@ import { act, address, group, request } from "./state.js";
 /** @import {CircleMember, CircleView, PointsStanding, SignInCode} from "vatra-api" */
 /** @import {Child} from "../lib/dom.js" */
 
+const MOST_AT_FIRST = 20; // on a phone, the settings are below the list
+
 const list = slice("members", {
+  whole: false,
   /** The member whose buttons are on show. */
   opened: "",
   code: /** @type {(SignInCode & {of: string}) | null} */ (null),
@@ -46,6 +49,8 @@ export function othersPanel() {
 export function membersPanel(circle) {
   const { leading, member_count } = circle;
   const found = searched(circle);
+  const shown = list.state.whole || found.length <= MOST_AT_FIRST ? found : found.slice(0, MOST_AT_FIRST / 2);
+  const showAll = () => list.update({ whole: true });
   return h(
     "section.panel.stack",
     { key: "members" },
@@ -56,9 +61,10 @@ export function membersPanel(circle) {
       ? h(
           "ul.list.members",
           null,
-          found.map((member) => line(member, leading)),
+          shown.map((member) => line(member, leading)),
         )
       : h("p.faint", null, t("Nobody in the group has that name.")),
+    shown.length < found.length && h("button", { onclick: showAll }, t("Show all {count}", { count: found.length })),
   );
 }
 

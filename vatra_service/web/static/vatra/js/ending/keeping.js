@@ -2,35 +2,48 @@
 
 import { askForAName } from "../circle/naming.js";
 import { loadQrCodeOf, waysToShare } from "../circle/sharing.js";
-import { circleRow, enter, joinTheCircle } from "../game/circle.js";
-import { aloneWithBots, isOver } from "../game/selectors.js";
+import { circleRow, enter, joinButton, joinTheCircle, mayJoin } from "../game/circle.js";
+import { aloneWithBots, can, isOver } from "../game/selectors.js";
 import { store } from "../game/store.js";
 import { command, Problem } from "../lib/api.js";
-import { h, theirs } from "../lib/dom.js";
+import { byId, h, theirs } from "../lib/dom.js";
 import { attempt, refusal } from "../lib/page.js";
 import { inGroupWords } from "../lib/refusals.js";
+import { watch } from "../lib/store.js";
 import { t } from "../lib/words.js";
 
 /** @import {CircleView, GameView} from "vatra-api" */
 /** @import {State} from "../game/state.js" */
 
-export function loadTheGroupsQrCode() {
-  loadQrCodeOf(() => Boolean(store.state.game) && isOver(store.state.game) && store.state.joinedCircle);
+export function showTheLinkOnceJoined() {
+  const joined = () => Boolean(store.state.game) && isOver(store.state.game) && store.state.joinedCircle;
+  loadQrCodeOf(joined);
+  watch(joined, (circle) => circle && byId("kept")?.scrollIntoView({ block: "center" }));
+}
+
+/**
+ * On a phone the panel is out of sight. So until someone calls a rematch, its button is in the rematch's bar.
+ * @param {State} state
+ */
+export function keepingInTheBar({ game, circle }) {
+  if (game.rematch || !can(game, "rematch")) return null;
+  const button = mayJoin(circle) ? joinButton(game) : !circle && mayKeep(game) && keepButton(game);
+  return button && [refusal("group"), button];
 }
 
 /** @param {State} state */
 export function keepingPanel(state) {
   const { game, joinedCircle } = state;
   if (joinedCircle) return kept(joinedCircle);
-  if (state.circle) return circleRow(state);
-  if (!mayKeep(game)) return null;
-  return h(
-    "section.panel.row.group",
-    { key: "group" },
-    h("p.grow", null, t("Playing again another day?")),
-    h("button", { onclick: () => offerToKeep(game) }, t("Keep this group")),
-    refusal("group"),
-  );
+  if (keepingInTheBar(state)) return null;
+  if (state.circle || !mayKeep(game)) return circleRow(state);
+  const question = h("p.grow", null, t("Playing again another day?"));
+  return h("section.panel.row.group", { key: "group" }, question, keepButton(game), refusal("group"));
+}
+
+/** @param {GameView} game */
+function keepButton(game) {
+  return h("button.keep", { onclick: () => offerToKeep(game) }, t("Keep this group"));
 }
 
 /**
@@ -38,14 +51,21 @@ export function keepingPanel(state) {
  * @param {GameView} game
  */
 function mayKeep(game) {
-  return Boolean(game.you) && !game.circle && !game.tournament && !game.quick && !aloneWithBots(game);
+  return (
+    game.phase === "finished" &&
+    Boolean(game.you) &&
+    !game.circle &&
+    !game.tournament &&
+    !game.quick &&
+    !aloneWithBots(game)
+  );
 }
 
 /** @param {CircleView} circle */
 function kept(circle) {
   return h(
     "section.panel.stack.group",
-    { key: "kept" },
+    { key: "kept", id: "kept" },
     h("h2", null, theirs(circle.name)),
     h(
       "p",

@@ -13,6 +13,7 @@ import { fill, listOf, t, tn } from "../lib/words.js";
 
 /** @import {GameView, Update} from "vatra-api" */
 /** @import {Problem} from "../lib/api.js" */
+/** @import {Child} from "../lib/dom.js" */
 /** @import {State} from "../game/state.js" */
 
 const MOST_NAMED = 3;
@@ -54,12 +55,16 @@ export function followTheRematch(options) {
   );
 }
 
-/** @param {State} state */
-export function rematchBar({ game, rematch }) {
+/**
+ * @param {State} state
+ * @param {Child} otherWay What else there is to do, in place of the words.
+ */
+export function rematchBar({ game, rematch }, otherWay) {
   const people = rematch?.phase === "lobby" ? rematch.seats.filter(({ bot }) => !bot) : [];
   const started = rematch?.hand && rematch.phase !== "aborted";
   const action = started ? lookIn(rematch) : seatOffer(game, rematch);
   if (!action) return null;
+  if (otherWay) return h("div.action-bar.two-ways", { key: "rematch" }, refusal("rematch"), otherWay, action);
   const names = people.map(labelOf);
   const whoIsIn =
     names.length > MOST_NAMED
@@ -70,7 +75,7 @@ export function rematchBar({ game, rematch }) {
   const faces = people.map(({ seat }) => face(rematch?.seats ?? [], seat, "glad"));
   return h(
     "div.action-bar",
-    null,
+    { key: "rematch" },
     h(
       "div.grow",
       { role: "status" },

@@ -25,16 +25,23 @@ export function keepTheCircleLoaded() {
 
 /** @param {State} state */
 export function circleRow({ game, circle }) {
-  if (!circle || (circle.closed && !circle.joined)) return null;
+  if (!circle || !(circle.joined || mayJoin(circle))) return null;
   const name = h("strong", null, theirs(circle.name));
-  const onclick = () => attempt("group", () => joinTheCircle(game), { words: inGroupWords });
   const [words, way] = circle.joined
     ? [name, h("a.button", { href: `/circles/${circle.id}` }, t("Go to the group"))]
-    : [
-        fill(t("Your friends keep their score in {name}."), { name }),
-        h("button.primary", { onclick }, t("Join the group")),
-      ];
+    : [fill(t("Your friends keep their score in {name}."), { name }), joinButton(game)];
   return h("section.panel.row.group", { key: "group" }, h("p.grow", { role: "status" }, words), way, refusal("group"));
+}
+
+/** @param {State["circle"]} circle */
+export function mayJoin(circle) {
+  return Boolean(circle && !circle.joined && !circle.closed);
+}
+
+/** @param {GameView} game */
+export function joinButton(game) {
+  const onclick = () => attempt("group", () => joinTheCircle(game), { words: inGroupWords });
+  return h("button.join", { onclick }, t("Join the group"));
 }
 
 /** @param {GameView} game */

@@ -2,14 +2,13 @@
 
 import { witnessTheDeck } from "../ending/commitment.js";
 import { drawScene } from "../ending/draw.js";
-import { keepingPanel, loadTheGroupsQrCode } from "../ending/keeping.js";
+import { keepingInTheBar, keepingPanel, showTheLinkOnceJoined } from "../ending/keeping.js";
 import { calledOff, debtPanel, waysOn, winnersMoment } from "../ending/outcome.js";
 import { sceneOf } from "../ending/pace.js";
 import { followTheRematch, rematchBar } from "../ending/rematch.js";
 import { tallyPanel } from "../ending/tally.js";
 import { tellTheDraw } from "../ending/telling.js";
 import { racePanel, raceScene } from "../ending/verdict.js";
-import { circleRow } from "../game/circle.js";
 import { emoteRow, floatingEmotes } from "../game/emotes.js";
 import { returnBar } from "../game/tournament.js";
 import { h } from "../lib/dom.js";
@@ -24,7 +23,7 @@ export function startEffects() {
   witnessTheDeck();
   tellTheDraw();
   followTheRematch();
-  loadTheGroupsQrCode();
+  showTheLinkOnceJoined();
 }
 
 /** @param {State} state */
@@ -34,9 +33,9 @@ function picture(state) {
   const scene = sceneOf(state);
   if (scene === "race") return raceScene(state);
   if (scene === "draw" && punishment) return [drawScene(state, punishment), racePanel(state)];
-  const bar = game.tournament ? returnBar(state) : rematchBar(state);
+  const bar = game.tournament ? returnBar(state) : rematchBar(state, keepingInTheBar(state));
   if (!punishment || scene === "calledOff")
-    return [calledOff(game), h("div.narrow.stack", null, circleRow(state), tallyPanel(state), waysOn(game)), bar];
+    return [calledOff(game), h("div.narrow.stack", null, keepingPanel(state), tallyPanel(state), waysOn(game)), bar];
   return [
     winnersMoment(game, punishment),
     h(
