@@ -15,6 +15,7 @@ from benchmarks import (
     members,
     memory,
     overload,
+    season,
     whole_games,
     windows,
 )
@@ -27,6 +28,7 @@ BENCHMARKS = {
     "growth": growth.run,
     "club-night": club_night.run,
     "halls": halls.run,
+    "season": season.run,
     "crowds": crowds.run,
     "windows": windows.run,
     "overload": overload.run,

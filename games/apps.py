@@ -27,7 +27,9 @@ class GamesConfig(AppConfig):
         from games.selectors.codes import find_invitation
         from games.services.account_effects import outdate_games
         from games.services.adoption import adopting
+        from games.services.cleanup import cleaning
         from games.services.points import note_player
+        from games.stats.striking import finish_pending
         from games.timers.checks import restart_every_wait, schedule_next
         from players import accounts, invitations, tokens
 
@@ -40,6 +42,7 @@ class GamesConfig(AppConfig):
         tokens.revoked.connect(publish_revocation)
         accounts.status_changed.connect(note_player)
         adopting.connect(note_player)
+        cleaning.connect(finish_pending)
         invitations.looking_up.connect(find_invitation)
 
 

@@ -11,6 +11,7 @@ from tests.support.lock_order import lock_order_violations  # noqa: F401 (a fixt
 from tests.support.logs import written  # noqa: F401 (a fixture)
 from tests.support.stack import Stack
 from tests.support.time import SetClock
+from tournaments import period_standings
 from vatra_service.common import clock as server_clock
 from vatra_service.common import rates
 
@@ -21,6 +22,7 @@ def _nothing_counted_yet():
     stream_slots.held.clear()
     bot_budget.spent_until.clear()
     handovers.unsaved.clear()
+    period_standings.cached.cache_clear()
 
 
 @pytest.fixture

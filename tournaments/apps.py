@@ -8,9 +8,9 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from circles import signals as circle_signals
-        from games.services import account_effects, adoption, cleanup, locking
+        from games.services import account_effects, adoption, cleanup, locking, moderation
         from players import invitations
-        from tournaments import entering, merging, organising
+        from tournaments import entering, merging, organising, renaming
 
         adoption.adopting.connect(merging.hand_over_entries)
         circle_signals.deleting.connect(organising.detach_from_circle)
@@ -18,4 +18,5 @@ class TournamentsConfig(AppConfig):
         locking.finding_related.connect(organising.find_tournaments_to_lock)
         account_effects.erasing.connect(organising.finish_those_of)
         account_effects.renamed.connect(organising.note_rename)
+        moderation.replacing_name.connect(renaming.replace_name)
         cleanup.cleaning.connect(organising.finish_the_idle)

@@ -9,6 +9,14 @@ from django.db.models import Q
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
+class Span(NamedTuple):
+    since: datetime
+    until: datetime
+
+    def holds(self, field: str) -> Q:
+        return Q((f"{field}__gte", self.since), (f"{field}__lt", self.until))
+
+
 class Period(NamedTuple):
     """`until` is left out. `zone` says where its days begin."""
 
@@ -16,13 +24,14 @@ class Period(NamedTuple):
     until: datetime | None
     zone: tzinfo
 
-    def counts(self, ended_at: str, known: Q) -> Q:
-        """Matches rows by their field `ended_at`. A game that is not `known` counts only if its whole day does."""
+    def split(self) -> tuple[Span | None, list[Span]]:
+        """Its whole days, and the parts of days before and after them."""
         since, until = _in_range(self.since or _EARLIEST), _in_range(self.until or _LATEST)
-        first, last = self._midnight(since), self._midnight(until)
-        if first < since:
-            first = self._midnight(since, days_on=1)
-        return _between(ended_at, since, until) & (known | _between(ended_at, first, last))
+        first = since if since in (_EARLIEST, self._midnight(since)) else self._midnight(since, days_on=1)
+        last = until if until == _LATEST else self._midnight(until)
+        if first >= last:
+            return None, [Span(since, until)]
+        return Span(first, last), [part for part in (Span(since, first), Span(last, until)) if part.since < part.until]
 
     def _midnight(self, moment: datetime, days_on: int = 0) -> datetime:
         day = moment.astimezone(self.zone).date() + timedelta(days=days_on)
@@ -31,7 +40,3 @@ class Period(NamedTuple):
 
 def _in_range(moment: datetime) -> datetime:
     return min(max(moment, _EARLIEST), _LATEST).astimezone(UTC)
-
-
-def _between(field: str, since: datetime, until: datetime) -> Q:
-    return Q((f"{field}__gte", since), (f"{field}__lt", until))

@@ -8,10 +8,12 @@ from django.utils.translation import gettext_lazy as _
 from games.admin.filters import PlayerFilter, ids_starting_with, players_called
 from games.models import Game, PunishmentPlan, Seat
 from games.models.choices import among, choices
+from games.models.game import MAX_NAME
 from games.rules.state import UNFINISHED, Phase
 from games.selectors.codes import read_code
 from vatra_service.admin.filters import ChoiceFilter
 from vatra_service.common import text
+from vatra_service.db import searching
 
 _HOST_WRITTEN = "(host)"  # which no slug can be
 
@@ -53,7 +55,9 @@ def matching(games: QuerySet[Game], typed: str) -> QuerySet[Game]:
     if not term:
         return games.none()
     ids = ids_starting_with(term)
-    named = Game.objects.filter(Q(code=read_code(term) or "") | (Q(pk__range=ids) if ids else Q())).values("pk")
+    coded = Game.objects.filter(Q(code=read_code(term) or "") | (Q(pk__range=ids) if ids else Q())).values("pk")
     played = Seat.objects.filter(player__in=players_called(term)).values("game_id")
-    # A union lets each half use its index, where an OR would read every game.
-    return games.filter(pk__in=named.union(played))
+    # `name__gt` skips the tables without a name in the index.
+    called = Game.objects.filter(searching.containing(term[:MAX_NAME], "name"), name__gt="").values("pk")
+    # A union lets each part use its index, where an OR would read every game.
+    return games.filter(pk__in=coded.union(played, called))

@@ -1,16 +1,20 @@
-"""The list of games and the page of one. Both only read. What staff can do to a game is in `game_actions`."""
+"""The list of games and the page of one. Changes are in `game_actions`, `strikes` and `table_names`."""
 
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.admin import disputes, game_actions, game_search
+from games.admin import disputes, game_actions, game_search, strikes, table_names
 from games.admin.display import name_of
 from games.models import Game, Seat
 from vatra_service.admin.base import LongListAdmin
@@ -18,20 +22,20 @@ from vatra_service.admin.base import LongListAdmin
 
 @admin.register(Game)
 class GameAdmin(LongListAdmin):
-    list_display = ("game", "code", "phase", "players", "created_at", "deadline")
-    list_filter = game_search.FILTERS
+    list_display = ("game", "code", "table_name", "status", "players", "created_at", "deadline")
+    list_filter = (*game_search.FILTERS, strikes.AmongFilter, strikes.StruckFilter)
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("code",)
-    search_help_text = _("A code, an id or its first 8 characters, or a player's name.")
-    actions = (game_actions.apply_deadline, game_actions.abort)
+    search_help_text = _("A code, an id or its first 8 characters, a player's name, or part of a table's name.")
+    actions = (game_actions.apply_deadline, game_actions.abort, strikes.strike, strikes.lift_strike)
 
     class Media:
         css = {"all": ["admin/games/game.css"]}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         seats = Prefetch("seats", Seat.objects.select_related("player").order_by("number"))
-        return Game.objects.defer("state", "wakes", "due_at").prefetch_related(seats)
+        return Game.objects.defer("state", "wakes", "due_at").annotate(struck=strikes.IS_STRUCK).prefetch_related(seats)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
@@ -42,9 +46,26 @@ class GameAdmin(LongListAdmin):
     def game(self, game: Game) -> str:
         return str(game.id)[:8]
 
+    @admin.display(description=_("Name"))
+    def table_name(self, game: Game) -> str:
+        return format_html("<bdi>{}</bdi>", game.name)
+
+    @admin.display(description=_("Phase"))
+    def status(self, game: Any) -> str:
+        return gettext("Struck") if game.struck else str(game.get_phase_display())
+
     @admin.display(description=_("Players"))
     def players(self, game: Game) -> str:
         return ", ".join(name_of(seat) for seat in game.seats.all())
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.name_view)
+        return [path("<uuid:game_id>/name/", view, name="games_game_name"), *super().get_urls()]
+
+    def name_view(self, request: HttpRequest, game_id: UUID) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        return table_names.replace_name(self, request, get_object_or_404(Game.objects.exclude(name=""), pk=game_id))
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().changelist_view(request, {"title": _("Games")} | (extra_context or {}))

@@ -82,7 +82,7 @@ def _redact(terms: Terms, text: str, replacement: str) -> int:
 
 
 def rename_namesakes(name: str, replacement: str) -> list[Model]:
-    """Renames the tournaments and circles that have this name, as their next tables would bring it back."""
+    """Renames the tournaments that have this name, as their next tables would bring it back."""
     answers = replacing_name.send(None, name=name, replacement=replacement)
     return [row for _receiver, rows in answers for row in rows]
 

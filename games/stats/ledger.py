@@ -1,7 +1,7 @@
 """Adds finished games up in memory. Counting one game and rebuilding them all both do it here, so they agree."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from datetime import datetime
 from itertools import islice, permutations
 from typing import Self
@@ -23,7 +23,9 @@ _rivalries = CompiledQuery(lambda: Rivalry.objects.filter(Among("player"), Among
 
 
 class Ledger:
-    def __init__(self) -> None:
+    def __init__(self, struck: Container[UUID] = ()) -> None:
+        """The `struck` games move no rating."""
+        self._struck = struck
         self._statistics: dict[tuple[UUID, bool], Statistics] = {}
         self._ratings: dict[UUID, Rating] = {}
         self._rivalries: dict[tuple[UUID, UUID, bool], Rivalry] = {}
@@ -53,8 +55,8 @@ class Ledger:
                 if with_bots or not finish.had_bots:
                     _add_participation(self._statistics[key], participation, game.hands)
         self._add_rivalries(game)
-        if finish.rated:
-            self._rate(game.participations)
+        if rated := finish.rated and finish.game_id not in self._struck:
+            ratings.rate(self._ratings, {each.player_id: each.outcome for each in game.participations})
         self._quarters[FinishCount.quarter_of(finish.finished_at), finish.pk % FinishCount.SHARDS] += 1
         return [
             Appearance(
@@ -65,7 +67,7 @@ class Ledger:
                 public=game.public,
                 traveling_card=game.traveling_card,
                 outcome=participation.outcome,
-                rating=self._ratings[participation.player_id].value if finish.rated else None,
+                rating=self._ratings[participation.player_id].value if rated else None,
                 punishment_status="" if participation.outcome is Outcome.SAFE else game.punishment_status,
                 slams=len(participation.slams),
                 counted_ms=participation.counted_ms,
@@ -75,7 +77,7 @@ class Ledger:
 
     def save(self) -> None:
         _upsert(Statistics, self._statistics.values(), "player_id", "with_bots")
-        _upsert(Rating, self._ratings.values(), "player_id")
+        save_ratings(self._ratings.values())
         _upsert(Rivalry, self._rivalries.values(), "player_id", "opponent_id", "with_private")
         counts = [{"quarter": at, "shard": shard, "games": n} for (at, shard), n in sorted(self._quarters.items())]
         sql.insert(FinishCount, counts, update_on=("quarter", "shard"), adding=True)
@@ -93,18 +95,13 @@ class Ledger:
                 rivalry.wins += (mine.outcome, theirs.outcome) == (Outcome.WON, Outcome.LOST)
                 rivalry.losses += (mine.outcome, theirs.outcome) == (Outcome.LOST, Outcome.WON)
 
-    def _rate(self, participations: list[Participation]) -> None:
-        for participation in participations:
-            if participation.player_id not in self._ratings:
-                self._ratings[participation.player_id] = ratings.newcomer(participation.player_id)
-        ratings.rate(
-            [self._ratings[participation.player_id] for participation in participations],
-            [participation.outcome for participation in participations],
-        )
-
 
 def save_appearances(appearances: Iterable[Appearance]) -> None:
     _upsert(Appearance, appearances, "player_id", "finish_id")
+
+
+def save_ratings(rows: Iterable[Rating]) -> None:
+    _upsert(Rating, rows, "player_id")
 
 
 def best(*times_ms: int | None) -> int | None:

@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import BigIntegerField
 
 from games.models import PointsChange
 from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery, Parameter
 
 MOST_CHANGES = 2000  # past that, adding everything up again is as quick
 _MOST_OVERTAKEN_BY = 10_000  # changes that may be written while an earlier one has yet to commit
+
+_from = CompiledQuery(lambda: PointsChange.objects.filter(pk__gte=Parameter(BigIntegerField()))[: MOST_CHANGES + 1])
+_among = CompiledQuery(lambda: PointsChange.objects.filter(Among("pk")))
 
 
 def note_games(game_ids: Iterable[object]) -> None:
@@ -59,8 +63,8 @@ def end() -> Position:
 
 def since(position: Position) -> Changes | None:
     """None if anybody's points may have changed."""
-    unread = PointsChange.objects.filter(Q(pk__gte=position.latest) | Q(pk__in=position.gaps))
-    found = {change.pk: change for change in unread[: MOST_CHANGES + 1]}
+    late = _among.instances(position.gaps) if position.gaps else []
+    found = {change.pk: change for change in [*late, *_from.instances(position.latest)]}
     if len(found) > MOST_CHANGES:
         return None
     last_read = found.pop(position.latest, None)

@@ -10,6 +10,9 @@ from games.stats.points import Ranked, Score, TieBreak
 from players.api.shapes import PlayerView, player_view
 from players.models import Player
 from vatra_service.api.shapes import Shape
+from vatra_service.db.compiled import Among, CompiledQuery
+
+_players = CompiledQuery(lambda: Player.objects.filter(Among("pk")))
 
 
 class PointsStanding(Shape, frozen=True):
@@ -31,7 +34,7 @@ class PointsStanding(Shape, frozen=True):
 
 
 def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
-    players = Player.objects.in_bulk([each.score.player_id for each in standings])
+    players = {player.pk: player for player in _players.instances(each.score.player_id for each in standings)}
     return [
         PointsStanding(
             rank,

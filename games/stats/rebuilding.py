@@ -1,10 +1,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Subquery
 
-from games.models import Appearance, Finish, FinishCount, Outcome, Punishment, Rating, Rivalry, Seat, Statistics
+from games.models import Appearance, Finish, FinishCount, Outcome, Punishment, Rating, Rivalry, Seat, Statistics, Strike
+from games.stats import points_changes
 from games.stats.ledger import Ledger, save_appearances
 from games.stats.summaries import summarise
 from vatra_service.db import locks
@@ -14,18 +16,28 @@ _BATCH = 200
 
 def rebuild(progress: Callable[[int], object] = lambda games: None) -> None:
     """Works all figures out again. Play goes on meanwhile: finishing games wait only for the last step."""
-    ledger = Ledger()
-    with _no_game_finishing():
-        settled = _latest_finish()
+    while not _rebuild(progress):
+        pass
+    _catch_up_with_settlements()
+
+
+def _rebuild(progress: Callable[[int], object]) -> bool:
+    """False if staff changed the struck games meanwhile."""
+    with no_game_finishing():
+        settled, struck = latest_finish(), struck_games()
+    ledger = Ledger(struck)
     _add_games(ledger, 0, settled, progress)
     # Appearances are overwritten, so that no history is ever empty. Only those without a seat are left to delete.
     Appearance.objects.exclude(Exists(Seat.objects.filter(game=OuterRef("game"), player=OuterRef("player")))).delete()
-    with _no_game_finishing():
-        _add_games(ledger, settled, _latest_finish(), progress)
+    with no_game_finishing():
+        if struck_games() != struck:
+            return False
+        _add_games(ledger, settled, latest_finish(), progress)
         for model in (Statistics, Rating, Rivalry, FinishCount):
             model.objects.all().delete()
         ledger.save()
-    _catch_up_with_settlements()
+        points_changes.note_everyone()
+    return True
 
 
 def _catch_up_with_settlements() -> None:
@@ -43,12 +55,16 @@ def _add_games(ledger: Ledger, after: int, through: int, progress: Callable[[int
         progress(len(finishes))
 
 
-def _latest_finish() -> int:
+def struck_games() -> set[UUID]:
+    return set(Strike.objects.in_force().values_list("game", flat=True))
+
+
+def latest_finish() -> int:
     return Finish.objects.aggregate(latest=Max("pk"))["latest"] or 0
 
 
 @contextmanager
-def _no_game_finishing() -> Iterator[None]:
+def no_game_finishing() -> Iterator[None]:
     with transaction.atomic():
         locks.lock_table(Statistics)
         yield

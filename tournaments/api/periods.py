@@ -12,13 +12,13 @@ from games.api import points_tables
 from players.api.authentication import reader_of
 from players.api.inputs import TableSearch
 from players.api.permissions import CanReadClubLists
-from tournaments import period_standings
 from tournaments.api import inputs
 from tournaments.models import Season
+from tournaments.period_standings import PeriodStandings
 from tournaments.periods import Period
 from vatra_service.api import schema
 from vatra_service.api.handoff import Work
-from vatra_service.api.paging import PageQuery, page, page_of
+from vatra_service.api.paging import PageQuery, page, page_of, sorted_page_wanted
 from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
 from vatra_service.api.shapes import Shape
 from vatra_service.api.spreadsheets import TableFormat
@@ -48,14 +48,15 @@ class Standings(ApiView):
         **points_tables.AS_STANDINGS,
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """Over tournaments' tables and other rated games that ended then: 2 for a win, 0 for a loss, and otherwise 1.
+        """Over the rated games and the tables of tournaments and circles that ended then, unless staff struck them.
 
+        A win gives 2 points, a loss none, and any other game 1.
         A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
         The rank of a private account that you may not know of is skipped.
         """
         wanted = self.query(inputs.StandingsPeriod)
         period = Period(wanted.get("since"), wanted.get("until"), wanted["tz"])
-        return points_tables.answer(self, period_standings.of_period(period, reader_of(request)), "standings")
+        return _answer(self, period, "standings")
 
 
 class Seasons(ApiView):
@@ -84,7 +85,15 @@ class SeasonStandings(ApiView):
         season = Season.objects.filter(slug=slug.lower()).first()
         if season is None:
             raise NOT_FOUND(_("There is no such season. GET /seasons lists them."))
-        return points_tables.answer(self, period_standings.of_period(season.period, reader_of(request)), season.slug)
+        return _answer(self, season.period, season.slug)
+
+
+def _answer(view: ApiView, period: Period, name: str) -> HttpResponseBase:
+    after, limit = sorted_page_wanted(view)
+    needs_all = view.query(TableSearch).get("search") or view.query(TableFormat).get("format") == "csv"
+    standings = PeriodStandings(period, reader_of(view.request))
+    # One row more than the page, for its last tie-break and its `next`.
+    return points_tables.answer(view, standings.whole() if needs_all else standings.stretch(after, limit + 1), name)
 
 
 def _season_views(seasons: list[Season]) -> list[SeasonView]:

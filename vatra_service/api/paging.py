@@ -51,13 +51,19 @@ def page_of_sorted(
     view: ApiView, items: Sequence[Item], key: Callable[[Item], tuple[int, ...]], show: Callable[[Sequence[Item]], Any]
 ) -> dict[str, Any]:
     """One page of a list in memory. `items` must be sorted by `key`, with no ties."""
-    query, start = view.query(PageQuery), 0
-    if "cursor" in query:
-        with _reading_a_cursor():
-            last = msgspec.json.decode(urlsafe_b64decode(query["cursor"]), type=tuple[int, ...])
-        start = bisect_right(items, last, key=key)
-    shown = items[start : start + query["limit"]]
+    after, limit = sorted_page_wanted(view)
+    start = bisect_right(items, after, key=key)
+    shown = items[start : start + limit]
     return {"results": show(shown), "next": _link(view, key(shown[-1])) if start + len(shown) < len(items) else None}
+
+
+def sorted_page_wanted(view: ApiView) -> tuple[tuple[int, ...], int]:
+    """The key after which `page_of_sorted` will begin, and its limit."""
+    query = view.query(PageQuery)
+    if "cursor" not in query:
+        return (), query["limit"]
+    with _reading_a_cursor():
+        return msgspec.json.decode(urlsafe_b64decode(query["cursor"]), type=tuple[int, ...]), query["limit"]
 
 
 def _link(view: ApiView, key: Sequence[Any]) -> str:

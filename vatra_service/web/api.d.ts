@@ -276,8 +276,9 @@ export interface paths {
         };
         /**
          * Read the points of a period
-         * @description Over tournaments' tables and other rated games that ended then: 2 for a win, 0 for a loss, and otherwise 1.
+         * @description Over the rated games and the tables of tournaments and circles that ended then, unless staff struck them.
          *
+         *     A win gives 2 points, a loss none, and any other game 1.
          *     A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
          *     The rank of a private account that you may not know of is skipped.
          */
