@@ -48,14 +48,21 @@ class Client:
     """`send` asks once. The other requests are repeated while the server says to try again."""
 
     def __init__(self, port: int) -> None:
-        self._port = port
+        self._port, self.socket_url = port, f"ws://127.0.0.1:{port}/api/v1/socket"
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def send(self, method: str, path: str, token: str = "", body: Json | None = None, key: str = "") -> Answer:
+        content = b"" if body is None else msgspec.json.encode(body)
+        return await self._exchange(_request(method, path, token, content, key))
+
+    async def page(self, path: str) -> Answer:
+        return await self._exchange(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+
+    async def _exchange(self, request: bytes) -> Answer:
         while self._idle and self._idle[-1][0].at_eof():
             self._idle.pop()[1].close()
         reader, writer = self._idle.pop() if self._idle else await asyncio.open_connection("127.0.0.1", self._port)
-        writer.write(_request(method, path, token, b"" if body is None else msgspec.json.encode(body), key))
+        writer.write(request)
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
         content = await reader.readexactly(_number(head, b"content-length"))
         self._idle.append((reader, writer))
@@ -78,7 +85,12 @@ class Client:
         return [(await self.post("/guests", body={"display_name": "Bench"}))["token"] for _ in range(count)]
 
     async def follow(
-        self, game: str, token: str = "", hear: Callable[[bytes], object] = len, query: str = ""
+        self,
+        game: str,
+        token: str = "",
+        hear: Callable[[bytes], object] = len,
+        query: str = "",
+        refused: Callable[[int], object] = int,
     ) -> asyncio.Transport:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -90,10 +102,11 @@ class Client:
                     return transport
                 transport.close()
                 assert _status(stream.head) in TRY_AGAIN, stream.head
+                refused(_status(stream.head))
                 await asyncio.sleep(_number(stream.head, b"retry-after") or 1)
 
     async def follow_by_socket(self, game: str, token: str) -> asyncio.Transport:
-        socket = await connect(f"ws://127.0.0.1:{self._port}/api/v1/socket", proxy=None, ping_interval=None)
+        socket = await connect(self.socket_url, proxy=None, ping_interval=None)
         for request in ({"op": "hello", "token": token}, {"op": "follow", "game": game.removeprefix("/games/")}):
             await socket.send(msgspec.json.encode({"id": 1} | request), text=True)
             assert msgspec.json.decode(await socket.recv())["status"] == 200

@@ -1,51 +1,66 @@
-"""500 phones behind one router come in at the same moment, with the rates on."""
+"""500 phones behind one router come in at the same moment and play two rounds, with the rates on."""
 
 import asyncio
 import csv
 import time
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 
 import uvloop
 
 from benchmarks import services
-from benchmarks.client import Answer, Client, Json
+from benchmarks.phones import Network, Phone, TournamentPage, rounds_played
 from tests.support.stack import Stack
 
-_PHONES = 500
+_PHONES, _ROUNDS = 500, 2
 _ORGANISER = {"username": "organiser", "password": "a benchmark's password"}
-
-
-class Phones(Client):
-    """Counts the answers, as `Client` repeats a refused request in silence."""
-
-    def __init__(self, port: int) -> None:
-        super().__init__(port)
-        self.statuses: Counter[int] = Counter()
-
-    async def send(self, method: str, path: str, token: str = "", body: Json | None = None, key: str = "") -> Answer:
-        answer = await super().send(method, path, token, body, key)
-        self.statuses[answer.status] += 1
-        return answer
+_BETWEEN_ROUNDS_SECONDS = 20
+_MOST_SECONDS_A_ROUND = 1200
 
 
 def run() -> None:
     systems: dict[str, Callable[[], AbstractContextManager[Stack]]] = {
-        "one process on SQLite": _alone,
+        "one process on SQLite": alone,
         "as under Compose": lambda: services.production(VATRA_THROTTLE="on"),
     }
     for name, system in systems.items():
         print(name)
         with system() as stack:
-            uvloop.run(_hall(stack.port("web"), _cards(stack)))
+            uvloop.run(_scan(stack, _cards(stack)))
+            uvloop.run(evening(stack))
 
 
 @contextmanager
-def _alone() -> Iterator[Stack]:
+def alone() -> Iterator[Stack]:
     with Stack() as stack:
         stack.web()
         yield stack
+
+
+async def evening(stack: Stack, size: int = _PHONES, rounds: int = _ROUNDS) -> None:
+    """With the organiser's page and a big screen open throughout."""
+    network = Network(stack.port("web"))
+    token = (await network.post("/players", body=_ORGANISER))["token"]
+    made = await network.post("/tournaments", token, {"name": "Bench", "rounds": rounds})
+    organiser, screen = TournamentPage(network, made, token, whole=True), TournamentPage(network, made, whole=True)
+    await asyncio.gather(organiser.open(), screen.open())
+    phones = [Phone(network, made) for _ in range(size)]
+    async with _reported(stack, network, f"{size} guests open the tournament, join and agree"):
+        await asyncio.gather(*(phone.enter(_letters(number)) for number, phone in enumerate(phones)))
+        await organiser.until(lambda view: view["counts"]["agreed"] == size)
+    async with asyncio.timeout(rounds * _MOST_SECONDS_A_ROUND), asyncio.TaskGroup() as playing:
+        for phone in phones:
+            playing.create_task(phone.play(rounds))
+        for number in range(1, rounds + 1):
+            async with _reported(stack, network, f"round {number}"):
+                tapped = time.perf_counter()
+                await network.post(f"{organiser.path}/rounds", token)
+                await screen.until(lambda view, number=number: rounds_played(view) == number)  # type: ignore[misc]
+                await asyncio.sleep(_BETWEEN_ROUNDS_SECONDS)
+            waits = [1000 * (phone.saw_tables_at[number - 1] - tapped) for phone in phones]
+            print(f"    from the organiser's tap until a phone shows its table: {services.spread(waits)}")
+    for page in (*phones, organiser, screen):
+        page.close()
 
 
 def _cards(stack: Stack) -> list[str]:
@@ -58,38 +73,28 @@ def _letters(number: int) -> str:
     return "".join(chr(ord("a") + int(digit)) for digit in f"{number:03}").title()
 
 
-async def _hall(port: int, cards: list[str]) -> None:
-    phones = Phones(port)
-    organiser = (await phones.post("/players", body=_ORGANISER))["token"]
-    made = await phones.post("/tournaments", organiser, {"name": "Bench"})
-    path, code = f"/tournaments/{made['id']}", made["code"]
+async def _scan(stack: Stack, cards: list[str]) -> None:
+    network = Network(stack.port("web"))
 
-    async def scan(number: int) -> None:
-        await phones.get("/server")
-        token = (await phones.post("/tokens", body={"code": cards[number]}))["token"]
-        await phones.get("/me", token)
+    async def scan(card: str) -> None:
+        await network.get("/server")
+        await network.get("/me", (await network.post("/tokens", body={"code": card}))["token"])
 
-    async def enter(number: int) -> None:
-        """As the tournament's page does."""
-        await phones.get("/server")
-        looking = await phones.follow(path, query=f"?code={code}")
-        token = (await phones.post("/guests", body={"display_name": _letters(number), "code": code}))["token"]
-        await phones.post("/tournaments/join", token, {"code": code})
-        await phones.post(f"{path}/agree", token)
-        looking.close()
-        streams.append(await phones.follow(path, token))
-
-    streams: list[asyncio.Transport] = []
-    await _together(phones, "members scan their cards", scan)
-    await phones.post("/tokens", body=_ORGANISER)
-    await _together(phones, "guests join a tournament, agree and follow it", enter)
-    for stream in streams:
-        stream.close()
+    async with _reported(stack, network, f"{len(cards)} members scan their cards"):
+        await asyncio.gather(*map(scan, cards))
 
 
-async def _together(phones: Phones, what: str, come_in: Callable[[int], Awaitable[None]]) -> None:
-    phones.statuses.clear()
-    began = time.perf_counter()
-    await asyncio.gather(*map(come_in, range(_PHONES)))
-    refused = f"{phones.statuses[429]} throttled, {phones.statuses[503]} shed and repeated"
-    print(f"  {_PHONES} {what}: all in after {time.perf_counter() - began:.1f} s; {refused}")
+@asynccontextmanager
+async def _reported(stack: Stack, network: Network, what: str) -> AsyncIterator[None]:
+    network.refusals.clear()
+    network.sent.clear()
+    began, cpu_ms = time.perf_counter(), services.cpu_ms(stack, ["web"])
+    yield
+    seconds, cpu_seconds = time.perf_counter() - began, (services.cpu_ms(stack, ["web"]) - cpu_ms) / 1000
+    refusals = "".join(f"; {count} of {kind}" for kind, count in network.refusals.most_common())
+    print(f"  {what}: {seconds:.1f} s, {cpu_seconds:.1f} s of CPU; {network.refusals.total()} refusals{refusals}")
+    own, games = network.sent["tournaments"] / 1e6, network.sent["games"] / 1e6
+    print(
+        f"    sent {network.sent.total() / 1e6:.1f} MB: {own:.1f} of the tournament, {games:.1f} of the games",
+        flush=True,
+    )

@@ -1,9 +1,9 @@
 """What the end of a game does to its tournament, in the same transaction."""
 
 from games.engine.follow_ups import StoredEvent, follows
-from games.models import Finish, Hand, Outcome
+from games.models import Hand, Outcome
 from games.rules import events as e
-from games.stats.summaries import summarise
+from games.stats.awards import awards
 from tournaments import signals
 from tournaments.models import MOST_ROUNDS, Place, RoundTable, Tournament
 from vatra_service.db import locks
@@ -16,10 +16,10 @@ def score_tables(events: list[StoredEvent]) -> None:
     ids = {each.state.tournament for each in ended}
     tournaments = locks.lock(Tournament, ids)
     game_ids = [each.game_id for each in ended]
-    results = _of_finished_games(game_ids) | _of_aborted_games(ended)
+    awarded = awards({each.game_id: each.state for each in ended})
     places = list(Place.objects.filter(table__in=game_ids).select_related("entrant"))
     for place in places:
-        if result := results.get((str(place.table_id), str(place.entrant.player_id))):
+        if result := awarded[str(place.table_id)].get(str(place.entrant.player_id)):
             place.outcome, place.slams, place.counted_ms = result
     Place.objects.bulk_update(places, ["outcome", "slams", "counted_ms"])
     tables = [RoundTable(game_id=each.game_id, scored=True, scored_at=each.at) for each in ended]
@@ -47,29 +47,3 @@ def _close_the_round(tournament: Tournament) -> None:
     was_the_last = not tournament.is_finished and tournament.round == tournament.rounds < MOST_ROUNDS
     if was_the_last and not Hand.objects.filter(game__in=tables.values("game")).exists():
         tournament.rounds += 1
-
-
-_Results = dict[tuple[str, str], tuple[Outcome, int, int]]  # by game and player: the outcome, the slams and their time
-
-
-def _of_finished_games(game_ids: list[str]) -> _Results:
-    return {
-        (str(game.finish.game_id), str(participation.player_id)): (
-            participation.outcome,
-            len(participation.slams),
-            participation.counted_ms,
-        )
-        for game in summarise(list(Finish.objects.filter(game__in=game_ids)))
-        for participation in game.participations
-    }
-
-
-def _of_aborted_games(ended: list[StoredEvent]) -> _Results:
-    """A point for each player who had agreed and was still playing. It counts once a table of the round has started."""
-    return {
-        (game_id, str(seat.player_id)): (Outcome.SAFE, 0, 0)
-        for game_id, event, state, _ in ended
-        if isinstance(event, e.GameAborted)
-        for seat in state.people
-        if seat.agreed and not seat.autopilot
-    }

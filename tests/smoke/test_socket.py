@@ -4,9 +4,10 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
+from tests.support.moves import sensible_move
 from tests.support.playing import deal_a_short_hand, guests
 from tests.support.sockets import ROUTES_OF_MOVES, Socket
-from tests.support.tables import Party, sensible_move
+from tests.support.tables import Party
 
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30}
 

@@ -7,8 +7,9 @@ import time
 from bs4 import BeautifulSoup
 
 from tests.support.api import PASSWORD
+from tests.support.moves import sensible_move
 from tests.support.stack import PROJECT
-from tests.support.tables import Party, sensible_move
+from tests.support.tables import Party
 
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30, "lag_allowance_ms": 0, "pause_seconds": 0, "bot_delay_ms": 0}
 MAKE_ADMIN = ("createsuperuser", "--no-input", "--username", "owner")

@@ -5,7 +5,7 @@ from games.models.game import MAX_NAME
 from games.rules.options import MAX_PLAYERS, MIN_PLAYERS
 from tournaments.models import MOST_ROUNDS
 from tournaments.shapes import MOST_IN_A_SMALL_VIEW
-from vatra_service.api.inputs import Body, BooleanField, Choice, Period, Query, Text
+from vatra_service.api.inputs import Body, BooleanField, Choice, Period, Query, Text, UuidField
 from vatra_service.api.spreadsheets import TableFormat
 
 
@@ -19,7 +19,7 @@ class TournamentChanges(ChoosesTerms):
 
 class NewTournament(TournamentChanges):
     name = Text(max_length=MAX_NAME)
-    circle = serializers.UUIDField(
+    circle = UuidField(
         required=False,
         allow_null=True,
         help_text="One that you lead. Only its members can enter, and its terms and options are the default.",
