@@ -1,7 +1,6 @@
 """500 phones behind one router come in at the same moment and play two rounds, with the rates on."""
 
 import asyncio
-import csv
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
@@ -10,6 +9,7 @@ import uvloop
 
 from benchmarks import services
 from benchmarks.phones import Network, Phone, TournamentPage, rounds_played
+from tests.support.members import cards_for
 from tests.support.stack import Stack
 
 _PHONES, _ROUNDS = 500, 2
@@ -26,7 +26,9 @@ def run() -> None:
     for name, system in systems.items():
         print(name)
         with system() as stack:
-            uvloop.run(_scan(stack, _cards(stack)))
+            uvloop.run(
+                _scan(stack, [*cards_for([f"Member {_letters(each)}" for each in range(_PHONES)], stack).values()])
+            )
             uvloop.run(evening(stack))
 
 
@@ -57,16 +59,12 @@ async def evening(stack: Stack, size: int = _PHONES, rounds: int = _ROUNDS) -> N
                 await network.post(f"{organiser.path}/rounds", token)
                 await screen.until(lambda view, number=number: rounds_played(view) == number)  # type: ignore[misc]
                 await asyncio.sleep(_BETWEEN_ROUNDS_SECONDS)
-            waits = [1000 * (phone.saw_tables_at[number - 1] - tapped) for phone in phones]
-            print(f"    from the organiser's tap until a phone shows its table: {services.spread(waits)}")
+            called = [1000 * (phone.called_at[number - 1] - tapped) for phone in phones]
+            shown = [1000 * (phone.saw_tables_at[number - 1] - tapped) for phone in phones]
+            print(f"    from the organiser's tap until a phone hears of its table: {services.spread(called)}")
+            print(f"    and until the game's page shows it: {services.spread(shown)}")
     for page in (*phones, organiser, screen):
         page.close()
-
-
-def _cards(stack: Stack) -> list[str]:
-    file = stack.folder / "members.csv"
-    file.write_text("\n".join(["Name", *(f"Member {_letters(number)}" for number in range(_PHONES))]))
-    return [row["code"] for row in csv.DictReader(stack.manage("import_members", file, check=True).stdout.splitlines())]
 
 
 def _letters(number: int) -> str:

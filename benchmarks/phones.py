@@ -128,6 +128,7 @@ def rounds_played(view: Json) -> int:
 class Phone(TournamentPage):
     def __init__(self, network: Network, tournament: Json) -> None:
         super().__init__(network, tournament)
+        self.called_at: list[float] = []  # when it heard which its table is, in each round
         self.saw_tables_at: list[float] = []
 
     async def enter(self, name: str) -> None:
@@ -143,9 +144,9 @@ class Phone(TournamentPage):
     async def play(self, rounds: int) -> None:
         for number in range(1, rounds + 1):
             view = await self.until(lambda view, number=number: view["round"] == number)  # type: ignore[misc]
+            self.called_at.append(time.perf_counter())
             self.close()
             async with _GamePage(self.network, self.token, view["you"]["game"]).opened() as game:
-                await self.network.get(f"{self.path}?view=small", self.token)  # for the table's number
                 self.saw_tables_at.append(time.perf_counter())
                 await game.play()
                 await self.follow(with_standings=False)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Count, QuerySet, UUIDField
 from django.utils.translation import gettext_lazy as _
 
 from circles.models import Member
@@ -15,19 +16,25 @@ from players.models import Player
 from tournaments import problems, scoring, selectors
 from tournaments.models import MOST_ENTRANTS, Entrant, Place, Tournament
 from vatra_service.api.problems import NOT_ALLOWED, NOT_FOUND
+from vatra_service.db.compiled import CompiledQuery, Parameter, totals
+
+# A hall's phones all enter at once, so these are built only once.
+_TOURNAMENT = Parameter(UUIDField())
+_entry = CompiledQuery(lambda: Entrant.objects.filter(tournament=_TOURNAMENT, player=Parameter(UUIDField(), 1)))
+_entered = CompiledQuery(lambda: totals(Entrant.objects.filter(tournament=_TOURNAMENT), Count("pk")))
 
 
 def join(tournament: Tournament, player: Player) -> None:
     """Someone who left comes back with their points, and agrees anew."""
     if tournament.circle_id and not Member.objects.current().filter(circle=tournament.circle_id, player=player):
         raise NOT_ALLOWED(_("This tournament is only for the members of its circle."), {"case": "circle"})
-    entrant = tournament.entrants.filter(player=player).first()
+    entrant = _find(tournament, player.pk)
     if entrant and not entrant.left:
         return
     problems.require_unfinished(tournament)
     if entrant and entrant.removed:
         raise NOT_ALLOWED(_("The organiser has removed you from this tournament."), {"case": "removed"})
-    if entrant is None and tournament.entrants.count() >= MOST_ENTRANTS:
+    if entrant is None and _is_full(tournament):
         _make_room(tournament)
     entrant = entrant or Entrant(tournament=tournament, player=player)
     entrant.left, entrant.agreed_to = False, 0
@@ -68,31 +75,43 @@ def lift_ban(tournament: Tournament, player_id: str) -> None:
 
 def find_invitation(code: str, **signal: Any) -> Invitation | None:
     """Needs no lock, as it only decides what a new guest counts against. A circle's has no room for one."""
-    tournament = Tournament.objects.filter(code=selectors.read_code(code)).first()
+    tournament = selectors.with_code(selectors.read_code(code))
     if tournament is None:
         return None
-    taken = tournament.entrants.exclude(left=True, places=None).count()
-    has_room = not (tournament.is_finished or tournament.circle_id) and taken < MOST_ENTRANTS
+    is_open = not (tournament.is_finished or tournament.circle_id)
+    has_room = is_open and (not _is_full(tournament) or _never_seated_leavers(tournament).exists())
     return Invitation(str(tournament.pk), has_room, rates.GUESTS_OF_A_TOURNAMENT)
+
+
+def _is_full(tournament: Tournament) -> bool:
+    return bool(_entered(tournament.pk)[0][0] >= MOST_ENTRANTS)
+
+
+def _never_seated_leavers(tournament: Tournament) -> QuerySet[Entrant]:
+    return tournament.entrants.filter(left=True, places=None)
 
 
 def _make_room(tournament: Tournament) -> None:
     """Deletes one entrant who left without ever being seated. A removed one goes last, as the row keeps them out."""
-    gone = tournament.entrants.filter(left=True, places=None).order_by("removed", "pk").first()
+    gone = _never_seated_leavers(tournament).order_by("removed", "pk").first()
     if gone is None:
         raise problems.TOURNAMENT_FULL(_("This tournament has %(most)s entrants already."), {"most": MOST_ENTRANTS})
     gone.delete()
 
 
+def _find(tournament: Tournament, player_id: object) -> Entrant | None:
+    return next(iter(_entry.instances(tournament.pk, player_id)), None)
+
+
 def _entrant_of(tournament: Tournament, player: Player) -> Entrant:
-    entrant = tournament.entrants.filter(player=player).first()
+    entrant = _find(tournament, player.pk)
     if entrant is None:
         raise problems.NOT_ENTERED(_("You have not entered this tournament. Join it first."))
     return entrant
 
 
 def _other_entrant(tournament: Tournament, player_id: str) -> Entrant:
-    entrant = tournament.entrants.filter(player__pk=player_id).first()
+    entrant = _find(tournament, player_id)
     if entrant is None:
         raise NOT_FOUND(_("That player has not entered this tournament."))
     return entrant

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet, UUIDField
 from django.utils.translation import gettext_lazy as _
 
 from circles.selectors import circles_of
@@ -12,8 +12,21 @@ from tournaments import standings
 from tournaments.models import Entrant, Tournament, still_in
 from vatra_service.api.problems import NOT_FOUND, Problem
 from vatra_service.common import spelled_codes
+from vatra_service.db.compiled import CompiledQuery, Parameter
 
 CODE_LENGTH = 7  # a game's has eight, so one box can take either
+
+
+_with_code = CompiledQuery(lambda: Tournament.objects.filter(code=Parameter(CharField())))
+_if_visible = CompiledQuery(lambda: visible_to(Parameter(UUIDField(), 1)).filter(pk=Parameter(UUIDField())))
+
+
+def with_code(code: str | None) -> Tournament | None:
+    return next(iter(_with_code.instances(code)), None)
+
+
+def if_visible(tournament_id: str, player_id: str) -> Tournament | None:
+    return next(iter(_if_visible.instances(tournament_id, player_id)), None)
 
 
 def tournaments_of(player_id: object) -> QuerySet[Tournament]:

@@ -1,13 +1,13 @@
 import asyncio
 import threading
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 
 import pytest
 import structlog
 
 from vatra_service.api.handoff import Work
 from vatra_service.common.queues import Busy, FairQueue, Overdue
-from vatra_service.server import periodic, pools, routing
+from vatra_service.server import periodic, pools, routing, threads
 from vatra_service.server.threads import LIMITS, ThreadPool, result_of
 
 
@@ -79,6 +79,7 @@ def test_kinds_of_work_take_turns():
         (Work.SLOW, "POST", "/api/v1/players"),
         (Work.SLOW, "POST", "/admin/login/"),
         (Work.READ, "POST", "/api/v1/games"),
+        (Work.BROWSING, "GET", "/api/v1/me/stream"),
         (Work.LOCKING, "POST", "/api/v1/tokens"),
     ],
 )
@@ -101,6 +102,36 @@ def test_a_job_that_waited_too_long_is_never_started_and_waits_no_more(monkeypat
     pool.submit(Work.READ, str).result(20)
 
     assert (refusal.type, started) == (Busy, [])
+
+
+@pytest.mark.parametrize(
+    ("work", "moves", "looks"),
+    [(Work.BROWSING, [True] * 2 + [False], 3), (Work.BROWSING, [True] * 9, 4), (Work.READ, [True], 0)],
+)
+def test_a_crowd_waits_while_its_queue_moves_but_not_for_ever_and_a_games_read_does_not(
+    monkeypatch, work, moves, looks
+):
+    limits = LIMITS[work]
+    monkeypatch.setitem(LIMITS, work, limits._replace(start_within=0.001, in_a_crowd=limits.in_a_crowd and 0.0045))
+    left = iter(moves)
+
+    with pytest.raises(Busy):
+        asyncio.run(result_of(Future(), work, queue_is_moving=left.__next__))
+
+    assert len(moves) - len(list(left)) == looks
+
+
+@pytest.mark.parametrize(("seconds", "moving"), [(0.1, True), (2, False)])
+def test_only_a_quick_job_shows_that_its_queue_moves(monkeypatch, seconds, moving):
+    now, pool = [0], ThreadPool("test", 1)
+    monkeypatch.setattr(threads, "monotonic", lambda: now[-1])
+
+    pool.submit(Work.LOCKING, now.append, seconds)
+    pool.submit(Work.SLOW, str).result(20)
+
+    assert pool.is_moving(Work.LOCKING) is moving
+    now.append(seconds + LIMITS[Work.LOCKING].start_within + 0.1)
+    assert not pool.is_moving(Work.LOCKING)
 
 
 def test_a_job_that_hangs_is_overdue_and_its_late_result_is_not_lost(monkeypatch):

@@ -2,7 +2,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import CharField, UUIDField
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
@@ -23,14 +22,10 @@ from vatra_service.api.handoff import Work
 from vatra_service.api.problems import KEY_REUSED, NOT_FOUND, ProblemType
 from vatra_service.api.schema import Handler
 from vatra_service.db import locks
-from vatra_service.db.compiled import CompiledQuery, Parameter
 
 CODE = OpenApiParameter("code", description="Lets someone who has not entered see the tournament.")
 _SCOPE_WITHOUT_AN_ID = "tournaments"  # so that a key for `POST /tournaments` can also be used for `POST /games`
 _ID = OpenApiParameter("tournament_id", {"type": "string", "format": "uuid"}, OpenApiParameter.PATH)
-
-_with_code = CompiledQuery(lambda: Tournament.objects.filter(code=Parameter(CharField())))
-_if_visible = CompiledQuery(lambda: selectors.visible_to(Parameter(UUIDField(), 1)).filter(pk=Parameter(UUIDField())))
 
 
 def documented(operation_id: str, summary: str, *refusals: ProblemType, **options: Any) -> Callable[[Handler], Handler]:
@@ -72,7 +67,7 @@ class TournamentRoute(GameRoute):
         if own := self._own():
             return own
         if viewer.code:
-            found = _first(_with_code, viewer.code)
+            found = selectors.with_code(viewer.code)
             right = found is not None and str(found.pk) == self.kwargs["tournament_id"]
             self.context.count_guess(right=right)
             if found and right:
@@ -86,7 +81,7 @@ class TournamentRoute(GameRoute):
         return self.snapshot(tournament).view(self.context.viewer, self.small)
 
     def behind(self, code: str) -> Tournament:
-        tournament = _first(_with_code, self.read_code(code))
+        tournament = selectors.with_code(self.read_code(code))
         self.context.count_guess(right=tournament is not None)
         if tournament is None:
             raise NOT_FOUND(_("No tournament has that code. Check it, or ask the organiser for the link."))
@@ -129,8 +124,4 @@ class TournamentRoute(GameRoute):
 
     def _own(self) -> Tournament | None:
         player_id = self.context.viewer.player_id
-        return _first(_if_visible, self.kwargs["tournament_id"], player_id) if player_id else None
-
-
-def _first(query: CompiledQuery, *arguments: object) -> Tournament | None:
-    return next(iter(query.instances(*arguments)), None)
+        return selectors.if_visible(self.kwargs["tournament_id"], player_id) if player_id else None

@@ -26,6 +26,7 @@ class Work(IntEnum):
     RACE = auto()  # a Fire or a slam
     MOVE = auto()  # any other request that ends in a command for the engine. Must wait for no lock
     READ = auto()
+    BROWSING = auto()  # a read that is about no game. `routing` tells it from the others
     UPKEEP = auto()  # the server's own short queries, for followers and timers
     LOCKING = auto()  # holds rows in a transaction of its own
     POLLING = auto()  # the server's own longer queries, for tournaments, the feed and webhooks

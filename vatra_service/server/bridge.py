@@ -56,8 +56,9 @@ class Bridge:
         if work.is_a_move and admission.caller_has_no_other(request) and route.view.runs_without_blocking(environ):
             response = self._call_django(environ, work)
         else:
-            job = pools.pool_for(work).submit(work, self._call_django, environ, work, caller=caller)
-            response = await result_of(job, work, unclaimed=_release)
+            pool = pools.pool_for(work)
+            job = pool.submit(work, self._call_django, environ, work, caller=caller)
+            response = await result_of(job, work, unclaimed=_release, queue_is_moving=partial(pool.is_moving, work))
         if response.status_code < 500 and (authorization := environ.get("HTTP_AUTHORIZATION")):
             admission.note_player(authorization, environ.get(CALLER))
         if isinstance(response, Submitted):

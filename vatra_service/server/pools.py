@@ -16,7 +16,7 @@ quick = ThreadPool("quick", _THREADS // 2)
 slow = ThreadPool("slow", _THREADS - _THREADS // 2)
 pages = ThreadPool("pages", 1)  # uses no database, so that pages and /healthz still answer while that is frozen
 
-_POOLS = {Work.RACE: quick, Work.MOVE: quick, Work.READ: quick, Work.UPKEEP: quick, Work.PAGE: pages}
+_POOLS = dict.fromkeys((Work.RACE, Work.MOVE, Work.READ, Work.BROWSING, Work.UPKEEP), quick) | {Work.PAGE: pages}
 
 
 def pool_for(work: Work) -> ThreadPool:

@@ -29,4 +29,5 @@ def route_of(method: str, path: str) -> Route:
             return Route(Work.SIGN_IN)
         return Route(Work.SLOW if path.startswith("/admin/") else Work.PAGE)
     work = view.reading if method in ("GET", "HEAD", "OPTIONS") else view.writing
-    return Route(work, (match.kwargs | {ITS_CALLER: ITS_CALLER}).get(view.subject, ""), view)
+    subject = (match.kwargs | {ITS_CALLER: ITS_CALLER}).get(view.subject, "")
+    return Route(Work.BROWSING if work is Work.READ and not subject else work, subject, view)

@@ -8,6 +8,8 @@ from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from contextvars import copy_context
 from functools import partial
+from math import inf
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import structlog
@@ -26,16 +28,23 @@ class Limits(NamedTuple):
     finish_within: float
     room: int = 1000  # how many jobs may wait
     lane: str = "slow"  # the label in `vatra_requests_shed_total`
+    # For how long a request keeps its place while its queue moves. To refuse a crowd would only make it ask again.
+    # Work that a race may be waiting for has none, as it is the refusal that excuses a player.
+    in_a_crowd: float = 0
 
+
+_A_CROWDS_SECONDS = 30
+_SLUGGISH_SECONDS = 1  # a job that takes longer is no sign that its queue moves
 
 LIMITS = {
     Work.RACE: Limits(None, 4, room=10_000, lane="moves"),
     Work.MOVE: Limits(1, 4, room=200, lane="moves"),
     Work.READ: Limits(2, 4, lane="reads"),
+    Work.BROWSING: Limits(2, 4, lane="reads", in_a_crowd=_A_CROWDS_SECONDS),
     Work.UPKEEP: Limits(2, 4, lane="reads"),
-    Work.LOCKING: Limits(2, 4, lane="tables"),
+    Work.LOCKING: Limits(2, 4, lane="tables", in_a_crowd=_A_CROWDS_SECONDS),
     Work.POLLING: Limits(3, 20),
-    Work.SIGN_IN: Limits(15, 60),
+    Work.SIGN_IN: Limits(15, 60, in_a_crowd=_A_CROWDS_SECONDS),
     Work.SLOW: Limits(15, 60),
     Work.PAGE: Limits(10, 20, lane="pages"),
 }
@@ -56,12 +65,17 @@ class ThreadPool:
         self._name, self._size = name, size
         self._queues = {work: FairQueue[_Job](limits.room) for work, limits in LIMITS.items()}
         self._running: Counter[Work] = Counter()
+        self._moved_at = dict.fromkeys(LIMITS, -inf)
         self._started = 0
         self._changed = threading.Condition(threading.Lock())
 
     def waiting_of(self, work: Work, caller: str) -> int:
         with self._changed:
             return self._queues[work].waiting_of(caller)
+
+    def is_moving(self, work: Work) -> bool:
+        """Whether jobs of this kind are getting done, as they are not while the database is locked or frozen."""
+        return monotonic() - self._moved_at[work] < (LIMITS[work].start_within or inf)
 
     def submit(self, work: Work, function: Callable[..., Result], *args: Any, caller: str = "") -> Future[Result]:
         job = _Job(partial(copy_context().run, function, *args), Future())
@@ -104,8 +118,11 @@ class ThreadPool:
                 self._running[work] += 1
                 if any(map(self._may_start, self._queues)):
                     self._changed.notify()
+            began = monotonic()
             _run(job, work)
             del job
+            if monotonic() - began < _SLUGGISH_SECONDS:
+                self._moved_at[work] = monotonic()
             with self._changed:
                 self._running[work] -= 1
 
@@ -129,7 +146,12 @@ def _log_failure(future: Future[Any]) -> None:
         log.error("chore_failed", exc_info=error)
 
 
-async def result_of(future: Future[Result], work: Work, unclaimed: Callable[[Result], object] | None = None) -> Result:
+async def result_of(
+    future: Future[Result],
+    work: Work,
+    unclaimed: Callable[[Result], object] | None = None,
+    queue_is_moving: Callable[[], bool] = bool,
+) -> Result:
     """Waits for a pool's or the writer's job. Raises `Busy` if it has not started in time, and then it never will.
 
     `unclaimed` gets a result that comes after `Overdue` was raised.
@@ -146,9 +168,11 @@ async def result_of(future: Future[Result], work: Work, unclaimed: Callable[[Res
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(wake, True)
 
-    def give_up(started_within: float) -> None:
-        if not future.cancel():
-            timers.append(loop.call_later(limits.finish_within - started_within, wake, False))
+    def give_up(patience: float, times: int = 1) -> None:
+        if patience * times < limits.in_a_crowd and not future.running() and queue_is_moving():
+            timers.append(loop.call_later(patience, give_up, patience, times + 1))
+        elif not future.cancel():
+            timers.append(loop.call_later(limits.finish_within - patience, wake, False))
 
     future.add_done_callback(wake_from_thread)
     if limits.start_within is not None:
