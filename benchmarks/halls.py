@@ -1,6 +1,7 @@
 """500 phones behind one router come in at the same moment and play two rounds, with the rates on."""
 
 import asyncio
+import csv
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
@@ -9,7 +10,6 @@ import uvloop
 
 from benchmarks import services
 from benchmarks.phones import Network, Phone, TournamentPage, rounds_played
-from tests.support.members import cards_for
 from tests.support.stack import Stack
 
 _PHONES, _ROUNDS = 500, 2
@@ -26,9 +26,7 @@ def run() -> None:
     for name, system in systems.items():
         print(name)
         with system() as stack:
-            uvloop.run(
-                _scan(stack, [*cards_for([f"Member {_letters(each)}" for each in range(_PHONES)], stack).values()])
-            )
+            uvloop.run(_scan(stack, _cards(stack)))
             uvloop.run(evening(stack))
 
 
@@ -65,6 +63,13 @@ async def evening(stack: Stack, size: int = _PHONES, rounds: int = _ROUNDS) -> N
             print(f"    and until the game's page shows it: {services.spread(shown)}")
     for page in (*phones, organiser, screen):
         page.close()
+
+
+def _cards(stack: Stack) -> list[str]:
+    file = stack.folder / "members.csv"
+    file.write_text("\n".join(["Name", *(f"Member {_letters(number)}" for number in range(_PHONES))]))
+    printed = stack.manage("import_members", file, check=True).stdout
+    return [row["code"] for row in csv.DictReader(printed.splitlines())]
 
 
 def _letters(number: int) -> str:
