@@ -68,7 +68,7 @@ async def evening(stack: Stack, size: int = _PHONES, rounds: int = _ROUNDS) -> N
 def _cards(stack: Stack) -> list[str]:
     file = stack.folder / "members.csv"
     file.write_text("\n".join(["Name", *(f"Member {_letters(number)}" for number in range(_PHONES))]))
-    printed = stack.manage("import_members", file, check=True).stdout
+    printed = stack.manage("import_members", file, "--keep", "all", "--different", "all", check=True).stdout
     return [row["code"] for row in csv.DictReader(printed.splitlines())]
 
 

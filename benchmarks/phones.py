@@ -71,6 +71,7 @@ class TournamentPage:
         self._changed = asyncio.Event()
         self._stream: asyncio.Transport | None = None
         self._stage: object = None
+        self._tenths_over = 0  # of the round's tables
         self._reads: list[asyncio.Task[None]] = []
 
     async def open(self) -> None:
@@ -83,7 +84,7 @@ class TournamentPage:
     async def follow(self, with_standings: bool = True) -> None:
         self.close()
         self._stage = None
-        hear = self._hear_and_read_standings if with_standings else self._hear
+        hear = self._hear_and_read_on if with_standings else self._hear
         self._stream = await self.network.listen(self.path, self.token, self._query, hear)
 
     async def until(self, holds: Callable[[Json], object]) -> Json:
@@ -104,8 +105,13 @@ class TournamentPage:
         self.view = view
         self._changed.set()
 
-    def _hear_and_read_standings(self, view: Json) -> None:
+    def _hear_and_read_on(self, view: Json) -> None:
         self._hear(view)
+        counts = view["counts"]
+        tenths = 10 * (counts["tables"] - counts["tables_in_play"]) // max(counts["tables"], 1)
+        if view["organising"] and tenths != self._tenths_over:
+            self._tenths_over = tenths
+            self._reads.append(asyncio.create_task(self._read_the_records()))
         if (played := rounds_played(view)) and played != self._stage:
             self._stage = played
             self._reads.append(asyncio.create_task(self._read_standings(played)))
@@ -116,9 +122,10 @@ class TournamentPage:
         path = f"{self.path}/standings{self._query}&limit=100"
         while path and stage == self._stage:
             path = ((await self.network.get(path, self.token))["next"] or "").partition("/api/v1")[2]
-        if self.view["organising"]:
-            for records in ("games", "punishments"):
-                await self.network.get(f"{self.path}/{records}", self.token)
+
+    async def _read_the_records(self) -> None:
+        for records in ("games", "punishments"):
+            await self.network.get(f"{self.path}/{records}?limit=5", self.token)
 
 
 def rounds_played(view: Json) -> int:

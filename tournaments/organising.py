@@ -93,6 +93,9 @@ def seat_a_round(tournament: Tournament, final: bool = False) -> None:
     if final and not 0 < tournament.round <= MOST_ROUNDS:
         sentence = _("A final comes after 1 to %(most)s rounds.")
         raise problems.WRONG_PHASE(sentence, {"phase": tournament.phase, "most": MOST_ROUNDS})
+    if not final and tournament.round == tournament.rounds:  # and its last table is deserted
+        sentence = _("%(least)s rounds have been played already.")
+        raise problems.WRONG_PHASE(sentence, {"phase": tournament.phase, "least": tournament.round})
     if forbidden_terms([tournament.terms_id]):
         raise terms.PLAN_NOT_ALLOWED(
             _("This server no longer allows this tournament's penalties. Choose a plan again.")

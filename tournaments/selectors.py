@@ -29,7 +29,7 @@ def if_visible(tournament_id: str, player_id: str) -> Tournament | None:
     return next(iter(_if_visible.instances(tournament_id, player_id)), None)
 
 
-def tournaments_of(player_id: object) -> QuerySet[Tournament]:
+def tournaments_of(player_id: Any) -> QuerySet[Tournament]:
     """Those that the player organises or has entered."""
     entered = Entrant.objects.filter(player__pk=player_id).values("tournament")
     return Tournament.objects.filter(Q(organiser=player_id) | Q(pk__in=entered))

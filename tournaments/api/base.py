@@ -91,7 +91,8 @@ class TournamentRoute(GameRoute):
         """Locks the tournament with this id, or else the one in the path, which the caller needs no code to see."""
         if tournament_id is None and (own := self._own()):
             tournament_id = own.pk
-        if not (locked := tournament_id and locks.lock_one(Tournament, tournament_id)):
+        locked = locks.lock_one(Tournament, tournament_id) if tournament_id else None
+        if locked is None:
             raise selectors.no_such_tournament()
         return locked
 

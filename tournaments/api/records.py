@@ -22,7 +22,7 @@ class _Records(TournamentRoute):
 
     def finishes(self) -> QuerySet[Finish]:
         reader, tournament = caller(self.request), self.seen()
-        leads = Member.objects.filter(circle__pk=tournament.circle_id, player=reader, leader=True)
+        leads = Member.objects.filter(circle=tournament.circle_id, player=reader, leader=True)
         if reader.pk != tournament.organiser_id and not leads.exists():
             raise NOT_ORGANISER(_("Only the organiser can do that."))
         return Finish.objects.filter(game__in=tournament.tables.values("game"))

@@ -55,7 +55,8 @@ class Among(Lookup[Any]):
 def totals(rows: QuerySet[Any], *aggregates: Aggregate) -> QuerySet[Any, Any]:
     """One row of these, for a `CompiledQuery`. `aggregate` would run the query at once."""
     named = {f"total_{number}": each for number, each in enumerate(aggregates)}
-    return rows.values(ungrouped=Value(1)).annotate(**named).values_list(*named)
+    ungrouped: QuerySet[Any, Any] = rows.values(ungrouped=Value(1)).annotate(**named)
+    return ungrouped.values_list(*named)
 
 
 class CompiledQuery:
