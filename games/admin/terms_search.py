@@ -1,6 +1,6 @@
 """Finds terms by a part of a penalty, without matching it against every table's copy of a plan."""
 
-from django.db.models import Max, Q, QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from games.models import Terms
@@ -14,8 +14,9 @@ _TRANSLATED_AS = Cast("translations", TextField())
 def matching(terms: QuerySet[Terms], phrase: str) -> QuerySet[Terms]:
     """Matching is slow, and most rows are copies of a few plans. So only one copy of each wording is matched."""
     worded = Terms.objects.annotate(translated_as=_TRANSLATED_AS)
-    wordings = worded.exclude(plan=None).values(*_WORDING).annotate(sample=Max(Cast("pk", TextField())))
-    samples = worded.filter(pk__in=list(wordings.values_list("sample", flat=True)))
-    copies = (Q(**wording) for wording in moderation.containing(samples, phrase).values(*_WORDING))
-    written = moderation.containing(Terms.objects.filter(plan=None), phrase)
-    return terms.alias(translated_as=_TRANSLATED_AS).filter(Q(*copies, Q(pk__in=written.values("pk")), _connector=Q.OR))
+    found = Q(pk__in=moderation.containing(Terms.objects.filter(plan=None), phrase).values("pk"))
+    for wording in worded.exclude(plan=None).values(*_WORDING).distinct():
+        one_copy = Terms.objects.filter(pk__in=worded.filter(**wording).values("pk")[:1])
+        if moderation.containing(one_copy, phrase).exists():
+            found |= Q(**wording)
+    return terms.alias(translated_as=_TRANSLATED_AS).filter(found)
