@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import F, OuterRef, QuerySet, Subquery
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -48,6 +48,10 @@ class GamesWithCircles(GameAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return _with_circles(super().get_queryset(request), CircleFilter.field)
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        page = {"is_nav_sidebar_enabled": False}  # the columns need its room
+        return super().changelist_view(request, page | (extra_context or {}))
 
 
 @admin.register(Punishment)

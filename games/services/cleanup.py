@@ -25,7 +25,7 @@ from vatra_service.db import database, locks
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
 UNPLAYED_LOBBY_LIFETIME = timedelta(days=30)  # from its end. Terms that nothing uses have as long
 EVIDENCE_LIFETIME = timedelta(days=30)
-_BATCH = 200  # rows in one transaction, which is kept short because moves on SQLite wait for it
+_BATCH = 50  # rows in one transaction, which is kept short because moves on SQLite wait for it
 
 cleaning = Signal()  # for other apps' hourly work
 # Sent by Game, Terms or Player, whose unused rows from `before` will go. A receiver returns a Q of those to keep.
@@ -66,7 +66,7 @@ def _unused_terms(before: datetime) -> QuerySet[Terms]:
 
 def _unplayed_lobbies(before: datetime) -> QuerySet[Game]:
     """A program may come back for one that has its reference, and any other app for one that its rows name."""
-    lobbies = Game.objects.filter(phase=Phase.ABORTED, finished_at__lt=before, reference="")
+    lobbies = Game.objects.filter(finished_at__lt=before, reference="")
     dealt = Exists(Hand.objects.filter(game=OuterRef("pk")))
     named = (~_refers(each) for each in _relations_to(Game) if each.field.model._meta.app_label != "games")
     return _unneeded(lobbies.filter(~dealt, *named), before)
@@ -105,7 +105,8 @@ def _delete_lobbies(before: datetime) -> int:
         Game.objects.filter(pk__in=going).delete()
         return len(going)
 
-    return _in_batches(unplayed.filter(~after_a_game, rematch=None), delete)
+    # The phase's index finds them, but SQLite would also prefer it to a batch's ids.
+    return _in_batches(unplayed.filter(~after_a_game, phase=Phase.ABORTED, rematch=None), delete)
 
 
 def _leading_to(last_ids: Iterable[UUID]) -> dict[UUID, UUID]:
