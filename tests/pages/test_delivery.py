@@ -4,6 +4,8 @@ import gzip
 import json
 import re
 import struct
+from base64 import b64encode
+from hashlib import sha256
 from urllib.parse import urljoin
 
 import pytest
@@ -60,6 +62,13 @@ def test_what_a_page_imports_later_is_preloaded_last(tmp_path):
     assert Assets(tmp_path).modules("page.js") == [f"{name}.js" for name in sources]
 
 
+def test_a_sheet_that_was_checked_out_on_windows_is_inlined_as_a_browser_reads_it(tmp_path):
+    (tmp_path / "css").mkdir()
+    (tmp_path / "css/a.css").write_bytes(b"p {\r\n}\r\n")
+
+    assert Assets(tmp_path).style("a") == "p {\n}\n"
+
+
 def test_a_module_is_compressed_for_those_who_ask_and_kept_for_good(browser):
     address = f"{assets.current().url}js/lib/dom.js"
 
@@ -94,8 +103,9 @@ def test_the_policy_allows_the_inline_sheets_and_what_they_name_is_served(browse
     styles = BeautifulSoup(answer.text, "html.parser").select("style")
     named = re.findall(r'url\("(.*?)"', "".join(style.string for style in styles))
 
-    (nonce,) = {style["nonce"] for style in styles}
-    assert f"style-src 'self' 'nonce-{nonce}'" in answer["Content-Security-Policy"].split("; ")
+    hashes = {f"'sha256-{b64encode(sha256(style.string.encode()).digest()).decode()}'" for style in styles}
+    policy = {name: set(sources) for name, *sources in map(str.split, answer["Content-Security-Policy"].split("; "))}
+    assert policy["style-src"] == {"'self'", *hashes}
     assert {browser.get(urljoin("/games/any", address)).status_code for address in named} == {200}
 
 
@@ -145,3 +155,13 @@ def test_a_preview_has_the_readers_language_and_a_picture_at_the_public_address(
     assert english["og:image"].startswith("https://vatra.example.org/")
     picture = browser.get(english["og:image"].removeprefix(settings.PUBLIC_URL))
     assert size_of(picture) == f"{english['og:image:width']}x{english['og:image:height']}"
+
+
+def test_a_shell_is_made_once_for_every_table_in_a_language(browser):
+    first = browser.get("/games/one?made=once")
+    packed = browser.get("/games/two?made=once", headers={"Accept-Encoding": "gzip"})
+    croatian = browser.get("/games/two?made=once", headers={"Accept-Language": "hr"})
+
+    assert (bool(first.templates), packed.templates) == (True, [])
+    assert gzip.decompress(packed.content) == first.content != croatian.content
+    assert b"?made=once&amp;lang=hr" in first.content

@@ -53,7 +53,8 @@ class Assets:
 
     def style(self, sheet: str) -> str:
         """For a <style> element, where an address would be relative to the page."""
-        return self.files[f"css/{sheet}.css"].decode().replace('url("../', f'url("{self.url}')
+        css = self.files[f"css/{sheet}.css"].decode().replace("\r\n", "\n")  # as a browser does before it hashes it
+        return css.replace('url("../', f'url("{self.url}')
 
     def compressed(self, name: str) -> bytes:
         if name not in self._compressed:
