@@ -9,11 +9,11 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from circles import leading, membership
-from circles.models import MOST_CIRCLES, MOST_MEMBERS, Circle, Member, MemberStatus
+from circles.models import CODE_LENGTH, MOST_CIRCLES, MOST_MEMBERS, Circle, Member, MemberStatus
 from games.models.game import MAX_NAME
 from players.classes import Forecast, Listed
 from players.models import Player
-from vatra_service.common import clock
+from vatra_service.common import clock, spelled_codes
 from vatra_service.db import locks, sql
 
 
@@ -34,21 +34,29 @@ def forecast(listed: list[Listed], leader: Player | None, **signal: Any) -> list
 def make_circles(listed: list[Listed], leader: Player | None, **signal: Any) -> None:
     """If another import makes one of the circles meanwhile, a unique constraint stops this one."""
     locks.lock(Circle, Circle.objects.filter(imported_as__in=map(_imported_as, listed)).values_list("pk", flat=True))
+    changes = [each for each in _changes(listed, leader) if each.joining or each.leader]
+    made = iter(_create([each.listed for each in changes if each.circle is None]))
     now, rows = clock.now(), []
-    for change in _changes(listed, leader):
-        if not (change.joining or change.leader):
-            continue
-        circle = change.circle or leading.create(
-            change.listed.name, None, closed=True, imported_as=_imported_as(change.listed)
-        )
-        if change.leader and change.leader.pk not in change.joining:
-            membership.set_leader(circle, change.leader.pk, True)
-        rows += [
-            {"circle_id": circle.pk, "player_id": each, "joined_at": now, "named_at": now}
-            | {"leader": change.leader is not None and each == change.leader.pk}
-            for each in change.joining
-        ]
+    for change in changes:
+        circle, leader_id = change.circle or next(made), change.leader.pk if change.leader else None
+        if leader_id and leader_id not in change.joining:
+            membership.set_leader(circle, leader_id, True)
+        alike = {"circle_id": circle.pk, "joined_at": now, "named_at": now}
+        rows += [{"player_id": each, "leader": each == leader_id, **alike} for each in change.joining]
     sql.ready_insert(Member, rows)()
+
+
+def _create(listed: list[Listed]) -> list[Circle]:
+    """The rest share the first one's terms and one INSERT, as SQLite's lock is held meanwhile."""
+    if not listed:
+        return []
+    first = leading.create(listed[0].name, None, closed=True, imported_as=_imported_as(listed[0]))
+    alike = {"closed": True, "terms": first.terms, "options": first.options}
+    rest = [
+        Circle(name=each.name, imported_as=_imported_as(each), code=spelled_codes.generate(CODE_LENGTH), **alike)
+        for each in listed[1:]
+    ]
+    return [first, *Circle.objects.bulk_create(rest)]
 
 
 def _imported_as(listed: Listed) -> str:

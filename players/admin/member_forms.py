@@ -118,7 +118,7 @@ class LayoutForm(forms.Form):
             orders = {AS_WRITTEN: _("Keep as written"), SURNAME_FIRST: _("Surname first: turn them round")}
             self._offer("name_order", list(orders.items()), found.name_order or AS_WRITTEN)
         self.fields["circle"] = forms.CharField(
-            label=_("Class of the rows that name none"),
+            label=_("Class, if a row has none"),
             initial=files.clean(found.choices.circle),
             max_length=MAX_CLASS_NAME,
             required=False,

@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from players.admin.member_forms import number
-from players.members.matching import LEAVE_OUT, NEW, Account, Entry, Plan
+from players.members.matching import KEEP, LEAVE_OUT, NEW, Entry, Plan
 from players.models import Player
 
 ROWS_IN_A_PART = 200
@@ -60,11 +60,13 @@ def context(plan: Plan, part: str | None) -> dict[str, Any]:
 
 def _options(entry: Entry) -> list[tuple[str, str]]:
     """The first is what happens now."""
-    options = {}
-    if not entry.candidate.fault:
+    options: dict[str, str] = {}
+    if entry.candidate.row.hidden and entry.left_out:
+        options[KEEP] = _("Keep this row")  # and only then see whether they have an account
+    elif not entry.candidate.fault:
         options[NEW] = _("A new account")
         for account in entry.alike if entry.is_new or not entry.account else [entry.account, *entry.alike]:
-            options[account.username] = _described(account)
+            options[account.username] = _("The same as %(account)s") % {"account": account}
         options[_ANOTHER] = _("Another member…")
     options[LEAVE_OUT] = _("Leave out")
     if entry.waits:
@@ -72,8 +74,3 @@ def _options(entry: Entry) -> list[tuple[str, str]]:
     now = NEW if entry.is_new else entry.account.username if entry.account else LEAVE_OUT
     undo = [("", _("Undo my answer"))] if entry.answer else []
     return [(entry.answer, options.pop(now)), *options.items(), *undo]
-
-
-def _described(account: Account) -> str:
-    details = ", ".join(filter(None, [account.class_name, account.username]))
-    return _("The same as %(name)s (%(details)s)") % {"name": account.display_name, "details": details}

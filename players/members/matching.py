@@ -33,6 +33,9 @@ class Account:
     class_name: str = ""
     listed_as: set[tuple[str, str]] = field(default_factory=set)  # digests of a name and of a username, or of none
 
+    def __str__(self) -> str:
+        return f"{self.display_name} ({', '.join(filter(None, [self.class_name, self.username]))})"
+
 
 @dataclass(eq=False)
 class Entry:
@@ -165,7 +168,7 @@ class Plan:
         if answer in ("", KEEP) and (self.if_alike != SAME or entry.is_close):  # not Marko, for Mario
             answer = self.if_alike
         if entry.alike:
-            entry.note = _("An account has this name, or nearly. Is it the same person?")
+            entry.note = _("Is this the same person as %(names)s?") % {"names": "; ".join(map(str, entry.alike))}
         elif row.repeats:
             entry.note = _("Row %(row)s has this name too, or nearly.") % {"row": row.repeats.row.number}
         # Namesakes are written alike. In another spelling, it is more likely one person who was typed in twice.

@@ -133,6 +133,17 @@ def test_another_sheet_drops_the_answers_about_the_last(owner):
     assert len(codes(page.submit(confirm="yes"))) == 1
 
 
+def test_a_hidden_row_is_shown_as_left_out_and_can_be_kept(owner):
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = True
+
+    content = workbook(hide, list=[["Name"], ["Kos Crni"], ["Sova Siva"]])
+    page = owner.open(f"{PLAYERS}import/").submit(file=SimpleUploadedFile("a.xlsx", content))
+    assert (table(page)[3], "It is hidden" in page.text) == (["Sova Siva", "Leave out"], True)
+
+    assert len(codes(answer(page, row3="Keep this row").submit(confirm="yes"))) == 2
+
+
 def test_a_newcomer_with_a_members_name_gets_an_account_on_request(api, owner):
     preview(owner).submit(confirm="yes")
     Player.objects.filter(username="kos-crni").update(username="blackbird", display_name="Blackbird")

@@ -120,7 +120,14 @@ def test_a_class_that_is_too_large_gets_accounts_but_no_circle(run, teacher, siz
 
 
 def test_circles_are_stored_with_the_accounts_or_not_at_all(teacher, monkeypatch):
-    monkeypatch.setattr(leading, "_free_code", lambda: "THESAMEONE")
+    """Another import makes the second class's circle, just after this one has looked for it."""
+    create = leading.create
+
+    def beside_a_rival(*args, **fields):
+        create("5a", None, imported_as="05 a")
+        return create(*args, **fields)
+
+    monkeypatch.setattr(leading, "create", beside_a_rival)
 
     with pytest.raises(enrolling.PlanOutdated):
         enrolling.enrol(Plan(layout.find(LIST.encode(), layout.Choices()), {}), "ticket", teacher)

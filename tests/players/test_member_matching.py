@@ -46,7 +46,7 @@ def test_usernames_from_the_list_come_first_and_tell_namesakes_apart(run):
 @pytest.mark.parametrize(("flag", "made"), [("--same", []), ("--different", ["kos-crni"])])
 def test_a_likeness_to_an_account_is_asked_about_once(run, flag, made):
     Player.objects.create(username="blackbird", display_name="crni kos")
-    with pytest.raises(CommandError, match=r"blackbird .* --same 2 or --different 2"):
+    with pytest.raises(CommandError, match=r"blackbird.* --same 2 or --different 2"):
         run("Name\nKos Crni")
 
     assert with_codes(run("Name\nKos Crni", flag, "2")) == made
@@ -107,7 +107,7 @@ def test_of_two_imports_that_were_planned_at_once_the_second_stores_nothing(run,
 )
 def test_another_spelling_of_a_members_name_is_asked_about(run, earlier, later):
     ((_, username, _),) = run(f"Name\n{earlier}")
-    with pytest.raises(CommandError, match=f"Is this the account {username} "):
+    with pytest.raises(CommandError, match=rf"Is this the account {earlier} \({username}\)"):
         run(f"Name\n{later}")
 
     assert run(f"Name\n{later}", "--same", "2") == run(f"Name\n{later}") == [[later, username, ""]]
@@ -130,7 +130,7 @@ def test_brothers_and_sisters_are_not_asked_about(run):
 def test_the_same_name_in_another_classs_list_is_asked_about(run, flags):
     run("Name\nKos Crni\nVuga Zlatna", *(flags and ("--circle", "4a")))
     other = "Name\nKos Crni\nSova Siva"
-    with pytest.raises(CommandError, match=r"Is this the account kos-crni .* --same 2 or --namesake 2"):
+    with pytest.raises(CommandError, match=r"Is this the account Kos Crni .*kos-crni.* --same 2 or --namesake 2"):
         run(other, *flags, "--different", "all")
 
     assert with_codes(run(other, *flags, "--namesake", "2")) == ["kos-crni-2", "sova-siva"]
@@ -147,7 +147,7 @@ def test_namesakes_are_told_apart_by_their_classes(run):
 def test_a_class_that_has_moved_up_is_asked_about_once(run):
     run("Name,Class\nKos Crni,4a\nSova Siva,4a")
     moved = "Name,Class\nKos Crni,5a\nSova Siva,5a"
-    with pytest.raises(CommandError, match=r"kos-crni \(Kos Crni, 4a\)"):
+    with pytest.raises(CommandError, match=r"Kos Crni \(4a, kos-crni\)"):
         run(moved)
 
     assert with_codes(run(moved, "--same", "all")) == with_codes(run(moved)) == []
@@ -172,7 +172,7 @@ def test_any_row_can_be_tied_to_any_account(run):
 def test_one_answer_for_all_gives_nobody_the_account_of_a_name_that_is_a_letter_apart(run):
     run("Name\nIvana Kos\nMarko Kos", "--circle", "4a")
     moved = "Name,Class\nIvan Kos,5a\nIvana Kos,5a\nMario Kos,5a"
-    with pytest.raises(CommandError, match=r"Row 2 .* ivana-kos .*\nRow 4 .* marko-kos"):
+    with pytest.raises(CommandError, match=r"Row 2 .* ivana-kos.*\nRow 4 .* marko-kos"):
         run(moved, "--same", "all")
 
     assert with_codes(run(moved, "--same", "all", "--different", "2,4")) == ["ivan-kos", "mario-kos"]

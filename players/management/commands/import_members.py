@@ -171,9 +171,7 @@ def _question(entry: Entry) -> str:
         )
     if not entry.alike:
         return f"{_line(entry)} Give --different {row} or --leave-out {row}."
-    accounts = " or ".join(
-        f"{each.username} ({', '.join(filter(None, [each.display_name, each.class_name]))})" for each in entry.alike
-    )
+    accounts = " or ".join(map(str, entry.alike))
     same = f"{row}=USERNAME" if len(entry.alike) > 1 else row
     other = "--namesake" if entry.was_listed else "--different"
     return f"Row {row} ({entry.candidate.name}): Is this the account {accounts}? Give --same {same} or {other} {row}."
