@@ -1,10 +1,12 @@
 """Games on a sandbox for pages to show. Unless a test says otherwise, seat 0 begins, 1 has the aces, and 2 loses."""
 
+import os
+
 from games.rules.cards import deck_for, traveling_card_for
 from tests.support import sandbox
 from tests.support.sandbox import expire, script, wait_for
 from tests.support.tables import Party
-from tests.support.tournaments import show_up
+from tests.support.tournaments import Night, show_up
 
 NAMES = ("Otter", "Magpie", "Lynx")
 UNHURRIED = sandbox.UNHURRIED | {"bot_delay_ms": 0}
@@ -72,6 +74,13 @@ def won_against_bots(visitors, *people):
     while expire(party)["phase"] != "finished":
         pass
     return party
+
+
+def night_of(visitors, size, **setup):
+    """A tournament, and the guests who have entered it."""
+    organiser = visitors.api.register(f"organiser-{os.urandom(4).hex()}")
+    people = [visitors.api.guest(name) for name in (*NAMES, *(f"Hare {number}" for number in range(size)))[:size]]
+    return Night(organiser, people, options=UNHURRIED, **setup), people
 
 
 def play_a_round(night):

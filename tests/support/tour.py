@@ -177,10 +177,15 @@ class Tour:
         yield self._visit("after a tournament's game", parties[0].path, ".returning", parties[0].people[0])
         yield self._visit("between rounds", night.path, ".ranked", people[0])
         yield self._visit("screen: standings", screen, ".ladder li", organiser)
+        yield self._visit("a tournament's debts", night.path, ".debt", organiser)
         yield self._visit("home with a tournament", "/", ".tournaments", organiser)
         night.do("finish").ok
         yield self._visit("screen: podium", screen, ".podium", organiser)
         yield self._visit("podium", night.path, ".podium", people[0])
+        night.organiser.patch(night.path, {"rounds": 2}).ok
+        night.organiser.delete(f"{night.path}/players/{people[0].player['id']}").ok
+        yield self._visit("removed from a tournament", night.path, ".yours", people[0])
+        yield self._visit("letting a player back in", night.path, ".removed", organiser)
 
     def table(self):
         people = [*map(self.visitors.api.guest, self.names[:-1]), self._program(self.names[-1])]

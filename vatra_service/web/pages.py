@@ -43,7 +43,10 @@ PAGES = {
     "new_tournament": Page("tournaments/new", "buttons forms suits options setup"),
     "tournament": Page(
         "tournaments/[^/]+",
-        "buttons forms dialog action_bar qr faces names data_table suits ranks cheers rounds podium tournament",
+        """
+        buttons forms dialog action_bar qr faces names data_table suits ranks debt games
+        cheers rounds podium tournament
+        """,
     ),
     "tournament_screen": Page(
         "tournaments/[^/]+/screen",

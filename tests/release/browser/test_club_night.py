@@ -1,7 +1,6 @@
 """A club's evening, from its member list to its season's table, and what can go wrong on the way."""
 
 import csv
-import os
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,13 +13,12 @@ from tests.support.browser import click
 from tests.support.game_page import Person
 from tests.support.operating import MAKE_ADMIN
 from tests.support.scenes import (
-    UNHURRIED,
     finish,
+    night_of,
     stack_the_cards,
 )
 from tests.support.tables import Party
-from tests.support.tour import ANIMALS
-from tests.support.tournaments import Night, show_up
+from tests.support.tournaments import show_up
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -170,12 +168,6 @@ def test_a_whole_evening(visitors, own_server):
         late.press("Download CSV")
     rows = csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
     assert {row["display_name"]: int(row["points"]) for row in rows} == dict(points)
-
-
-def night_of(visitors, size, **setup):
-    organiser = visitors.api.register(f"organiser-{os.urandom(4).hex()}")
-    people = [visitors.api.guest(name) for name in ANIMALS[:size]]
-    return Night(organiser, people, options=UNHURRIED, **setup), people
 
 
 @pytest.mark.ci

@@ -1,13 +1,15 @@
 // What is particular to a tournament's table: its players have agreed already, and go back to the standings.
 
 import { sceneOf } from "../ending/pace.js";
-import { get, Problem } from "../lib/api.js";
+import { get, ignoreRefusal } from "../lib/api.js";
 import { h, theirs } from "../lib/dom.js";
 import { go } from "../lib/navigation.js";
 import { heading, refusal } from "../lib/page.js";
 import { followStream } from "../lib/stream.js";
 import { t } from "../lib/words.js";
+import { mayGoOn } from "../tournament/progress.js";
 import { backToTheTournament, usher } from "../tournament/ushering.js";
+import { howFar } from "../tournament/wording.js";
 import { move } from "./moves.js";
 import { company } from "./seats.js";
 import { can, isOver } from "./selectors.js";
@@ -22,7 +24,8 @@ const TIME_TO_ANSWER_MS = 3000;
 export function keepInStepWithTheTournament() {
   watchGame(
     ({ game }) => game.tournament && game.phase === "lobby" && (Boolean(game.you) || game.organising),
-    (waiting, { game }) => waiting && get(addressOf(game)).then((tournament) => store.update({ tournament }), carryOn),
+    (waiting, { game }) =>
+      waiting && get(`${addressOf(game)}?view=small`).then((tournament) => store.update({ tournament }), ignoreRefusal),
   );
   watchGame(
     ({ game, wasSeated }) => game.tournament && wasSeated && !game.you,
@@ -49,7 +52,7 @@ export function keepInStepWithTheTournament() {
 
 /** @param {State} state */
 export function tournamentLobby({ game, tournament }) {
-  const number = tournament?.tables.find((table) => table.game === game.id)?.number;
+  const number = tournament && numberOf(game, tournament);
   const here = () => move("here", "agree", { revision: game.terms.revision });
   const awaited = can(game, "agree");
   return [
@@ -61,7 +64,7 @@ export function tournamentLobby({ game, tournament }) {
         "p.faint",
         null,
         h("a", { href: addressOf(game) }, theirs(game.name ?? "")),
-        tournament && [" · ", t("Round {round} of {rounds}", { round: tournament.round, rounds: tournament.rounds })],
+        tournament && [" · ", howFar(tournament)],
       ),
       company(game),
     ),
@@ -101,9 +104,9 @@ function waitForTheNextTable(game) {
   const ended = new AbortController();
   const hear = (/** @type {TournamentView} */ tournament) => {
     usher(tournament);
-    if (tournament.phase === "finished") ended.abort();
+    if (!mayGoOn(tournament)) ended.abort();
   };
-  followStream(`${addressOf(game)}/stream`, hear, { signal: ended.signal }).catch(carryOn);
+  followStream(`${addressOf(game)}/stream?view=small`, hear, { signal: ended.signal }).catch(ignoreRefusal);
 }
 
 /** @param {GameView} game */
@@ -112,9 +115,9 @@ function addressOf(game) {
 }
 
 /**
- * The page works without its tournament.
- * @param {unknown} error
+ * @param {GameView} game
+ * @param {TournamentView} tournament
  */
-function carryOn(error) {
-  if (!(error instanceof Problem)) throw error;
+function numberOf({ id }, { you, tables }) {
+  return you?.game === id ? you.table : tables.find(({ game }) => game === id)?.number;
 }

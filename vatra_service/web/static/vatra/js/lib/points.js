@@ -4,16 +4,24 @@ import { h } from "./dom.js";
 import { namesakesAmong } from "./namesakes.js";
 import { session } from "./session.js";
 import { playerLink } from "./wording.js";
-import { t } from "./words.js";
+import { inMs, t } from "./words.js";
 
 /** @import {PlayerView, PointsStanding, TieBreak} from "vatra-api" */
+/** @import {Child} from "./dom.js" */
 
 /** @type {Record<TieBreak, string>} */
-export const AHEAD = {
+const AHEAD = {
   played: t("ahead for having played"),
   losses: t("ahead on fewer losses"),
   wins: t("ahead on more wins"),
   time: t("ahead on time"),
+};
+
+/** @type {Partial<Record<TieBreak, string>>} */
+const BEHIND = {
+  losses: t("behind on more losses"),
+  wins: t("behind on fewer wins"),
+  time: t("behind on time"),
 };
 
 export function howPointsAreGiven() {
@@ -22,22 +30,45 @@ export function howPointsAreGiven() {
   );
 }
 
+/**
+ * What gave a row its place among those with as many points, with the row's own figure.
+ * @param {(PointsStanding & {decided_by_final?: boolean})[]} standings
+ * @param {number} index
+ */
+export function whatDecided(standings, index) {
+  const [above, row] = [standings[index - 1], standings[index]];
+  if (row.decided_by_final) return t("won the final table");
+  if (row.decided_by) return [AHEAD[row.decided_by], figureFor(row.decided_by, row)];
+  // After a search, the row above need not be the one that came just before.
+  const lostOn = above?.rank === row.rank - 1 && above.decided_by;
+  return lostOn && BEHIND[lostOn] ? [BEHIND[lostOn], figureFor(lostOn, row)] : null;
+}
+
+/**
+ * @param {TieBreak} tieBreak
+ * @param {PointsStanding} row
+ */
+function figureFor(tieBreak, { losses, wins, mean_counted_ms: ms }) {
+  const figure = { played: null, losses, wins, time: ms === null ? null : inMs(ms) }[tieBreak];
+  return figure !== null && ` (${figure})`;
+}
+
 /** @param {PointsStanding[]} standings */
 export function pointsTable(standings) {
-  const rows = standings.map(({ rank, player, label, points, games, decided_by }) => ({
+  const rows = standings.map(({ rank, player, label, points, games }, index) => ({
     rank,
     player,
     label,
     figure: points,
     games,
-    note: decided_by && AHEAD[decided_by],
+    note: whatDecided(standings, index),
   }));
   return rankedTable(t("Points"), rows);
 }
 
 /**
  * @param {string} measure What the figures are.
- * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number, note?: string | null}[]} rows
+ * @param {{rank: number, player: PlayerView, label?: string, figure: number, games: number, note?: Child}[]} rows
  */
 export function rankedTable(measure, rows) {
   const namesakes = namesakesAmong(

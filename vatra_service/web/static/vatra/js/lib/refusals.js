@@ -29,6 +29,7 @@ const CASES = {
   guest: t("Only someone with an account can run a tournament."),
   needs_an_account: t("This server shows that only to people with an account."),
   members_apart: t("Members and other players do not share a table like this one. Open a table of your own."),
+  circle: t("This tournament is for the members of one group. Sign in, or ask its leader for the group's link."),
   removed: t("The organiser has removed you from this tournament."),
   closed: t("This group is closed. Ask its leader to let you in."),
   has_a_device: t("They have a phone of their own now."),

@@ -49,7 +49,7 @@ async function load() {
 }
 
 async function goToTheTournament() {
-  const [found] = (await get(`/tournaments?code=${invitation}`)).results;
+  const [found] = (await get(`/tournaments?code=${invitation}&view=small`)).results;
   go(`/tournaments/${found.id}?code=${found.code}`, { replace: true });
 }
 

@@ -1,6 +1,5 @@
 // A player's own part: joining, agreeing, what comes next, and leaving.
 
-import { aboutTheDrawnHand, aboutTheTravelingCard, howPenaltiesAreDrawn, penaltyList } from "../lib/cards.js";
 import { h, submitting } from "../lib/dom.js";
 import { ensurePlayer, nameField } from "../lib/guests.js";
 import { refusal, signInLink } from "../lib/page.js";
@@ -8,22 +7,15 @@ import { ask } from "../lib/question.js";
 import { session } from "../lib/session.js";
 import { notYou } from "../lib/switching.js";
 import { t, tn } from "../lib/words.js";
-import { isFinished, isIn, isOver, roundInPlay } from "./progress.js";
-import { act, request } from "./state.js";
-import { yourTable } from "./ushering.js";
+import { enter, stakes } from "./joining.js";
+import { isCalled, isFinished, isIn, levelAtTheTop, mayGoOn, roundInPlay } from "./progress.js";
+import { act, evening, request, showAnswer } from "./state.js";
 
 /** @import {PointsStanding, ServerView, TournamentView} from "vatra-api" */
 
 /** @param {TournamentView} tournament */
-export function stakes(tournament) {
-  const { terms, options } = tournament;
-  return [
-    h("h2", null, t("If you are last")),
-    terms.on_screen && h("p", null, aboutTheDrawnHand()),
-    penaltyList(terms.penalties),
-    h("p.faint", null, howPenaltiesAreDrawn()),
-    options.traveling_card && h("p.faint", null, aboutTheTravelingCard()),
-  ];
+export function ifYouAreLast(tournament) {
+  return [h("h2", null, t("If you are last")), stakes(tournament)];
 }
 
 /**
@@ -32,7 +24,12 @@ export function stakes(tournament) {
  */
 export function consentForm(tournament, server) {
   const player = session()?.player;
+  if (tournament.circle && !player) return onlyForTheCircle();
   const { revision } = tournament.terms;
+  const join = async () => {
+    await ensurePlayer(tournament.code);
+    await showAnswer(enter(tournament, evening.state.view));
+  };
   // A new key for each revision, so that a tap meant for the last one does not agree to it.
   const button = h(
     "button.primary.large",
@@ -41,11 +38,11 @@ export function consentForm(tournament, server) {
   );
   return h(
     "form.panel.stack.consent",
-    { onsubmit: submitting(() => act("entry", () => enter(tournament))) },
+    { onsubmit: submitting(() => act("entry", join)) },
     isIn(tournament) &&
       revision > 1 &&
       h("p.notice", null, t("The organiser changed the terms. Read them and agree again.")),
-    stakes(tournament),
+    ifYouAreLast(tournament),
     (player || server.guests) && [notYou(), nameField(), button],
     refusal("entry"),
     !isIn(tournament) &&
@@ -59,9 +56,10 @@ export function consentForm(tournament, server) {
  * @param {PointsStanding[]} standings
  */
 export function yourPanel(tournament, standings) {
-  const table = yourTable(tournament);
+  const { you } = tournament;
   const mine = standings.find(({ player }) => player.id === session()?.player.id);
-  const playing = table && !isOver(table);
+  const playing = isCalled(tournament);
+  const next = !playing && whatNext(tournament, standings);
   return h(
     "section.panel.stack.yours",
     { "aria-live": "polite" },
@@ -72,13 +70,23 @@ export function yourPanel(tournament, standings) {
         ? tn("Place {rank}, with {count} point", "Place {rank}, with {count} points", mine.points, { rank: mine.rank })
         : t("You are in"),
     ),
-    !playing && !isFinished(tournament) && [h("p", null, whatNext(tournament)), notYou()],
-    table &&
+    next && [h("p", null, next), notYou()],
+    you?.game &&
       h(
         "a.button",
-        { href: `/games/${table.game}`, class: playing && "primary" },
-        playing ? t("Go to table {number}", { number: table.number }) : t("Your last game"),
+        { href: `/games/${you.game}`, class: playing && "primary" },
+        playing ? t("Go to table {number}", { number: you.table ?? "" }) : t("Your last game"),
       ),
+  );
+}
+
+export function removedNotice() {
+  return h(
+    "section.panel.stack.yours",
+    { key: "removed" },
+    h("h2", null, t("The organiser has removed you from this tournament.")),
+    h("p", null, t("If that was a mistake, ask them to let you back in.")),
+    notYou(),
   );
 }
 
@@ -90,17 +98,34 @@ export function leaveButton() {
   return [h("button.quiet", { onclick: leave }, t("Leave the tournament")), refusal("leaving")];
 }
 
-/** @param {TournamentView} tournament */
-function whatNext(tournament) {
-  const { round, rounds } = tournament;
-  if (round === rounds) return t("The last round is being played.");
-  const next = t("Keep this page open: it takes you to your table.");
-  return roundInPlay(tournament) && !yourTable(tournament) ? [t("You play in the next round."), " ", next] : next;
+/** A new guest would be in no circle, so none is made. */
+function onlyForTheCircle() {
+  return h(
+    "section.panel.stack.consent",
+    null,
+    h("h2", null, t("Only for one group")),
+    h(
+      "p",
+      null,
+      t("This tournament is for the members of one group. Sign in, or ask its leader for the group's link."),
+    ),
+    signInLink(),
+  );
 }
 
-/** @param {TournamentView} tournament As the player read it. */
-async function enter(tournament) {
-  await ensurePlayer(tournament.code);
-  if (!isIn(tournament)) await request("POST", "/join", { code: tournament.code });
-  await request("POST", "/agree", { revision: tournament.terms.revision });
+/**
+ * @param {TournamentView} tournament
+ * @param {PointsStanding[]} standings
+ */
+function whatNext(tournament, standings) {
+  const { round, rounds, final, you } = tournament;
+  if (isFinished(tournament)) {
+    const level = levelAtTheTop(standings).some(({ player }) => player.id === session()?.player.id);
+    return (
+      level && mayGoOn(tournament) && t("You share the most points. Keep this page open in case of a final table.")
+    );
+  }
+  if (round === rounds) return final ? t("The final table is being played.") : t("The last round is being played.");
+  const next = t("Keep this page open: it takes you to your table.");
+  return roundInPlay(tournament) && !you?.game ? [t("You play in the next round."), " ", next] : next;
 }

@@ -3,9 +3,8 @@
 import { confetti, crowned } from "../lib/cheers.js";
 import { h, labelOf } from "../lib/dom.js";
 import { ownFace } from "../lib/faces.js";
-import { AHEAD, place } from "../lib/points.js";
+import { place, whatDecided } from "../lib/points.js";
 import { t, tn } from "../lib/words.js";
-import { stillIn } from "./progress.js";
 
 /** @import {EntrantView, PointsStanding, TournamentView} from "vatra-api" */
 /** @import {Child} from "../lib/dom.js" */
@@ -14,25 +13,30 @@ const MOST_ON_THE_PODIUM = 6;
 
 /** @param {TournamentView} tournament */
 export function headcount(tournament) {
-  const count = stillIn(tournament).length;
+  const count = tournament.counts.entrants;
   return count ? tn("{count} player has joined", "{count} players have joined", count) : t("Nobody has joined yet.");
 }
 
+/** @param {Parameters<typeof labelOf>[0] & {guest: boolean}} someone */
+export function named(someone) {
+  return [h("span.name", null, labelOf(someone)), someone.guest && h("small.guest", null, t("guest"))];
+}
+
 /**
- * @param {TournamentView} tournament
+ * @param {EntrantView[]} listed
  * @param {(entrant: EntrantView) => Child} [control]
  */
-export function entrants(tournament, control) {
+export function entrants(listed, control) {
   const line = (/** @type {EntrantView} */ entrant) =>
     h(
       "li",
       { key: entrant.player_id },
       ownFace(entrant.player_id, entrant.agreed ? "calm" : "thinking"),
-      h("span.name", null, labelOf(entrant)),
+      named(entrant),
       !entrant.agreed && h("small.faint", null, t("reading…")),
       control?.(entrant),
     );
-  return h("ul.names.entrants", null, stillIn(tournament).map(line));
+  return h("ul.names.entrants", null, listed.map(line));
 }
 
 /**
@@ -44,7 +48,7 @@ export function podium(standings) {
   if (!placed.length || placed.length > MOST_ON_THE_PODIUM) return null;
   const step = (/** @type {number} */ rank) => {
     const level = placed.filter((each) => each.rank === rank);
-    const tieBreak = level[level.length - 1]?.decided_by;
+    const tieBreak = level.length > 0 && whatDecided(standings, standings.indexOf(level[level.length - 1]));
     return (
       level.length > 0 &&
       h(
@@ -52,7 +56,7 @@ export function podium(standings) {
         { class: `rank-${rank}`, "--level": level.length },
         h("span.heads", null, level.map(head)),
         level.map(({ player, label }) => h("strong.name", null, labelOf({ ...player, label }))),
-        tieBreak && h("small", null, AHEAD[tieBreak]),
+        tieBreak && h("small", null, tieBreak),
         h("span.step", null, place(rank), tn("{count} point", "{count} points", level[0].points)),
       )
     );

@@ -1,15 +1,25 @@
 // How far a tournament has come, and who is in it.
 
-/** @import {TableView, TournamentView} from "vatra-api" */
+/** @import {Phase, PointsStanding, TournamentView} from "vatra-api" */
 
-/** @param {TableView} table */
+export const FEWEST_PLAYERS = 3;
+
+/** @param {{phase: Phase}} table */
 export function isOver({ phase }) {
   return phase === "finished" || phase === "aborted";
 }
 
 /** @param {TournamentView} tournament */
-export function roundInPlay({ tables }) {
-  return !tables.every(isOver);
+export function roundInPlay({ counts }) {
+  return counts.tables_in_play > 0;
+}
+
+/**
+ * Those that the next round waits for.
+ * @param {TournamentView} tournament
+ */
+export function tablesInPlay({ tables }) {
+  return tables.filter((table) => !isOver(table) && !table.deserted);
 }
 
 /** @param {TournamentView} tournament */
@@ -20,6 +30,14 @@ export function roundsPlayed(tournament) {
 /** @param {TournamentView} tournament */
 export function isFinished({ phase }) {
   return phase === "finished";
+}
+
+/**
+ * For a day after the end, the organiser can still add a round or seat a final table.
+ * @param {TournamentView} tournament
+ */
+export function mayGoOn(tournament) {
+  return !isFinished(tournament) || Date.parse(tournament.extendable_until ?? "") > Date.now();
 }
 
 /** @param {TournamentView} tournament */
@@ -42,10 +60,20 @@ export function isDecided(tournament, standingsAsOf) {
  * @returns {string} Empty while there are no standings.
  */
 export function stage(tournament) {
-  const { entrants, organising, you } = tournament;
-  const unranked = entrants.filter(({ ranked }) => !ranked).map(({ player_id }) => player_id);
+  const { entrants, tables, counts, you } = tournament;
   const played = roundsPlayed(tournament);
-  return played ? String([played, organising ? entrants.length : you !== null, unranked]) : "";
+  const named = entrants.map(({ player_id, label }) => [player_id, label]);
+  const playingOn = tables.filter(({ deserted }) => deserted).length;
+  return played ? String([played, you !== null, counts.unranked, playingOn, named]) : "";
+}
+
+/**
+ * Those who have the most points, if they are several.
+ * @param {PointsStanding[]} standings
+ */
+export function levelAtTheTop(standings) {
+  const level = standings.filter(({ points, games }) => games > 0 && points === standings[0].points);
+  return level.length > 1 ? level : [];
 }
 
 /** @param {TournamentView} tournament */
@@ -60,5 +88,14 @@ export function isIn({ you }) {
 
 /** @param {TournamentView} tournament */
 export function mayAgree(tournament) {
-  return !isFinished(tournament) && !(isIn(tournament) && tournament.you?.agreed);
+  const { you } = tournament;
+  return !isFinished(tournament) && !you?.banned && !(isIn(tournament) && you?.agreed);
+}
+
+/**
+ * Whether the player has a table that is waiting or playing.
+ * @param {TournamentView} tournament
+ */
+export function isCalled({ you }) {
+  return Boolean(you?.table_phase && !isOver({ phase: you.table_phase }));
 }

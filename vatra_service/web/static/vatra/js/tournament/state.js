@@ -11,9 +11,9 @@ import { followStream } from "../lib/stream.js";
 import { t } from "../lib/words.js";
 import { stage } from "./progress.js";
 
-/** @import {Penalties, PointsStanding, TournamentView} from "vatra-api" */
+/** @import {PointsStanding, TournamentView} from "vatra-api" */
 /** @import {Children} from "../lib/dom.js" */
-/** @typedef {{plan: string, penalties?: Penalties}} Picked A plan's slug, or none and the texts to start from. */
+/** @import {Picked} from "../lib/setup.js" */
 /** @typedef {typeof evening.state & {tournament: TournamentView}} Evening */
 
 /** @type {Record<string, string>} */
@@ -22,10 +22,12 @@ const OWN_WORDS = {
   wrong_phase: t("This tournament is over."),
 };
 
-const SPREAD_MS_AN_ENTRANT = 40; // so that the phones of a large tournament do not all ask at once
+const SPREAD_MS_AN_ENTRANT = 10; // so that the phones of a large tournament do not all ask at once
 
 export const evening = slice("tournament", {
   tournament: /** @type {TournamentView | null} */ (null),
+  /** In a hall, only the big screen and the organiser get the whole tournament. */
+  view: /** @type {"small" | "whole"} */ ("small"),
   standings: /** @type {PointsStanding[]} */ ([]),
   standingsAsOf: "",
   /** Whether the organiser has opened the form. */
@@ -53,6 +55,10 @@ export async function showTournament(view) {
     ({ name }) => name,
     (name) => show(name, () => view(/** @type {Evening} */ (evening.state))),
   );
+  watchTournament(
+    ({ abridged, organising }) => abridged && organising,
+    (needsMore) => needsMore && evening.update({ view: "whole" }),
+  );
   watchTournament(stage, (asOf) => asOf && loadStandings(asOf).catch(lose));
   await revalidate().then(follow, lose);
 }
@@ -75,10 +81,15 @@ export function watchTournament(select, effect) {
  * @param {string} route
  * @param {object} [body]
  */
-export async function request(method, route, body) {
-  const path = route === "/join" ? "/tournaments/join" : `/tournaments/${segment(1)}${route}`;
+export function request(method, route, body) {
+  const path = `/tournaments/${segment(1)}${route}?view=${evening.state.view}`;
+  return showAnswer(method === "POST" ? command(path, body) : change(method, path, body));
+}
+
+/** @param {Promise<TournamentView>} answer */
+export async function showAnswer(answer) {
   const before = evening.state.tournament;
-  const tournament = await (method === "POST" ? command(path, body) : change(method, path, body));
+  const tournament = await answer;
   // Views have no order, so the stream's word is the last: it follows any change with a newer one.
   if (evening.state.tournament === before) evening.update({ tournament });
 }
@@ -91,16 +102,16 @@ export function act(place, work) {
   return attempt(place, work, { words: (problem) => OWN_WORDS[problem.code] ?? inWords(problem) });
 }
 
-/** A visitor who becomes a guest here follows it again, as themselves. */
+/** Starts again when a visitor becomes a guest here, and when the page needs the other view. */
 function follow() {
-  const path = address({ id: segment(1), code: param("code") }, "/stream");
+  const [{ view }, visitor] = [evening.state, !session()];
+  const path = address({ id: segment(1), code: param("code") }, "/stream", { view });
   const stream = new AbortController();
   followStream(path, (tournament) => evening.update({ tournament }), { signal: stream.signal }).catch(lose);
-  if (session()) return;
   const stopWatching = watch(
-    () => session()?.token,
-    (signedIn) => {
-      if (!signedIn) return;
+    () => (visitor && session() !== null) || view !== evening.state.view,
+    (outdated) => {
+      if (!outdated) return;
       stopWatching();
       stream.abort();
       follow();
@@ -111,10 +122,11 @@ function follow() {
 /** @param {string} asOf */
 async function loadStandings(asOf) {
   const latest = () => /** @type {TournamentView} */ (evening.state.tournament);
-  const crowd = latest().organising || !latest().you ? 0 : latest().entrants.length;
+  const crowd = evening.state.view === "small" ? latest().counts.entrants : 0;
   await new Promise((resolve) => setTimeout(resolve, Math.random() * crowd * SPREAD_MS_AN_ENTRANT));
   if (asOf !== stage(latest())) return;
-  const standings = await everything(address(latest(), "/standings", { limit: "100" }));
+  const { view } = evening.state;
+  const standings = await everything(address(latest(), "/standings", view === "small" ? { view } : { limit: "100" }));
   if (asOf === stage(latest())) evening.update({ standings, standingsAsOf: asOf });
 }
 

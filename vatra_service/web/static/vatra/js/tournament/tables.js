@@ -1,10 +1,11 @@
 // A round's tables: who sits where, and how far each has come.
 
-import { h, labelOf } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { ownFace } from "../lib/faces.js";
-import { t } from "../lib/words.js";
-import { startTables } from "./organiser.js";
+import { t, tc } from "../lib/words.js";
+import { named } from "./people.js";
 import { isOver } from "./progress.js";
+import { startTables } from "./rounds.js";
 
 /** @import {Phase, TablePlayer, TableView, TournamentView} from "vatra-api" */
 /** @import {Mood} from "../lib/faces.js" */
@@ -22,24 +23,28 @@ const PROGRESS = {
 /** @type {Mood[]} */
 const BY_POINTS = ["sorry", "calm", "glad"];
 
-/** @param {TournamentView} tournament */
-export function tables(tournament) {
+/**
+ * @param {TournamentView} tournament
+ * @param {TableView[]} [shown]
+ */
+export function tables(tournament, shown = tournament.tables) {
   return h(
     "div.round",
     null,
-    tournament.tables.map((table) => card(table, tournament.organising)),
+    shown.map((table) => card(table, tournament)),
   );
 }
 
 /**
  * @param {TableView} table
- * @param {boolean} organising
+ * @param {TournamentView} tournament
  */
-function card(table, organising) {
+function card(table, tournament) {
   const { number, game, phase, players } = table;
-  const here = players.filter(({ present }) => present).length;
-  const progress = phase === "lobby" ? t("{here} of {all} here", { here, all: players.length }) : PROGRESS[phase];
-  const start = { onclick: () => startTables([table]), "aria-label": t("Start table {number}", { number }) };
+  const start = {
+    onclick: () => startTables(tournament, [table]),
+    "aria-label": t("Start table {number}", { number }),
+  };
   return h(
     "section.panel.round-table",
     { key: game, class: `is-${phase}` },
@@ -47,8 +52,8 @@ function card(table, organising) {
       "header",
       null,
       h("h2", null, t("Table {number}", { number })),
-      h("span.tag", null, progress),
-      organising && phase === "lobby" && h("button.quiet", start, t("Start")),
+      h("span.tag", null, progress(table)),
+      tournament.organising && phase === "lobby" && h("button.quiet", start, t("Start")),
     ),
     h(
       "ul.names",
@@ -58,20 +63,37 @@ function card(table, organising) {
   );
 }
 
+/** @param {TableView} table */
+function progress({ phase, players, deserted }) {
+  if (deserted) return t("All have left");
+  if (phase !== "lobby") return PROGRESS[phase];
+  const expected = players.filter(({ left }) => !left);
+  return t("{here} of {all} here", { here: expected.filter(({ present }) => present).length, all: expected.length });
+}
+
 /**
  * @param {TableView} table
  * @param {TablePlayer} player
  */
 function line(table, player) {
-  const { player_id, present, points } = player;
-  const waiting = table.phase === "lobby";
+  const { player_id, present, points, left } = player;
   const mood = !present ? "asleep" : points === null ? "calm" : BY_POINTS[points];
-  const note = waiting ? present && "✓" : !present ? t("absent") : isOver(table) && `+${points ?? 0}`;
   return h(
     "li",
-    { key: player_id },
+    { key: player_id, class: left && "gone" },
     ownFace(player_id, mood),
-    h("span.name", null, labelOf(player)),
-    h("b", null, note),
+    named(player),
+    h("b", null, note(table, player)),
   );
+}
+
+/**
+ * @param {TableView} table
+ * @param {TablePlayer} player
+ */
+function note(table, { present, points, left }) {
+  if (present && isOver(table)) return `+${points ?? 0}`;
+  if (left) return tc("entrant", "left");
+  if (table.phase === "lobby") return present && "✓";
+  return !present && t("absent");
 }

@@ -2,27 +2,23 @@
 
 import { segment } from "../lib/address.js";
 import { go } from "../lib/navigation.js";
+import { session } from "../lib/session.js";
 import { recall, remember } from "../lib/storage.js";
-import { isOver } from "./progress.js";
+import { isCalled } from "./progress.js";
 
 /** @import {TournamentView} from "vatra-api" */
 
 const SENT = "vatra.sent-to-table";
 
-/** @param {TournamentView} tournament */
-export function yourTable({ tables, you }) {
-  return tables.find(({ game }) => game === you?.game);
-}
-
 /**
- * Once for each table, so that a player can look back at the tournament.
+ * Once for each table, so that a player can look back at the tournament. Whoever signs in here next is taken afresh.
  * @param {TournamentView} tournament
  */
 export function usher(tournament) {
-  const table = yourTable(tournament);
-  if (!table || isOver(table) || recall(SENT)?.game === table.game) return;
-  remember(SENT, { tournament: tournament.id, game: table.game });
-  go(`/games/${table.game}`, { replace: true });
+  const [game, player, sent] = [tournament.you?.game, session()?.player.id, recall(SENT)];
+  if (!isCalled(tournament) || (sent?.game === game && sent.player === player)) return;
+  remember(SENT, { tournament: tournament.id, game, player });
+  go(`/games/${game}`, { replace: true });
 }
 
 /** For someone whose table has started without them. Says whether this page is such a table's. */
