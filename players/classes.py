@@ -1,7 +1,7 @@
 """A member's class, as the latest list that gave one had it, and the signals with which classes become circles."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -48,5 +48,5 @@ def gather(members: Iterable[tuple[str, UUID, str]]) -> list[Listed]:
 
 
 def forecast(listed: list[Listed], leader: Player | None) -> list[Forecast]:
-    answers: list[tuple[object, Any]] = previewing.send(None, listed=listed, leader=leader)
+    answers: Sequence[tuple[object, Any]] = previewing.send(None, listed=listed, leader=leader)
     return [each for _receiver, answer in answers for each in answer]

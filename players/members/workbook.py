@@ -7,6 +7,7 @@ gigabytes, and could end the server if it were not read in a process of its own.
 import json
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO, StringIO
@@ -41,7 +42,8 @@ def read(content: bytes, most_rows: int, most_columns: int) -> dict[str, list[tu
         if each.visible != SheetVisibleEnum.Visible or each.typ != SheetTypeEnum.WorkSheet:
             continue
         sheet, marks = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods), marked[each.name]
-        filled = ((at, row) for at, row in enumerate(sheet.to_python(False, preserve_errors=True)) if any(row))
+        cells: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        filled = ((at, row) for at, row in enumerate(cells) if any(row))
         rows = defaultdict(dict, {at: dict(enumerate(map(_text, row))) for at, row in islice(filled, most_rows)})
         for row, column in marks.uncalculated:
             rows[row][column] = _ERROR
