@@ -23,6 +23,7 @@ from vatra_service.server import periodic, pools
 
 _POLL_SECONDS = 0.5
 _NAMES_A_SECOND = 100_000  # to all of a tournament's followers, so that telling 500 of them holds up no race
+_ABRIDGED_AT_ONCE, _PAUSE_SECONDS = 50, 0.1  # or a new round would send a hall's phones to their games all at once
 # News of others waits a second for this many entrants, so that what a hall is sent in a second does not grow with it.
 _ENTRANTS_A_SECOND = {"whole": 250, "abridged": 50}
 
@@ -115,11 +116,14 @@ class _FollowedTournament:
         return self._latest
 
     async def _tell(self, readers: list[_Reader], latest: Snapshot) -> None:
-        for reader in sorted(readers, key=lambda reader: not reader.small):  # the cheap ones first
-            if reader.is_due(latest):
-                reader.told = reader.news = latest
-                reader.follower.woken.set()
-                await asyncio.sleep(0 if latest.is_abridged(reader.small) else latest.size / _NAMES_A_SECOND)
+        due = sorted((each for each in readers if each.is_due(latest)), key=lambda each: not each.small)
+        for number, reader in enumerate(due, start=1):
+            reader.told = reader.news = latest
+            reader.follower.woken.set()
+            if not latest.is_abridged(reader.small):
+                await asyncio.sleep(latest.size / _NAMES_A_SECOND)
+            elif number % _ABRIDGED_AT_ONCE == 0:
+                await asyncio.sleep(_PAUSE_SECONDS)
 
 
 def _fingerprint(tournament_id: str) -> object:

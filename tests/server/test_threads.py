@@ -61,6 +61,16 @@ def test_a_full_queue_refuses_a_hog_and_still_takes_a_callers_only_job_up_to_a_b
         queue.put("only", "one too many")
 
 
+def test_games_reads_go_before_browsing_without_starving_it():
+    pool, order = ThreadPool("test", 1), []
+
+    with Stuck(pool, Work.BROWSING):
+        jobs = [pool.submit(work, order.append, work.name[0]) for work in [Work.BROWSING] * 4 + [Work.READ] * 9]
+    wait(jobs, 20)
+
+    assert "".join(order) == "RRRRBRRRRBRBB"
+
+
 def test_kinds_of_work_take_turns():
     pool, order = ThreadPool("test", 1), []
 

@@ -34,6 +34,7 @@ class Limits(NamedTuple):
 
 
 _A_CROWDS_SECONDS = 30
+_READS_A_BROWSING = 4  # while both wait. So a crowd that opens sockets queues where it may, before their two reads
 _SLUGGISH_SECONDS = 1  # a job that takes longer is no sign that its queue moves
 
 LIMITS = {
@@ -46,7 +47,7 @@ LIMITS = {
     Work.POLLING: Limits(3, 20),
     Work.SIGN_IN: Limits(15, 60, in_a_crowd=_A_CROWDS_SECONDS),
     Work.SLOW: Limits(15, 60),
-    Work.PAGE: Limits(10, 20, lane="pages"),
+    Work.PAGE: Limits(10, 20, lane="pages", in_a_crowd=_A_CROWDS_SECONDS),
 }
 
 
@@ -66,6 +67,7 @@ class ThreadPool:
         self._queues = {work: FairQueue[_Job](limits.room) for work, limits in LIMITS.items()}
         self._running: Counter[Work] = Counter()
         self._moved_at = dict.fromkeys(LIMITS, -inf)
+        self._reads_since_browsing = _READS_A_BROWSING
         self._started = 0
         self._changed = threading.Condition(threading.Lock())
 
@@ -106,6 +108,8 @@ class ThreadPool:
                 self._queues[work].remove(lambda job: job.future is future, caller)
 
     def _may_start(self, work: Work) -> bool:
+        if work is Work.BROWSING and self._queues[Work.READ] and self._reads_since_browsing < _READS_A_BROWSING:
+            return False
         return bool(self._queues[work]) and (work.is_a_move or self._running[work] < max(1, self._size - 1))
 
     def _serve(self) -> None:
@@ -116,6 +120,9 @@ class ThreadPool:
                 queue = self._queues[work] = self._queues.pop(work)  # to the back of the line
                 (job,) = queue.take(1)
                 self._running[work] += 1
+                self._reads_since_browsing += work is Work.READ
+                if work is Work.BROWSING:
+                    self._reads_since_browsing = 0
                 if any(map(self._may_start, self._queues)):
                     self._changed.notify()
             began = monotonic()
