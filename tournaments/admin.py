@@ -8,7 +8,7 @@ from anyascii import anyascii
 from django import forms
 from django.contrib import admin, messages
 from django.db import IntegrityError, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
@@ -17,10 +17,8 @@ from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Game
-from games.services import locking
 from players.admin.display import both_names
-from tournaments import organising, standings
+from tournaments import organising, renaming, standings
 from tournaments.models import Season, Tournament, TournamentPhase
 from tournaments.selectors import read_code
 from vatra_service.admin import obstacles
@@ -120,10 +118,7 @@ class Tournaments(LongListAdmin):
 
     @transaction.atomic
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
-        # Outdated, so that no process goes on with the old name.
-        game_ids = locking.lock_and_outdate(lambda: obj.tables.values_list("game", flat=True))
-        Tournament.objects.filter(pk=obj.pk).update(name=obj.name, version=F("version") + 1)
-        Game.objects.filter(pk__in=game_ids).update(name=obj.name)
+        renaming.rename(obj.pk, obj.name)
 
     @admin.action(description=_("End the selected tournaments"), permissions=["change"])
     def finish(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> HttpResponse | None:
