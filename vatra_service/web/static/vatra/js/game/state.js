@@ -3,7 +3,7 @@
 import { advance, NO_PACE, paceFrom } from "../ending/pace.js";
 import { isOver, openFire } from "./selectors.js";
 
-/** @import {CircleView, CircleInvitation, GameView, ShownEmote, TallyRow, TournamentView, Update} from "vatra-api" */
+/** @import {CircleView, CircleInvitation, GameView, ShownEmote, TallyRow, Update} from "vatra-api" */
 /** @import {ring} from "./ring.js" */
 
 /** @typedef {Omit<ReturnType<typeof blank>, "game"> & {game: GameView}} State Once the game has been heard of. */
@@ -48,7 +48,6 @@ export function blank() {
     circle: /** @type {CircleInvitation | null} */ (null),
     /** The whole of it, if the player has made or joined it on this page. */
     joinedCircle: /** @type {CircleView | null} */ (null),
-    tournament: /** @type {TournamentView | null} */ (null),
     /** When the page moves on from the outcome by itself. */
     movesOnAt: Infinity,
   };

@@ -1,15 +1,15 @@
 // What is particular to a tournament's table: its players have agreed already, and go back to the standings.
 
 import { sceneOf } from "../ending/pace.js";
-import { get, ignoreRefusal } from "../lib/api.js";
+import { ignoreRefusal } from "../lib/api.js";
 import { h, theirs } from "../lib/dom.js";
 import { go } from "../lib/navigation.js";
 import { heading, refusal } from "../lib/page.js";
 import { followStream } from "../lib/stream.js";
 import { t } from "../lib/words.js";
 import { mayGoOn } from "../tournament/progress.js";
-import { backToTheTournament, usher } from "../tournament/ushering.js";
-import { howFar } from "../tournament/wording.js";
+import { backToTheTournament, placeOf, usher } from "../tournament/ushering.js";
+import { roundName } from "../tournament/wording.js";
 import { move } from "./moves.js";
 import { company } from "./seats.js";
 import { can, isOver } from "./selectors.js";
@@ -22,11 +22,6 @@ const OUTCOME_STAYS_MS = 15_000;
 const TIME_TO_ANSWER_MS = 3000;
 
 export function keepInStepWithTheTournament() {
-  watchGame(
-    ({ game }) => game.tournament && game.phase === "lobby" && (Boolean(game.you) || game.organising),
-    (waiting, { game }) =>
-      waiting && get(`${addressOf(game)}?view=small`).then((tournament) => store.update({ tournament }), ignoreRefusal),
-  );
   watchGame(
     ({ game, wasSeated }) => game.tournament && wasSeated && !game.you,
     (leftOut) => leftOut && backToTheTournament(),
@@ -51,20 +46,20 @@ export function keepInStepWithTheTournament() {
 }
 
 /** @param {State} state */
-export function tournamentLobby({ game, tournament }) {
-  const number = tournament && numberOf(game, tournament);
+export function tournamentLobby({ game }) {
+  const place = placeOf(game.id);
   const here = () => move("here", "agree", { revision: game.terms.revision });
   const awaited = can(game, "agree");
   return [
     h(
       "section.panel.narrow.stack",
       null,
-      heading(number ? t("Table {number}", { number }) : t("Your table")),
+      heading(place ? t("Table {number}", { number: place.number }) : t("Your table")),
       h(
         "p.faint",
         null,
         h("a", { href: addressOf(game) }, theirs(game.name ?? "")),
-        tournament && [" · ", howFar(tournament)],
+        place && [" · ", roundName(place)],
       ),
       company(game),
     ),
@@ -112,12 +107,4 @@ function waitForTheNextTable(game) {
 /** @param {GameView} game */
 function addressOf(game) {
   return `/tournaments/${game.tournament}`;
-}
-
-/**
- * @param {GameView} game
- * @param {TournamentView} tournament
- */
-function numberOf({ id }, { you, tables }) {
-  return you?.game === id ? you.table : tables.find(({ game }) => game === id)?.number;
 }

@@ -93,7 +93,7 @@ function line(table, player) {
  */
 function note(table, { present, points, left }) {
   if (present && isOver(table)) return `+${points ?? 0}`;
+  if (!present && table.phase !== "lobby") return t("absent");
   if (left) return tc("entrant", "left");
-  if (table.phase === "lobby") return present && "✓";
-  return !present && t("absent");
+  return present && table.phase === "lobby" && "✓";
 }

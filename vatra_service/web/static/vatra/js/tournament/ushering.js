@@ -17,8 +17,19 @@ const SENT = "vatra.sent-to-table";
 export function usher(tournament) {
   const [game, player, sent] = [tournament.you?.game, session()?.player.id, recall(SENT)];
   if (!isCalled(tournament) || (sent?.game === game && sent.player === player)) return;
-  remember(SENT, { tournament: tournament.id, game, player });
+  const { id, you, round, rounds, final } = tournament;
+  remember(SENT, { tournament: id, game, player, number: you?.table, round, rounds, final });
   go(`/games/${game}`, { replace: true });
+}
+
+/**
+ * What the phone knew of this table when it was sent there, so that a hall's phones need not all ask again.
+ * @param {string} game
+ * @returns {{number: number, round: number, rounds: number, final: boolean} | null}
+ */
+export function placeOf(game) {
+  const sent = recall(SENT);
+  return sent?.game === game && sent.number ? sent : null;
 }
 
 /** For someone whose table has started without them. Says whether this page is such a table's. */
