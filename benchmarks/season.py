@@ -137,13 +137,16 @@ async def _in_the_admin(stack: Stack, tokens: list[str]) -> None:
         print(f"  searching the admin for a table's name: {found.elapsed.total_seconds():.2f} s")
         form = {"action": "strike", "confirmed": "yes", "select_across": "1", "_selected_action": "0" * 32}
         form["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
-        striking = asyncio.create_task(browser.post("/games/game/?q=Table+number+0", data=form))
-        client, times = Client(stack.port("web")), []
-        while not striking.done():
-            table = await Table.start(client, tokens[:5], connected=False)
-            while not (striking.done() or table.in_stalemate):
-                times.append(await table.timed_pass())
-                await asyncio.sleep(0.05)
-        answer = await striking
+        client, times, began = Client(stack.port("web")), [], time.perf_counter()
+        answer = await browser.post("/games/game/?q=Table+number+0", data=form)
         assert answer.status_code == 302, answer
-        print(f"  striking the oldest game: {answer.elapsed.total_seconds():.0f} s; a pass: {services.spread(times)}")
+    table = await Table.start(client, tokens[:5], connected=False)
+    # Until the strike has rated the stored games, the leaderboard has only those who really played.
+    while len((await client.get(f"/leaderboard?limit={2 * _PLAYERS}", tokens[-1]))["results"]) < 2 * _PLAYERS:
+        for _ in range(10):
+            table = await Table.start(client, tokens[:5], connected=False) if table.in_stalemate else table
+            times.append(await table.timed_pass())
+            await asyncio.sleep(0.05)
+        assert time.perf_counter() - began < 600, "the strike has not ended"
+    print(f"  striking the oldest game: answered in {answer.elapsed.total_seconds():.1f} s,", end=" ")
+    print(f"done in {time.perf_counter() - began:.0f} s; a pass meanwhile: {services.spread(times or [0])}")

@@ -10,7 +10,7 @@ from itertools import islice
 from uuid import UUID
 
 from games.stats import points_changes
-from games.stats.points import Ranked, Ranking, Score
+from games.stats.points import Ranked, Ranking
 from players.models import Player
 from players.privacy import Reader
 from tournaments import period_scores
@@ -18,7 +18,6 @@ from tournaments.periods import Period, Span
 from vatra_service.db.compiled import Among, CompiledQuery
 
 _SPANS_KEPT = 16
-_PLAYERS_AT_ONCE = 500
 
 _accounts = CompiledQuery(lambda: Player.objects.filter(Among("pk")).values_list("id", "private", "member"))
 
@@ -62,16 +61,12 @@ class CachedRanking:
         with self._lock:
             if changes := self._position and points_changes.since(self._position):
                 position, players = changes.position, changes.players | period_scores.affected_by(changes.games)
-                self._ranking = self._ranking.replacing(players, self._scores_of(list(players)))
+                self._ranking = self._ranking.replacing(players, period_scores.of_players(self._span, players))
             else:
                 position = points_changes.end()
                 self._ranking = Ranking(period_scores.of_everyone(self._span))
             self._position = position
             return self._ranking
-
-    def _scores_of(self, players: list[UUID]) -> list[Score]:
-        batches = (players[start : start + _PLAYERS_AT_ONCE] for start in range(0, len(players), _PLAYERS_AT_ONCE))
-        return [score for batch in batches for score in period_scores.of_players(self._span, batch)]
 
 
 cached = lru_cache(_SPANS_KEPT)(CachedRanking)

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, ngettext
 
 from games.admin.filters import TypedFilter
-from games.models import Game, Seat, Strike
+from games.models import Finish, Game, Seat, Strike
 from games.models.choices import among
 from games.rules.state import OVER
 from games.stats import striking
@@ -23,9 +23,12 @@ from players.admin.display import player_link
 from players.models import Player
 from vatra_service.admin.base import AT_ONCE
 from vatra_service.admin.filters import ChoiceFilter
+from vatra_service.api.handoff import Work
 from vatra_service.common import text
+from vatra_service.server import pools
 
 MOST_GAMES = 5000  # in one action
+_MOST_WAITED_FOR = 5000  # rated games on the server. More take too long to rate again within a request
 _MOST_ACCOUNTS = 50  # that the filter takes, and that the question lists
 
 IS_STRUCK = Exists(Strike.objects.in_force().filter(game=OuterRef("pk")))
@@ -78,7 +81,6 @@ def _ask_or_mark(
         too_many = _("Choose at most %(most)s games at once. Nothing was changed.")
         messages.error(request, too_many % {"most": MOST_GAMES})
     elif not game_ids:
-        striking.finish_pending()  # after a double click, the list that comes next should be true
         struck_already = _("Each chosen game is unfinished, or is struck already.")
         messages.warning(request, struck_already if struck else _("No chosen game is struck."))
     elif "confirmed" not in request.POST:
@@ -90,6 +92,7 @@ def _ask_or_mark(
         else:
             done = ngettext("%(count)s game counts again.", "%(count)s games count again.", count)
         messages.success(request, done % {"count": count})
+        _rate_again(request)
     return None
 
 
@@ -128,6 +131,12 @@ def _mark(request: HttpRequest, game_ids: list[UUID], struck: bool) -> int:
         LogEntry.objects.log_actions(request.user.pk, Game.objects.filter(pk__in=changed).only("pk"), CHANGE, logged)
 
     batches = (game_ids[start : start + AT_ONCE] for start in range(0, len(game_ids), AT_ONCE))
-    count = sum(striking.mark(batch, struck, record) for batch in batches)
-    striking.finish_pending()
-    return count
+    return sum(striking.mark(batch, struck, record) for batch in batches)
+
+
+def _rate_again(request: HttpRequest) -> None:
+    if Finish.objects.filter(rated=True)[_MOST_WAITED_FOR:].exists():
+        pools.slow.run_later(Work.SLOW, striking.finish_pending)
+        messages.info(request, _("Ratings and seasons will show it in a minute or two."))
+    else:
+        striking.finish_pending()

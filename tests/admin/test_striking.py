@@ -124,6 +124,18 @@ def test_staff_who_may_only_view_cannot_strike(moderator, games):
     assert not Strike.objects.exists()
 
 
+def test_on_a_big_server_the_answer_does_not_wait_for_the_ratings(api, moderator, games, monkeypatch):
+    later = []
+    monkeypatch.setattr(strikes, "_MOST_WAITED_FOR", 3)
+    monkeypatch.setattr(strikes.pools.slow, "run_later", lambda work, job: later.append(job))
+
+    assert "will show it in a minute or two" in on_all(moderator, FARM, "strike").submit().text
+    assert "ben" in points(api)
+
+    later.pop()()
+    assert "ben" not in points(api)
+
+
 def strike(party):
     striking.mark(set(Finish.objects.filter(game=party.id).values_list("game", flat=True)), True, len)
 
