@@ -3,6 +3,7 @@
 A rating depends on every game before it, so all rated games are rated again, from their appearances alone.
 """
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import Any
@@ -18,6 +19,8 @@ from vatra_service.common.pacing import paced
 from vatra_service.db import bulk
 
 _GAMES_AT_ONCE = 200
+
+_one_thread = threading.Lock()  # which also sees to later strikes, so that several cannot take up a whole pool
 
 
 def mark(game_ids: Collection[UUID], struck: bool, record: Callable[[set[UUID]], object]) -> int:
@@ -36,13 +39,15 @@ def mark(game_ids: Collection[UUID], struck: bool, record: Callable[[set[UUID]],
 
 def finish_pending(**signal: Any) -> None:
     """The hourly clean-up calls this too, in case the process that marked the games was stopped."""
-    if Strike.objects.filter(pending=True).exists():
-        while not _rate_again():
-            pass
+    while Strike.objects.filter(pending=True).exists() and _one_thread.acquire(blocking=False):
+        try:
+            _rate_again()
+        finally:
+            _one_thread.release()
 
 
-def _rate_again() -> bool:
-    """False if staff changed the struck games meanwhile. Finishing games wait only for the last step."""
+def _rate_again() -> None:
+    """Leaves the strikes pending if staff changed them meanwhile. Finishing games wait only for the last step."""
     with no_game_finishing():
         replay = _Replay(struck_games())
     for _ in range(2):  # the second time, for the games that finished during the first
@@ -51,13 +56,12 @@ def _rate_again() -> bool:
         replay.advance_to(settled)
     with no_game_finishing():
         if struck_games() != replay.struck:
-            return False
+            return
         replay.advance_to(latest_finish())
         replay.save()
         Strike.objects.filter(lifted=True).delete()
         Strike.objects.filter(pending=True).update(pending=False)
         points_changes.note_everyone()
-    return True
 
 
 class _Replay:
