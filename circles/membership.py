@@ -97,12 +97,16 @@ def lift_ban(circle: Circle, player_id: str | UUID) -> None:
 
 
 def take_out(circle: Circle, member: Member, status: MemberStatus) -> None:
-    """When the last leader goes, the longest-standing member leads. With nobody left to lead, the circle closes."""
+    """When the last leader goes, the longest-standing member leads. With nobody left to lead, the circle closes.
+
+    So does a class, as a child who led it could let strangers in among their classmates.
+    """
     led, member.leader, member.status = member.leader, False, status
     member.save()
     if led and not circle.members.filter(leader=True).exists():
         able = circle.members.current().filter(without_device=False).order_by("joined_at", "pk")
-        if heir := able.filter(player__suspended_at=None).first() or able.first():
+        heir = able.filter(player__suspended_at=None).first() or able.first()
+        if heir and not circle.imported_as:
             circle.members.filter(pk=heir.pk).update(leader=True)
         else:
             circle.closed = True

@@ -107,6 +107,14 @@ def test_the_longest_standing_member_with_a_device_succeeds_the_last_leader(frie
     assert labels(group, bo) == ["Granny", "Cy", "Bo"]
 
 
+def test_a_class_that_loses_its_teacher_closes_and_no_child_leads_it(group, friends):
+    Circle.objects.update(imported_as="4b")
+
+    group.leader.post(f"{group.path}/leave").ok
+
+    assert (group.view(friends[1])["leaders"], group.view(friends[1])["closed"]) == ([], True)
+
+
 def test_a_circle_always_has_a_leader_who_can_act(group, friends):
     ana, bo, _ = friends
     own, granny = f"{group.path}/members/{id_of(ana)}", f"{group.path}/members/{group.add('Granny')}"

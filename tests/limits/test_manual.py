@@ -12,7 +12,7 @@ from games.models.terms import MAX_PENALTY
 from games.rules.clocks import IDLE_LOBBY_MS
 from games.selectors.evenings import MOST_GAMES
 from games.selectors.updates import MAX_EVENTS
-from games.services.cleanup import EVIDENCE_LIFETIME, UNUSED_GUEST_LIFETIME
+from games.services.cleanup import EVIDENCE_LIFETIME, UNPLAYED_LOBBY_LIFETIME, UNUSED_GUEST_LIFETIME
 from games.services.lobby import MAX_ORGANISED_GAMES, MAX_UNFINISHED_GAMES
 from notifications.cleanup import ENTRY_LIFETIME
 from notifications.feed.reading import MAX_ENTRIES
@@ -108,9 +108,9 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Emotes, per seat": f"{rates.EMOTES.most} in {rates.EMOTES.seconds} s",
         "Life of an idempotency key": f"{KEY_LIFETIME.total_seconds() / 86_400:g} day",
         "Life of an unused token": f"{UNUSED_LIFETIME.days} days",
-        "Life of an unused guest who has no seat and never agreed to a game's terms": (
-            f"{UNUSED_GUEST_LIFETIME.days} days"
-        ),
+        "Life of an unused guest whom no game, circle or admin's log entry names": f"{UNUSED_GUEST_LIFETIME.days} days",
+        "Life of an aborted lobby in which nothing was dealt": f"{UNPLAYED_LOBBY_LIFETIME.days} days",
+        "Life of an unused circle whose members are all guests": f"{UNUSED_LIFETIME.days} days",
         "Life of a player's own sign-in code": f"{sign_in_codes.OWN_LIFETIME.total_seconds() / 60:g} min",
         "Life of a member's card": f"{cards.LIFETIME.days} days",
         "Life of a code from staff, for an account with a password": f"{cards.LIFETIME_BESIDE_A_PASSWORD.days} days",
