@@ -84,7 +84,7 @@ def _in_circles(scores: QuerySet[circles.Score]) -> QuerySet[Any]:
 def _counts(game: str, player: str) -> Q:
     """An adopted guest's places do not, or a member could play as a guest and sign in only on a good night."""
     adopted = Exists(Seat.objects.filter(game=OuterRef(game), player=OuterRef(player), adopted=True))
-    return _account_holder(f"{player}__") & ~adopted
+    return _account_holder(f"{player}__") & Q(~adopted)
 
 
 def _account_holder(path: str = "") -> Q:

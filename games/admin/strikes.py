@@ -137,6 +137,6 @@ def _mark(request: HttpRequest, game_ids: list[UUID], struck: bool) -> int:
 def _rate_again(request: HttpRequest) -> None:
     if Finish.objects.filter(rated=True)[_MOST_WAITED_FOR:].exists():
         pools.slow.run_later(Work.SLOW, striking.finish_pending)
-        messages.info(request, _("Ratings and seasons will show it in a minute or two."))
+        messages.info(request, _("Ratings and seasons will show it within a few minutes."))
     else:
         striking.finish_pending()

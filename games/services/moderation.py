@@ -1,5 +1,8 @@
 """Replaces a penalty's text, or a table's name, at every table that has it."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Func, Model, Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT
@@ -83,7 +86,7 @@ def _redact(terms: Terms, text: str, replacement: str) -> int:
 
 def rename_namesakes(name: str, replacement: str) -> list[Model]:
     """Renames the tournaments that have this name, as their next tables would bring it back."""
-    answers = replacing_name.send(None, name=name, replacement=replacement)
+    answers: Iterable[tuple[object, Any]] = replacing_name.send(None, name=name, replacement=replacement)
     return [row for _receiver, rows in answers for row in rows]
 
 

@@ -58,10 +58,11 @@ def add_up(lines: QuerySet[Any], player: str) -> list[Score]:
 
 def totals(lines: QuerySet[Any], player: str) -> QuerySet[Any]:
     """Each line has an `outcome`, `slams` and `counted_ms`. `player` is the path from it to the player's id."""
-    return lines.values_list(player).annotate(
+    sums: QuerySet[Any] = lines.values_list(player).annotate(
         all_games=Count("*"),
         won=Count("outcome", filter=Q(outcome=Outcome.WON)),
         lost=Count("outcome", filter=Q(outcome=Outcome.LOST)),
         all_slams=Sum("slams"),
         all_ms=Sum("counted_ms"),
     )
+    return sums

@@ -129,7 +129,7 @@ def test_on_a_big_server_the_answer_does_not_wait_for_the_ratings(api, moderator
     monkeypatch.setattr(strikes, "_MOST_WAITED_FOR", 3)
     monkeypatch.setattr(strikes.pools.slow, "run_later", lambda work, job: later.append(job))
 
-    assert "will show it in a minute or two" in on_all(moderator, FARM, "strike").submit().text
+    assert "will show it within a few minutes" in on_all(moderator, FARM, "strike").submit().text
     assert "ben" in points(api)
 
     later.pop()()
