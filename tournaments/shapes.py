@@ -4,7 +4,6 @@ from games.rules.options import Options
 from games.rules.state import Phase
 from games.rules.values import Timestamp, Uuid, Value
 from games.selectors.views import Organiser, TermsView
-from games.stats.points_tables import PointsStanding
 from tournaments.models import TournamentPhase
 
 MOST_IN_A_SMALL_VIEW = 40  # entrants
@@ -105,9 +104,3 @@ class TournamentView(Value, frozen=True):
     finalists: list[Uuid]
     banned: list[TournamentPlayer]
     you: YourEntry | None
-
-
-class TournamentStanding(PointsStanding, frozen=True):
-    """A row of a points table. `decided_by_final` marks the final's winner, who is first whatever the points."""
-
-    decided_by_final: bool

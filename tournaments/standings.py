@@ -6,15 +6,16 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, IntegerField, Max, UUIDField
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
 from games.models import Outcome
 from games.selectors.labels import told_apart
 from games.selectors.snapshots import Name
 from games.stats import points_tables
 from games.stats.points import Ranked, Score, rank
+from games.stats.points_tables import PointsStanding
 from tournaments.models import Entrant, Place, RoundTable, Tournament, awarded_places
-from tournaments.shapes import MOST_IN_A_SMALL_VIEW, TournamentStanding
+from tournaments.shapes import MOST_IN_A_SMALL_VIEW
 from vatra_service.db.compiled import CompiledQuery, Parameter, totals
 
 _BEST_IN_A_SMALL_VIEW = 10
@@ -49,9 +50,9 @@ class Standings(NamedTuple):
         own = UUID(player_id) if player_id else None
         return [*best, *(row for row in rest if row.score.player_id == own)]
 
-    def shown(self, rows: Sequence[Ranked] | None = None) -> list[TournamentStanding]:
+    def shown(self, rows: Sequence[Ranked] | None = None) -> list[PointsStanding]:
         return [
-            TournamentStanding(*astuple(each), decided_by_final=each.player.id == self.final_winner)  # type: ignore[misc]
+            replace(each, decided_by_final=each.player.id == self.final_winner)
             for each in points_tables.shown(self.ranked if rows is None else rows)
         ]
 

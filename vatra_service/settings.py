@@ -1,7 +1,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from csp.constants import NONCE, NONE, SELF
+from csp.constants import NONE, SELF
 
 from vatra_service import __version__, environment, logs
 from vatra_service.common import languages, zones
@@ -137,7 +137,7 @@ WHITENOISE_MAX_AGE = 0  # revalidated, as these addresses name no version
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "style-src": [SELF, NONCE],
+        "style-src": [SELF],
         "img-src": [SELF, "data:"],
         "base-uri": [NONE],
         "form-action": [SELF],

@@ -19,6 +19,7 @@ class PointsStanding(Shape, frozen=True):
     """Ties in points go to those who have played, then fewer losses, more wins, and the lower mean time.
 
     `decided_by` is which of those put this row above the next. Players who are still level share a rank.
+    `decided_by_final` marks the winner of a tournament's final, who is first whatever the points.
     In a tournament or a circle, `label` tells apart those whose names look alike. Elsewhere it is the display name.
     """
 
@@ -31,6 +32,7 @@ class PointsStanding(Shape, frozen=True):
     losses: int
     mean_counted_ms: int | None
     decided_by: TieBreak | None
+    decided_by_final: bool
 
 
 def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
@@ -46,6 +48,7 @@ def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
             score.losses,
             score.mean_counted_ms,
             decided_by,
+            decided_by_final=False,
         )
         for rank, score, decided_by, label in standings
         if (player := players.get(score.player_id))  # a guest can be adopted meanwhile

@@ -5,8 +5,8 @@ from typing import get_args
 from games.rules.options import BotLevel
 from games.rules.state import AbortReason
 from games.rules.values import Timestamp, Uuid, Value
+from games.stats.points_tables import PointsStanding
 from games.stats.records import PunishmentRecord
-from tournaments.shapes import TournamentStanding
 
 
 class FeedSeat(Value, frozen=True):
@@ -47,7 +47,7 @@ class FeedTournament(Value, frozen=True):
 
 
 class FinishedFeedTournament(FeedTournament, frozen=True):
-    standings: list[TournamentStanding]
+    standings: list[PointsStanding]
 
 
 class ShownEntry(Value, frozen=True, tag_field="type"):

@@ -37,9 +37,6 @@ class Night:
     def standings(self):
         return self.organiser.everything(f"{self.path}/standings")
 
-    def standings_as_a_periods(self):
-        return [{name: row[name] for name in row if name != "decided_by_final"} for row in self.standings()]
-
     def points(self):
         return {each["player"]["id"]: each["points"] for each in self.standings()}
 

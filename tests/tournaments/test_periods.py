@@ -65,7 +65,7 @@ def test_a_guest_who_registers_brings_their_tournament_points(api, organiser, tr
 
     guest.patch("/me", {"username": "wren", "password": PASSWORD}).ok
 
-    assert api.everything(SEASON) == night.standings_as_a_periods()
+    assert api.everything(SEASON) == night.standings()
 
 
 def test_a_member_who_signs_in_only_after_winning_as_a_guest_scores_from_the_next_round(api, organiser, trio, clock):

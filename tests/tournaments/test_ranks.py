@@ -80,7 +80,7 @@ def test_a_suspended_entrant_has_no_rank_until_restored(organiser, trio, clock):
 @pytest.mark.parametrize("how", ["ended early", "called off"])
 def test_a_round_in_which_no_table_started_gives_no_points(api, night, how):
     night.play_a_round()
-    before, tables = night.standings_as_a_periods(), night.seat()
+    before, tables = night.standings(), night.seat()
     for party in tables:
         show_up(party, [0, 1])
 
@@ -90,7 +90,7 @@ def test_a_round_in_which_no_table_started_gives_no_points(api, night, how):
         for party in tables:
             night.organiser.delete(party.path).ok
 
-    assert night.standings_as_a_periods() == api.everything("/standings") == before
+    assert night.standings() == api.everything("/standings") == before
     assert {each["points"] for table in night.view()["tables"] for each in table["players"]} == {None}
 
 

@@ -3,12 +3,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api import points_tables
+from games.stats.points_tables import PointsStanding
 from players.api.inputs import TableSearch
 from players.models import Player
 from tournaments import standings
 from tournaments.api import base, inputs
-from tournaments.shapes import TournamentStanding
-from vatra_service.api.paging import PageQuery, page_of, page_of_sorted
+from vatra_service.api.paging import PageQuery, page_of_sorted
 from vatra_service.api.spreadsheets import TableFormat, csv_response
 
 _CSV_HEADER = (*points_tables.CSV_HEADER, "decided_by_final")
@@ -19,8 +19,7 @@ class TournamentStandings(base.TournamentRoute):
         "get_tournament_standings",
         "Read a tournament's points",
         parameters=[TableFormat, TableSearch, PageQuery, inputs.StandingsSize],
-        answer=page_of(TournamentStanding),
-        also_as_csv=True,
+        **points_tables.AS_STANDINGS,
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
         """Every entrant who is not suspended, also guests and those who have left.
@@ -40,6 +39,6 @@ class TournamentStandings(base.TournamentRoute):
         return Response(page_of_sorted(self, rows, table.key, table.shown))
 
 
-def _csv_row(standing: TournamentStanding) -> list[object]:
+def _csv_row(standing: PointsStanding) -> list[object]:
     of_the_player = ("username", "display_name")
     return [getattr(standing.player if column in of_the_player else standing, column) for column in _CSV_HEADER]

@@ -2320,7 +2320,7 @@ export interface components {
             tournament: string;
             name: string;
             round: number;
-            standings: components["schemas"]["TournamentStanding"][];
+            standings: components["schemas"]["PointsStanding"][];
         };
         /**
          * FireCalledEvent
@@ -2966,6 +2966,7 @@ export interface components {
          * @description Ties in points go to those who have played, then fewer losses, more wins, and the lower mean time.
          *
          *     `decided_by` is which of those put this row above the next. Players who are still level share a rank.
+         *     `decided_by_final` marks the winner of a tournament's final, who is first whatever the points.
          *     In a tournament or a circle, `label` tells apart those whose names look alike. Elsewhere it is the display name.
          */
         PointsStanding: {
@@ -2978,6 +2979,7 @@ export interface components {
             losses: number;
             mean_counted_ms: number | null;
             decided_by: components["schemas"]["TieBreak"] | null;
+            decided_by_final: boolean;
         };
         /** PointsStandingPage */
         PointsStandingPage: {
@@ -3688,27 +3690,6 @@ export interface components {
             guest: boolean;
         };
         /**
-         * TournamentStanding
-         * @description A row of a points table. `decided_by_final` marks the final's winner, who is first whatever the points.
-         */
-        TournamentStanding: {
-            rank: number;
-            player: components["schemas"]["PlayerView"];
-            label: string;
-            points: number;
-            games: number;
-            wins: number;
-            losses: number;
-            mean_counted_ms: number | null;
-            decided_by: components["schemas"]["TieBreak"] | null;
-            decided_by_final: boolean;
-        };
-        /** TournamentStandingPage */
-        TournamentStandingPage: {
-            results: components["schemas"]["TournamentStanding"][];
-            next: string | null;
-        };
-        /**
          * TournamentView
          * @description `round` is 0 until the first is seated, and `tables` are those of that round. `you` is for an entrant.
          *
@@ -4001,8 +3982,6 @@ export type TournamentCounts = components['schemas']['TournamentCounts'];
 export type TournamentFinishedEntry = components['schemas']['TournamentFinishedEntry'];
 export type TournamentPhase = components['schemas']['TournamentPhase'];
 export type TournamentPlayer = components['schemas']['TournamentPlayer'];
-export type TournamentStanding = components['schemas']['TournamentStanding'];
-export type TournamentStandingPage = components['schemas']['TournamentStandingPage'];
 export type TournamentView = components['schemas']['TournamentView'];
 export type TournamentViewPage = components['schemas']['TournamentViewPage'];
 export type TravelingCard = components['schemas']['TravelingCard'];
@@ -12354,7 +12333,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TournamentStandingPage"];
+                    "application/json": components["schemas"]["PointsStandingPage"];
                     "text/csv": string;
                 };
             };
