@@ -115,7 +115,7 @@ def test_every_join_page_lets_the_next_child_say_that_it_is_not_them(visitors, t
 
     tablet.press("Not you?")
     tablet.fill("Your name", "Wren")
-    with tablet.page.expect_request("**/guests") as asked, tablet.page.expect_response("**/join*"):
+    with tablet.page.expect_request("**/guests") as asked, tablet.page.expect_response("**/api/**/join*"):
         tablet.press("Join the table" if what == "table" else "Agree and join")
 
     view = made.view()
