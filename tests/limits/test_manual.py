@@ -3,6 +3,7 @@ import re
 from circles.membership import CODE_LIFETIME
 from circles.models import MOST_CIRCLES, MOST_MEMBERS
 from circles.scoring import MOST_WITH_REAL_CARDS
+from games.admin import strikes
 from games.api.inputs import MAX_WAIT_SECONDS
 from games.api.socket.session import HELLO_SECONDS, MOST_WAITING_FOLLOWS
 from games.engine import bot_budget
@@ -26,12 +27,14 @@ from players.models import MAX_DISPLAY_NAME, MAX_TOKEN_NAME
 from players.tokens import UNUSED_LIFETIME
 from tests.support.stack import PROJECT
 from tournaments import organising
-from tournaments.models import MOST_ENTRANTS, MOST_ROUNDS
+from tournaments.models import EXTENDABLE_FOR, MOST_ENTRANTS, MOST_ROUNDS
+from vatra_service.api.handoff import Work
 from vatra_service.api.parsing import MAX_BODY_BYTES, MAX_NESTING
 from vatra_service.common.rates import Rate
 from vatra_service.server import admission
 from vatra_service.server.connections import MOST_FRAMES, STALLED_SECONDS
 from vatra_service.server.front import MAX_FORM_BYTES, MAX_IMPORT_BYTES
+from vatra_service.server.threads import LIMITS
 
 RATES = {
     "Signed-in calls, per player": rates.CALLS_BY_PLAYER,
@@ -74,6 +77,11 @@ def test_the_manual_gives_the_numbers_that_the_code_uses(settings):
         "Entrants of a tournament": f"{MOST_ENTRANTS}",
         "Unfinished tournaments, per organiser": f"{organising.MOST_UNFINISHED}",
         "Life of an idle tournament": f"{organising.IDLE_LIFETIME.days} days",
+        "Time to add a round or a final after a tournament's end": f"{EXTENDABLE_FOR.days} day",
+        "Games struck, or counted again, in one action of the admin": f"{strikes.MOST_GAMES}",
+        "Wait of a page, a sign-in or another request that is about no game, while its queue moves": (
+            f"{LIMITS[Work.BROWSING].in_a_crowd} s"
+        ),
         "Name of a token": f"{MAX_TOKEN_NAME} characters",
         "Tokens for programs, per player": f"{scoped_tokens.MOST_FOR_A_PLAYER}",
         "Unfinished games, per organiser": f"{MAX_ORGANISED_GAMES}",
