@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from circles import membership
 from circles.models import Circle, Member, MemberStatus, Place
-from players.models import Player
-from players.problems import SHARED_A_GAME
+from players.models import Player, SignInCode
+from players.problems import SHARED_A_GAME, bad_code
 from vatra_service.common import clock
 from vatra_service.db import locks
 
@@ -26,10 +26,13 @@ def note_rename(player: Player, **signal: Any) -> None:
     Member.objects.filter(player=player).update(named_at=clock.now())
 
 
-def note_device(player: Player, **signal: Any) -> None:
-    """A sign-in locks only the player."""
+def note_device(player: Player, code: SignInCode, **signal: Any) -> None:
+    """A leader's code works only while they lead, or a banned one could come back as someone whom they had added."""
     added_by_name = Member.objects.filter(player=player, without_device=True)
-    if locks.lock(Circle, added_by_name.values_list("circle", flat=True)):
+    if circles := locks.lock(Circle, added_by_name.values_list("circle", flat=True)):  # a sign-in has locked none
+        leaders = Member.objects.filter(circle__in=circles, leader=True)
+        if not code.by_staff and not leaders.filter(player__tokens__digest=str(code.token_id)).exists():
+            raise bad_code()
         added_by_name.update(without_device=False)
 
 

@@ -8,10 +8,12 @@ class CirclesConfig(AppConfig):
 
     def ready(self) -> None:
         from circles import account_effects, classes, cleanup, membership, selectors
+        from circles.exports import lists_of
         from games.selectors import access
         from games.services import account_effects as of_games
         from games.services import adoption, locking
         from games.services.cleanup import cleaning, sparing
+        from games.stats import exports
         from players import accounts, invitations
         from players.classes import importing, previewing
         from players.models import Player
@@ -21,6 +23,7 @@ class CirclesConfig(AppConfig):
         adoption.adopting.connect(account_effects.move_to_adopter)
         cleaning.connect(cleanup.delete_the_deserted)
         importing.connect(classes.make_circles)
+        exports.exporting.connect(lists_of)
         invitations.looking_up.connect(membership.find_invitation)
         locking.finding_related.connect(account_effects.find_circles_to_lock)
         of_games.erasing.connect(account_effects.leave_all)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -16,11 +17,14 @@ from players.models import Player
 from vatra_service.common import clock, spelled_codes
 from vatra_service.db import locks, sql
 
+_ONE_ENROLMENT = timedelta(days=30)
+
 
 @dataclass
 class _Change:
     listed: Listed
     circle: Circle | None
+    succeeds: Circle | None = None  # of the pupils who had this class's name before
     joining: list[UUID] = field(default_factory=list)
     leader: Player | None = None  # who begins to lead it
     sentences: list[str] = field(default_factory=list)
@@ -35,6 +39,9 @@ def make_circles(listed: list[Listed], leader: Player | None, **signal: Any) -> 
     """If another import makes one of the circles meanwhile, a unique constraint stops this one."""
     locks.lock(Circle, Circle.objects.filter(imported_as__in=map(_imported_as, listed)).values_list("pk", flat=True))
     changes = [each for each in _changes(listed, leader) if each.joining or each.leader]
+    for earlier in filter(None, (each.succeeds for each in changes)):
+        earlier.imported_as = f"#{earlier.pk}"  # still a class, but one that no list names
+        earlier.save(update_fields=["imported_as"])
     made = iter(_create([each.listed for each in changes if each.circle is None]))
     now, rows = clock.now(), []
     for change in changes:
@@ -66,17 +73,27 @@ def _imported_as(listed: Listed) -> str:
 def _changes(listed: list[Listed], leader: Player | None) -> list[_Change]:
     circles = {each.imported_as: each for each in Circle.objects.filter(imported_as__in=map(_imported_as, listed))}
     statuses: dict[UUID, dict[UUID, str]] = defaultdict(dict)
-    led = set()
+    led, pupils = set(), defaultdict(set)
     members = Member.objects.filter(circle__in=circles.values()).values_list("circle", "player", "status", "leader")
     for circle_id, player_id, status, leads in members:
         statuses[circle_id][player_id] = status
-        led |= {circle_id} if leads else set()
+        if leads:
+            led.add(circle_id)
+        elif status == MemberStatus.CURRENT:
+            pupils[circle_id].add(player_id)
+    everyone = {player_id for each in listed for player_id in each.members}
     counted = Member.objects.current().values_list("player").annotate(circles=Count("pk"))
     at_their_limit = {player_id for player_id, _circles in counted.filter(circles__gte=MOST_CIRCLES)}
     room_of_leader = MOST_CIRCLES - Member.objects.current().filter(player=leader).count() if leader else 0
     changes = []
     for each in listed:
         change = _Change(each, circle := circles.get(_imported_as(each)))
+        if circle and _has_other_pupils(circle, pupils[circle.pk], each, everyone):
+            change = _Change(each, None, succeeds=circle)
+            change.sentences.append(
+                _("These are not the pupils of the circle “%(name)s”, who keep it.") % {"name": circle.name}
+            )
+            circle = None
         known = statuses[circle.pk] if circle else {}
         if _plan_members(change, known, at_their_limit) and not (circle and circle.pk in led):
             _plan_leader(change, known, leader, may_join=room_of_leader > 0)
@@ -84,6 +101,13 @@ def _changes(listed: list[Listed], leader: Player | None) -> list[_Change]:
             at_their_limit.add(leader.pk)
         changes.append(change)
     return changes
+
+
+def _has_other_pupils(circle: Circle, pupils: set[UUID], listed: Listed, everyone: set[UUID]) -> bool:
+    """Tells a new year's class from a few newcomers, and from the second half of a list that is imported in parts."""
+    staying, moved = pupils & listed.members.keys(), pupils & everyone - listed.members.keys()
+    is_a_whole_class = 2 * len(listed.members) >= len(pupils) and clock.now() - circle.created_at > _ONE_ENROLMENT
+    return 2 * len(staying) < len(pupils) and (2 * len(moved) > len(pupils) or is_a_whole_class)
 
 
 def _size(known: dict[UUID, str]) -> int:

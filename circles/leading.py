@@ -27,18 +27,21 @@ def create(name: str, leader: Player | None, **fields: Any) -> Circle:
 
 
 def create_from_game(table: GameSnapshot, viewer: Viewer, name: str, leader: Player, **fields: Any) -> Circle:
-    """Takes the table's terms and options, and those games of its evening that the leader could watch."""
+    """Takes the table's terms and options, and those games of its evening that the leader could watch.
+
+    A game that has a circle keeps it.
+    """
     if table.state.tournament:
         raise NOT_ALLOWED(_("A tournament's table cannot become a circle."), {"case": "tournament"})
     circle = Circle(name=name, from_game_id=table.id, options=msgspec.to_builtins(table.state.options))
     circle.terms = Terms.objects.get(pk=table.state.setup.terms_id)
     _found(circle, leader, fields)
     game_ids = locking.lock_and_outdate(lambda: [each.id for each in evening_of(snapshots.load(table.id), viewer).seen])
-    evening = snapshots.load_many(game_ids)
-    if taken := next((each.circle for each in evening if each.circle), None):
+    evening = {each.id: each for each in snapshots.load_many(game_ids)}
+    if taken := evening[table.id].circle:
         raise problems.HAS_A_CIRCLE(_("This evening belongs to a circle already."), {"circle": taken})
-    Game.objects.filter(pk__in=game_ids).update(circle_id=circle.pk)
-    scoring.score_earlier_games(circle, evening)
+    Game.objects.filter(pk__in=game_ids, circle_id=None).update(circle_id=circle.pk)
+    scoring.score_earlier_games(circle, [each for each in evening.values() if each.circle is None])
     outdated_views.announce(game_ids)
     return circle
 
@@ -62,10 +65,6 @@ def change(
     for name, value in fields.items():
         setattr(circle, name, value)
     circle.save()
-
-
-def new_code(circle: Circle) -> None:
-    change(circle, new_code=True)
 
 
 def delete(circle: Circle) -> None:

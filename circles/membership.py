@@ -27,7 +27,7 @@ def join(circle: Circle, player: Player) -> None:
     if status == MemberStatus.CURRENT:
         return
     if status == MemberStatus.BANNED:
-        raise NOT_ALLOWED(_("A leader has banned you from this circle."), {"case": "banned"})
+        raise banned()
     if circle.closed:
         raise NOT_ALLOWED(_("This circle is closed. Ask one of its leaders to open it."), {"case": "closed"})
     add(circle, player)
@@ -84,8 +84,8 @@ def remove(circle: Circle, player_id: str | UUID, ban: bool) -> None:
     if member is None and not Place.objects.filter(score__circle=circle, player__pk=player_id).exists():
         raise no_such_member()
     member = member or Member(circle=circle, player_id=player_id, status=MemberStatus.LEFT)
-    was_a_member, banned = member.status == MemberStatus.CURRENT, ban or member.status == MemberStatus.BANNED
-    take_out(circle, member, MemberStatus.BANNED if banned else MemberStatus.REMOVED)
+    was_a_member, ban = member.status == MemberStatus.CURRENT, ban or member.status == MemberStatus.BANNED
+    take_out(circle, member, MemberStatus.BANNED if ban else MemberStatus.REMOVED)
     if was_a_member:
         lobbies = circle.games.filter(phase=Phase.LOBBY, seats__player__pk=player_id)
         engine.tell_all(locking.lock_games(lambda: locking.ids_of(lobbies)), FreeSeat(str(player_id)))
@@ -126,6 +126,10 @@ def _current(circle: Circle, player_id: str | UUID) -> Member:
     if member := circle.members.current().filter(player__pk=player_id).first():
         return member
     raise no_such_member()
+
+
+def banned() -> Problem:
+    return NOT_ALLOWED(_("A leader has banned you from this circle."), {"case": "banned"})
 
 
 def no_such_member() -> Problem:

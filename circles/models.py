@@ -101,7 +101,7 @@ class Member(models.Model):
 
 
 class Score(models.Model):
-    """One game's result in a circle. A game with real cards has no `game`.
+    """One game's result in a circle. A game with real cards has no `game`, and one that is still in play no places.
 
     One that is `in_seasons` outlives its circle, so that deleting a circle changes no season.
     """

@@ -1,14 +1,15 @@
 """The circle's open table, whoever asks for it first, and the rematches that follow."""
 
 from contextlib import suppress
-from datetime import datetime
 
-from circles import selectors, standings
+from django.db.models import Exists, OuterRef
+
+from circles import membership, selectors
 from circles.models import Circle, Member, MemberStatus
 from games import engine
 from games.engine.commands import Key
 from games.engine.follow_ups import StoredEvent, follows
-from games.models import Game
+from games.models import Game, Seat
 from games.rules.events import PlayerJoined, TableOpened
 from games.rules.options import Setup, Visibility
 from games.rules.refusals import Refusal
@@ -17,6 +18,19 @@ from games.selectors.snapshots import GameSnapshot
 from games.services import lobby, locking, terms
 from players.models import Player
 from vatra_service.db import sql
+from vatra_service.db.compiled import Among, CompiledQuery
+
+_circle_of = CompiledQuery(lambda: Game.objects.filter(Among("pk"), circle_id__isnull=False).values_list("circle_id"))
+_banned_at = CompiledQuery(
+    lambda: Seat.objects.filter(
+        Among("game"),
+        Exists(
+            Member.objects.filter(
+                circle=OuterRef("game__circle_id"), player=OuterRef("player"), status=MemberStatus.BANNED
+            )
+        ),
+    ).values_list("game_id", "player_id")
+)
 
 
 def seat(circle: Circle, player: Player, key: Key | None = None) -> GameSnapshot:
@@ -29,32 +43,37 @@ def seat(circle: Circle, player: Player, key: Key | None = None) -> GameSnapshot
                 return engine.run(lobby.joining(table.id, player, key))
     new_terms = terms.renewed_or_default(circle.terms)
     setup = Setup(Visibility.PRIVATE, circle.game_options, str((new_terms or circle.terms).pk))
-    banned = circle.members.filter(status=MemberStatus.BANNED).values_list("player", flat=True)
-    opened = TableOpened(player_id, setup, tuple(map(str, banned)), agreed=False)  # a leader set these terms
+    opened = TableOpened(player_id, setup, agreed=False)  # a leader set these terms
     return engine.open_table(engine.Opening(opened, new_terms=new_terms, circle=str(circle.pk)), key)
+
+
+@follows(PlayerJoined)
+def keep_the_banned_out(events: list[StoredEvent]) -> None:
+    """The circle's table can also be joined by its code, or as a rematch. A tournament seats its own players."""
+    arrivals = {
+        (each.game_id, each.event.player_id)
+        for each in events
+        if isinstance(each.event, PlayerJoined) and each.event.player_id and not each.state.tournament
+    }
+    banned = _banned_at({game_id for game_id, _player_id in arrivals}) if arrivals else []
+    if arrivals & {(str(game_id), str(player_id)) for game_id, player_id in banned}:
+        raise membership.banned()
 
 
 @follows(TableOpened, PlayerJoined)
 def take_in_rematches(events: list[StoredEvent]) -> None:
-    """A rematch becomes the circle's when a member sits down at it, or a visitor from tonight's last game.
+    """A rematch becomes the circle's when a member sits down at it, unless someone sits there whom the circle bans.
 
-    It does not simply inherit the circle, or anyone who once played there could host the circle's open table for good.
+    If it simply inherited the circle, a stranger could make one of any table, leave, and follow its players for good.
     """
     for each in events:
         assert isinstance(each.event, TableOpened | PlayerJoined)
         if each.state.rematch_of and (player_id := each.event.player_id):
-            last = Game.objects.filter(pk=each.state.rematch_of.game, circle_id__isnull=False)
-            for game in last.only("circle_id", "finished_at"):
-                if _carries_on(game, player_id, each.at):
-                    sql.update(Game, {"id": each.game_id}, {"circle_id": game.circle_id})
-
-
-def _carries_on(last: Game, player_id: str, now: datetime) -> bool:
-    member = Member.objects.filter(circle=last.circle_id, player__pk=player_id).first()
-    if member and member.status != MemberStatus.LEFT:
-        return member.status == MemberStatus.CURRENT
-    tonight = last.finished_at is None or now - last.finished_at < standings.GAP
-    return tonight and last.seats.filter(player__pk=player_id).exists()
+            for (circle_id,) in _circle_of([each.state.rematch_of.game]):
+                seated = Member.objects.filter(circle=circle_id, player__pk__in=each.state.player_ids)
+                statuses = {str(pk): status for pk, status in seated.values_list("player", "status")}
+                if statuses.get(player_id) == MemberStatus.CURRENT and MemberStatus.BANNED not in statuses.values():
+                    sql.update(Game, {"id": each.game_id}, {"circle_id": circle_id})
 
 
 def _lobbies(circle: Circle) -> list[GameSnapshot]:

@@ -15,7 +15,7 @@ from vatra_service.common import clock
 from vatra_service.db import locks
 
 status_changed = Signal()  # with the `player`: a guest has registered, or they were suspended, restored or erased
-signed_in_with_code = Signal()  # with the locked `player`
+signed_in_with_code = Signal()  # with the locked `player` and the `code`. A receiver refuses by raising
 
 
 def register(
@@ -62,11 +62,11 @@ def sign_in_with_code(code: str) -> tuple[Player, str, bool]:
     if found := sign_in_codes.find(code):
         player = found.player = lock(found.player)
         if SignInCode.objects.filter(pk=found.pk, ended=False).update(ended=not found.is_reusable):
-            signed_in_with_code.send(Player, player=player)
+            signed_in_with_code.send(Player, player=player, code=found)
             if found.by_staff:  # sign out other devices, so that the owner notices if someone else uses the code
                 _end_sign_ins(player)
             return player, tokens.issue(player, may_set_password=found.by_staff), found.by_staff
-    raise problems.BAD_CREDENTIALS(_("That code is wrong, used or too old. Get a new one."))
+    raise problems.bad_code()
 
 
 def update(

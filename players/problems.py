@@ -18,6 +18,10 @@ def members_only() -> Problem:
     return problems.MEMBERS_ONLY(_("This server is for members only. A guest can only finish a game and settle."))
 
 
+def bad_code() -> Problem:
+    return BAD_CREDENTIALS(_("That code is wrong, used or too old. Get a new one."))
+
+
 def bad_token() -> Problem:
     return problems.NOT_AUTHENTICATED(_("That token is unknown, revoked or expired. Sign in again."))
 

@@ -56,7 +56,7 @@ NEW_CODE = Task(
     _("New code"),
     _("The present code and link stop letting anyone in. Members stay, and need no code."),
     gettext_noop("Gave the circle a new code."),
-    lambda circle, player, values: leading.new_code(circle),
+    lambda circle, player, values: leading.change(circle, new_code=True),
 )
 OF_A_PLAYER = {
     "add": Task(

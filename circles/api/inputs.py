@@ -59,7 +59,7 @@ class MemberChanges(Body):
 
 
 class MemberRemoval(Query):
-    ban = BooleanField(default=False, help_text="Keep them out of the circle, and of the tables that it opens.")
+    ban = BooleanField(default=False, help_text="Keep them out of the circle, and of its tables.")
 
 
 class CirclePeriod(Query):

@@ -90,7 +90,7 @@ class MemberCode(CircleRoute):
         status=201,
     )
     def post(self, request: Request, circle_id: str, player_id: str) -> Response:
-        """Only while they are `without_device`. It works once, for 7 days or until your token ends."""
+        """Only while they are `without_device`. It works once, for 7 days, while you lead and your token lasts."""
         with transaction.atomic():
             of_the_circle = Member.objects.filter(circle=self.seen(), player__pk=player_id).values_list(
                 "player", flat=True

@@ -1,11 +1,13 @@
 """All that the server keeps about a player, as they may see it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import msgspec
+from django.dispatch import Signal
 from django.utils.translation import get_language
 
-from games.models import Agreement, Seat
+from games.models import Agreement, Outcome, Seat
 from games.rules.values import Timestamp, Uuid, Value
 from games.selectors import snapshots
 from games.selectors.access import Viewer
@@ -21,6 +23,8 @@ from players.privacy import Reader
 from vatra_service.api.paging import in_batches
 from vatra_service.api.shapes import timestamp
 
+exporting = Signal()  # with the `player`. Another app returns its lists of an `Export` by name, each in batches
+
 
 class AgreementRecord(Value, frozen=True):
     game: Uuid
@@ -28,6 +32,19 @@ class AgreementRecord(Value, frozen=True):
     plan: str | None
     penalties: Penalties
     agreed_at: Timestamp
+
+
+class CircleRecord(Value, frozen=True):
+    id: Uuid
+    name: str
+    leader: bool
+    joined_at: Timestamp
+
+
+class RealCardsRecord(Value, frozen=True):
+    circle: Uuid
+    played_at: Timestamp
+    outcome: Outcome
 
 
 class Export(Value, frozen=True):
@@ -41,6 +58,8 @@ class Export(Value, frozen=True):
     games: list[GameView]
     agreements: list[AgreementRecord]
     punishments: list[PunishmentRecord]
+    circles: list[CircleRecord]
+    games_with_real_cards: list[RealCardsRecord]
 
 
 def chunks(player: Player, reader: Reader, base_url: str) -> Iterator[bytes]:
@@ -61,6 +80,10 @@ def chunks(player: Player, reader: Reader, base_url: str) -> Iterator[bytes]:
     yield from _listed(
         "punishments", ([game.punishment for game in game_records(batch, viewer.player_id)] for batch in drawn)
     )
+    parts: Iterable[tuple[object, Any]] = exporting.send(Player, player=player)
+    for _receiver, lists in parts:
+        for name, batches in lists.items():
+            yield from _listed(name, batches)
     yield b"}"
 
 

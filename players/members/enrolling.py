@@ -40,10 +40,10 @@ def enrol(plan: Plan, ticket: str, leader: Player | None, *also: Callable[[], No
             locked = locks.lock(Player, [*existing, leader.pk] if leader else existing)
             for statement in (*statements, *also):
                 statement()
+            classes.importing.send(None, listed=plan.classes, leader=leader)  # circles are locked before games
             if joining := [player for player in locked if player.pk in recognised and not player.member]:
                 Player.objects.filter(pk__in=[player.pk for player in joining]).update(member=True, private=True)
                 accounts.note_privacy_change(*joining)
-            classes.importing.send(None, listed=plan.classes, leader=leader)
     except (IntegrityError, OperationalError) as error:
         if isinstance(error, IntegrityError) or database.met_a_lock(error):
             raise PlanOutdated from error

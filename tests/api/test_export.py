@@ -41,6 +41,7 @@ def test_a_newcomers_export_is_empty_and_a_long_one_is_whole(api, dan, settings)
         "account": dan.player,
         **dict.fromkeys(("statistics", "statistics_without_bots"), nothing),
         **{name: [] for name in ("ratings", "opponents", "games", "agreements", "punishments")},
+        **{name: [] for name in ("circles", "games_with_real_cards")},
     }
     settings.THROTTLE = False
     made = [dan.post("/games").ok["id"] for _ in range(201)]

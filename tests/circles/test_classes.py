@@ -42,6 +42,41 @@ def test_each_class_becomes_a_closed_circle_that_its_members_find(run, api, teac
     assert (mine["name"], mine["closed"], mine["leading"]) == ("4b", True, False)
 
 
+def members_of_each(name):
+    found = Circle.objects.filter(name=name)
+    return sorted(sorted(each.members.values_list("player__username", flat=True)) for each in found)
+
+
+def test_pupils_who_move_up_leave_their_old_circle_to_themselves(run):
+    run("Name,Class\nKos Crni,4b\nSova Siva,4b")
+
+    run("Name,Class\nKos Crni,5b\nSova Siva,5b\nVuga Zlatna,4b", "--same", "all")
+
+    assert members_of_each("4b") == [["kos-crni", "sova-siva"], ["vuga-zlatna"]]
+
+
+@pytest.mark.parametrize(
+    ("days", "names", "circles"),
+    [(365, ["Roda Bijela", "Orao Suri"], 2), (365, ["Roda Bijela"], 1), (1, ["Roda Bijela", "Orao Suri"], 1)],
+)
+def test_next_years_class_is_told_from_a_newcomer_and_from_a_list_in_parts(run, clock, days, names, circles):
+    run("Name,Class\nKos Crni,4b\nSova Siva,4b\nVuga Zlatna,4b")
+    clock.advance(days * 24 * 3600 * 1000)
+
+    run("\n".join(["Name,Class", *(f"{name},4b" for name in names)]))
+
+    assert len(members_of_each("4b")) == circles
+
+
+def test_an_account_that_sits_at_a_table_can_be_tied_to_a_row(run, api):
+    run("Name,Class\nKos Crni,4b")
+    api.register("sova").post("/games").ok
+
+    run("Name,Class\nKos Crni,4b\nSova Siva,4b", "--same", "3=sova")
+
+    assert members_of_each("4b") == [["kos-crni", "sova"]]
+
+
 def test_a_circle_is_named_for_the_rows_without_a_class_and_led_by_whoever_is_named(run, teacher):
     Player.objects.create(username="coach", display_name="Coach")
 

@@ -156,6 +156,17 @@ def test_a_leader_gives_a_code_until_it_is_first_used(api, group, clock):
     assert group.leader.post(route).json["params"] == {"case": "has_a_device"}
 
 
+def test_a_code_ends_when_its_maker_leads_no_more(api, group, friends):
+    ana, bo, _ = friends
+    ana.patch(f"{group.path}/members/{id_of(bo)}", {"leader": True}).ok
+    code = bo.post(f"{group.path}/members/{group.add('Granny')}/sign-in-code").ok["code"]
+
+    ana.delete(f"{group.path}/members/{id_of(bo)}?ban=true").ok
+
+    assert api.post("/tokens", {"code": code}).refusal == "bad_credentials"
+    assert group.view()["members"][-1]["without_device"]
+
+
 def test_a_leader_gets_no_code_for_any_other_account(api, group, friends):
     elsewhere = Group(api.guest()).add("Granny")
 

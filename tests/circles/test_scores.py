@@ -13,7 +13,7 @@ from games.services import account_effects
 from players.models import Player
 from tests.support.circles import Group, deal_sets, id_of
 from tests.support.tables import Party
-from tests.support.tournaments import show_up
+from tests.support.tournaments import decide, show_up
 
 HOUR_MS = 3600 * 1000
 
@@ -134,6 +134,43 @@ def test_a_game_with_a_bot_counts_in_the_circle_and_in_no_season(group, friends,
     engine.order(party.start().id, Abort())
 
     assert (group.points(), Score.objects.get().in_seasons) == ({"Ana": 1, "Bo": 1, "Cy": 1}, False)
+
+
+def season(api):
+    return {row["label"]: row["points"] for row in api.everything("/standings")}
+
+
+def test_a_program_keeps_a_game_out_of_seasons(api, friends, clock):
+    people = [api.register("ana"), api.register("robot", automated=True), friends[0]]
+
+    Group(people[0], people[1:]).play(people, clock)
+
+    assert season(api) == {}
+
+
+def test_nobody_chooses_after_the_deal_whether_a_game_counts_in_seasons(api, friends, clock):
+    ana, bo, cy = people = [api.register("ana"), *friends[1:]]
+    casual = deal_sets(Party.gather(people))
+    Group(ana, from_game=casual.id)
+    decide(casual, clock, ana, cy)
+    assert season(api) == {}
+
+    group = Group(cy, [ana, bo])
+    counted = deal_sets(show_up(group.sit(people)))
+    cy.delete(group.path).ok
+    decide(counted, clock, ana, cy)
+    assert season(api) == {"ana": 2}
+
+
+def test_a_players_export_has_their_circles_and_real_cards(group, friends):
+    score = group.score(*map(id_of, friends)).ok
+
+    export = friends[1].get("/me/export").ok
+
+    assert [(each["id"], each["name"], each["leader"]) for each in export["circles"]] == [
+        (group.id, "Friday friends", False)
+    ]
+    assert export["games_with_real_cards"] == [{"circle": group.id, "played_at": score["played_at"], "outcome": "lost"}]
 
 
 @pytest.fixture

@@ -90,16 +90,27 @@ def test_a_table_takes_the_default_plan_when_the_circles_is_no_longer_allowed(fr
     assert group.sit(friends[:1]).view()["terms"]["plan"] == "gentle"
 
 
-def test_a_banned_member_loses_their_seat_and_is_kept_from_new_tables(group, friends):
+def test_a_banned_member_loses_their_seat_until_the_ban_is_lifted(group, friends):
     ana, bo, _ = friends
-    first = group.sit([bo, ana])
+    party = group.sit([bo, ana])
+
     ana.delete(f"{group.path}/members/{id_of(bo)}?ban=true").ok
-    assert [seat["label"] for seat in first.view(1)["seats"]] == ["Ana"]
-    ana.delete(first.path).ok
 
-    code = group.sit([ana]).view()["code"]
+    view = party.view(1)
+    assert [seat["label"] for seat in view["seats"]] == ["Ana"]
+    assert bo.post("/games/join", {"code": view["code"]}).json["params"] == {"case": "banned"}
+    ana.delete(f"{group.path}/bans/{id_of(bo)}").ok
+    bo.post("/games/join", {"code": view["code"]}).ok
 
-    assert bo.post("/games/join", {"code": code}).json["params"] == {"case": "banned"}
+
+def test_a_banned_member_gets_into_no_rematch_of_the_circles(group, friends, clock):
+    ana, bo, _ = friends
+    first, second = group.play(friends, clock), group.play(friends, clock)
+    ana.delete(f"{group.path}/members/{id_of(bo)}?ban=true").ok
+
+    assert rematch(first, [bo, ana]).view()["circle"] is None
+    assert rematch(second, [ana]).view()["circle"] == group.id
+    assert bo.post(f"{second.path}/rematch").json["params"] == {"case": "banned"}
 
 
 @pytest.mark.parametrize("route", ["", "/events", "/hands", "/tally"])
@@ -191,6 +202,16 @@ class TestKeepingAGroup:
         assert set(group.points()) == {"Ana", "Bo", "Di"}
         assert di.get(evening[0].path).status == 404
 
+    def test_a_stranger_who_keeps_the_group_and_goes_gets_no_later_game(self, api, friends, clock):
+        party = play_out(Party.gather([*friends, stranger := api.guest()]), clock)
+        theirs = Group(stranger, from_game=party.id)
+
+        later = play_out(rematch(party, friends), clock)
+
+        assert (later.view()["circle"], stranger.get(later.path).status) == (None, 404)
+        assert Group(friends[0], from_game=later.id).points() == {"Ana": 2, "Bo": 1, "Cy": 0}
+        assert len(theirs.leader.everything(f"{theirs.path}/games")) == 1
+
     def test_it_needs_a_seat_at_a_table_of_no_tournament(self, api, friends):
         public = Party.gather(friends, setup={"visibility": "public"})
         (of_a_tournament,) = Night(api.register("teacher"), friends).seat()
@@ -198,7 +219,7 @@ class TestKeepingAGroup:
         assert api.guest().post("/circles", {"name": "Mine", "from_game": public.id}).refusal == "not_seated"
         assert friends[0].post("/circles", {"name": "Ours", "from_game": of_a_tournament.id}).refusal == "not_allowed"
 
-    def test_an_organisers_next_table_is_the_circles_only_with_its_people(self, api, friends, clock):
+    def test_an_organisers_next_table_is_the_circles_only_with_a_member(self, api, friends, clock):
         party = Party.organise(screen := api.guest("Screen"), friends)
         screen.post(f"{party.path}/start").ok
         party.play_until("finished")
@@ -207,7 +228,7 @@ class TestKeepingAGroup:
         following = screen.post(f"{party.path}/rematch").ok
         assert api.guest().post("/games/join", {"code": following["code"]}).ok["circle"] is None
         assert friends[0].get(f"/games/{following['id']}").status == 404
-        assert friends[1].post("/games/join", {"code": following["code"]}).ok["circle"] == group.id
+        assert friends[0].post("/games/join", {"code": following["code"]}).ok["circle"] == group.id
 
     def test_an_evening_can_be_kept_again_after_its_circle_is_deleted(self, group, friends, clock):
         party = group.play(friends, clock)
