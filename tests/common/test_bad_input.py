@@ -3,6 +3,7 @@ from importlib import import_module
 import pytest
 from rest_framework.request import Request
 
+from tests.support.circles import Group
 from tests.support.routes import every_route, ordinary_paths
 from tests.support.tables import Party
 from tests.support.tournaments import Night
@@ -40,8 +41,9 @@ def test_a_body_that_cannot_be_read_is_malformed(api, raw):
 def test_a_body_must_be_an_object_on_every_route(api, raw):
     host = api.register("ana")
     party = Party.gather([host], setup={"visibility": "public"})
+    ids = {"game_id": party.id, "tournament_id": Night(host).id, "circle_id": Group(host).id}
 
-    for method, path in every_route("POST", "PATCH", game_id=party.id, tournament_id=Night(host).id):
+    for method, path in every_route("POST", "PATCH", **ids):
         assert host.request(method, path, raw=raw).invalid_fields == ["body"], path
 
 
@@ -108,14 +110,16 @@ def fields_of(schema):
 
 def operations():
     described = [operation for methods in ordinary_paths().values() for operation in methods.values()]
-    return zip(every_route(game_id="{game}", tournament_id="{tournament}"), described, strict=True)
+    return zip(
+        every_route(game_id="{game}", tournament_id="{tournament}", circle_id="{circle}"), described, strict=True
+    )
 
 
 def test_no_value_in_any_field_is_a_server_error(api):
     host = api.register("ana")
-    party, night = Party.gather([host]), Night(host, [host])
+    party, night, group = Party.gather([host]), Night(host, [host]), Group(host)
     templates = [
-        (method, path.format(game=party.id, tournament=night.id), template)
+        (method, path.format(game=party.id, tournament=night.id, circle=group.id), template)
         for (method, path), operation in operations()
         if "requestBody" in operation
         for template in fields_of(operation["requestBody"]["content"]["application/json"]["schema"])
@@ -129,9 +133,9 @@ def test_no_value_in_any_field_is_a_server_error(api):
 
 def test_no_value_in_any_query_is_a_server_error(api):
     host = api.register("ana")
-    party, night = Party.gather([host]), Night(host, [host])
+    party, night, group = Party.gather([host]), Night(host, [host]), Group(host)
     queries = [
-        (method, f"{path.format(game=party.id, tournament=night.id)}?{parameter['name']}=")
+        (method, f"{path.format(game=party.id, tournament=night.id, circle=group.id)}?{parameter['name']}=")
         for (method, path), operation in operations()
         for parameter in operation.get("parameters", ())
         if parameter["in"] == "query"

@@ -5,6 +5,7 @@ from django.test import Client
 from games.services import account_effects
 from players.models import AccessPolicy, Player
 from tests.support.api import Api
+from tests.support.circles import Group
 from tests.support.routes import NO_SUCH_ID, every_route
 from tests.support.tables import Party
 from tests.support.tournaments import Night
@@ -51,8 +52,9 @@ def test_errors_beside_the_versioned_routes_are_problems_too(db, method, path, s
 def test_an_unknown_field_is_invalid_on_every_route(api):
     host = api.register("ana")
     party = Party.gather([host], setup={"visibility": "public"})
+    ids = {"game_id": party.id, "tournament_id": Night(host).id, "circle_id": Group(host).id}
 
-    for method, path in every_route("POST", "PATCH", game_id=party.id, tournament_id=Night(host).id):
+    for method, path in every_route("POST", "PATCH", **ids):
         assert "tpyo" in host.request(method, path, {"tpyo": 1}).invalid_fields, path
 
 

@@ -20,6 +20,7 @@ from schemathesis.specs.openapi.checks import (
 
 from games.api.inputs import TableSetup
 from tests.support.api import PASSWORD, Api, over_http
+from tests.support.circles import Group, id_of
 from tests.support.feed import let_read_the_feed_on
 from tests.support.routes import every_route
 from tests.support.stack import PROJECT
@@ -79,6 +80,8 @@ class Scene:
         if case.path.startswith("/tournaments"):
             night = Night(self.person, self.party.people)
             real |= {"tournament_id": night.id, "code": night.code}
+        if case.path.startswith("/circles"):
+            real |= self._in_a_circle(case.path)
         if "{token_id}" in case.path:
             real["token_id"] = self.person.post("/me/tokens", {"name": "Spare", "scope": "read"}).ok["id"]
         case.path_parameters = {name: real[name] for name in case.path_parameters or {}}
@@ -93,6 +96,22 @@ class Scene:
                 case.body = {name: value for name, value in case.body.items() if name not in TableSetup.ON_OPENING}
             if case.path == "/tokens":  # its fields are optional, but not in any mixture
                 case.body = {"username": "ana", "password": PASSWORD}
+            if case.path == "/circles/join":
+                case.body = {"code": real["code"]}
+            if case.path == "/circles/invitation":
+                case.query = {"code": real["code"]}
+
+    def _in_a_circle(self, path):
+        """A new one each time, as a request may delete it. The last goes, to stay under a player's cap."""
+        for earlier in self.person.everything("/circles"):
+            self.person.post(f"/circles/{earlier['id']}/leave").ok
+        group = Group(self.person)
+        players = [id_of(self.person), group.add("Granny"), group.add("Grandpa")]
+        real = {"circle_id": group.id, "code": group.code, "players": players, "player_id": players[1]}
+        real |= {"winner": players[0], "loser": players[1], "score_id": group.score(*players).ok["id"]}
+        if "/bans/" in path:
+            self.person.delete(f"{group.path}/members/{players[1]}?ban=true").ok
+        return real | {"from_game": self.party.id}
 
 
 def shorten_the_wait(case):
