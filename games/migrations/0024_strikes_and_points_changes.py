@@ -30,13 +30,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Strike",
             fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "game",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
                         related_name="strike",
-                        serialize=False,
                         to="games.game",
                     ),
                 ),

@@ -11,9 +11,12 @@ class StrikeQuerySet(models.QuerySet["Strike"]):
 
 
 class Strike(models.Model):
-    """Staff took a game out of ratings and seasons. Code that changes these rows locks the statistics first."""
+    """Staff took a game out of ratings and seasons. Code that changes these rows locks the statistics first.
 
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="strike")
+    Each decision makes a new row, so the ids of the pending ones show whether staff have decided anything since.
+    """
+
+    game = models.OneToOneField(Game, models.CASCADE, related_name="strike")
     lifted = models.BooleanField(default=False, help_text="The game counts again.")
     pending = models.BooleanField(default=True, help_text="The ratings have yet to be worked out again.")
 
@@ -23,7 +26,7 @@ class Strike(models.Model):
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"Strike of {self.pk}"
+        return f"Strike {self.pk}"
 
 
 class PointsChange(models.Model):

@@ -17,6 +17,7 @@ from django.dispatch import Signal
 from games.models import Game, Hand, Handover, Outage, Receipt, Terms
 from games.models.game import KEY_LIFETIME
 from games.rules.state import Phase
+from games.stats import points_changes
 from players.models import Player, SignInCode, Token
 from players.tokens import UNUSED_LIFETIME
 from vatra_service.common import clock
@@ -48,6 +49,7 @@ def clean_up() -> None:
         "sessions": _delete(Session.objects.filter(expire_date__lt=now)),
         "outages": _delete(Outage.objects.filter(ended_at__lt=now - EVIDENCE_LIFETIME)),
         "handovers": _delete(Handover.objects.filter(at__lt=now - EVIDENCE_LIFETIME)),
+        "points_changes": _delete(points_changes.no_longer_needed()),
     }
     if any(deleted.values()):
         log.info("cleaned_up", **deleted)

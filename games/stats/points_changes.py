@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from django.db.models import BigIntegerField
+from django.db.models import BigIntegerField, QuerySet
 
 from games.models import PointsChange
 from vatra_service.db import sql
@@ -33,6 +33,13 @@ def note_everyone() -> None:
 def _write(subjects: Iterable[tuple[object, object]]) -> None:
     rows = [{"game_id": game, "player_id": player, "stamp": secrets.randbits(63)} for game, player in subjects]
     sql.insert(PointsChange, rows)
+
+
+def no_longer_needed() -> QuerySet[PointsChange]:
+    """A reader who could still ask for one of these is so far behind that they add everything up again."""
+    kept = MOST_CHANGES + _MOST_OVERTAKEN_BY
+    latest = PointsChange.objects.order_by("-pk").values_list("pk", flat=True)[kept : kept + 1].first()
+    return PointsChange.objects.filter(pk__lte=latest or 0)
 
 
 class Position(NamedTuple):

@@ -6,6 +6,7 @@ A rating depends on every game before it, so all rated games are rated again, fr
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -39,24 +40,32 @@ def mark(game_ids: Collection[UUID], struck: bool, record: Callable[[set[UUID]],
 
 def finish_pending(**signal: Any) -> None:
     """The hourly clean-up calls this too, in case the process that marked the games was stopped."""
-    while Strike.objects.filter(pending=True).exists() and _one_thread.acquire(blocking=False):
+    while _pending() and _one_thread.acquire(blocking=False):
         try:
-            _rate_again()
+            with suppress(_Overtaken):
+                _rate_again()
         finally:
             _one_thread.release()
 
 
+class _Overtaken(Exception):
+    """Staff have changed the strikes since the replay began, or another process has finished the work."""
+
+
+def _pending() -> set[int]:
+    return set(Strike.objects.filter(pending=True).values_list("pk", flat=True))
+
+
 def _rate_again() -> None:
-    """Leaves the strikes pending if staff changed them meanwhile. Finishing games wait only for the last step."""
+    """Finishing games wait only for the writing of one batch, and for the last step."""
     with no_game_finishing():
-        replay = _Replay(struck_games())
+        replay = _Replay(struck_games(), _pending())
     for _ in range(2):  # the second time, for the games that finished during the first
         with no_game_finishing():
             settled = latest_finish()
         replay.advance_to(settled)
     with no_game_finishing():
-        if struck_games() != replay.struck:
-            return
+        replay.require_current()
         replay.advance_to(latest_finish())
         replay.save()
         Strike.objects.filter(lifted=True).delete()
@@ -67,15 +76,23 @@ def _rate_again() -> None:
 class _Replay:
     """Rates games in the order of finishing, and corrects their appearances as it goes."""
 
-    def __init__(self, struck: set[UUID]) -> None:
-        self.struck = struck
+    def __init__(self, struck: set[UUID], pending: set[int]) -> None:
+        self._struck, self._pending = struck, pending
         self._ratings: dict[UUID, Rating] = {}
         self._done = 0
+
+    def require_current(self) -> None:
+        """Before each write, and under its lock, or the replay could undo the work of one that began later."""
+        if not self._pending or _pending() != self._pending:
+            raise _Overtaken
 
     def advance_to(self, finish_id: int) -> None:
         rated = Finish.objects.filter(rated=True, pk__lte=finish_id).order_by("pk").values_list("pk", "game")
         while games := dict(rated.filter(pk__gt=self._done)[:_GAMES_AT_ONCE]):
-            bulk.set_numbers(Appearance, "rating", self._corrections(games))
+            if corrections := self._corrections(games):
+                with no_game_finishing():
+                    self.require_current()
+                    bulk.set_numbers(Appearance, "rating", corrections)
             self._done = max(games)
 
     def save(self) -> None:
@@ -87,7 +104,7 @@ class _Replay:
         lines = _lines_of(games)
         corrections = {}
         for finish_id, game_id in paced(games.items()):
-            if counts := game_id not in self.struck:
+            if counts := game_id not in self._struck:
                 ratings.rate(self._ratings, {player: Outcome(outcome) for _, player, outcome, _ in lines[finish_id]})
             for pk, player, _, stored in lines[finish_id]:
                 if stored != (rating := self._ratings[player].value if counts else None):

@@ -136,8 +136,45 @@ def test_on_a_big_server_the_answer_does_not_wait_for_the_ratings(api, moderator
     assert "ben" not in points(api)
 
 
-def strike(party):
-    striking.mark(set(Finish.objects.filter(game=party.id).values_list("game", flat=True)), True, len)
+def strike(party, struck=True):
+    striking.mark(set(Finish.objects.filter(game=party.id).values_list("game", flat=True)), struck, len)
+
+
+def after_the_first_batch_is_worked_out(monkeypatch, meanwhile):
+    work_out = striking._Replay._corrections
+
+    def interrupted(*arguments):
+        monkeypatch.setattr(striking._Replay, "_corrections", work_out)
+        corrections = work_out(*arguments)
+        meanwhile()
+        return corrections
+
+    monkeypatch.setattr(striking._Replay, "_corrections", interrupted)
+
+
+def test_a_process_that_was_overtaken_does_not_undo_the_later_strike(games, monkeypatch):
+    def in_another_process():
+        strike(games[2])
+        striking._rate_again()
+
+    strike(games[1])
+    after_the_first_batch_is_worked_out(monkeypatch, in_another_process)
+    striking.finish_pending()
+
+    assert stored_figures() == figures_if_never_rated(games[1], games[2])
+
+
+def test_a_strike_that_is_lifted_while_another_process_is_halfway_leaves_no_trace(games, monkeypatch):
+    def in_another_process():
+        strike(games[0])
+        striking._Replay(rebuilding.struck_games(), striking._pending()).advance_to(rebuilding.latest_finish())
+        strike(games[0], struck=False)
+
+    strike(games[1])
+    after_the_first_batch_is_worked_out(monkeypatch, in_another_process)
+    striking.finish_pending()
+
+    assert stored_figures() == figures_if_never_rated(games[1])
 
 
 def test_the_clean_up_finishes_a_strike_that_was_cut_short(games):

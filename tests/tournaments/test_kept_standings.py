@@ -13,6 +13,7 @@ from games import engine
 from games.models import PointsChange
 from games.rules.commands import Abort
 from games.services import account_effects
+from games.services.cleanup import clean_up
 from games.stats import points_changes
 from games.stats.points import Ranking, Score
 from players import accounts
@@ -173,6 +174,21 @@ def test_a_log_that_was_restored_or_has_run_far_ahead_is_not_followed():
     position = points_changes.end()
     PointsChange.objects.filter(pk=position.latest).update(stamp=1)
     assert points_changes.since(position) is None
+
+
+def test_the_clean_up_keeps_only_the_end_of_the_log_and_no_reader_misses_a_change(api, trio, clock, monkeypatch):
+    monkeypatch.setattr(points_changes, "MOST_CHANGES", 3)
+    monkeypatch.setattr(points_changes, "_MOST_OVERTAKEN_BY", 2)
+    played(trio, clock)
+    points_changes.note_games([UUID(int=1)] * 6)
+    recent = points_changes.end()
+    points_changes.note_player(UUID(int=2))
+
+    clean_up()
+
+    assert PointsChange.objects.count() == 5
+    assert points_changes.since(recent).players == {UUID(int=2)}
+    assert len(table(api)) == 3
 
 
 def test_a_ranking_that_is_changed_bit_by_bit_equals_one_made_at_once():
