@@ -40,6 +40,8 @@ def stream(first: Snapshot, follower: Follower, small: bool) -> HttpResponse:
             while await follower.woken.wait() and not follower.shut_out:
                 follower.woken.clear()
                 news, reader.news = reader.news, None
+                if news and follower.viewer.player_id in news.shut_out:
+                    return
                 yield (news and reader.frame(news)) or KEEP_ALIVE
 
     return Streamed(opening, frames, on_end=acquire_stream_slot(follower, of_a_tournament=True))
@@ -110,7 +112,7 @@ class _FollowedTournament:
     async def _read(self) -> Snapshot | None:
         fingerprint = await pools.run(Work.POLLING, _fingerprint, self._id, caller=self._id)
         now = asyncio.get_running_loop().time()
-        if fingerprint != self._fingerprint or now > self._good_until:  # a suspension changes no fingerprint
+        if fingerprint != self._fingerprint or now > self._good_until:  # accounts and circles change no fingerprint
             self._latest = await pools.run(Work.POLLING, snapshots.load, self._id, caller=self._id)
             self._fingerprint, self._good_until = fingerprint, now + KEEP_ALIVE_SECONDS
         return self._latest

@@ -9,6 +9,7 @@ from games.models import Agreement, Seat
 from games.rules.commands import FreeSeat
 from games.rules.state import Phase
 from players.models import Player
+from tournaments import scoring
 from tournaments.models import Entrant, Place, Tournament
 from vatra_service.common import clock
 
@@ -16,7 +17,10 @@ _AWAY, _AWAITED, _PRESENT, _PLAYED = range(4)  # how far someone has come with a
 
 
 def hand_over_entries(player: Player, guest: Player, **signal: Any) -> None:
-    """The adoption has locked the guest's tournaments and both players' lobbies, and moves the seats afterwards."""
+    """The adoption has locked the guest's tournaments and both players' lobbies, and moves the seats afterwards.
+
+    The circles have moved their places already.
+    """
     for theirs in Entrant.objects.filter(player=guest).order_by("tournament"):
         if own := Entrant.objects.filter(player=player, tournament=theirs.tournament_id).first():
             _merge(theirs, own)
@@ -52,6 +56,7 @@ def _merge(theirs: Entrant, own: Entrant) -> None:
         engine.tell_all([str(place.table_id)], FreeSeat(str(place.entrant.player_id)))
     theirs.places.update(entrant=own)
     theirs.delete()
+    scoring.drop_from_the_circle([place.table_id for place in spare])
     Tournament.objects.get(pk=own.tournament_id).note_change()
 
 

@@ -13,7 +13,7 @@ from games.rules.state import Phase
 from games.selectors.access import shows_someone_hidden
 from games.stats import histories
 from games.stats.points import Score
-from games.stats.points_tables import totals
+from games.stats.points_tables import sums_by_player
 from players.models import Player
 from players.privacy import Reader
 from tournaments.models import Place, RoundTable, awarded_places
@@ -29,7 +29,7 @@ _ABORTED = Exists(Game.objects.filter(pk=OuterRef("game"), phase=Phase.ABORTED))
 def of_everyone(span: Span) -> list[Score]:
     # Player by player, the lines come from one index and need no sorting.
     lines = _rated(span).filter(player__in=Player.objects.filter(_account_holder()))
-    return _sum(totals(lines, "player_id"), _at_tables(_tables(span)), _in_circles(_circle_scores(span)))
+    return _sum(sums_by_player(lines, "player_id"), _at_tables(_tables(span)), _in_circles(_circle_scores(span)))
 
 
 def of_players(span: Span, ids: Collection[UUID]) -> list[Score]:
@@ -43,7 +43,7 @@ def as_known_to(span: Span, reader: Reader) -> list[Score]:
     sat_in = Seat.objects.filter(player__pk=reader.player_id) if reader.player_id else Seat.objects.none()
     known = Q(game__in=sat_in.values("game")) | Q(game__visibility="public") & ~shows_someone_hidden(reader, "game")
     return _sum(
-        totals(_rated(span).filter(_account_holder("player__"), histories.open_to(reader)), "player_id"),
+        sums_by_player(_rated(span).filter(_account_holder("player__"), histories.open_to(reader)), "player_id"),
         _at_tables(_tables(span).filter(known)),
         _in_circles(_circle_scores(span).filter(known)),
     )
@@ -74,11 +74,11 @@ def _circle_scores(span: Span) -> QuerySet[circles.Score]:
 
 
 def _at_tables(tables: QuerySet[RoundTable]) -> QuerySet[Any]:
-    return totals(awarded_places(tables).filter(_counts("table", "entrant__player")), "entrant__player_id")
+    return sums_by_player(awarded_places(tables).filter(_counts("table", "entrant__player")), "entrant__player_id")
 
 
 def _in_circles(scores: QuerySet[circles.Score]) -> QuerySet[Any]:
-    return totals(circles.Place.objects.filter(_counts("score__game", "player"), score__in=scores), "player_id")
+    return sums_by_player(circles.Place.objects.filter(_counts("score__game", "player"), score__in=scores), "player_id")
 
 
 def _counts(game: str, player: str) -> Q:
@@ -96,7 +96,9 @@ def _account_holder(path: str = "") -> Q:
 # These run after every game, and would take five times longer to build than to run.
 _ANY_SPAN = Span(*cast(Any, (Parameter(DateTimeField(), 1), Parameter(DateTimeField(), 2))))
 _of_players = (
-    CompiledQuery(lambda: totals(_rated(_ANY_SPAN).filter(Among("player"), _account_holder("player__")), "player_id")),
+    CompiledQuery(
+        lambda: sums_by_player(_rated(_ANY_SPAN).filter(Among("player"), _account_holder("player__")), "player_id")
+    ),
     CompiledQuery(
         lambda: _at_tables(
             _tables(_ANY_SPAN).filter(pk__in=Place.objects.filter(Among("entrant__player")).values("table"))

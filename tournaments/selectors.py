@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.db.models import CharField, Q, QuerySet, UUIDField
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, UUIDField
 from django.utils.translation import gettext_lazy as _
 
+from circles.models import Member, MemberStatus
 from circles.selectors import circles_of
 from games.rules.options import MAX_PLAYERS
 from players.models import AccessPolicy
@@ -36,8 +37,20 @@ def tournaments_of(player_id: Any) -> QuerySet[Tournament]:
 
 
 def visible_to(player_id: Any) -> QuerySet[Tournament]:
-    """Also those of the player's circles."""
-    return tournaments_of(player_id) | Tournament.objects.filter(circle__in=circles_of(player_id))
+    """Also those of the player's circles, but none of a circle that has banned them."""
+    found = tournaments_of(player_id) | Tournament.objects.filter(circle__in=circles_of(player_id))
+    return found.filter(~Exists(_bans().filter(circle=OuterRef("circle"), player__pk=player_id)))
+
+
+def is_shut_out(tournament: Tournament, player_id: str | None) -> bool:
+    """Whether its circle has banned the player, who then gets no further with the code."""
+    if tournament.circle_id is None or player_id is None:
+        return False
+    return _bans().filter(circle=tournament.circle_id, player__pk=player_id).exists()
+
+
+def _bans() -> QuerySet[Member]:
+    return Member.objects.filter(status=MemberStatus.BANNED)
 
 
 def ready(tournament: Tournament) -> list[Entrant]:

@@ -78,6 +78,7 @@ class TournamentView(Value, frozen=True):
 
     `final`: that round is the final table. `finalists` would sit there if it were seated now, the best first.
     A tournament that has finished can get a final or more rounds before `extendable_until`.
+    `leading`: you are a leader of its `circle`, and so may read its games and punishments.
     `banned` is for the organiser. In an `abridged` view it is empty, as are `entrants`, `tables` and `finalists`.
     """
 
@@ -88,6 +89,7 @@ class TournamentView(Value, frozen=True):
     phase: TournamentPhase
     organiser: Organiser
     organising: bool
+    leading: bool
     circle: Uuid | None
     rounds: int
     round: int

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, UUIDField
 
+from circles.models import Member, MemberStatus
 from games.models import Agreement, Outcome, Seat, Terms
 from games.rules.options import MIN_PLAYERS
 from games.rules.state import Phase
@@ -63,6 +64,8 @@ class Snapshot(NamedTuple):
     size: int  # everyone who has entered, also those who have left
     you_by_player: dict[str, YourEntry]  # by player id
     lists: Lists
+    leaders: set[str]  # of its circle
+    shut_out: set[str]  # whom its circle has banned
 
     def is_abridged(self, small: bool) -> bool:
         return small and self.size > MOST_IN_A_SMALL_VIEW
@@ -79,6 +82,7 @@ class Snapshot(NamedTuple):
             phase=TournamentPhase(tournament.phase),
             organiser=self.organiser,
             organising=organising,
+            leading=viewer.player_id in self.leaders,
             circle=str(tournament.circle_id) if tournament.circle_id else None,
             rounds=tournament.rounds,
             round=tournament.round,
@@ -143,6 +147,11 @@ _terms = CompiledQuery(lambda: Terms.objects.filter(pk=_ID))
 _names = CompiledQuery(lambda: Player.objects.filter(pk=_ID).values_list("username", "display_name"))
 _all_entries, _own_entry = CompiledQuery(_entry_rows), CompiledQuery(lambda: _entry_rows(player=_PLAYER))
 _all_seats, _own_seat = CompiledQuery(_seat_rows), CompiledQuery(lambda: _seat_rows(entrant__player=_PLAYER))
+_leading_or_banned = CompiledQuery(
+    lambda: Member.objects.filter(Q(leader=True) | Q(status=MemberStatus.BANNED), circle=_ID).values_list(
+        "player", "leader"
+    )
+)
 _entrant_counts = CompiledQuery(
     lambda: totals(
         Entrant.objects.filter(tournament=_ID),
@@ -162,7 +171,11 @@ def _outline(tournament: Tournament) -> Snapshot:
     size, *of_entrants = _entrant_counts(tournament.pk)[0]
     of_tables = _table_counts(tournament.pk, tournament.round)[0]
     counts = TournamentCounts(*of_entrants, *of_tables)
-    return Snapshot(tournament, organiser, _terms.instances(tournament.terms_id)[0], counts, size, {}, _NO_LISTS)
+    terms = _terms.instances(tournament.terms_id)[0]
+    members = _leading_or_banned(tournament.circle_id) if tournament.circle_id else []
+    leaders = {str(player_id) for player_id, leader in members if leader}
+    shut_out = {str(player_id) for player_id, leader in members if not leader}
+    return Snapshot(tournament, organiser, terms, counts, size, {}, _NO_LISTS, leaders, shut_out)
 
 
 def _completed(outline: Snapshot) -> Snapshot:

@@ -1,5 +1,6 @@
 """Answers with a points table: a page of it, or all of it as CSV."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http.response import HttpResponseBase
@@ -21,20 +22,29 @@ AS_STANDINGS: dict[str, Any] = {"answer": page_of(PointsStanding), "also_as_csv"
 _ROWS_AT_ONCE = 500
 
 
-def answer(view: ApiView, ranked: list[Ranked], name: str) -> HttpResponseBase:
+def answer(
+    view: ApiView,
+    ranked: Sequence[Ranked],
+    name: str,
+    *,
+    key: Callable[[Ranked], tuple[int, ...]] = Ranked.key,
+    show: Callable[[Sequence[Ranked]], list[PointsStanding]] = shown,
+    header: Sequence[str] = CSV_HEADER,
+    paged: bool = True,
+) -> HttpResponseBase:
+    """`ranked` is sorted by `key`. If it is not `paged`, one page has every row."""
     wanted = view.query(TableFormat)
     if search := view.query(TableSearch).get("search"):
         found = set(Player.objects.matching(search).values_list("pk", flat=True))
         ranked = [each for each in ranked if each.score.player_id in found]
     if wanted.get("format") != "csv":
-        return Response(page_of_sorted(view, ranked, Ranked.key, shown))
-    batches = (shown(ranked[start : start + _ROWS_AT_ONCE]) for start in range(0, len(ranked), _ROWS_AT_ONCE))
-    rows = ([*map(_csv_row, batch)] for batch in batches)
-    return csv_response(f"vatra-{name}.csv", CSV_HEADER, rows, wanted["separator"])
+        return Response(page_of_sorted(view, ranked, key, show) if paged else {"results": show(ranked), "next": None})
+    batches = (show(ranked[start : start + _ROWS_AT_ONCE]) for start in range(0, len(ranked), _ROWS_AT_ONCE))
+    rows = ([_csv_row(each, header) for each in batch] for batch in batches)
+    return csv_response(f"vatra-{name}.csv", header, rows, wanted["separator"])
 
 
-def _csv_row(standing: PointsStanding) -> list[object]:
+def _csv_row(standing: PointsStanding, header: Sequence[str]) -> list[object]:
     return [
-        getattr(standing.player if column in ("username", "display_name") else standing, column)
-        for column in CSV_HEADER
+        getattr(standing.player if column in ("username", "display_name") else standing, column) for column in header
     ]

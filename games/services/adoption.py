@@ -34,6 +34,8 @@ def adopt(player: Player, token: str) -> int:
         lambda: _games_of(guest) + account_effects.lobbies_awaiting(guest) + locking.ids_of(organised), guest
     )
     game_ids, awaiting = sorted(_games_of(guest)), account_effects.lobbies_awaiting(guest)
+    # First, as a table may start when a tournament frees the double's seat, and that game is the player's own.
+    Seat.objects.filter(player=guest).exclude(game__phase=Phase.LOBBY).update(adopted=True)
     adopting.send(Player, player=player, guest=guest)
     if _have_met(player, guest):  # only now, as a tournament that had seated both has freed one of the seats
         raise problems.SHARED_A_GAME(_("You and that guest have sat at one table, so you cannot become one player."))
@@ -97,7 +99,6 @@ def _rewrite(game_ids: list[str], old_id: str, new_id: str) -> None:
 
 
 def _move_rows(guest: Player, player: Player) -> None:
-    Seat.objects.filter(player=guest).exclude(game__phase=Phase.LOBBY).update(adopted=True)
     Seat.objects.filter(player=guest).update(player=player)
     Game.objects.filter(organiser=guest).update(organiser=player)
     Game.objects.filter(reference_owner=guest).update(reference_owner=player)

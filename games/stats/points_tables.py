@@ -56,10 +56,10 @@ def shown(standings: Sequence[Ranked]) -> list[PointsStanding]:
 
 
 def add_up(lines: QuerySet[Any], player: str) -> list[Score]:
-    return [Score(*row) for row in totals(lines, player)]
+    return [Score(*row) for row in sums_by_player(lines, player)]
 
 
-def totals(lines: QuerySet[Any], player: str) -> QuerySet[Any]:
+def sums_by_player(lines: QuerySet[Any], player: str) -> QuerySet[Any]:
     """Each line has an `outcome`, `slams` and `counted_ms`. `player` is the path from it to the player's id."""
     sums: QuerySet[Any] = lines.values_list(player).annotate(
         all_games=Count("*"),

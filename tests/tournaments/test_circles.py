@@ -56,6 +56,34 @@ def test_someone_who_is_no_longer_in_the_circle_is_not_seated(night, organiser, 
     assert people[0] not in night.seat()[0].people
 
 
+@pytest.mark.parametrize("organises", [False, True])
+def test_someone_whom_the_circle_has_banned_is_shut_out_until_the_ban_is_lifted(
+    night, organiser, people, circle, organises
+):
+    leader, banned, path = people[4], organiser if organises else people[0], f"/circles/{circle['id']}"
+    organiser.patch(f"{path}/members/{leader.player['id']}", {"leader": True}).ok
+
+    leader.delete(f"{path}/members/{banned.player['id']}?ban=true").ok
+
+    for route in ("", "/standings", "/stream", "/games", f"?code={night.code}"):
+        assert banned.get(f"{night.path}{route}").refusal == "not_found"
+    assert {banned.post(f"{night.path}/{step}").refusal for step in ("agree", "rounds")} == {"not_found"}
+    assert banned.get(f"/tournaments?code={night.code}").refusal == "not_found"
+    assert banned.everything("/tournaments") == []
+    leader.delete(f"{path}/bans/{banned.player['id']}").ok
+    assert banned.get(night.path).ok["id"] == night.id
+
+
+def test_a_ban_from_the_circle_takes_the_seat_at_a_table_that_has_not_started(night, organiser, people, circle):
+    night.enter(people[3])
+    (party,) = night.seat()
+
+    organiser.delete(f"/circles/{circle['id']}/members/{people[0].player['id']}?ban=true").ok
+
+    assert people[0].post(f"{party.path}/agree", {"revision": 1}).refusal == "not_found"
+    assert len(organiser.get(party.path).ok["seats"]) == 3
+
+
 def test_the_organiser_and_the_leaders_read_its_games_hands_and_punishments(night, organiser, people, circle):
     leader, member = people[3:5]
     organiser.patch(f"/circles/{circle['id']}/members/{leader.player['id']}", {"leader": True}).ok
@@ -67,6 +95,8 @@ def test_the_organiser_and_the_leaders_read_its_games_hands_and_punishments(nigh
         assert len(reader.get(f"{night.path}/games?format=csv").content.splitlines()) == 2
         assert reader.get(f"{party.path}/hands").ok["results"]
     assert {each.get(f"{night.path}/games").refusal for each in (member, people[0])} == {"not_organiser"}
+    assert "leaders" in member.get(f"{night.path}/games").json["detail"]
+    assert [each.get(night.path).ok["leading"] for each in (leader, member)] == [True, False]
     assert member.get(f"{party.path}/hands").refusal == "not_found"
 
 

@@ -135,10 +135,21 @@ def test_going_on_is_no_way_past_the_cap_on_tournaments(played, organiser, monke
     assert organiser.patch(played.path, {"rounds": 2}).refusal == "too_many_tournaments"
 
 
+def test_a_final_to_which_nobody_came_leaves_it_finished_as_it_stood(played, organiser):
+    before = played.standings()
+    (final,) = played.seat(final=True)
+
+    organiser.post(f"{final.path}/start").ok
+
+    assert [played.view()[each] for each in ("phase", "round", "rounds", "final")] == ["finished", 2, 2, False]
+    assert played.standings() == before
+    assert played.seat(final=True)
+
+
 @pytest.mark.parametrize("final", [False, True])
 def test_a_last_round_to_which_nobody_came_does_not_end_it(played, organiser, news, final):
     organiser.patch(played.path, {"rounds": 2}).ok
-    for party in played.seat(final=final):
+    for party in played.seat():
         organiser.post(f"{party.path}/start").ok
 
     assert [played.view()[each] for each in ("phase", "round", "rounds", "final")] == ["playing", 2, 3, False]

@@ -6,6 +6,8 @@ from games import engine
 from games.rules.commands import Abort
 from games.rules.evolve import replay
 from games.selectors import snapshots
+from tests.support.circles import Group
+from tests.support.tables import Party
 from tests.support.tournaments import Night, decide, show_up, show_up_to_sets
 from tournaments import seating
 
@@ -139,3 +141,37 @@ def test_a_ban_on_either_holds(apart, organiser, guest, wren, banned):
 
     you = wren.get(apart.path).ok["you"]
     assert (you["banned"], you["left"], you["game"]) == (True, True, None)
+
+
+def test_a_game_that_starts_as_her_double_leaves_it_counts_in_her_season(api, organiser, people, guest, wren):
+    night = Night(organiser, [guest, wren, *people[:2]])
+    (party,) = night.seat()
+    agree(party, [guest, *people[:2]])
+
+    merge(wren, guest).ok
+    seats = wren.get(party.path).ok["seats"]
+    Party([night.people[seat["player_id"]] for seat in seats], party.id).play_until("finished")
+
+    assert [each["games"] for each in api.everything("/standings") if each["label"] == "Wren"] == [1]
+
+
+@pytest.mark.parametrize("still_playing", [False, True])
+def test_a_round_that_she_played_twice_counts_once_in_the_circle(
+    monkeypatch, organiser, people, guest, wren, clock, still_playing
+):
+    monkeypatch.setattr(seating, "seat", lambda *_: [[0, 1, 2], [3, 4, 5]])
+    entrants = [guest, *people[:2], wren, *people[2:4]]
+    group = Group(organiser, entrants)
+    night = Night(organiser, entrants, circle=group.id, table_size=3)
+    doubles, hers = map(show_up_to_sets, night.seat())
+    decide(hers, clock, hers.people[1], hers.people[2])
+
+    if still_playing:
+        merge(wren, guest).ok
+        doubles.people[0] = wren
+    decide(doubles, clock, doubles.people[0], doubles.people[2])
+    if not still_playing:
+        merge(wren, guest).ok
+
+    assert row(night, wren) == (1, 1)
+    assert {each["player"]["id"]: each["points"] for each in group.standings() if each["games"]} == night.points()

@@ -70,7 +70,7 @@ class TournamentRoute(GameRoute):
             found = selectors.with_code(viewer.code)
             right = found is not None and str(found.pk) == self.kwargs["tournament_id"]
             self.context.count_guess(right=right)
-            if found and right:
+            if found and right and not selectors.is_shut_out(found, viewer.player_id):
                 return found
         raise selectors.no_such_tournament()
 
@@ -83,7 +83,7 @@ class TournamentRoute(GameRoute):
     def behind(self, code: str) -> Tournament:
         tournament = selectors.with_code(self.read_code(code))
         self.context.count_guess(right=tournament is not None)
-        if tournament is None:
+        if tournament is None or selectors.is_shut_out(tournament, self.context.viewer.player_id):
             raise NOT_FOUND(_("No tournament has that code. Check it, or ask the organiser for the link."))
         return tournament
 

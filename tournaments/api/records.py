@@ -24,7 +24,7 @@ class _Records(TournamentRoute):
         reader, tournament = caller(self.request), self.seen()
         leads = Member.objects.filter(circle=tournament.circle_id, player=reader, leader=True)
         if reader.pk != tournament.organiser_id and not leads.exists():
-            raise NOT_ORGANISER(_("Only the organiser can do that."))
+            raise NOT_ORGANISER(_("Only the organiser and the leaders of the tournament's circle can read that."))
         return Finish.objects.filter(game__in=tournament.tables.values("game"))
 
 

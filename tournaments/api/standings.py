@@ -1,15 +1,12 @@
 from django.http.response import HttpResponseBase
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from games.api import points_tables
-from games.stats.points_tables import PointsStanding
 from players.api.inputs import TableSearch
-from players.models import Player
 from tournaments import standings
 from tournaments.api import base, inputs
-from vatra_service.api.paging import PageQuery, page_of_sorted
-from vatra_service.api.spreadsheets import TableFormat, csv_response
+from vatra_service.api.paging import PageQuery
+from vatra_service.api.spreadsheets import TableFormat
 
 _CSV_HEADER = (*points_tables.CSV_HEADER, "decided_by_final")
 
@@ -26,19 +23,8 @@ class TournamentStandings(base.TournamentRoute):
 
         A table that was aborted counts as a game for 1 point, unless no table of its round started.
         """
-        table, wanted = standings.remembered(self.seen()), self.query(TableFormat)
+        table = standings.remembered(self.seen())
         rows = table.abridged_for(self.context.viewer.player_id) if self.small else table.ranked
-        if search := self.query(TableSearch).get("search"):
-            found = set(Player.objects.matching(search).values_list("pk", flat=True))
-            rows = [each for each in rows if each.score.player_id in found]
-        if wanted.get("format") == "csv":
-            lines = [_csv_row(each) for each in table.shown(rows)]
-            return csv_response("vatra-tournament.csv", _CSV_HEADER, [lines], wanted["separator"])
-        if self.small:
-            return Response({"results": table.shown(rows), "next": None})
-        return Response(page_of_sorted(self, rows, table.key, table.shown))
-
-
-def _csv_row(standing: PointsStanding) -> list[object]:
-    of_the_player = ("username", "display_name")
-    return [getattr(standing.player if column in of_the_player else standing, column) for column in _CSV_HEADER]
+        return points_tables.answer(
+            self, rows, "tournament", key=table.key, show=table.shown, header=_CSV_HEADER, paged=not self.small
+        )

@@ -1788,7 +1788,7 @@ export interface paths {
         put?: never;
         /**
          * Get a sign-in code for someone who was added by name
-         * @description Only while they are `without_device`. It works once, for 7 days or until your token ends.
+         * @description Only while they are `without_device`. It works once, for 7 days, while you lead and your token lasts.
          */
         post: operations["create_circle_member_code"];
         delete?: never;
@@ -2137,6 +2137,15 @@ export interface components {
             /** Format: date-time */
             joined_at: string;
         };
+        /** CircleRecord */
+        CircleRecord: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            leader: boolean;
+            /** Format: date-time */
+            joined_at: string;
+        };
         /**
          * CircleTerms
          * @description As a table's. A new table takes the plan as it is then, or the default plan if these are no longer allowed.
@@ -2251,6 +2260,8 @@ export interface components {
             games: components["schemas"]["GameView"][];
             agreements: components["schemas"]["AgreementRecord"][];
             punishments: components["schemas"]["PunishmentRecord"][];
+            circles: components["schemas"]["CircleRecord"][];
+            games_with_real_cards: components["schemas"]["RealCardsRecord"][];
         };
         FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"];
         /** FeedGame */
@@ -3141,6 +3152,14 @@ export interface components {
             server_delay_ms: number;
             implausible: boolean;
         };
+        /** RealCardsRecord */
+        RealCardsRecord: {
+            /** Format: uuid */
+            circle: string;
+            /** Format: date-time */
+            played_at: string;
+            outcome: components["schemas"]["Outcome"];
+        };
         /**
          * RematchCreatedEvent
          * @description A follow-up lobby is open.
@@ -3695,6 +3714,7 @@ export interface components {
          *
          *     `final`: that round is the final table. `finalists` would sit there if it were seated now, the best first.
          *     A tournament that has finished can get a final or more rounds before `extendable_until`.
+         *     `leading`: you are a leader of its `circle`, and so may read its games and punishments.
          *     `banned` is for the organiser. In an `abridged` view it is empty, as are `entrants`, `tables` and `finalists`.
          */
         TournamentView: {
@@ -3706,6 +3726,7 @@ export interface components {
             phase: components["schemas"]["TournamentPhase"];
             organiser: components["schemas"]["Organiser"];
             organising: boolean;
+            leading: boolean;
             circle: string | null;
             rounds: number;
             round: number;
@@ -3840,6 +3861,7 @@ export type CardToPass = components['schemas']['CardToPass'];
 export type CircleChanges = components['schemas']['CircleChanges'];
 export type CircleInvitation = components['schemas']['CircleInvitation'];
 export type CircleMember = components['schemas']['CircleMember'];
+export type CircleRecord = components['schemas']['CircleRecord'];
 export type CircleTerms = components['schemas']['CircleTerms'];
 export type CircleView = components['schemas']['CircleView'];
 export type CircleViewPage = components['schemas']['CircleViewPage'];
@@ -3931,6 +3953,7 @@ export type QuickMatch = components['schemas']['QuickMatch'];
 export type RatingPoint = components['schemas']['RatingPoint'];
 export type RatingPointPage = components['schemas']['RatingPointPage'];
 export type Reaction = components['schemas']['Reaction'];
+export type RealCardsRecord = components['schemas']['RealCardsRecord'];
 export type RematchCreatedEvent = components['schemas']['RematchCreatedEvent'];
 export type Result = components['schemas']['Result'];
 export type Reveal = components['schemas']['Reveal'];
@@ -13980,7 +14003,7 @@ export interface operations {
     remove_circle_member: {
         parameters: {
             query?: {
-                /** @description Keep them out of the circle, and of the tables that it opens. */
+                /** @description Keep them out of the circle, and of its tables. */
                 ban?: boolean;
             };
             header?: {

@@ -4,10 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import click
+from tests.support.circles import Group, id_of
 from tests.support.game_page import Person
-from tests.support.scenes import finish, night_of, play_a_round, stack_the_cards
+from tests.support.scenes import UNHURRIED, finish, night_of, play_a_round, stack_the_cards
 from tests.support.tables import Party
-from tests.support.tournaments import show_up
+from tests.support.tournaments import Night, show_up
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -142,3 +143,17 @@ def test_the_organiser_sees_who_owes_what_and_replays_a_game(visitors):
     organiser.sees(f"{winner} beat {loser}")
     click(organiser.page.get_by_role("link", name="Replay"))
     expect(organiser.page.locator(".open-table")).to_be_visible()
+
+
+def test_a_leader_of_its_circle_sees_the_debts_and_games_too(visitors):
+    earlier, (leader, *people) = night_of(visitors, 4)
+    group = Group(earlier.organiser, [leader, *people])
+    group.leader.patch(f"{group.path}/members/{id_of(leader)}", {"leader": True}).ok
+    night = Night(group.leader, people, circle=group.id, options=UNHURRIED)
+    play_a_round(night)
+
+    phone = Person(visitors.arrive(night.path, leader))
+
+    winner, _, loser = (each["label"] for each in night.standings())
+    expect(phone.page.locator(".debt")).to_contain_text(loser)
+    phone.sees(f"{winner} beat {loser}")

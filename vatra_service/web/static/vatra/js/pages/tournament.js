@@ -51,9 +51,9 @@ function open(server) {
  * @param {TournamentView} tournament
  * @returns {string} Empty for a player, and before any game can have ended.
  */
-function recordsAsOf({ organising, round, counts }) {
+function recordsAsOf({ organising, leading, round, counts }) {
   const tenths = Math.floor(10 * (1 - counts.tables_in_play / counts.tables));
-  return organising && (round > 1 || tenths > 0) ? `${round} ${tenths}` : "";
+  return (organising || leading) && (round > 1 || tenths > 0) ? `${round} ${tenths}` : "";
 }
 
 /**

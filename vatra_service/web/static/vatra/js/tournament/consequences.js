@@ -18,7 +18,8 @@ export function hasTooFew({ players }) {
 }
 
 /**
- * Whether the tournament ends once these tables are gone. A last round in which nobody has played is seated again.
+ * Whether the tournament ends once these tables are gone. A last round in which nobody has played is seated again,
+ * unless it is the final.
  * @param {TournamentView} tournament
  * @param {TableView[]} tables
  */
@@ -27,8 +28,8 @@ export function endsWithout(tournament, tables) {
   const started = tournament.tables.some(({ phase, players }) =>
     phase === "aborted" ? players.some(({ points }) => points !== null) : phase !== "lobby",
   );
-  const last = !isFinished(tournament) && tournament.round === tournament.rounds;
-  return last && started && inPlay.length > 0 && inPlay.every(({ game }) => tables.some((each) => each.game === game));
+  const last = !isFinished(tournament) && tournament.round === tournament.rounds && (started || tournament.final);
+  return last && inPlay.length > 0 && inPlay.every(({ game }) => tables.some((each) => each.game === game));
 }
 
 /**
