@@ -24,7 +24,7 @@ def test_every_game_of_an_evening_has_the_same_tally_as_the_standings_would(trio
     assert figures(rows, "points", *SCORE) == {"ana": (3, 2, 1, 0), "ben": (3, 2, 1, 0), "cleo": (0, 2, 0, 2)}
     assert rows == tally(ana, second) == tally(ana, third)
     standings = ana.everything("/standings")
-    assert not any([each.pop("decided_by_final") for each in standings])  # which a tally has no use for
+    assert not any(each.pop("decided_by_final") for each in standings)  # which a tally has no use for
     assert [{name: row[name] for name in standings[0]} for row in rows.values()] == standings
     assert ana.everything(f"{first.path}/tally?limit=1") == list(rows.values())
 
