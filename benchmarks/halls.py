@@ -57,10 +57,10 @@ async def evening(stack: Stack, size: int = _PHONES, rounds: int = _ROUNDS) -> N
                 await network.post(f"{organiser.path}/rounds", token)
                 await screen.until(lambda view, number=number: rounds_played(view) == number)  # type: ignore[misc]
                 await asyncio.sleep(_BETWEEN_ROUNDS_SECONDS)
-            called = [1000 * (phone.called_at[number - 1] - tapped) for phone in phones]
+            numbered = [1000 * (phone.saw_numbers_at[number - 1] - tapped) for phone in phones]
             shown = [1000 * (phone.saw_tables_at[number - 1] - tapped) for phone in phones]
-            print(f"    from the organiser's tap until a phone hears of its table: {services.spread(called)}")
-            print(f"    and until the game's page shows it: {services.spread(shown)}")
+            print(f"    from the organiser's tap until a phone shows its table's number: {services.spread(numbered)}")
+            print(f"    and until it shows who sits there: {services.spread(shown)}")
     for page in (*phones, organiser, screen):
         page.close()
 

@@ -135,7 +135,7 @@ def rounds_played(view: Json) -> int:
 class Phone(TournamentPage):
     def __init__(self, network: Network, tournament: Json) -> None:
         super().__init__(network, tournament)
-        self.called_at: list[float] = []  # when it heard which its table is, in each round
+        self.saw_numbers_at: list[float] = []  # in each round
         self.saw_tables_at: list[float] = []
 
     async def enter(self, name: str) -> None:
@@ -151,8 +151,9 @@ class Phone(TournamentPage):
     async def play(self, rounds: int) -> None:
         for number in range(1, rounds + 1):
             view = await self.until(lambda view, number=number: view["round"] == number)  # type: ignore[misc]
-            self.called_at.append(time.perf_counter())
             self.close()
+            await self.network.open_page(f"/games/{view['you']['game']}")
+            self.saw_numbers_at.append(time.perf_counter())
             async with _GamePage(self.network, self.token, view["you"]["game"]).opened() as game:
                 self.saw_tables_at.append(time.perf_counter())
                 await game.play()
@@ -178,7 +179,6 @@ class _GamePage:
     @asynccontextmanager
     async def opened(self) -> AsyncIterator["_GamePage"]:
         """From when the game is on the screen. A socket that is slow to open is joined by a stream."""
-        await self._network.open_page(self._path)
         async with asyncio.TaskGroup() as group:
             reading = group.create_task(self._read_the_socket())
             try:

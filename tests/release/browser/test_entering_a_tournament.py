@@ -84,3 +84,16 @@ def test_a_child_who_was_seated_twice_becomes_one_and_holds_up_no_table(visitors
     view = night.view()
     assert {table["phase"] for table in view["tables"]} == {"passing"}
     assert len(view["entrants"]) == 7
+
+
+def test_a_phone_shows_its_tables_number_before_the_game_has_answered(visitors):
+    night, people = night_of(visitors, 3)
+    phone = Person(visitors.arrive(night.path, people[0]))
+    phone.sees("You are in")
+    phone.page.context.route_web_socket("**/socket", lambda socket: None)
+    phone.page.route("**/api/v1/games/**", lambda request: None)
+
+    night.seat()
+
+    expect(phone.page.get_by_role("heading", level=1)).to_have_text("Table 1")
+    expect(phone.button("I am here")).to_be_hidden()

@@ -3,11 +3,12 @@
 
 import { sceneOf } from "../ending/pace.js";
 import { followTheGame } from "../game/following.js";
-import { watchGame } from "../game/store.js";
+import { addressed, watchGame } from "../game/store.js";
 import { h } from "../lib/dom.js";
-import { focusHeading, heading, homeLink } from "../lib/page.js";
+import { focusHeading, heading, homeLink, show } from "../lib/page.js";
 import { slice } from "../lib/store.js";
 import { t } from "../lib/words.js";
+import { placeOf } from "../tournament/ushering.js";
 
 /** @import {Scene} from "../ending/pace.js" */
 /** @import {State} from "../game/state.js" */
@@ -24,7 +25,8 @@ const scenes = slice("scenes", {
   failed: false,
 });
 
-followTheGame((state) => viewOf(state)?.(state) ?? [scenes.state.failed && notLoaded()]);
+show("", () => [tableNumber()]);
+followTheGame((state) => viewOf(state)?.(state) ?? [scenes.state.failed ? notLoaded() : tableNumber()]);
 watchGame(
   (state) => Boolean(viewOf(state)),
   (loaded) => loaded && focusHeading(),
@@ -43,6 +45,12 @@ async function loadScenes() {
 /** @param {State} state */
 function viewOf(state) {
   return scenes.state.views[sceneOf(state)];
+}
+
+/** A hall's phones all ask for their games at once, and a player can walk to the table meanwhile. */
+function tableNumber() {
+  const place = placeOf(addressed().id);
+  return place && h("section.panel.narrow.stack", null, heading(t("Table {number}", { number: place.number })));
 }
 
 /** A browser asks for a failed module again only after a reload. */
