@@ -7,7 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from circles.models import Member
 from games import engine
-from games.rules.commands import FreeSeat
+from games.models import Agreement
+from games.rules.commands import FreeSeat, GiveSeatBack
 from games.rules.state import Phase
 from games.services import locking
 from players import rates
@@ -43,6 +44,7 @@ def join(tournament: Tournament, player: Player) -> None:
 
 
 def agree(tournament: Tournament, player: Player, revision: int | None = None) -> None:
+    """Someone who has come back gets their seat again, if their table has not started."""
     entrant = _entrant_of(tournament, player)
     if entrant.left:
         raise problems.NOT_ENTERED(_("You have left this tournament. Join it again first."))
@@ -54,6 +56,10 @@ def agree(tournament: Tournament, player: Player, revision: int | None = None) -
         entrant.agreed_to = tournament.revision
         entrant.save()
         tournament.note_change()
+        if tournament.round and selectors.ready(tournament).filter(pk=entrant.pk).exists():
+            game_ids = _lock_waiting_table(entrant)
+            was_there = Agreement.objects.filter(game__in=game_ids, player=player).exists()
+            engine.tell_all(game_ids, GiveSeatBack(str(player.pk), was_there))
 
 
 def leave(tournament: Tournament, player: Player) -> None:
@@ -123,6 +129,9 @@ def _take_out(tournament: Tournament, entrant: Entrant, removed: bool) -> None:
     entrant.left, entrant.removed = True, entrant.removed or removed
     entrant.save()
     scoring.conclude(tournament)  # theirs may have been the last table
+    engine.tell_all(_lock_waiting_table(entrant), FreeSeat(str(entrant.player_id)))
+
+
+def _lock_waiting_table(entrant: Entrant) -> list[str]:
     waiting = Place.objects.filter(entrant=entrant, table__scored=False, table__game__phase=Phase.LOBBY)
-    game_ids = locking.lock_games(lambda: waiting.values_list("table", flat=True))
-    engine.tell_all(game_ids, FreeSeat(str(entrant.player_id)))
+    return locking.lock_games(lambda: waiting.values_list("table", flat=True))

@@ -100,7 +100,7 @@ def seat_a_round(tournament: Tournament, final: bool = False) -> None:
         raise terms.PLAN_NOT_ALLOWED(
             _("This server no longer allows this tournament's penalties. Choose a plan again.")
         )
-    entrants = selectors.finalists(tournament) if final else selectors.ready(tournament)
+    entrants = selectors.finalists(tournament) if final else list(selectors.ready(tournament))
     if len(entrants) < MIN_PLAYERS:
         sentence = _("A round needs %(least)s entrants who have agreed.")
         raise problems.TOO_FEW_PLAYERS(sentence, {"least": MIN_PLAYERS})

@@ -53,10 +53,10 @@ def _bans() -> QuerySet[Member]:
     return Member.objects.filter(status=MemberStatus.BANNED)
 
 
-def ready(tournament: Tournament) -> list[Entrant]:
+def ready(tournament: Tournament) -> QuerySet[Entrant]:
     """Whom a round would seat."""
     entrants = tournament.entrants.filter(still_in(), agreed_to=tournament.revision).order_by("pk")
-    return list(entrants.filter(player__guest=False) if AccessPolicy.current().members_only else entrants)
+    return entrants.filter(player__guest=False) if AccessPolicy.current().members_only else entrants
 
 
 def finalists(tournament: Tournament) -> list[Entrant]:

@@ -146,6 +146,13 @@ class FreeSeat(Order, frozen=True):
     player_id: str
 
 
+class GiveSeatBack(Order, frozen=True):
+    """This player is coming after all. If the game has started without them, they stay out."""
+
+    player_id: str
+    agreed: bool  # before they lost it
+
+
 class StartByItself(Order, frozen=True):
     """A table that starts by itself has nobody left to wait for."""
 

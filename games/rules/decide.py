@@ -105,6 +105,8 @@ def _carry_out(decision: Decision, order: c.Order) -> None:
         case c.FreeSeat():
             if decision.state.phase is Phase.LOBBY and (seat := decision.state.seat_of(order.player_id)) is not None:
                 absence.leave(decision, seat)
+        case c.GiveSeatBack():
+            lobby.give_seat_back(decision, order.player_id, order.agreed)
         case c.StartByItself():
             unhosted.start_by_itself(decision)
         case c.NoteHost() | c.NoteRequest():

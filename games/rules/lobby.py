@@ -48,6 +48,15 @@ def seat_player(decision: Decision, player_id: str) -> None:
     decision.record(e.PlayerJoined(_lowest_free_seat(decision.state), player_id, bot=None))
 
 
+def give_seat_back(decision: Decision, player_id: str, agreed: bool) -> None:
+    state = decision.state
+    if state.phase is Phase.LOBBY and state.seat_of(player_id) is None and player_id not in state.banned:
+        seat = _lowest_free_seat(state)
+        decision.record(e.PlayerJoined(seat, player_id, bot=None))
+        if agreed:
+            agree(decision, seat, state.revision)
+
+
 def add_bot(decision: Decision, level: BotLevel, from_seat: int = 0) -> None:
     decision.record(e.PlayerJoined(_lowest_free_seat(decision.state, from_seat), player_id=None, bot=level))
 

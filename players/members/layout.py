@@ -139,7 +139,7 @@ def _find_columns(layout: Layout) -> None:
             possible = [*samples]
         elif role == "surname_column" and name in kinds and kinds[name] in (Kind.WHOLE_NAME, Kind.SURNAME_FIRST):
             possible = []
-        elif role == "surname_column" and not possible and name in samples and " " not in samples[name][-1]:
+        elif role == "surname_column" and not possible and name in samples and " " not in _middling(samples[name]):
             # First names alone, so a column that we do not know may have the surnames.
             possible = [None, *(each for each in free if each not in (name, *kinds) and samples[each][-1][0].isalpha())]
         if role in given or len(possible) == 1 or not (possible or role == "name_column"):
@@ -152,6 +152,11 @@ def _find_columns(layout: Layout) -> None:
     if len({classes.key(row.cell(layout.columns.get("circle_column"))) for row in layout.rows} - {""}) > MAX_CLASSES:
         asked = _("A list may have at most %(most)s classes. Which column has the class, if any?")
         layout.questions["circle_column"] = asked % {"most": MAX_CLASSES}
+
+
+def _middling(names: list[str]) -> str:
+    """By the number of words, so that neither a heading nor one odd row speaks for the column."""
+    return sorted(names, key=lambda name: name.count(" "))[(len(names) - 1) // 2]
 
 
 def _column(layout: Layout, choice: str) -> int | None:

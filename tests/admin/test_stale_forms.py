@@ -25,6 +25,15 @@ def test_a_rename_stays(api, moderator):
     assert (ana.get("/me").ok["username"], ana.get("/me").ok["display_name"]) == ("ana2", "Lark")
 
 
+def test_a_double_click_on_save_is_not_refused(api, moderator):
+    ana = api.register("ana")
+    opened = page_of(moderator, "ana")
+    opened.submit(username="ana2")
+
+    assert REFUSED not in opened.submit(username="ana2").text
+    assert ana.get("/me").ok["username"] == "ana2"
+
+
 @pytest.mark.parametrize("demotion", [{"is_staff": False}, {"groups": False}])
 def test_a_demoted_moderator_stays_demoted(owner, moderator, demotion):
     opened = page_of(owner, "moderator")

@@ -16,7 +16,16 @@ function tournament(phases, changes) {
   const players = (game) => [..."abc"].map((letter) => ({ player_id: letter + game, points: null }));
   const tables = phases.map((phase, game) => ({ phase, game, players: players(game) }));
   const counts = { tables_in_play: tables.filter((table) => !isOver(table)).length, unranked: 0 };
-  return { phase: "playing", round: 2, tables, counts, entrants: [{ player_id: "a" }], you: {}, ...changes };
+  return {
+    phase: "playing",
+    round: 2,
+    final: false,
+    tables,
+    counts,
+    entrants: [{ player_id: "a" }],
+    you: {},
+    ...changes,
+  };
 }
 
 test("a round counts as played once each of its tables has ended or been called off", () => {
@@ -82,6 +91,17 @@ test("each of those who are level on points is told what decided their place", (
     "",
   ]);
   assert.equal(notes([rows[1], rows[4]])[1], "");
+
+  const pair = (rank, mean_counted_ms, decided_by) => [
+    { rank, mean_counted_ms },
+    { rank, mean_counted_ms, decided_by },
+  ];
+  assert.deepEqual(notes([...pair(1, 163, "time"), ...pair(3, 170, null)]), [
+    "ahead on time (163 ms)",
+    "ahead on time (163 ms)",
+    "behind on time (170 ms)",
+    "behind on time (170 ms)",
+  ]);
 });
 
 test("the podium waits for the last game, and for the standings that have it", () => {

@@ -110,6 +110,18 @@ def test_half_a_name_or_two_are_asked_about(run, content):
         run(content)
 
 
+def test_one_lone_name_among_whole_ones_is_asked_about_as_a_row_and_not_as_a_column(run):
+    content = (
+        "Child,Name (parent)\nŽuna Zelena,Sova Siva\nKos Crni,Vuga Zlatna\nČešljugar Šareni,Sova Siva\nLea,Sova Siva"
+    )
+
+    with pytest.raises(CommandError) as stop:
+        run(content, "--first-row", "2")
+
+    assert "Lea" in str(stop.value)
+    assert "--surname-column" not in str(stop.value)
+
+
 def with_a_stray_cell(where):
     return workbook(lambda sheet: sheet.__setitem__(where, "x"), list=ROWS)
 

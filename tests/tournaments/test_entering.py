@@ -119,6 +119,35 @@ def test_a_table_waits_no_more_for_a_leaver_and_a_started_game_keeps_them(night)
     assert not playing.view()["seats"][1]["left"]
 
 
+@pytest.mark.parametrize("was_there", [True, False])
+def test_someone_who_is_let_back_in_has_their_seat_again_unless_the_table_has_started(night, was_there):
+    waiting, started = night.seat()
+    show_up(waiting, [1] * was_there)
+    for party in (waiting, started):
+        night.organiser.delete(f"{night.path}/players/{party.people[1].player['id']}").ok
+        night.organiser.delete(f"{night.path}/bans/{party.people[1].player['id']}").ok
+    show_up(started, [0, 2, 3])
+
+    assert night.enter(waiting.people[1])["you"]["game"] == waiting.id
+    assert night.enter(started.people[1])["you"]["game"] is None
+
+    back = night.view()["tables"][0]["players"][1]
+    assert (back["present"], back["left"]) == (was_there, False)
+    assert waiting.view()["seats"][1]["agreed"] == was_there
+    show_up(waiting).play_until("finished")
+    assert sum(night.points()[person.player["id"]] for person in waiting.people) == 4
+
+
+def test_coming_back_does_not_get_round_a_ban_from_the_table(night):
+    party, _ = night.seat()
+    person = party.people[1]
+    night.organiser.delete(f"{party.path}/players/{person.player['id']}?ban=true").ok
+
+    person.post(f"{night.path}/leave").ok
+
+    assert night.enter(person)["you"]["game"] is None
+
+
 def test_members_only_keeps_guests_out_of_the_next_round(api, organiser, people):
     guest = api.guest()
     night = Night(organiser, [*people[:3], guest])

@@ -64,7 +64,9 @@ class BaseAdmin(admin.ModelAdmin[Any]):
         with transaction.atomic():
             row = locks.lock_one(self.model, row.pk) or row
             present = self._fingerprint(request, row)
-            if request.POST.get("as_opened", present) == present:
+            sent = self.get_form(request, row, change=True)(request.POST, request.FILES, instance=row)
+            # A form that changes nothing undoes nothing, and a double click on Save sends one.
+            if request.POST.get("as_opened", present) == present or not sent.has_changed():
                 return super().changeform_view(
                     request, object_id, form_url, (extra_context or {}) | {"as_opened": present}
                 )

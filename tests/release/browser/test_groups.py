@@ -65,9 +65,12 @@ def test_two_who_tap_at_once_end_up_in_one_group(visitors):
     for friend in friends:
         friend.press("Keep this group")
 
-    for friend in friends:
-        friend.press("Keep it")
-        friend.sees("You are in.")
+    friends[0].press("Keep it")
+    friends[0].sees("You are in.")
+    friends[1].press("Keep it")
+    friends[1].sees("A friend was quicker")
+    friends[1].press("Join the group")
+    friends[1].sees("You are in.")
 
     first, second = (person.everything("/circles") for person in party.people[:2])
     assert [(circle["id"], circle["member_count"]) for circle in first] == [(second[0]["id"], 2)]

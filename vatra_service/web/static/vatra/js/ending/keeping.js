@@ -2,10 +2,10 @@
 
 import { askForAName } from "../circle/naming.js";
 import { loadQrCodeOf, waysToShare } from "../circle/sharing.js";
-import { circleRow, enter, joinButton, joinTheCircle, mayJoin } from "../game/circle.js";
+import { circleRow, enter, joinButton, mayJoin } from "../game/circle.js";
 import { aloneWithBots, can, isOver } from "../game/selectors.js";
 import { store } from "../game/store.js";
-import { command, Problem } from "../lib/api.js";
+import { command } from "../lib/api.js";
 import { byId, h, theirs } from "../lib/dom.js";
 import { attempt, refusal } from "../lib/page.js";
 import { inGroupWords } from "../lib/refusals.js";
@@ -18,7 +18,7 @@ import { t } from "../lib/words.js";
 export function showTheLinkOnceJoined() {
   const joined = () => Boolean(store.state.game) && isOver(store.state.game) && store.state.joinedCircle;
   loadQrCodeOf(joined);
-  watch(joined, (circle) => circle && byId("kept")?.scrollIntoView({ block: "center" }));
+  watch(joined, (circle) => circle && byId("kept")?.scrollIntoView({ block: "start" }));
 }
 
 /**
@@ -80,18 +80,6 @@ function kept(circle) {
 /** @param {GameView} game */
 async function offerToKeep(game) {
   const name = await askForAName(t("Keep this group"), t("Keep it"), { offered: game.name });
-  if (name) attempt("group", () => keep(game, name), { words: inGroupWords });
-}
-
-/**
- * @param {GameView} game
- * @param {string} name
- */
-async function keep(game, name) {
-  try {
-    enter(await command("/circles", { name, from_game: game.id }));
-  } catch (error) {
-    if (!(error instanceof Problem && error.code === "has_a_circle")) throw error;
-    await joinTheCircle(game); // a friend was quicker
-  }
+  const keep = async () => enter(await command("/circles", { name, from_game: game.id }));
+  if (name) attempt("group", keep, { words: inGroupWords });
 }

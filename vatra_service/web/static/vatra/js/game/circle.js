@@ -40,13 +40,9 @@ export function mayJoin(circle) {
 
 /** @param {GameView} game */
 export function joinButton(game) {
-  const onclick = () => attempt("group", () => joinTheCircle(game), { words: inGroupWords });
+  const join = async () => enter(await command("/circles/join", { game: game.id }));
+  const onclick = () => attempt("group", join, { words: inGroupWords });
   return h("button.join", { onclick }, t("Join the group"));
-}
-
-/** @param {GameView} game */
-export async function joinTheCircle(game) {
-  enter(await command("/circles/join", { game: game.id }));
 }
 
 /** @param {CircleView} circle */

@@ -32,7 +32,8 @@ export function loadTableRecords(path) {
 export function debtsPanel({ readsAll, fileName }) {
   const card = (/** @type {PunishmentRecord} */ record) => {
     const { winner, loser } = record;
-    const title = fill(t("{name} still owes {winner}"), { name: labelOf(loser), winner: labelOf(winner) });
+    const words = record.status === "owed" ? t("{name} still owes {winner}") : t("{name} lost to {winner}");
+    const title = fill(words, { name: labelOf(loser), winner: labelOf(winner) });
     const own = [winner, loser].some(({ player_id }) => player_id === session()?.player.id);
     return debtCard(record, { list: debts, title, linked: readsAll || own });
   };

@@ -31,17 +31,31 @@ export function howPointsAreGiven() {
 }
 
 /**
- * What gave a row its place among those with as many points, with the row's own figure.
+ * What gave a row its place among those with as many points, with the row's own figure. Level rows say the same.
  * @param {(PointsStanding & {decided_by_final?: boolean})[]} standings
  * @param {number} index
  */
 export function whatDecided(standings, index) {
-  const [above, row] = [standings[index - 1], standings[index]];
+  const row = standings[index];
   if (row.decided_by_final) return t("won the final table");
-  if (row.decided_by) return [AHEAD[row.decided_by], figureFor(row.decided_by, row)];
-  // After a search, the row above need not be the one that came just before.
-  const lostOn = above?.rank === row.rank - 1 && above.decided_by;
+  const wonOn = standings[furthestLevel(standings, index, 1)].decided_by;
+  if (wonOn) return [AHEAD[wonOn], figureFor(wonOn, row)];
+  const first = furthestLevel(standings, index, -1);
+  const above = standings[first - 1];
+  // After a search, the rows above need not be those that came just before.
+  const lostOn = above && above.rank + first - furthestLevel(standings, first - 1, -1) === row.rank && above.decided_by;
   return lostOn && BEHIND[lostOn] ? [BEHIND[lostOn], figureFor(lostOn, row)] : null;
+}
+
+/**
+ * @param {PointsStanding[]} standings
+ * @param {number} index
+ * @param {1 | -1} step
+ */
+function furthestLevel(standings, index, step) {
+  let furthest = index;
+  while (standings[furthest + step]?.rank === standings[index].rank) furthest += step;
+  return furthest;
 }
 
 /**

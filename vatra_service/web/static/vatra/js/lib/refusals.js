@@ -46,6 +46,7 @@ const CODES = {
   too_large: () => t("That text is too long."),
   not_found: () => t("There is nothing at this address, or it is private."),
   not_allowed: () => t("You may not do that."),
+  has_a_circle: () => t("A friend was quicker, and has made the group. You can join it."),
   not_authenticated: () => t("Sign in first."),
   account_suspended: () => t("This account is suspended. Ask the server's staff."),
   members_only: () => t("This server is now for members only. Sign in with an account."),

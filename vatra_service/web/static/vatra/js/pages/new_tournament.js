@@ -17,6 +17,7 @@ start(async () => {
     return deadEnd(
       TITLE,
       t("Only someone with an account can run a tournament. Staff sign in here too, as in the admin."),
+      session() && signInLink(t("Create account")),
       signInLink(),
     );
   const id = encodeURIComponent(param("circle"));

@@ -12,7 +12,7 @@ import { loadOffer } from "../lib/plans.js";
 import { howPointsAreGiven, pointsTable } from "../lib/points.js";
 import { session } from "../lib/session.js";
 import { organisedBy } from "../lib/tables.js";
-import { t } from "../lib/words.js";
+import { language, t } from "../lib/words.js";
 import { consentForm, ifYouAreLast, leaveButton, removedNotice, yourPanel } from "../tournament/entry.js";
 import { codeToType, loadQrCodeWhile, qrCode } from "../tournament/invitation.js";
 import { organiserBar } from "../tournament/organiser.js";
@@ -121,8 +121,17 @@ function standingsPanel({ tournament, standings }) {
 /** @param {TournamentView} tournament */
 function entrantsPanel(tournament) {
   if (roundsPlayed(tournament) && !tournament.organising) return null; // the standings name everyone
-  const list = entrants(stillIn(tournament), (entrant) => tournament.organising && removeButton(tournament, entrant));
+  const list = entrants(inOrder(tournament), (entrant) => tournament.organising && removeButton(tournament, entrant));
   return h("section.panel.stack", { key: "entrants" }, h("h2", null, headcount(tournament)), refusal("entrants"), list);
+}
+
+/**
+ * The organiser looks for one name among many.
+ * @param {TournamentView} tournament
+ */
+function inOrder(tournament) {
+  const listed = stillIn(tournament);
+  return tournament.organising ? listed.sort((one, other) => one.label.localeCompare(other.label, language)) : listed;
 }
 
 /** @param {TournamentView} tournament */

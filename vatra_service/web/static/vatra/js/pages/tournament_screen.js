@@ -20,8 +20,8 @@ import { howFar } from "../tournament/wording.js";
 /** @import {Evening} from "../tournament/state.js" */
 
 // In em, with the gaps that tournament_screen.css leaves.
-const NAME = { width: 12.5, height: 1.7 };
-const RUNG = { width: 16.5, height: 2.6 };
+const NAME = { width: 14.5, height: 1.7 };
+const RUNG = { width: 17.5, height: 2.6 };
 const TABLE = { width: 14.4, frame: 3, line: 1.35 };
 
 evening.update({ view: "whole" });
@@ -47,6 +47,7 @@ function gathering(tournament) {
       null,
       h("p.table-name", null, theirs(tournament.name)),
       heading(t("Scan to play")),
+      tournament.circle && h("p", null, t("Only for one group")),
       qrCode(),
       codeToType(tournament),
     ),

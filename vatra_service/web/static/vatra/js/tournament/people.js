@@ -48,7 +48,7 @@ export function podium(standings) {
   if (!placed.length || placed.length > MOST_ON_THE_PODIUM) return null;
   const step = (/** @type {number} */ rank) => {
     const level = placed.filter((each) => each.rank === rank);
-    const tieBreak = level.length > 0 && whatDecided(standings, standings.indexOf(level[level.length - 1]));
+    const tieBreak = level.length > 0 && whatDecided(standings, standings.indexOf(level[0]));
     return (
       level.length > 0 &&
       h(

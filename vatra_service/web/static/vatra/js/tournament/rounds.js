@@ -25,7 +25,7 @@ export function nextRoundButton(tournament) {
  * @param {TournamentView} tournament
  * @param {boolean} [advised]
  */
-export function finalButton({ finalists, entrants }, advised = false) {
+export function finalButton({ finalists, entrants, table_size }, advised = false) {
   const onclick = async () => {
     const names = finalists.flatMap((id) => entrants.filter(({ player_id }) => player_id === id)).map(labelOf);
     const question = tn(
@@ -34,7 +34,11 @@ export function finalButton({ finalists, entrants }, advised = false) {
       names.length,
     );
     const consequence = t("{names} play one game. Its winner is first, and it ends the tournament.");
-    if (await ask(question, fill(consequence, { names: listOf(names) }), t("Yes, seat them")))
+    const whyThese = t(
+      "A final table seats the best {size}, and whoever has as many points as the last of them, up to 13.",
+      { size: table_size },
+    );
+    if (await ask(question, [whyThese, " ", fill(consequence, { names: listOf(names) })], t("Yes, seat them")))
       act("round", () => request("POST", "/rounds", { final: true }));
   };
   return finalists.length > 0 && h("button", { key: "final", class: advised && "primary", onclick }, t("Final table"));
