@@ -20,7 +20,7 @@ import { howFar } from "../tournament/wording.js";
 /** @import {Evening} from "../tournament/state.js" */
 
 // In em, with the gaps that tournament_screen.css leaves.
-const NAME = { width: 14.5, height: 1.7 };
+const NAME = { width: 12.5, height: 1.7 };
 const RUNG = { width: 17.5, height: 2.6 };
 const TABLE = { width: 14.4, frame: 3, line: 1.35 };
 
@@ -47,14 +47,18 @@ function gathering(tournament) {
       null,
       h("p.table-name", null, theirs(tournament.name)),
       heading(t("Scan to play")),
-      tournament.circle && h("p", null, t("Only for one group")),
       qrCode(),
       codeToType(tournament),
     ),
     h(
       "section.stack.joined",
       null,
-      h("h2", null, headcount(tournament)),
+      h(
+        "h2",
+        null,
+        headcount(tournament),
+        tournament.circle && [" · ", h("small.faint", null, t("Only for one group"))],
+      ),
       board({ key: "entrants", items: stillIn(tournament), size: NAME, draw: entrants }),
       h("div.panel", null, penaltyList(tournament.terms.penalties)),
     ),
