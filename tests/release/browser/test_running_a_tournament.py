@@ -74,7 +74,7 @@ def test_a_child_who_was_removed_by_mistake_is_let_back_in_with_her_points(visit
     child.sees("The organiser has removed you")
     expect(child.button("Agree and join")).to_have_count(0)
 
-    organiser.press(f"Let {winner['label']} back in")
+    organiser.press(f"Let back in: {winner['label']}")
     child.press("Agree and join")
 
     child.sees("Place 1, with 2 points")

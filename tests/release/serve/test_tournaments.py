@@ -9,6 +9,7 @@ import pytest
 from tests.support import contract
 from tests.support.api import Api, in_a_crowd, over_http
 from tests.support.stack import Stack
+from tests.support.tables import Party
 from tests.support.tournaments import Night, show_up
 
 pytestmark = pytest.mark.needs("postgres", "redis-server")
@@ -73,10 +74,13 @@ def test_clicks_at_once_seat_one_round_and_tables_that_end_at_once_decide_it_onc
         list(together.map(night.enter, people))
         statuses = together.map(lambda laptop: laptop.post(f"{night.path}/rounds").status, laptops)
         assert sorted(statuses) == [201, 409, 409, 409]
-        paths = [f"/games/{table['game']}" for table in night.view()["tables"]]
+        played, *waiting = night.view()["tables"]  # a round in which no table starts would be seated again
+        party = Party([night.people[each["player_id"]] for each in played["players"]], played["game"])
+        show_up(party).play_until("finished")
+        paths = [f"/games/{table['game']}" for table in waiting]
         list(together.map(lambda laptop, path: laptop.delete(path).ok, laptops * 2, paths))
 
-    assert (len(paths), night.view()["phase"]) == (8, "finished")
+    assert (len(paths), night.view()["phase"]) == (7, "finished")
     finishes = "SELECT count(*) FROM notifications_entry WHERE type = 'tournament.finished' AND subject = %s"
     assert servers.sql(finishes, night.id) == [(1,)]
 

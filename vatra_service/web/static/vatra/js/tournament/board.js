@@ -23,7 +23,15 @@ watch(
   (space) => {
     measuring.disconnect();
     if (space) measuring.observe(space);
-    turnTo(0);
+    shown.update({ turns: 0 });
+  },
+);
+
+watch(
+  () => document.querySelector(".board .pager button") && shown.state.turns + 1,
+  (nextTurn) => {
+    clearTimeout(timer.id);
+    if (nextTurn) timer.id = setTimeout(turn, PAGE_STAYS_MS);
   },
 );
 
@@ -52,13 +60,10 @@ export function board({ key, items, size, draw }) {
     "div.board",
     { key },
     h("div.space", grid, space && draw(items.slice(page * each, (page + 1) * each))),
-    h("p.pager", null, space && pages > 1 && h("button.quiet", { onclick: () => turnTo(turns + 1) }, words)),
+    h("p.pager", null, space && pages > 1 && h("button.quiet", { onclick: turn }, words)),
   );
 }
 
-/** @param {number} turns */
-function turnTo(turns) {
-  clearTimeout(timer.id);
-  timer.id = setTimeout(turnTo, PAGE_STAYS_MS, turns + 1);
-  shown.update({ turns });
+function turn() {
+  shown.update({ turns: shown.state.turns + 1 });
 }

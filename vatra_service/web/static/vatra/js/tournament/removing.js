@@ -39,7 +39,7 @@ export function removedPanel({ banned }) {
       await request("DELETE", `/bans/${player.player_id}`);
       announce(t("{name} can join again.", { name }));
     };
-    const button = { onclick: () => act("bans", letIn), "aria-label": t("Let {name} back in", { name }) };
+    const button = { onclick: () => act("bans", letIn), "aria-label": t("Let back in: {name}", { name }) };
     return h("li", { key: player.player_id }, named(player), h("button.quiet", button, t("Let back in")));
   };
   return (
