@@ -18,7 +18,7 @@ from benchmarks.client import TRY_AGAIN, Answer, Client, Json, fresh_key
 from tests.support.moves import sensible_move
 
 # The pages' own timing.
-_SOCKETS_HEAD_START_SECONDS = 1.5
+_SOCKETS_HEAD_START_SECONDS = 6
 _OUTCOME_STAYS_SECONDS = 15
 _STANDINGS_SPREAD_SECONDS_AN_ENTRANT = 0.01
 # The players', from the quickest to the slowest.

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import stop_clock
 from tests.support.game_page import Person
 from tests.support.members import cards_for, scan
 from tests.support.scenes import night_of, play_a_round
@@ -86,14 +87,20 @@ def test_a_child_who_was_seated_twice_becomes_one_and_holds_up_no_table(visitors
     assert len(view["entrants"]) == 7
 
 
-def test_a_phone_shows_its_tables_number_before_the_game_has_answered(visitors):
+def test_a_called_phone_shows_its_tables_number_and_waits_its_turn_before_it_tries_a_stream(visitors):
     night, people = night_of(visitors, 3)
     phone = Person(visitors.arrive(night.path, people[0]))
     phone.sees("You are in")
     phone.page.context.route_web_socket("**/socket", lambda socket: None)
-    phone.page.route("**/api/v1/games/**", lambda request: None)
+    streams = []
+    phone.page.on("request", lambda request: "/api/v1/games/" in request.url and streams.append(request.url))
+    stop_clock(phone.page)
 
     night.seat()
 
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("Table 1")
-    expect(phone.button("I am here")).to_be_hidden()
+    phone.page.clock.run_for(3000)
+    assert streams == []
+    phone.page.clock.run_for(3500)
+    phone.page.clock.resume()
+    expect(phone.button("I am here")).to_be_visible()

@@ -8,7 +8,7 @@ import { deadEnd, entitle, explain, focusHeading, show, signInLink } from "../li
 import { session } from "../lib/session.js";
 import { watch } from "../lib/store.js";
 import { t } from "../lib/words.js";
-import { backToTheTournament } from "../tournament/ushering.js";
+import { backToTheTournament, wasJustCalledTo } from "../tournament/ushering.js";
 import { nextTick } from "./clocks.js";
 import { blank, hear, tick } from "./state.js";
 import { address, addressed, store, watchGame } from "./store.js";
@@ -45,7 +45,8 @@ export function followTheGame(view, { anonymous = false, spectating = false } = 
   };
   watch(address, () => {
     open.connection?.close();
-    open.connection = new GameConnection(addressed(), onUpdate, lose, { anonymous });
+    const game = addressed();
+    open.connection = new GameConnection(game, onUpdate, lose, { anonymous, inACrowd: wasJustCalledTo(game.id) });
   });
   watchGame(nextTick, (moment) => {
     clearTimeout(open.timer);

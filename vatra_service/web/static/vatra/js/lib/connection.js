@@ -8,6 +8,7 @@ import { followStream } from "./stream.js";
 /** @import {GameView, Update} from "vatra-api" */
 
 const HEAD_START_MS = 1500;
+const HEAD_START_IN_A_CROWD_MS = 6000;
 const BLOCKED_AFTER_TRIES = 3;
 const STEADY_AFTER_MS = 1000;
 /** @type {Record<string, string>} */
@@ -35,9 +36,10 @@ export class GameConnection {
    * @param {{id: string, code: string | null}} game
    * @param {(update: Update) => unknown} onUpdate
    * @param {(error: unknown) => unknown} onLost Called if the server will not let the page follow.
-   * @param {{anonymous?: boolean}} [options]
+   * @param {{anonymous?: boolean, inACrowd?: boolean}} [options] In a crowd a slow socket is waiting its turn, and a
+   *   stream beside it would only lengthen the line.
    */
-  constructor(game, onUpdate, onLost, { anonymous = false } = {}) {
+  constructor(game, onUpdate, onLost, { anonymous = false, inACrowd = false } = {}) {
     this.#game = game;
     this.#onUpdate = onUpdate;
     this.#onLost = onLost;
@@ -47,7 +49,7 @@ export class GameConnection {
     for (const sign of ["visibilitychange", "online", "offline"])
       addEventListener(sign, () => document.hidden || this.#socket?.close(), { signal });
     addEventListener("pagehide", () => this.close(), { signal });
-    this.#openSocket();
+    this.#openSocket(inACrowd ? HEAD_START_IN_A_CROWD_MS : HEAD_START_MS);
   }
 
   /**
@@ -73,7 +75,7 @@ export class GameConnection {
     this.#closeStream();
   }
 
-  #openSocket() {
+  #openSocket(headStartMs = HEAD_START_MS) {
     const token = this.#anonymous ? undefined : session()?.token;
     const hear = (/** @type {Update} */ update) => {
       clearTimeout(this.#timer);
@@ -83,7 +85,7 @@ export class GameConnection {
     };
     try {
       this.#socket = new GameSocket(this.#game, token, hear, () => this.#replaceSocket());
-      this.#timer = setTimeout(() => this.#openStream(), HEAD_START_MS);
+      this.#timer = setTimeout(() => this.#openStream(), headStartMs);
     } catch {
       this.#openStream(); // some browsers throw where a content policy forbids sockets
     }

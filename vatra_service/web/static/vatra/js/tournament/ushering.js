@@ -9,6 +9,7 @@ import { isCalled } from "./progress.js";
 /** @import {TournamentView} from "vatra-api" */
 
 const SENT = "vatra.sent-to-table";
+const ON_THE_WAY_MS = 10_000;
 
 /**
  * Once for each table, so that a player can look back at the tournament. Whoever signs in here next is taken afresh.
@@ -18,7 +19,7 @@ export function usher(tournament) {
   const [game, player, sent] = [tournament.you?.game, session()?.player.id, recall(SENT)];
   if (!isCalled(tournament) || (sent?.game === game && sent.player === player)) return;
   const { id, you, round, rounds, final } = tournament;
-  remember(SENT, { tournament: id, game, player, number: you?.table, round, rounds, final });
+  remember(SENT, { tournament: id, game, player, number: you?.table, round, rounds, final, at: Date.now() });
   go(`/games/${game}`, { replace: true });
 }
 
@@ -30,6 +31,15 @@ export function usher(tournament) {
 export function placeOf(game) {
   const sent = recall(SENT);
   return sent?.game === game && sent.number ? sent : null;
+}
+
+/**
+ * Whether this phone has just been sent to the table, as the rest of the hall will have been.
+ * @param {string} game
+ */
+export function wasJustCalledTo(game) {
+  const sent = recall(SENT);
+  return sent?.game === game && Date.now() - sent.at < ON_THE_WAY_MS;
 }
 
 /** For someone whose table has started without them. Says whether this page is such a table's. */
