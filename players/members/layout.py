@@ -139,7 +139,7 @@ def _find_columns(layout: Layout) -> None:
             possible = [*samples]
         elif role == "surname_column" and name in kinds and kinds[name] in (Kind.WHOLE_NAME, Kind.SURNAME_FIRST):
             possible = []
-        elif role == "surname_column" and not possible and name in samples and " " not in _middling(samples[name]):
+        elif role == "surname_column" and not possible and _mostly_one_word(layout.rows, name):
             # First names alone, so a column that we do not know may have the surnames.
             possible = [None, *(each for each in free if each not in (name, *kinds) and samples[each][-1][0].isalpha())]
         if role in given or len(possible) == 1 or not (possible or role == "name_column"):
@@ -154,9 +154,9 @@ def _find_columns(layout: Layout) -> None:
         layout.questions["circle_column"] = asked % {"most": MAX_CLASSES}
 
 
-def _middling(names: list[str]) -> str:
-    """By the number of words, so that neither a heading nor one odd row speaks for the column."""
-    return sorted(names, key=lambda name: name.count(" "))[(len(names) - 1) // 2]
+def _mostly_one_word(rows: list[Row], column: int | None) -> bool:
+    names = [row.cell(column) for row in rows if row.cell(column)]
+    return bool(names) and 2 * sum(" " not in name for name in names) >= len(names)
 
 
 def _column(layout: Layout, choice: str) -> int | None:

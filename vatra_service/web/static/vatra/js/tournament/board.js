@@ -28,7 +28,7 @@ watch(
 );
 
 watch(
-  () => document.querySelector(".board .pager button") && shown.state.turns + 1,
+  () => document.querySelector(".board .pager > button") && shown.state.turns + 1,
   (nextTurn) => {
     clearTimeout(timer.id);
     if (nextTurn) timer.id = setTimeout(turn, PAGE_STAYS_MS);
