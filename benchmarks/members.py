@@ -32,8 +32,8 @@ def run() -> None:
             stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)
             stack.web()
             print(f"on {database}")
-            _awkward_workbooks(stack)
             _compare(stack)
+            _awkward_workbooks(stack)
             uvloop.run(_beside_a_game(stack))
 
 
