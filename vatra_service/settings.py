@@ -216,7 +216,12 @@ SPECTACULAR_SETTINGS = {
     ],
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
-    "POSTPROCESSING_HOOKS": ["notifications.webhooks.messages.add_to_reference", "vatra_service.api.schema.add_shapes"],
+    "POSTPROCESSING_HOOKS": [
+        "notifications.webhooks.messages.add_to_reference",
+        "vatra_service.api.schema.add_shapes",
+        "games.api.socket.reference.add_moves",
+        "vatra_service.api.additions.allow_additions",
+    ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -6,7 +6,6 @@ import type { components } from "vatra-api";
 import WebSocket from "ws";
 
 type Schemas = components["schemas"];
-type Move = Pick<Schemas["SocketMove"], "move" | "body">;
 
 const api = `${process.argv[2] ?? "http://127.0.0.1:8000"}/api/v1`;
 
@@ -17,7 +16,7 @@ async function post<Answer, Body>(path: string, body: Body, token?: string): Pro
   return (await response.json()) as Answer;
 }
 
-function choose({ you, hand }: Schemas["GameView"]): Move | undefined {
+function choose({ you, hand }: Schemas["GameView"]): Schemas["Move"] | undefined {
   if (!you) return undefined;
   if (you.actions.includes("start")) return { move: "start" };
   if (you.actions.includes("slam") && hand?.fire) return { move: "slam", body: { fire_id: hand.fire.id } };

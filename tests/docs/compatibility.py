@@ -1,5 +1,7 @@
 """Finds what a program that was written against an earlier OpenAPI document would miss in a later one."""
 
+from tests.support.contract import without_additions
+
 _NARROWER = {"minimum": max, "minLength": max, "maximum": min, "maxLength": min}
 
 
@@ -9,7 +11,9 @@ def breaks(old, new):
 
 class _Comparison:
     def __init__(self, old, new):
-        self.old, self.new = old, new
+        self.old, self.new = without_additions(old), without_additions(new)
+        had, known = (each["components"]["schemas"] for each in (old, self.old))
+        self.may_grow = {name for name in had if had[name] != known[name]}
 
     def everything(self):
         for name in self.old["components"]["schemas"].keys() - self.new["components"]["schemas"].keys():
@@ -59,13 +63,14 @@ class _Comparison:
                 yield from self._alternative(alternative, news[name], name if name[0].isupper() else where, is_input)
             else:
                 yield f"{where}: {name} was removed"
-        if not is_input:  # a generated client raises on what it does not know
+        # A generated client raises on what it does not know, unless its document left room for that.
+        if not is_input and old.get("$ref", "").rpartition("/")[2] not in self.may_grow:
             yield from (f"{where} may now be {name}" for name in news.keys() - olds.keys())
 
     def _alternative(self, old, new, where, is_input):
         if "enum" in old and "enum" in new:
             yield from (f"{where}: {value} was removed" for value in old["enum"] if value not in new["enum"])
-            if not is_input:
+            if not is_input and where not in self.may_grow:
                 yield from (f"{where} may now be {value}" for value in new["enum"] if value not in old["enum"])
         was_required, is_required = set(old.get("required", [])), set(new.get("required", []))
         if is_input:
@@ -89,7 +94,8 @@ def _alternatives(document, schema, name=None):
     if "$ref" in schema:
         name = schema["$ref"].rpartition("/")[2]
         return _alternatives(document, document["components"]["schemas"].get(name, {}), name)
-    if members := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
+    members = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf")
+    if members and "properties" not in schema:
         return {key: value for member in members for key, value in _alternatives(document, member).items()}
     types = schema.get("type", "anything")
     return {name or each: schema for each in ([types] if isinstance(types, str) else types)}

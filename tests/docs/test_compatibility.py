@@ -50,6 +50,41 @@ def test_a_break_is_found(change, found):
     assert any(found in each for each in found_after(change))
 
 
+def changed_today(change):
+    today = json.loads(json.dumps(openapi_document()))
+    later = deepcopy(today)
+    change(later["components"]["schemas"])
+    return today, later
+
+
+@pytest.mark.parametrize(
+    ("change", "found"),
+    [
+        (lambda schemas: schemas["KnownAction"]["enum"].remove("slam"), "Action: slam was removed"),
+        (lambda schemas: schemas["KnownLossReason"]["enum"].remove("last"), "LossReason: last was removed"),
+        (lambda schemas: schemas["Event"]["oneOf"].pop(0), "Update.events[]: PlayerJoinedEvent was removed"),
+        (lambda schemas: schemas["Suit"]["enum"].append("stars"), "Suit may now be stars"),
+    ],
+)
+def test_room_for_additions_hides_no_break(change, found):
+    today, later = changed_today(change)
+
+    assert found in breaks(FIRST, later)
+    assert found in breaks(today, later)
+
+
+def test_a_new_value_or_event_breaks_only_a_release_that_left_no_room_for_it():
+    def add(schemas):
+        schemas["KnownAction"]["enum"].append("wink")
+        schemas["WinkedEvent"] = schemas["SlammedEvent"]
+        schemas["Event"]["oneOf"].insert(0, {"$ref": "#/components/schemas/WinkedEvent"})
+
+    today, later = changed_today(add)
+
+    assert breaks(today, later) == []
+    assert breaks(FIRST, later) == ["Action may now be wink", "Update.events[] may now be WinkedEvent"]
+
+
 def test_additions_are_no_break():
     def add(paths, schemas):
         paths["/news"] = paths["/server"]

@@ -1,5 +1,6 @@
 """schemathesis makes up requests for every operation, and they are aimed at real games so as to get past 404."""
 
+import json
 from collections import defaultdict
 from contextlib import ExitStack, suppress
 from copy import deepcopy
@@ -21,6 +22,7 @@ from schemathesis.specs.openapi.checks import (
 from games.api.inputs import TableSetup
 from tests.support.api import PASSWORD, Api, over_http
 from tests.support.circles import Group, id_of
+from tests.support.contract import without_additions
 from tests.support.feed import let_read_the_feed_on
 from tests.support.providers import served_for
 from tests.support.routes import every_route
@@ -176,7 +178,7 @@ def made_up(operation, mode):
 @pytest.fixture(scope="module")
 def cases():
     """Made once for both databases, as making them takes longer than sending them."""
-    schema = schemathesis.openapi.from_path(PROJECT / "docs/openapi.json")
+    schema = schemathesis.openapi.from_dict(without_additions(json.loads((PROJECT / "docs/openapi.json").read_text())))
     schema.config.generation.update(with_security_parameters=False)
     batches = [made_up(operation, mode) for operation in in_order(schema) for mode in EXAMPLES]
     return [numbered for batch in batches for numbered in enumerate(batch)]

@@ -6,18 +6,22 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from random import Random
+from uuid import uuid4
 
 import pytest
 
+from tests.support.api import Api, over_http
+from tests.support.sandbox import staged
 from tests.support.stack import PROJECT
 
 # The generator reads no picture formats unless told how. SVG is text.
 CONFIGURATION = "content_type_overrides: {image/svg+xml: text/plain}"
 
 
-@pytest.fixture
-def models(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
     """Generates the package `vatra_client`, and fails on any warning."""
+    tmp_path = tmp_path_factory.mktemp("generated")
     (tmp_path / "configuration.yml").write_text(CONFIGURATION)
     programs = Path(sys.executable).parent
     command = [programs / "openapi-python-client", "generate", "--path", PROJECT / "docs/openapi.json"]
@@ -25,8 +29,9 @@ def models(tmp_path, monkeypatch):
     environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}  # it formats with ruff
     made = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120)
     assert made.returncode == 0, made.stdout + made.stderr
-    monkeypatch.syspath_prepend(tmp_path)
-    return import_module("vatra_client.models")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        yield import_module("vatra_client.models")
 
 
 def caller(url, token=None):
@@ -102,3 +107,62 @@ def test_a_generated_client_plays_a_whole_game(models, stack):
     assert (record.id, record.outcome) == (game.id, models.Outcome.LOST)
     assert host("histories.get_player_stats", "ana").games == 1
     assert len(host("histories.get_leaderboard").results) == 3
+
+
+def with_new_fields(value):
+    if isinstance(value, list):
+        return [with_new_fields(each) for each in value]
+    if isinstance(value, dict):
+        return {name: with_new_fields(each) for name, each in value.items()} | {"mood": {"of": ["later"]}}
+    return value
+
+
+def test_a_generated_client_reads_a_game_of_a_later_release(models, stack):
+    party = staged(Api(over_http(stack.web(sandbox=True))), "finished")
+    answer = party.people[1].get(f"{party.path}/events").ok
+    game, last = answer["game"], answer["events"][-1]
+    answer["events"].append({"type": "winked", "seq": last["seq"] + 1, "at": last["at"], "seat": 2})
+    answer["emotes"] = [{"seat": 2, "emote": "yawn"}]
+    game["you"]["actions"].append("wink")
+    game["phase"], game["visibility"], game["abort_reason"] = "judging", "unlisted", "rain"
+    game["results"][0]["reason"], game["seats"][0]["bot"] = "sneezed", "expert"
+    answer = with_new_fields(answer)
+
+    update = models.Update.from_dict(answer)
+
+    *known, unknown = update.events
+    assert all(type(event).__name__ == f"{event.type_.value.title().replace('_', '')}Event" for event in known)
+    assert isinstance(unknown, models.UnknownEvent)
+    assert (unknown.type_, unknown.seq, unknown["seat"]) == ("winked", last["seq"] + 1, 2)
+    view = update.game
+    assert models.Action.SETTLE in view.you.actions
+    assert [type(action) for action in view.you.actions[-2:]] == [models.Action, str]
+    assert view.punishment.status is models.PunishmentStatus.OWED
+    assert (view.phase, view.visibility, view.abort_reason) == ("judging", "unlisted", "rain")
+    assert (view.results[0].reason, view.seats[0].bot, update.emotes[0].emote) == ("sneezed", "expert", "yawn")
+    assert view.you["mood"] == answer["mood"]
+
+
+def test_a_generated_client_reads_a_feed_entry_and_a_problem_of_a_later_release(models):
+    entry = {
+        "type": "circle.made",
+        "id": str(uuid4()),
+        "cursor": 7,
+        "timestamp": "2027-01-15T08:00:00.000Z",
+        "data": {},
+    }
+    problem = {"status": 409, "title": "Rain", "detail": "Wait.", "code": "rain", "params": {}}
+
+    (unknown,) = models.FeedPage.from_dict({"results": [entry], "cursor": 7}).results
+    reply = models.SocketReply.from_dict({"id": 1, "status": 409, "problem": problem})
+
+    assert (type(unknown), unknown.type_, unknown.cursor) == (models.UnknownFeedEntry, "circle.made", 7)
+    assert reply.problem.code == "rain"
+
+
+def test_a_generated_client_writes_a_move_for_the_socket(models):
+    body = models.CardToPass(card="AS").to_dict()
+
+    move = models.SocketMove(op=models.SocketMoveOp.MOVE, id=1, game="g", move=models.SocketMoveMove.PASS, body=body)
+
+    assert move.to_dict() == {"op": "move", "id": 1, "game": "g", "move": "pass", "body": {"card": "AS"}}

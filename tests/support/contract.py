@@ -45,6 +45,23 @@ def check_shape(name, value):
     _validate({"$ref": f"#/components/schemas/{name}"}, value)
 
 
+def without_additions(document):
+    """The document with no room for later releases' values, events and messages. This server must send none."""
+    schemas = dict(document["components"]["schemas"])
+    for name, schema in schemas.items():
+        if f"Known{name}" in schemas:
+            schemas[name] = schemas[f"Known{name}"]
+        elif f"Unknown{name}" in schemas:
+            known = [each for each in schema["oneOf"] if not each["$ref"].endswith(f"/Unknown{name}")]
+            schemas[name] = schema | {"oneOf": known}
+    return document | {"components": document["components"] | {"schemas": schemas}}
+
+
+@cache
+def _schemas():
+    return without_additions(openapi_document())["components"]["schemas"]
+
+
 def _operation(method, path):
     route = path.partition("?")[0].removeprefix("/api/v1").removesuffix("/")
     paths = openapi_document()["paths"]
@@ -68,7 +85,7 @@ def _strict(schema):
     if not isinstance(schema, dict):
         return schema
     if "$ref" in schema:
-        return _strict(openapi_document()["components"]["schemas"][schema["$ref"].rpartition("/")[2]])
+        return _strict(_schemas()[schema["$ref"].rpartition("/")[2]])
     strict = {key: _strict(value) for key, value in schema.items()}
     return (
         strict | {"additionalProperties": False}

@@ -93,7 +93,16 @@ def name_union(name: str, union: Any, are_inputs: bool = False) -> None:
     """Adds the union to the OpenAPI document as a named schema, which every list of the same members refers to."""
     _unions[name] = [schema_of(member) for member in get_args(union)]
     if are_inputs:
-        _inputs.update(member.__name__ for member in get_args(union))
+        _inputs.update([name, *(member.__name__ for member in get_args(union))])
+
+
+def answer_names() -> set[str]:
+    """The names of the schemas that the server sends."""
+    return {*_shapes, *_unions} - _inputs
+
+
+def reference_to(name: str) -> dict[str, Any]:
+    return {"$ref": _REFERENCE.format(name=name)}
 
 
 def note_problems(*kinds: ProblemType) -> None:
@@ -106,12 +115,12 @@ def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         if name in _shapes and "enum" in schema:
             schema["type"] = "string"
         _allow_any_fields(schema)
-        _remove_defaults(schema, is_an_answer=name in _shapes and name not in _inputs)
+        _remove_defaults(schema, is_an_answer=name in answer_names())
     for name, members in _unions.items():
         schemas[name] = _extract_union(schemas, name, members) or {"anyOf": members}
     # No enum, as a generated client would raise on a later release's codes.
     schemas[_PROBLEM]["properties"]["code"]["x-extensible-enum"] = sorted({kind.code for kind in _problems})
-    result["components"]["schemas"] = dict(sorted(schemas.items()))
+    result["components"]["schemas"] = schemas
     return result
 
 
@@ -141,7 +150,7 @@ def _extract_union(schemas: dict[str, Any], name: str, members: list[dict[str, A
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             if field.get("items", {}).get("anyOf") == members:
-                found, field["items"] = field["items"], {"$ref": _REFERENCE.format(name=name)}
+                found, field["items"] = field["items"], reference_to(name)
     return found
 
 

@@ -2092,6 +2092,11 @@ export interface components {
             /** @description The guest's. */
             token: string;
         };
+        AgreeMove: {
+            /** @enum {string} */
+            move: "agree";
+            body: components["schemas"]["Consent"];
+        };
         /** AgreementRecord */
         AgreementRecord: {
             /** Format: uuid */
@@ -2107,7 +2112,10 @@ export interface components {
          * @description The server took over a seat, or its player took it back.
          */
         AutopilotChangedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "autopilot_changed";
             seat: number;
             on: boolean;
@@ -2131,7 +2139,10 @@ export interface components {
          * @description The loser named the card that ends the draw.
          */
         CardNamedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "card_named";
             /** @example AS */
             card: string;
@@ -2144,7 +2155,10 @@ export interface components {
          * @description A card is offered face down. Only the giver sees `card`.
          */
         CardOfferedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "card_offered";
             from: number;
             to: number;
@@ -2159,7 +2173,10 @@ export interface components {
          * @description A card moved. The giver and the receiver see `card`. `auto`: the server chose or accepted it for a person.
          */
         CardPassedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "card_passed";
             from: number;
             to: number;
@@ -2174,7 +2191,10 @@ export interface components {
          * @description The winner turned a card. `penalty` is null for the named card.
          */
         CardRevealedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "card_revealed";
             /** @example AS */
             card: string;
@@ -2311,7 +2331,10 @@ export interface components {
          *     With `start_refused`, the club's policy stopped an `auto_start` instead, and the lobby waits. `start` says why.
          */
         ClockRestartedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "clock_restarted";
             start_refused: boolean;
             seq: number;
@@ -2346,6 +2369,11 @@ export interface components {
             items: components["schemas"]["PenaltyCount"][];
             may_settle: boolean;
         };
+        EmoteMove: {
+            /** @enum {string} */
+            move: "emote";
+            body: components["schemas"]["NewEmote"];
+        };
         /**
          * EntrantView
          * @description Only those who have `agreed` and not `left` are seated. A suspended entrant is not `ranked` in the standings.
@@ -2369,7 +2397,7 @@ export interface components {
             /** @description From `POST /oidc/proofs`. */
             proof?: string;
         };
-        Event: components["schemas"]["PlayerJoinedEvent"] | components["schemas"]["PlayerLeftEvent"] | components["schemas"]["HostChangedEvent"] | components["schemas"]["TermsAgreedEvent"] | components["schemas"]["GameStartedEvent"] | components["schemas"]["FireCalledEvent"] | components["schemas"]["HandEndedEvent"] | components["schemas"]["HandVoidedEvent"] | components["schemas"]["AutopilotChangedEvent"] | components["schemas"]["ClockRestartedEvent"] | components["schemas"]["CardNamedEvent"] | components["schemas"]["CardRevealedEvent"] | components["schemas"]["PunishmentSettledEvent"] | components["schemas"]["PunishmentReopenedEvent"] | components["schemas"]["GameAbortedEvent"] | components["schemas"]["RematchCreatedEvent"] | components["schemas"]["TermsRedactedEvent"] | components["schemas"]["PlayerRenamedEvent"] | components["schemas"]["TermsChangedEvent"] | components["schemas"]["HandDealtEvent"] | components["schemas"]["CardOfferedEvent"] | components["schemas"]["OfferRefusedEvent"] | components["schemas"]["CardPassedEvent"] | components["schemas"]["SlammedEvent"] | components["schemas"]["PunishmentStartedEvent"] | components["schemas"]["GameFinishedEvent"];
+        Event: components["schemas"]["PlayerJoinedEvent"] | components["schemas"]["PlayerLeftEvent"] | components["schemas"]["HostChangedEvent"] | components["schemas"]["TermsAgreedEvent"] | components["schemas"]["GameStartedEvent"] | components["schemas"]["FireCalledEvent"] | components["schemas"]["HandEndedEvent"] | components["schemas"]["HandVoidedEvent"] | components["schemas"]["AutopilotChangedEvent"] | components["schemas"]["ClockRestartedEvent"] | components["schemas"]["CardNamedEvent"] | components["schemas"]["CardRevealedEvent"] | components["schemas"]["PunishmentSettledEvent"] | components["schemas"]["PunishmentReopenedEvent"] | components["schemas"]["GameAbortedEvent"] | components["schemas"]["RematchCreatedEvent"] | components["schemas"]["TermsRedactedEvent"] | components["schemas"]["PlayerRenamedEvent"] | components["schemas"]["TermsChangedEvent"] | components["schemas"]["HandDealtEvent"] | components["schemas"]["CardOfferedEvent"] | components["schemas"]["OfferRefusedEvent"] | components["schemas"]["CardPassedEvent"] | components["schemas"]["SlammedEvent"] | components["schemas"]["PunishmentStartedEvent"] | components["schemas"]["GameFinishedEvent"] | components["schemas"]["UnknownEvent"];
         /**
          * Export
          * @description `games` has your view of every game that you have a seat in, finished or not. Each list is oldest first.
@@ -2387,7 +2415,7 @@ export interface components {
             circles: components["schemas"]["CircleRecord"][];
             games_with_real_cards: components["schemas"]["RealCardsRecord"][];
         };
-        FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"];
+        FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"] | components["schemas"]["UnknownFeedEntry"];
         /** FeedGame */
         FeedGame: {
             /** Format: uuid */
@@ -2462,7 +2490,10 @@ export interface components {
          * @description Someone showed four of a kind. Everyone else must slam, quoting `fire_id`.
          */
         FireCalledEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "fire_called";
             seat: number;
             cards: string[];
@@ -2488,7 +2519,10 @@ export interface components {
          * @description A game or a lobby stopped, and is in nobody's statistics.
          */
         GameAbortedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game.aborted";
             /** Format: uuid */
             id: string;
@@ -2502,7 +2536,10 @@ export interface components {
          * @description The game stopped, and is in nobody's statistics.
          */
         GameAbortedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game_aborted";
             reason: components["schemas"]["AbortReason"];
             seq: number;
@@ -2514,7 +2551,10 @@ export interface components {
          * @description A game finished, and its punishment was drawn.
          */
         GameFinishedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game.finished";
             /** Format: uuid */
             id: string;
@@ -2528,7 +2568,10 @@ export interface components {
          * @description The named card has shown, and the punishment is owed. `winner` and `loser` are seats.
          */
         GameFinishedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game_finished";
             winner: number;
             loser: number;
@@ -2570,7 +2613,10 @@ export interface components {
          * @description A game started.
          */
         GameStartedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game.started";
             /** Format: uuid */
             id: string;
@@ -2584,7 +2630,10 @@ export interface components {
          * @description The seats are renumbered from 0 without gaps, and the first hand follows.
          */
         GameStartedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "game_started";
             seq: number;
             /** Format: date-time */
@@ -2645,7 +2694,10 @@ export interface components {
          * @description A hand begins. `cards` are the viewer's own, and null for a spectator.
          */
         HandDealtEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "hand_dealt";
             hand: number;
             dealer: number;
@@ -2660,7 +2712,10 @@ export interface components {
          * @description The race is decided. `by_chance`: chance picked the loser among several who were equally late.
          */
         HandEndedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "hand_ended";
             hand: number;
             winner: number;
@@ -2690,7 +2745,10 @@ export interface components {
          * @description Nobody loses this hand: too many cards moved without a Fire, or the server's trouble left its race in doubt.
          */
         HandVoidedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "hand_voided";
             hand: number;
             reason: components["schemas"]["VoidReason"];
@@ -2703,7 +2761,10 @@ export interface components {
          * @description The host left or stayed away, and this seat took over.
          */
         HostChangedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "host_changed";
             seat: number;
             seq: number;
@@ -2728,6 +2789,71 @@ export interface components {
             created_at: string;
             token: string;
         };
+        /**
+         * AbortReason
+         * @enum {string}
+         */
+        KnownAbortReason: "abandoned" | "idle" | "staff" | "stalemate";
+        /**
+         * Action
+         * @enum {string}
+         */
+        KnownAction: "accept" | "agree" | "fire" | "leave" | "name" | "pass" | "refuse" | "rematch" | "resume" | "reveal" | "settle" | "slam" | "start";
+        /**
+         * BotLevel
+         * @enum {string}
+         */
+        KnownBotLevel: "easy" | "hard" | "normal";
+        /**
+         * LossReason
+         * @enum {string}
+         */
+        KnownLossReason: "last" | "missed";
+        /**
+         * OfferStatus
+         * @enum {string}
+         */
+        KnownOfferStatus: "pending" | "refused";
+        /**
+         * Outcome
+         * @enum {string}
+         */
+        KnownOutcome: "lost" | "safe" | "won";
+        /**
+         * Phase
+         * @enum {string}
+         */
+        KnownPhase: "aborted" | "finished" | "lobby" | "naming" | "passing" | "paused" | "reacting" | "revealing";
+        /**
+         * PunishmentStatus
+         * @enum {string}
+         */
+        KnownPunishmentStatus: "drawing" | "forgiven" | "owed" | "served";
+        /**
+         * Scope
+         * @enum {string}
+         */
+        KnownScope: "feed" | "play" | "read";
+        /**
+         * TieBreak
+         * @enum {string}
+         */
+        KnownTieBreak: "losses" | "played" | "time" | "wins";
+        /**
+         * TournamentPhase
+         * @enum {string}
+         */
+        KnownTournamentPhase: "finished" | "open" | "playing";
+        /**
+         * Visibility
+         * @enum {string}
+         */
+        KnownVisibility: "private" | "public";
+        /**
+         * VoidReason
+         * @enum {string}
+         */
+        KnownVoidReason: "blocked" | "outage";
         /** LinkedAccountView */
         LinkedAccountView: {
             /** Format: uuid */
@@ -2744,6 +2870,18 @@ export interface components {
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         MemberChanges: {
             leader: boolean;
+        };
+        /** @description A move's name with its body. */
+        Move: components["schemas"]["PassMove"] | components["schemas"]["SlamMove"] | components["schemas"]["NameMove"] | components["schemas"]["RevealMove"] | components["schemas"]["SettleMove"] | components["schemas"]["AgreeMove"] | components["schemas"]["EmoteMove"] | components["schemas"]["MoveWithoutBody"];
+        MoveWithoutBody: {
+            /** @enum {string} */
+            move: "accept" | "refuse" | "fire" | "resume" | "start" | "leave";
+            body?: Record<string, never> | null;
+        };
+        NameMove: {
+            /** @enum {string} */
+            move: "name";
+            body: components["schemas"]["CardToName"];
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewAttempt: {
@@ -2920,7 +3058,10 @@ export interface components {
          * @description The giver must pass a different card. Only the giver sees `card`.
          */
         OfferRefusedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "offer_refused";
             from: number;
             to: number;
@@ -3020,6 +3161,11 @@ export interface components {
             display_name: string;
             label: string;
         };
+        PassMove: {
+            /** @enum {string} */
+            move: "pass";
+            body: components["schemas"]["CardToPass"];
+        };
         /** Penalties */
         Penalties: {
             spades: string;
@@ -3061,7 +3207,10 @@ export interface components {
          * @description A person or a bot took a seat. A game's first event is its host's arrival, if it has a host.
          */
         PlayerJoinedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "player_joined";
             seat: number;
             player_id: string | null;
@@ -3075,7 +3224,10 @@ export interface components {
          * @description A person or a bot left or was removed. In a lobby, the seat is free again.
          */
         PlayerLeftEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "player_left";
             seat: number;
             player_id: string | null;
@@ -3090,7 +3242,10 @@ export interface components {
          *     A rematch's lobby also sends it, for its first seat, when an awaited person's account has changed.
          */
         PlayerRenamedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "player_renamed";
             seat: number;
             new_display_name: boolean;
@@ -3230,7 +3385,10 @@ export interface components {
          * @description Staff undid a settlement, so the punishment was owed again.
          */
         PunishmentReopenedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "punishment.reopened";
             /** Format: uuid */
             id: string;
@@ -3244,7 +3402,10 @@ export interface components {
          * @description Staff undid a settlement, so the punishment is owed again.
          */
         PunishmentReopenedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "punishment_reopened";
             seq: number;
             /** Format: date-time */
@@ -3255,7 +3416,10 @@ export interface components {
          * @description A punishment was served or forgiven.
          */
         PunishmentSettledEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "punishment.settled";
             /** Format: uuid */
             id: string;
@@ -3269,7 +3433,10 @@ export interface components {
          * @description The punishment was served or forgiven.
          */
         PunishmentSettledEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "punishment_settled";
             status: components["schemas"]["PunishmentStatus"];
             seq: number;
@@ -3281,7 +3448,10 @@ export interface components {
          * @description The punishment deck is shuffled and fixed.
          */
         PunishmentStartedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "punishment_started";
             commitment: string;
             seq: number;
@@ -3356,7 +3526,10 @@ export interface components {
          * @description A follow-up lobby is open.
          */
         RematchCreatedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "rematch_created";
             /** Format: uuid */
             game: string;
@@ -3381,12 +3554,20 @@ export interface components {
             /** @description Turn cards until the named one shows. `false` by default. */
             all?: boolean;
         };
+        RevealMove: {
+            /** @enum {string} */
+            move: "reveal";
+            body?: components["schemas"]["Reveal"] | null;
+        };
         /**
          * RoundStartedEntry
          * @description A round of a tournament was seated.
          */
         RoundStartedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "tournament.round_started";
             /** Format: uuid */
             id: string;
@@ -3484,6 +3665,11 @@ export interface components {
             may_set_password: boolean;
             has_password: boolean;
         };
+        SettleMove: {
+            /** @enum {string} */
+            move: "settle";
+            body: components["schemas"]["Settlement"];
+        };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Settlement: {
             /**
@@ -3541,12 +3727,20 @@ export interface components {
              */
             reaction_ms?: number | null;
         };
+        SlamMove: {
+            /** @enum {string} */
+            move: "slam";
+            body: components["schemas"]["Slam"];
+        };
         /**
          * SlammedEvent
          * @description A seat slammed. Its time is shown when the hand ends.
          */
         SlammedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "slammed";
             seat: number;
             seq: number;
@@ -3581,7 +3775,7 @@ export interface components {
             /** @description `false` by default. */
             keep_alive?: boolean;
         };
-        SocketMessage: components["schemas"]["SocketReply"] | components["schemas"]["SocketUpdate"] | components["schemas"]["SocketUnfollowed"];
+        SocketMessage: components["schemas"]["SocketReply"] | components["schemas"]["SocketUpdate"] | components["schemas"]["SocketUnfollowed"] | components["schemas"]["UnknownSocketMessage"];
         /**
          * SocketMove
          * @description `body` and `key` are the body and the Idempotency-Key of the move's route. A key is shared with that.
@@ -3595,9 +3789,9 @@ export interface components {
             move: "accept" | "agree" | "emote" | "fire" | "leave" | "name" | "pass" | "refuse" | "resume" | "reveal" | "settle" | "slam" | "start";
             body?: {
                 [key: string]: unknown;
-            } | null;
+            } | null | unknown;
             key?: string | null;
-        };
+        } & components["schemas"]["Move"];
         /**
          * SocketReply
          * @description One for each request. A move's `seq` is its game's, once the move is stored. An emote has none.
@@ -3791,7 +3985,10 @@ export interface components {
          * @description A person agreed to this revision of the terms.
          */
         TermsAgreedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "terms_agreed";
             seat: number;
             revision: number;
@@ -3806,7 +4003,10 @@ export interface components {
          *     A table without a host begins with this event.
          */
         TermsChangedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "terms_changed";
             revision: number;
             seq: number;
@@ -3818,7 +4018,10 @@ export interface components {
          * @description Staff edited a penalty's text. The revision stays.
          */
         TermsRedactedEvent: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "terms_redacted";
             seq: number;
             /** Format: date-time */
@@ -3894,7 +4097,10 @@ export interface components {
          * @description A tournament has finished, and its last game is over. It comes again if a round or a final is added.
          */
         TournamentFinishedEntry: {
-            /** @enum {unknown} */
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
             type: "tournament.finished";
             /** Format: uuid */
             id: string;
@@ -3969,6 +4175,41 @@ export interface components {
             card: string;
             dealt_to: number;
         };
+        /**
+         * UnknownEvent
+         * @description A kind of `Event` that a later release adds. Skip it.
+         */
+        UnknownEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "UnknownEvent";
+            seq: number;
+            /** Format: date-time */
+            at: string;
+        };
+        /**
+         * UnknownFeedEntry
+         * @description A kind of `FeedEntry` that a later release adds. Skip it.
+         */
+        UnknownFeedEntry: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "UnknownFeedEntry";
+            /** Format: uuid */
+            id: string;
+            cursor: number;
+            /** Format: date-time */
+            timestamp: string;
+        };
+        /**
+         * UnknownSocketMessage
+         * @description A kind of `SocketMessage` that a later release adds. Skip it.
+         */
+        UnknownSocketMessage: Record<string, never>;
         /**
          * Update
          * @description Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them.
@@ -4059,6 +4300,7 @@ export type AbortedFeedGame = components['schemas']['AbortedFeedGame'];
 export type AccountChanges = components['schemas']['AccountChanges'];
 export type Action = components['schemas']['Action'];
 export type Adoption = components['schemas']['Adoption'];
+export type AgreeMove = components['schemas']['AgreeMove'];
 export type AgreementRecord = components['schemas']['AgreementRecord'];
 export type AutopilotChangedEvent = components['schemas']['AutopilotChangedEvent'];
 export type BannedPlayer = components['schemas']['BannedPlayer'];
@@ -4082,6 +4324,7 @@ export type ClockRestartedEvent = components['schemas']['ClockRestartedEvent'];
 export type Consent = components['schemas']['Consent'];
 export type Credentials = components['schemas']['Credentials'];
 export type Debt = components['schemas']['Debt'];
+export type EmoteMove = components['schemas']['EmoteMove'];
 export type EntrantView = components['schemas']['EntrantView'];
 export type Erasure = components['schemas']['Erasure'];
 export type Event = components['schemas']['Event'];
@@ -4113,9 +4356,25 @@ export type HandVoidedEvent = components['schemas']['HandVoidedEvent'];
 export type HostChangedEvent = components['schemas']['HostChangedEvent'];
 export type Invitation = components['schemas']['Invitation'];
 export type IssuedToken = components['schemas']['IssuedToken'];
+export type KnownAbortReason = components['schemas']['KnownAbortReason'];
+export type KnownAction = components['schemas']['KnownAction'];
+export type KnownBotLevel = components['schemas']['KnownBotLevel'];
+export type KnownLossReason = components['schemas']['KnownLossReason'];
+export type KnownOfferStatus = components['schemas']['KnownOfferStatus'];
+export type KnownOutcome = components['schemas']['KnownOutcome'];
+export type KnownPhase = components['schemas']['KnownPhase'];
+export type KnownPunishmentStatus = components['schemas']['KnownPunishmentStatus'];
+export type KnownScope = components['schemas']['KnownScope'];
+export type KnownTieBreak = components['schemas']['KnownTieBreak'];
+export type KnownTournamentPhase = components['schemas']['KnownTournamentPhase'];
+export type KnownVisibility = components['schemas']['KnownVisibility'];
+export type KnownVoidReason = components['schemas']['KnownVoidReason'];
 export type LinkedAccountView = components['schemas']['LinkedAccountView'];
 export type LossReason = components['schemas']['LossReason'];
 export type MemberChanges = components['schemas']['MemberChanges'];
+export type Move = components['schemas']['Move'];
+export type MoveWithoutBody = components['schemas']['MoveWithoutBody'];
+export type NameMove = components['schemas']['NameMove'];
 export type NewAttempt = components['schemas']['NewAttempt'];
 export type NewBot = components['schemas']['NewBot'];
 export type NewCircle = components['schemas']['NewCircle'];
@@ -4143,6 +4402,7 @@ export type Options = components['schemas']['Options'];
 export type Organiser = components['schemas']['Organiser'];
 export type Outcome = components['schemas']['Outcome'];
 export type Participant = components['schemas']['Participant'];
+export type PassMove = components['schemas']['PassMove'];
 export type Penalties = components['schemas']['Penalties'];
 export type PenaltyCount = components['schemas']['PenaltyCount'];
 export type Phase = components['schemas']['Phase'];
@@ -4178,6 +4438,7 @@ export type RealCardsRecord = components['schemas']['RealCardsRecord'];
 export type RematchCreatedEvent = components['schemas']['RematchCreatedEvent'];
 export type Result = components['schemas']['Result'];
 export type Reveal = components['schemas']['Reveal'];
+export type RevealMove = components['schemas']['RevealMove'];
 export type RoundStartedEntry = components['schemas']['RoundStartedEntry'];
 export type SandboxGame = components['schemas']['SandboxGame'];
 export type SandboxScript = components['schemas']['SandboxScript'];
@@ -4187,12 +4448,14 @@ export type SeasonViewPage = components['schemas']['SeasonViewPage'];
 export type SeatView = components['schemas']['SeatView'];
 export type ServerView = components['schemas']['ServerView'];
 export type Session = components['schemas']['Session'];
+export type SettleMove = components['schemas']['SettleMove'];
 export type Settlement = components['schemas']['Settlement'];
 export type ShownEmote = components['schemas']['ShownEmote'];
 export type SignInCode = components['schemas']['SignInCode'];
 export type SignInMethods = components['schemas']['SignInMethods'];
 export type SignInProvider = components['schemas']['SignInProvider'];
 export type Slam = components['schemas']['Slam'];
+export type SlamMove = components['schemas']['SlamMove'];
 export type SlammedEvent = components['schemas']['SlammedEvent'];
 export type SocketFollow = components['schemas']['SocketFollow'];
 export type SocketHello = components['schemas']['SocketHello'];
@@ -4231,6 +4494,9 @@ export type TournamentPlayer = components['schemas']['TournamentPlayer'];
 export type TournamentView = components['schemas']['TournamentView'];
 export type TournamentViewPage = components['schemas']['TournamentViewPage'];
 export type TravelingCard = components['schemas']['TravelingCard'];
+export type UnknownEvent = components['schemas']['UnknownEvent'];
+export type UnknownFeedEntry = components['schemas']['UnknownFeedEntry'];
+export type UnknownSocketMessage = components['schemas']['UnknownSocketMessage'];
 export type Update = components['schemas']['Update'];
 export type Visibility = components['schemas']['Visibility'];
 export type VoidReason = components['schemas']['VoidReason'];

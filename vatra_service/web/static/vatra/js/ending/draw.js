@@ -15,7 +15,7 @@ import { cardsBehind, turnedCards } from "./pace.js";
 import { cardPicker } from "./picker.js";
 import { skip } from "./telling.js";
 
-/** @import {GameView, PunishmentView, Suit} from "vatra-api" */
+/** @import {GameView, PunishmentView, Reveal, Suit} from "vatra-api" */
 /** @import {State} from "../game/state.js" */
 /** @import {Child} from "../lib/dom.js" */
 
@@ -100,9 +100,9 @@ function turnButtons(state, { winner, named }) {
   const { game } = state;
   if (!named || !game.you) return null;
   const [won, possible] = [isYou(game, winner), can(game, "reveal")];
-  const turning = (/** @type {object} */ body) => ({
+  const turning = (/** @type {Reveal} */ body) => ({
     "aria-disabled": !possible,
-    onclick: () => possible && move("draw", "reveal", body),
+    onclick: () => possible && move("draw", { move: "reveal", body }),
   });
   const skipping =
     !possible && cardsBehind(state) > 2 && h("button.grow", { key: "skip", onclick: skip }, t("Skip to the end"));

@@ -56,7 +56,7 @@ export function debtPanel(game, punishment) {
     ),
     fraudWarning(game),
     penaltyList(game.terms.penalties, tally),
-    can(game, "settle") && settleButtons((status) => move("settle", "settle", { status })),
+    can(game, "settle") && settleButtons((status) => move("settle", { move: "settle", body: { status } })),
     refusal("settle"),
     h("div.turned-cards", null, cardRow(revealed, named ?? undefined)),
   );

@@ -14,7 +14,7 @@ export function cardPicker() {
   );
   return h(
     "form.panel.stack.naming",
-    { onsubmit: submitting(({ rank, suit }) => move("draw", "name", { card: rank + suit })) },
+    { onsubmit: submitting(({ rank, suit }) => move("draw", { move: "name", body: { card: rank + suit } })) },
     h("p", null, h("strong", null, t("Name a card.")), " ", t("The sooner it shows, the less you suffer.")),
     h("fieldset.picker.ranks", { "aria-label": t("The card's rank") }, ranks),
     h("fieldset.picker", { "aria-label": t("The card's suit") }, suits),

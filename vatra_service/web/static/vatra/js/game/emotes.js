@@ -10,7 +10,7 @@ import { sendMove } from "./following.js";
 import { inPlay, isPlaying, nameOf, who } from "./selectors.js";
 import { store, watchGame } from "./store.js";
 
-/** @import {ShownEmote} from "vatra-api" */
+/** @import {NewEmote, ShownEmote} from "vatra-api" */
 /** @import {State} from "./state.js" */
 
 const MUTED = "vatra.emotes-muted";
@@ -46,7 +46,7 @@ export function emoteRow({ game, now, nextEmoteAt }) {
   if (!isPlaying(game)) return null;
   const button = (/** @type {[string, string[]]} */ [emote, [sign, name]]) => {
     const props = { key: emote, "aria-label": name, title: name, "aria-disabled": now < nextEmoteAt };
-    return h("button.quiet", { ...props, onclick: () => send(emote) }, sign);
+    return h("button.quiet", { ...props, onclick: () => send(/** @type {NewEmote["emote"]} */ (emote)) }, sign);
   };
   const buttons = !recall(MUTED) && Object.entries(EMOTES).map(button);
   return h("div.emotes", { role: "group", "aria-label": t("React") }, buttons, emoteSwitch(!buttons));
@@ -115,7 +115,7 @@ function icon(path) {
 
 /**
  * One that is refused or lost is not worth a second try, or a complaint.
- * @param {string} emote
+ * @param {NewEmote["emote"]} emote
  */
 async function send(emote) {
   if (performance.now() < store.state.nextEmoteAt) return;

@@ -12,7 +12,7 @@ import { adopt, sendMove } from "./following.js";
 import { who } from "./selectors.js";
 import { store } from "./store.js";
 
-/** @import {Action, GameView} from "vatra-api" */
+/** @import {GameView, Move} from "vatra-api" */
 
 const ABOUT_A_WAIT = ["not_your_turn", "offer_pending", "terms_not_agreed", "too_few_players"];
 const TIME_TO_READ_MS = 3000;
@@ -23,11 +23,10 @@ const SLAM = { firstAnswerWithinMs: 1500, pauseMs: 250 };
 /**
  * Repeated with its key until it is answered, or until the game has moved on.
  * @param {string} place Where a refusal is shown.
- * @param {Action} name
- * @param {object} [body]
+ * @param {Move} chosen
  */
-export function move(place, name, body) {
-  return act(place, () => deliver(name, body));
+export function move(place, chosen) {
+  return act(place, () => deliver(chosen));
 }
 
 /** @param {string} card Out of turn too: the server says why not. */
@@ -35,7 +34,7 @@ export function pass(card) {
   return act("move", async () => {
     store.update({ sendingCard: card });
     try {
-      return await deliver("pass", { card });
+      return await deliver({ move: "pass", body: { card } });
     } finally {
       if (store.state.sendingCard === card) store.update({ sendingCard: "" });
     }
@@ -48,6 +47,7 @@ export function pass(card) {
  * @param {number} reactionMs
  */
 export function slam(fireId, reactionMs) {
+  /** @type {Move & {key: string}} */
   const request = { move: "slam", body: { fire_id: fireId, reaction_ms: reactionMs }, key: randomKey() };
   const send = (/** @type {number} */ failures) =>
     sendMove(request, { failures, patienceMs: Math.min(SLAM.firstAnswerWithinMs * (failures + 1), ANSWER_WITHIN_MS) });
@@ -76,12 +76,9 @@ export async function leave(place) {
   await act(place, () => command(`/games/${id}/leave`).then(() => go("/")));
 }
 
-/**
- * @param {Action} name
- * @param {object} [body]
- */
-async function deliver(name, body) {
-  const request = { move: name, body, key: randomKey() };
+/** @param {Move} chosen */
+async function deliver(chosen) {
+  const request = { ...chosen, key: randomKey() };
   const [meantFor, giveUpAt] = [situation(), performance.now() + RETRY_FOR_MS];
   // Offline, the view stands still, so its deadline is the only sign that the turn has gone.
   const stillWanted = () => situation() === meantFor && secondsLeft({ ...store.state, now: performance.now() }) > 0;

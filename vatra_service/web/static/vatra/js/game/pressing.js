@@ -44,7 +44,7 @@ export async function pressFire(press) {
   const locked = press.timeStamp < lockedUntil;
   if (game.phase !== "reacting" || press.timeStamp < race.shownAt) {
     lock(press);
-    if (!locked && game.phase === "passing") await move("fire", "fire");
+    if (!locked && game.phase === "passing") await move("fire", { move: "fire" });
   } else if (isRacing(store.state)) {
     if (locked) changeRace(race.fireId, { lockedOut: true });
     else await slamAfter(race.fireId, Math.round(press.timeStamp - race.shownAt));

@@ -48,7 +48,7 @@ async function start({ awaited }) {
       : fill(t("Start without {names}?"), { names: listOf(awaited.map(theirs)) });
   if (awaited.length && !(await ask(question, t("They played the last game, and may still come."), t("Yes, start"))))
     return;
-  await move("start", "start");
+  await move("start", { move: "start" });
   if (store.state.game?.phase === "lobby") loadOffer().catch(explain); // the club may have changed what it allows
 }
 

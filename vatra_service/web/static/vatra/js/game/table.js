@@ -62,8 +62,8 @@ export function handHeading({ options }, { number }) {
 /** @param {GameView} game */
 function offerAnswers(game) {
   const answers = [
-    h("button.primary", { "aria-keyshortcuts": "A", onclick: () => move("move", "accept") }, t("Accept")),
-    h("button", { "aria-keyshortcuts": "R", onclick: () => move("move", "refuse") }, t("Refuse")),
+    h("button.primary", { "aria-keyshortcuts": "A", onclick: () => move("move", { move: "accept" }) }, t("Accept")),
+    h("button", { "aria-keyshortcuts": "R", onclick: () => move("move", { move: "refuse" }) }, t("Refuse")),
   ];
   return can(game, "accept") && h("div.offer", null, cardPicture(null), answers);
 }
@@ -73,7 +73,7 @@ function offerAnswers(game) {
  * @param {string} place
  */
 export function resumeOffer(game, place) {
-  const resume = h("button", { onclick: () => move(place, "resume") }, t("Take my seat back"));
+  const resume = h("button", { onclick: () => move(place, { move: "resume" }) }, t("Take my seat back"));
   return can(game, "resume") && h("div.resume", null, h("p", null, t("Autopilot is on. It never slams.")), resume);
 }
 
@@ -95,7 +95,7 @@ function shortcut(event) {
   const key = (/^[a-z\d]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
   const card = game.you.cards[Number(key) - 1];
   if (key === "f") pressFire(event);
-  else if (key === "a" && can(game, "accept")) move("move", "accept");
-  else if (key === "r" && can(game, "refuse")) move("move", "refuse");
+  else if (key === "a" && can(game, "accept")) move("move", { move: "accept" });
+  else if (key === "r" && can(game, "refuse")) move("move", { move: "refuse" });
   else if (card) pass(card);
 }

@@ -40,7 +40,7 @@ export function termsPanel(state) {
  */
 export function agreeButton(game) {
   const { revision } = game.terms;
-  const onclick = () => move("agree", "agree", { revision });
+  const onclick = () => move("agree", { move: "agree", body: { revision } });
   return can(game, "agree") && h("button.primary.large", { key: revision, onclick }, t("I agree to these penalties"));
 }
 

@@ -48,7 +48,7 @@ export function keepInStepWithTheTournament() {
 /** @param {State} state */
 export function tournamentLobby({ game }) {
   const place = placeOf(game.id);
-  const here = () => move("here", "agree", { revision: game.terms.revision });
+  const here = () => move("here", { move: "agree", body: { revision: game.terms.revision } });
   const awaited = can(game, "agree");
   return [
     h(

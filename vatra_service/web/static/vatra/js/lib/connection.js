@@ -5,7 +5,7 @@ import { session } from "./session.js";
 import { GameSocket } from "./socket.js";
 import { followStream } from "./stream.js";
 
-/** @import {GameView, Update} from "vatra-api" */
+/** @import {GameView, Move, Update} from "vatra-api" */
 
 const HEAD_START_MS = 1500;
 const HEAD_START_IN_A_CROWD_MS = 6000;
@@ -54,14 +54,14 @@ export class GameConnection {
 
   /**
    * One try at a move. Only the first goes by the socket, which may be why it failed.
-   * @param {{move: string, body?: object, key?: string}} request
+   * @param {Move & {key?: string}} request
    * @param {{failures: number, patienceMs: number}} tries
    * @returns {Promise<GameView | void>} The new view, unless it came as an update.
    */
   async send(request, { failures, patienceMs }) {
     if (this.#socket && this.#followsSince !== null && !failures) return this.#socket.move(request, patienceMs);
     const { move, body, key } = request;
-    return post(`/games/${this.#game.id}/${ROUTES[move] ?? move}`, { body, key, patienceMs });
+    return post(`/games/${this.#game.id}/${ROUTES[move] ?? move}`, { body: body ?? undefined, key, patienceMs });
   }
 
   get closed() {

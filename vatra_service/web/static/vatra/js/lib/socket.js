@@ -3,7 +3,7 @@
 import { Problem, refusalOf } from "./api.js";
 import { language } from "./words.js";
 
-/** @import {SocketMessage, SocketReply, Update} from "vatra-api" */
+/** @import {Move, SocketMessage, SocketReply, Update} from "vatra-api" */
 
 const OPENS_WITHIN_MS = 8000;
 const SILENCE_MS = 20_000; // the server sends something every 15 s
@@ -44,7 +44,7 @@ export class GameSocket {
 
   /**
    * Succeeds once the move is stored and its update has come, so that the page never offers the same move again.
-   * @param {{move: string, body?: object, key?: string}} request
+   * @param {Move & {key?: string}} request
    * @param {number} patienceMs
    * @returns {Promise<void>}
    */
