@@ -3,6 +3,7 @@ import resource
 import signal
 
 from benchmarks import (
+    arena,
     beside_the_peers,
     club_night,
     crowds,
@@ -36,6 +37,7 @@ BENCHMARKS = {
     "memory": memory.run,
     "members": members.run,
     "first-visit": first_visit.run,
+    "arena": arena.run,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Run these on an otherwise idle machine.")

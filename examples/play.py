@@ -7,12 +7,16 @@ import random
 import sys
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
 Json = dict[str, Any]
+Bot = Callable[[Json], tuple[str, Json] | None]
 
 LINES = {
     "hand_dealt": "Hand {hand}. {dealer} deals, and you hold {cards}.",
@@ -33,10 +37,10 @@ class Conflict(Exception):
 
 
 class Client:
-    def __init__(self, server: str, account: Json | None = None) -> None:
+    def __init__(self, server: str) -> None:
         self.api = f"{server.rstrip('/')}/api/v1"
         self.headers = {"Content-Type": "application/json"}
-        session = self.call("/players", account) if account else self.call("/guests", {"display_name": "Example"})
+        session = self.call("/guests", {"display_name": "Example"})
         self.headers["Authorization"] = f"Bearer {session['token']}"
 
     def call(self, path: str, body: Json | None = None) -> Json:
@@ -76,6 +80,18 @@ def choose(game: Json) -> tuple[str, Json] | None:
     return None
 
 
+def load(text: str) -> Bot:
+    """Your own `choose`, named as for `vatra arena`: mybot:choose, or bots/mybot.py:choose."""
+    source, _, name = text.partition(":")
+    path = Path(source.removesuffix(".py")).expanduser()
+    sys.path.insert(0, str(path.parent))
+    try:
+        bot: Bot = getattr(import_module(path.name), name or "choose")
+    except (ImportError, AttributeError) as error:
+        raise argparse.ArgumentTypeError(error) from error
+    return bot
+
+
 def narrate(event: Json, game: Json) -> None:
     if event["type"] == "game_finished":
         for suit, count in game["punishment"]["tally"].items():
@@ -87,7 +103,7 @@ def narrate(event: Json, game: Json) -> None:
         print(line.format_map(event | names | cards), flush=True)
 
 
-def play(client: Client, bots: int, options: Json) -> None:
+def play(client: Client, bots: int, options: Json, bot: Bot = choose) -> None:
     path = f"/games/{client.call('/games', {'options': options})['id']}"
     for _ in range(bots):
         client.call(f"{path}/bots", {})
@@ -99,7 +115,8 @@ def play(client: Client, bots: int, options: Json) -> None:
         for event in update["events"]:
             narrate(event, game)
             seen = event["seq"]
-        if move := choose(game):
+        # As in the arena, a bot plays the cards and the race. `choose` sees to the punishment.
+        if move := bot(game) if game["phase"] in ("passing", "reacting") else choose(game):
             with suppress(Conflict):
                 client.call(f"{path}/{move[0]}", move[1])
         elif game["phase"] in ("finished", "aborted") and not update["more"]:
@@ -112,6 +129,7 @@ if __name__ == "__main__":
     parser.add_argument("--bots", type=int, default=3, choices=range(2, 13), metavar="2..12")
     parser.add_argument("--traveling-card", action="store_true")
     parser.add_argument("--bot-delay-ms", type=int, default=300)
+    parser.add_argument("--seat", type=load, default=choose, metavar="mybot:choose", help="play with your own function")
     chosen = parser.parse_args()
     table = {"traveling_card": chosen.traveling_card, "bot_delay_ms": chosen.bot_delay_ms}
-    play(Client(chosen.server), chosen.bots, table)
+    play(Client(chosen.server), chosen.bots, table, chosen.seat)

@@ -20,7 +20,7 @@ _TAKE_ANY_VERSION = {"backup", "dbshell"}
 _NEED_NO_DATABASE = {
     *("check", "diffsettings", "shell", "spectacular", "collectstatic", "findstatic", "startapp"),
     *("makemigrations", "showmigrations", "sqlmigrate", "squashmigrations", "optimizemigration"),
-    *("makemessages", "compilemessages"),
+    *("makemessages", "compilemessages", "arena"),
 }
 
 

@@ -29,6 +29,8 @@ class Commands(ManagementUtility):
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["arena"]:
+        _fix_the_order_of_sets()
     arguments = _without_env_file(sys.argv[1:])
     if arguments[:1] in (["--version"], ["version"]):
         print(__version__)
@@ -45,6 +47,12 @@ def main() -> None:
             raise
         cause = str(error).splitlines()[0]
         sys.exit(f"Error: Cannot use the database ({cause}). Check DATABASE_URL or VATRA_DATA_DIR.")
+
+
+def _fix_the_order_of_sets() -> None:
+    """Starts Python again with a fixed hash seed, so that a bot which loops over a set plays the same in every run."""
+    if "PYTHONHASHSEED" not in os.environ:
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
 
 
 def _without_env_file(arguments: list[str]) -> list[str]:

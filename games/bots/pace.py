@@ -9,7 +9,7 @@ from random import Random
 
 from games.rules import events as e
 from games.rules.clocks import awaited_seat, deadline
-from games.rules.options import BotLevel
+from games.rules.options import BotLevel, Options
 from games.rules.state import Phase, State
 from games.rules.values import Moment
 
@@ -47,6 +47,11 @@ def latest_wake(state: State, now: Moment) -> Moment:
     return (deadline(state) or now) - _MARGIN_MS
 
 
+def reaction_ms(level: BotLevel, options: Options, chance: Random) -> int:
+    drawn = round(_TYPICAL_REACTION_MS[level] * chance.lognormvariate(0, 0.2))
+    return min(max(drawn, _FASTEST_REACTION_MS), options.reaction_seconds * 1000 - _MARGIN_MS)
+
+
 def passes_before_bots_call(state: State) -> int:
     """Someone who is alone with bots gets a turn before their first race."""
     hand = state.current_hand
@@ -72,10 +77,8 @@ def _after_a_thought(state: State, now: Moment, chance: Random) -> Moment:
 
 def _slams(state: State, chance: Random) -> Wakes:
     fire = state.current_fire
-    slowest = state.options.reaction_seconds * 1000 - _MARGIN_MS
-    wakes = {}
-    for seat in state.seats:
-        if seat.bot and seat.number != fire.seat:
-            drawn = round(_TYPICAL_REACTION_MS[seat.bot] * chance.lognormvariate(0, 0.2))
-            wakes[seat.number] = fire.at + min(max(drawn, _FASTEST_REACTION_MS), slowest)
-    return wakes
+    return {
+        seat.number: fire.at + reaction_ms(seat.bot, state.options, chance)
+        for seat in state.seats
+        if seat.bot and seat.number != fire.seat
+    }

@@ -43,15 +43,15 @@ _SHIPPED = {
 
 def translations_of(slug: str, texts: Mapping[str, str]) -> Translations:
     """For those of a plan's `texts` that read as they were shipped."""
-    unedited = [field for field, text in _shipped(slug, languages.ENGLISH).items() if texts.get(field) == text]
+    unedited = [field for field, text in shipped_texts(slug, languages.ENGLISH).items() if texts.get(field) == text]
     return {
-        language: {field: _shipped(slug, language)[field] for field in unedited}
+        language: {field: shipped_texts(slug, language)[field] for field in unedited}
         for language in languages.besides_english()
         if unedited
     }
 
 
 @cache
-def _shipped(slug: str, language: str) -> dict[str, str]:
+def shipped_texts(slug: str, language: str) -> dict[str, str]:
     with override(language):
         return {field: str(text) for field, text in _SHIPPED.get(slug, {}).items()}

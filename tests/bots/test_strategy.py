@@ -6,7 +6,6 @@ import pytest
 from games.bots.strategy import choose_move
 from games.rules import commands as c
 from games.rules.options import BotLevel
-from tests.bots.contest import contest, play_out
 from tests.rules.table import position, started
 
 EASY, NORMAL, HARD = BotLevel
@@ -62,18 +61,3 @@ def test_a_hard_bot_refuses_the_first_offer_of_a_starter_who_showed_the_travelin
     table.move(0, c.PassCard("2C"))
     assert set(choices(table, 1, HARD)) == {c.Refuse()}
     assert set(choices(table, 1, EASY)) == {c.Accept(), c.Refuse()}
-
-
-@pytest.mark.parametrize("traveling_card", [False, True])
-def test_hard_bots_lose_less_often_and_call_fire_more_often_than_easy_ones(traveling_card):
-    fires, losses = contest(traveling_card, hands=600)
-    assert losses[HARD] < losses[NORMAL] < losses[EASY]
-    assert fires[HARD] > 1.5 * fires[EASY]
-
-
-@pytest.mark.parametrize("traveling_card", [False, True])
-def test_a_full_table_of_easy_bots_still_gets_to_a_fire(traveling_card):
-    for seed in range(10):
-        table = started(13, bots=dict.fromkeys(range(1, 13), EASY), traveling_card=traveling_card, seed=seed)
-        play_out(table)
-        assert table.phase == "naming"

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.support.api import Api, over_http
+from tests.support.operating import run
 from tests.support.sandbox import expire, script, wait_for
 from tests.support.stack import PROJECT, Stack
 from tests.support.tables import Party
@@ -111,12 +112,23 @@ def test_the_example_client_narrates_a_whole_game(server, variant):
     assert story.endswith("The punishment is served.\n")
 
 
-def test_the_playing_program_measures_itself_against_each_level(server):
-    command = [sys.executable, PROJECT / "examples/contest.py", server, "--games", "2"]
+def test_one_function_plays_in_the_arena_and_over_the_api(server, tmp_path):
+    (tmp_path / "mybot.py").write_text(
+        "import sys\n"
+        f"sys.path.append({str(PROJECT)!r})\n"
+        "from examples import play\n"
+        "def choose(game):\n"
+        "    print('Asked while', game['phase'])\n"
+        "    return play.choose(game)\n"
+    )
+    in_the_arena = ["manage.py", "arena", "--seat", "hard", "--seat", "hard", "--hands", "3"]
+    over_the_api = ["examples/play.py", server, "--bot-delay-ms", "0"]
 
-    report = subprocess.run(command, capture_output=True, text=True, check=True, timeout=180).stdout
-
-    assert re.findall(r"^(\w+) +[012] of 2: ", report, re.MULTILINE) == ["easy", "normal", "hard"]
+    for program, *arguments in (in_the_arena, over_the_api):
+        output = run(sys.executable, PROJECT / program, *arguments, "--seat", "mybot:choose", cwd=tmp_path)
+        assert "passing" in (phases := set(re.findall(r"Asked while (\w+)", output)))
+        assert phases <= {"passing", "reacting"}
+    assert output.endswith("The punishment is served.\n")
 
 
 @pytest.mark.needs("npm")

@@ -1,0 +1,1 @@
+"""Bots against bots: the real rules and the API's views and moves, with no server and no database."""
