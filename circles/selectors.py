@@ -45,7 +45,9 @@ class BannedPlayer(Value, frozen=True):
 
 
 class CircleTerms(Value, frozen=True):
-    """As a table's. A new table takes the plan as it is then, or the default plan if these are no longer allowed."""
+    """The penalties of the circle's tables. A new table takes the plan as it is then, or the default plan if the club
+    no longer allows these.
+    """
 
     plan: str | None
     penalties: Penalties

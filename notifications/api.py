@@ -34,7 +34,13 @@ name_union("FeedEntry", AnyEntry)
 
 
 class FeedQuery(Query):
-    after = Clamped(2**63 - 1, min_value=0, default=0, help_text="The `cursor` of the last answer.")
+    after = Clamped(
+        2**63 - 1,
+        min_value=0,
+        default=0,
+        help_text="The `cursor` of the last answer, or 0 for the oldest entry. A cursor beyond the newest entry is "
+        "treated as the newest, so 2147483647 starts from now.",
+    )
     wait = Amount(min_value=0, default=0, help_text=f"Seconds to wait for an entry, {MAX_WAIT_SECONDS} at most.")
 
 
@@ -51,9 +57,14 @@ class Feed(GameRoute):
         refusals=[NOT_ALLOWED],
     )
     def get(self, request: Request) -> HttpResponse:
-        """The entries after `after`, oldest first and 100 at most. If there are none, waits for one.
+        """The entries after `after`, oldest first and 100 at most. If there are none, the server waits up to `wait`
+        seconds for one. A waiting request counts as one of your streams.
 
-        It covers private games too, so it needs a permission that a superuser gives. Entries last 30 days.
+        The feed covers private games too, so the account needs the Feed permission, which a superuser gives. Without it
+        you get `not_allowed`. A token with the scope `feed` can read this route and nothing else.
+
+        Entries last 30 days. They show today's names and penalties, so a rename or an erasure reaches old entries. No
+        entry has a hidden card, a game's code or its `reference`.
         """
         player = caller(request)
         _require_permission(player)

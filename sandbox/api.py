@@ -82,7 +82,23 @@ class Games(SandboxRoute):
         refusals=[*_OF_A_GAME, REGISTRATION_CLOSED, KEY_REUSED],
     )
     def post(self, request: Request) -> Response:
-        """Only in a sandbox. Makes guests, and plays their game up to the phase by real moves."""
+        """Makes a guest for each seat, and plays their game up to `phase` by real moves. Seat 0 is the host. A repeat
+        with the same `Idempotency-Key` gives the same game, with new tokens.
+
+        | `phase` | The game is |
+        |---|---|
+        | `lobby` | Ready to start: everyone has agreed. You can still script the deal |
+        | `passing` | Just dealt. Seat 0 begins, and the winner may call Fire |
+        | `reacting` | Just after the Fire. If you gave `loser`, everyone else has slammed. Otherwise nobody has |
+        | `paused` | Between the first hand and the second. `losses_to_end` is 2 by default here |
+        | `naming` | Lost. The punishment's deck begins `AS KH QD JC 7H` |
+        | `revealing` | Waiting for the winner to turn cards. The loser has named `7H` |
+        | `finished` | Over, with one penalty of each suit owed |
+        | `aborted` | Called off in the lobby |
+
+        With `reacting` and `loser`, that seat loses whatever `reaction_ms` it sends, unless the server has an outage.
+        To ensure that, the server waits a little longer than `lag_allowance_ms` before it answers.
+        """
         wish = staging.Wish(**self.body(inputs.NewSandboxGame))
         table, headers = self.once(partial(_stage, wish))
         made = SandboxGame(self.view_of(table, table.code), staging.tokens_for(table, wish))
@@ -111,7 +127,14 @@ class Script(SandboxRoute):
         refusals=_OF_A_GAME,
     )
     def post(self, request: Request, game_id: str) -> Response:
-        """Only in a sandbox. What you leave out stays as it was. Answers with the spectator's view."""
+        """Works on any game of the sandbox, and answers with the spectator's view. What you leave out stays as it was.
+
+        Cards that are already dealt never change. To choose the first deal, script a lobby once everyone is seated, and
+        then start it. If its seats or options change so that the deal no longer fits, the cards are dealt at random.
+
+        A deal that the rules could not make is `invalid`. With the traveling card, the seat to the dealer's left gets
+        five cards. From `naming` on the deck is fixed, and a script gets `wrong_phase`.
+        """
         if (table := snapshots.find(game_id)) is None:
             raise no_such_game()
         scripts.store(table.id, table.state, **self.body(inputs.SandboxScript))
@@ -128,7 +151,17 @@ class ExpireDeadline(SandboxRoute):
         refusals=[*_OF_A_GAME, KEY_REUSED],
     )
     def post(self, request: Request, game_id: str) -> Response:
-        """Only in a sandbox. In a race, the bots slam first. Answers with the spectator's view."""
+        """Answers with the spectator's view.
+
+        | Phase | What happens |
+        |---|---|
+        | `lobby` | A table whose `auto_start` is counting down starts, and an idle one closes |
+        | `lobby` of a quick table | It starts, or frees the seat whose time to agree ends first |
+        | `passing`, `naming`, `revealing` | The server moves for the seat that it waited for, and counts a timeout |
+        | `reacting` | The bots slam, and the race ends |
+        | `paused` | The next hand is dealt |
+        | `finished`, `aborted` | You get `wrong_phase` |
+        """
         self.body()
         table, headers = self.once(partial(engine.order, game_id, Expire()))
         return Response(self.view_of(table), headers=headers)

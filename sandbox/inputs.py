@@ -56,9 +56,9 @@ class SandboxScript(Body):
     hands = _list(
         _list(CardField()),
         required=False,
-        help_text="The next deal: one for each seat, in their order. Cards that are already dealt do not change.",
+        help_text="The next deal only: a list of cards for each seat, in the order of the seats.",
     )
-    deck = _list(CardField(), required=False, help_text="The top of the punishment's deck.")
+    deck = _list(CardField(), required=False, help_text="The top of the punishment's deck. The rest is shuffled.")
 
     def validate_deck(self, deck: list[str]) -> list[str]:
         if JOKER in deck or len(set(deck)) < len(deck):

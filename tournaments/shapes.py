@@ -64,7 +64,9 @@ class YourEntry(Value, frozen=True):
 
 
 class TournamentCounts(Value, frozen=True):
-    """`entrants` have not left, and `agreed` is how many of them have. `tables_in_play` hold up the round."""
+    """`entrants` counts those who have not left, and `agreed` those of them who have agreed to the terms. The next
+    round cannot be seated while `tables_in_play` is above 0.
+    """
 
     entrants: int
     agreed: int

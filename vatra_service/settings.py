@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 
 from vatra_service import __version__, environment, logs
+from vatra_service.api import introduction
 from vatra_service.common import languages, zones
 
 # What operators set. docs/configuration.md describes each.
@@ -190,30 +191,14 @@ REST_FRAMEWORK: dict[str, Any] = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Vatra",
-    "DESCRIPTION": (
-        "Pass cards to the left until someone holds four of a kind and calls Fire. The last to slam loses.\n\n"
-        "Get a token from `POST /guests`, `/players` or `/tokens`, and send it as `Authorization: Bearer <token>`. "
-        "Ignore fields, event types and enum values that you do not know: later releases add to them."
-    ),
+    "DESCRIPTION": introduction.CONVENTIONS,
     "VERSION": __version__,
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SERVERS": [{"url": "/api/v1"}],
-    "TAGS": [
-        {"name": name}
-        for name in (
-            "Players",
-            "Tables",
-            "Play",
-            "Following",
-            "Circles",
-            "Tournaments",
-            "Histories",
-            "Server",
-            "Sandbox",
-        )
-    ],
+    "TAGS": [{"name": name, "description": description} for name, description in introduction.TAGS.items()],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "SORT_OPERATIONS": "vatra_service.api.schema.shortest_path_first",
     "COMPONENT_SPLIT_PATCH": False,
     "POSTPROCESSING_HOOKS": [

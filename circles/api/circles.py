@@ -52,7 +52,9 @@ class Circles(CircleRoute):
     def post(self, request: Request) -> Response:
         """You become its leader. A guest can make one too.
 
-        With `from_game`, that evening's games gain the `circle`, and their other players can join without its code.
+        `from_game` names a game that you sit in or organise. The circle takes its terms, its options and those finished
+        games of its evening that you could watch. The evening's other players can join without the code, until a leader
+        makes a new one. `has_a_circle` means that the game belongs to a circle already.
         """
 
         def create() -> UUID:
@@ -70,7 +72,7 @@ class Circles(CircleRoute):
 class CircleDetail(CircleRoute):
     @documented("get_circle", "Read a circle")
     def get(self, request: Request, circle_id: str) -> Response:
-        """For its members, and staff."""
+        """For its members, and staff. A circle has no stream, so read it again to learn that a table has opened."""
         return Response(self.view(circle_id))
 
     @documented("update_circle", "Change a circle", problems.NOT_LEADER, PLAN_NOT_ALLOWED, body=inputs.CircleChanges)
@@ -80,7 +82,9 @@ class CircleDetail(CircleRoute):
 
     @documented("delete_circle", "Delete a circle", problems.NOT_LEADER, answer=None, status=204)
     def delete(self, request: Request, circle_id: str) -> Response:
-        """Its games stay in their players' histories. Its scores with real cards are gone."""
+        """Its games stay in their players' histories, and keep their points in seasons. Its games with real cards, its
+        chats and its webhooks are deleted.
+        """
         return self.as_leader(leading.delete, status=204)
 
 
@@ -93,7 +97,9 @@ class QrCode(CircleRoute):
 class Table(CircleRoute):
     @documented("join_circle_table", "Sit down at the circle's table", TOO_MANY_GAMES, answer=GameView)
     def post(self, request: Request, circle_id: str) -> HttpResponse:
-        """Seats you in the open lobby, or opens one that you host. Either way, you then `agree` to its terms."""
+        """For members. Seats you in the circle's open lobby. If there is none, or it is full, a new private table opens
+        with you as its host. Either way, you then `agree` to its terms.
+        """
 
         @transaction.atomic
         def perform(key: Key | None) -> GameSnapshot:

@@ -20,7 +20,7 @@ class NewCircle(ChoosesTerms):
 
 class CircleChanges(ChoosesTerms):
     name = Text(max_length=MAX_NAME, required=False)
-    closed = BooleanField(required=False, help_text="True ends joining by code.")
+    closed = BooleanField(required=False, help_text="True lets nobody else join. The members stay.")
     new_code = BooleanField(required=False, help_text="True replaces the code, so that the old link stops working.")
 
 
@@ -63,7 +63,12 @@ class MemberRemoval(Query):
 
 
 class CirclePeriod(Query):
-    period = Choice(["all", "tonight"], default="all", help_text="`tonight` began after the last gap of six hours.")
+    period = Choice(
+        ["all", "tonight"],
+        default="all",
+        help_text="`tonight` is the games since the last gap of six hours, so it is empty six hours after the last "
+        "game.",
+    )
 
 
 class NewScore(Body):

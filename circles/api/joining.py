@@ -100,7 +100,9 @@ class Join(InvitedRoute):
 class Leave(CircleRoute):
     @documented("leave_circle", "Leave a circle", answer=None, status=204)
     def post(self, request: Request, circle_id: str) -> Response:
-        """Your points stay. When the last leader leaves, the longest-standing member becomes one."""
+        """You keep your row in the standings, and can join again. When the last leader leaves, the longest-standing
+        member who has a device becomes a leader. A class that staff imported closes instead.
+        """
 
         def leave() -> UUID:
             circle = self.joined()

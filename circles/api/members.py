@@ -33,7 +33,9 @@ class Members(CircleRoute):
         status=201,
     )
     def post(self, request: Request, circle_id: str) -> Response:
-        """They become a private guest, who can be scored with real cards and given a sign-in code."""
+        """They become a private guest. A leader can score their games with real cards, and give them a sign-in code. A
+        server that admits no guests answers `registration_closed`.
+        """
 
         def add() -> UUID:
             guest = membership.add_by_name(self.led(), **self.body(inputs.NewMember))
@@ -60,7 +62,9 @@ class MemberDetail(CircleRoute):
 
     @documented("remove_circle_member", "Remove a member", NOT_LEADER, NOT_ALLOWED, parameters=[inputs.MemberRemoval])
     def delete(self, request: Request, circle_id: str, player_id: str) -> Response:
-        """They leave its lobbies and its standings. This also takes a past player out of the standings."""
+        """They lose any seat in its lobbies, and their row in its standings until they join again. This also takes
+        someone who is no longer a member out of the standings.
+        """
 
         def remove(circle: Circle) -> None:
             if player_id == self.context.player_id:
@@ -90,7 +94,11 @@ class MemberCode(CircleRoute):
         status=201,
     )
     def post(self, request: Request, circle_id: str, player_id: str) -> Response:
-        """Only while they are `without_device`. It works once, for 7 days, while you lead and your token lasts."""
+        """For a leader, with a token from signing in, while that member is `without_device`. It ends their earlier
+        code.
+
+        The code works once, within 7 days, and only while you are a leader and your token lasts.
+        """
         with transaction.atomic():
             of_the_circle = Member.objects.filter(circle=self.seen(), player__pk=player_id).values_list(
                 "player", flat=True

@@ -55,9 +55,11 @@ class Standings(PeriodRoute):
         **points_tables.AS_STANDINGS,
     )
     def get(self, request: Request, circle_id: str) -> HttpResponseBase:
-        """Over its tables, its tournaments and its games with real cards. Guests count, and bots have no row.
+        """Adds up the circle's tables, tournaments and games with real cards. Guests count, and bots have no row. A
+        game that was aborted after its first deal gives 1 point to each who was still playing.
 
-        It has everyone who has played, unless a leader removed them. `all` also has the members who have not played.
+        Everyone who has played has a row, unless a leader removed them. With the period `all`, so do the members who
+        have not played.
         """
         circle = self.seen()
         return points_tables.answer(self, standings.of_circle(circle, self.since(circle)), "circle")
@@ -108,7 +110,9 @@ class Scores(PeriodRoute):
         status=201,
     )
     def post(self, request: Request, circle_id: str) -> Response:
-        """It counts in the circle's standings, and nowhere else."""
+        """`players` are the ids of 3 to 13 members, among them `winner` and `loser`. The game counts in the circle's
+        standings, and nowhere else.
+        """
         return self.change(lambda: scoring.record(self.led(), **self.body(inputs.NewScore)).pk, self._score, status=201)
 
     def _score(self, score_id: str) -> CardScore:

@@ -43,9 +43,10 @@ class Me(ApiView):
         refusals=[REGISTRATION_CLOSED, USERNAME_TAKEN, NOT_ALLOWED],
     )
     def patch(self, request: Request) -> Response:
-        """A guest who sets a username and a password becomes a full player, and keeps their other tokens.
+        """A guest who sets `username` and `password` becomes a registered player, and keeps their games and tokens.
 
-        Any other new password ends all other tokens, and a member's card.
+        To change a password, send `password` and `current_password`. That ends all your other tokens, and a club
+        member's printed card.
         """
         changes = self.body(AccountChanges)
         before = caller(request)
@@ -58,7 +59,7 @@ class Me(ApiView):
 
 
 class Adoption(Body):
-    token = serializers.CharField(help_text="The guest's.")
+    token = serializers.CharField(help_text="The guest's token.")
 
 
 class Adopt(ApiView):
@@ -70,7 +71,11 @@ class Adopt(ApiView):
         refusals=[NOT_ALLOWED, SHARED_A_GAME, TOO_MANY_GAMES],
     )
     def post(self, request: Request) -> Response:
-        """Their seats, hosting, debts, claims, bans and history become yours, and the guest is gone."""
+        """The guest's seats, hosting, punishments, circles, bans and history become yours, and the guest is deleted.
+        Their finished games stay unrated. If you both entered a tournament, the two entries become one.
+
+        `shared_a_game` means that you both sat at one table, or that one of you was banned where the other sat.
+        """
         player, token = caller(request), self.body(Adoption)["token"]
         if player.guest:
             raise NOT_ALLOWED(_("Only a registered player can take over a guest. Sign in first."))
@@ -91,13 +96,14 @@ class Export(ApiView):
 
     @documented("export_me", "Download your data", answer=exports.Export)
     def get(self, request: Request) -> StreamingHttpResponse:
+        """Needs a token from signing in. A token with a scope gets `out_of_scope`."""
         player = caller(request)
         chunks = exports.chunks(player, reader_of(request), base_url(request))
         return download(f"vatra-{player.username}.json", "application/json", chunks)
 
 
 class Erasure(Body):
-    password = password_field(required=False, help_text="Not for guests.")
+    password = password_field(required=False, help_text="Your password, if your account has one.")
     proof = proof_field(required=False)
 
 

@@ -44,9 +44,11 @@ class Emotes(PlayRoute):
         refusals=[NOT_FOUND, *map(type_of, reference.ANY_MOVE)],
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        """One every 2 s, in any phase but `reacting`. Streams and sockets get it in an update without events.
+        """A seat may send one every 2 s, in any phase but `reacting`. Streams and sockets, yours too, get it in an
+        update without events. A stream that is slow gets only each seat's latest emote.
 
-        It is not stored, takes no `seq` and is not listed in `you.actions`. An Idempotency-Key is ignored.
+        An emote is not stored, takes no `seq` and is not listed in `you.actions`. The server ignores an
+        `Idempotency-Key` here, so do not repeat an emote that got no answer.
         """
         send(self.context, request.data)
         return self.no_content()

@@ -30,7 +30,9 @@ _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER,
 class Events(PlayRoute):
     @documented("poll_events", "Follow by long poll", answer=Update, parameters=[inputs.PollQuery])
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        """The events after `after`, oldest first and 500 at most. If there are none, waits for one."""
+        """The events after `after`, which is 0 by default: oldest first, and 500 at most. If there are none, the server
+        waits up to `wait` seconds for one. Ask again with the last event's `seq`. A long poll never has emotes.
+        """
         table, self.context = self.context.table_to_read()
         query = self.query(inputs.PollQuery)
         wait_seconds = min(query["wait"], inputs.MAX_WAIT_SECONDS)
@@ -46,7 +48,15 @@ class Stream(PlayRoute):
         parameters=[inputs.StreamQuery, _LAST_EVENT_ID],
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        """Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive."""
+        """Each `data:` line is one update, and the first comes at once. The stream starts from now, unless you ask for
+        earlier events with `after`. `EventSource` cannot send a token, so use `fetch` in a browser.
+
+        The server sends a comment every 15 s. When the stream ends, or is silent for 20 s, reconnect with the last
+        `id:` as `Last-Event-ID`, and you miss no event.
+
+        The server ends the stream when it stops, when you may no longer see the game, and when your token is revoked.
+        The stream stays open after the game, for `punishment_settled` and `rematch_created`.
+        """
         table, self.context = self.context.table_to_read()
         after = self.query(inputs.StreamQuery).get("after")
         if last_event_id := request.headers.get("Last-Event-ID"):
@@ -64,9 +74,13 @@ class OwnStream(GameRoute):
 
     @documented("stream_own_games", "Follow all your games", answer=Update, media_type="text/event-stream")
     def get(self, request: Request) -> HttpResponse:
-        """The updates of every game that you sit in or organise, until ten minutes after its end.
+        """Server-Sent Events with the updates of every game that you sit in or organise. It counts as one stream.
 
-        It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
+        It opens with one update, without events, for each unfinished game. A new game comes in by itself, with the
+        events since your arrival. A game stays for ten minutes after its end. If you lose your seat in a lobby, one
+        last update shows that.
+
+        It has no `id:` lines. After a break, open it again, and ask a game's `/events` for whatever you must not miss.
         """
         follower = self.context.follower()
         subscription = own_games.subscribe(follower)

@@ -29,18 +29,26 @@ _NEWEST_FIRST = ("-finish_id",)
 
 
 class HistoryFilter(Period):
-    outcome = Choice(list(Outcome), required=False)
-    opponent = username_field(required=False)
-    traveling_card = BooleanField(required=False)
+    outcome = Choice(list(Outcome), required=False, help_text="Only the games that ended so for the player.")
+    opponent = username_field(
+        required=False, help_text="Only the games with this username. An unknown one matches nothing."
+    )
+    traveling_card = BooleanField(
+        required=False, help_text="Only the games with the traveling card, or only those without."
+    )
     format = Choice(
         ["json", "csv"], required=False, help_text="`csv` streams every matching game, with its times in `tz`."
     )
-    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
+    separator = Choice(list(SEPARATORS), default="comma", help_text="What separates the CSV's columns.")
 
 
 class PunishmentFilter(Query):
-    role = Choice(["winner", "loser"], required=False)
-    status = Choice(list(PunishmentStatus), required=False)
+    role = Choice(["winner", "loser"], required=False, help_text="Only those in which the player had this role.")
+    status = Choice(
+        list(PunishmentStatus),
+        required=False,
+        help_text="`drawing` matches nothing, as only finished games are listed.",
+    )
 
 
 class History(ApiView):
@@ -59,7 +67,7 @@ class Games(History):
         "list_player_games",
         "List a player's finished games",
         answer=page_of(GameRecord),
-        also_as_csv=True,
+        csv_columns=records_csv.GAME_COLUMNS,
         parameters=[HistoryFilter, PageQuery],
     )
     def get(self, request: Request, username: str) -> HttpResponseBase:

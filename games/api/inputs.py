@@ -43,21 +43,26 @@ class Amount(serializers.FloatField):
         return number
 
 
-def _option(name: str) -> serializers.IntegerField:
+def _option(name: str, meaning: str) -> serializers.IntegerField:
     least, most = options.OPTION_RANGES[name]
     default = getattr(options.Options(), name)
-    return serializers.IntegerField(min_value=least, max_value=most, required=False, help_text=f"{default} by default.")
+    return serializers.IntegerField(
+        min_value=least, max_value=most, required=False, help_text=f"{meaning} {default} by default."
+    )
 
 
 class NewOptions(Body):
-    traveling_card = BooleanField(required=False, help_text="False by default.")
-    max_players = _option("max_players")
-    losses_to_end = _option("losses_to_end")
-    turn_seconds = _option("turn_seconds")
-    reaction_seconds = _option("reaction_seconds")
-    lag_allowance_ms = _option("lag_allowance_ms")
-    pause_seconds = _option("pause_seconds")
-    bot_delay_ms = _option("bot_delay_ms")
+    traveling_card = BooleanField(
+        required=False,
+        help_text="False by default. True adds a card that belongs to no set. A pass is then first an offer.",
+    )
+    max_players = _option("max_players", "The most seats.")
+    losses_to_end = _option("losses_to_end", "How many hands a player must lose to lose the game.")
+    turn_seconds = _option("turn_seconds", "The time for each move, after which the server makes it.")
+    reaction_seconds = _option("reaction_seconds", "The time for slamming after a Fire.")
+    lag_allowance_ms = _option("lag_allowance_ms", "The most that `reaction_ms` can take off the server's measure.")
+    pause_seconds = _option("pause_seconds", "The pause between hands.")
+    bot_delay_ms = _option("bot_delay_ms", "About how long a bot takes to move.")
     rated = BooleanField(required=False, help_text="True by default. False keeps the game out of the ratings.")
     auto_start = BooleanField(
         required=False,
@@ -94,7 +99,7 @@ class TableSetup(ChoosesTerms):
 
     visibility = Choice(list(options.Visibility), required=False, help_text="`private` by default.")
     seat = BooleanField(required=False, help_text="Only on opening. False makes you the organiser, without a seat.")
-    name = Text(max_length=MAX_NAME, required=False, allow_blank=True, help_text="Only on opening.")
+    name = Text(max_length=MAX_NAME, required=False, allow_blank=True, help_text="The table's name. Only on opening.")
     reference = serializers.CharField(
         max_length=MAX_REFERENCE,
         required=False,
@@ -113,7 +118,9 @@ class Invitation(Body):
 
 
 class Consent(Body):
-    revision = serializers.IntegerField(min_value=0, max_value=LARGEST_SEQ, help_text="`terms.revision`, as read.")
+    revision = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_SEQ, help_text="The `terms.revision` that you read."
+    )
 
 
 class NewBot(Body):
@@ -132,8 +139,13 @@ class CardToName(CardToPass):
 
 
 class Slam(Body):
-    fire_id = serializers.CharField(help_text="`hand.fire.id`.")
-    reaction_ms = Amount(min_value=0, required=False, allow_null=True, help_text="From showing Fire to the press.")
+    fire_id = serializers.CharField(help_text="`hand.fire.id`, or the `fire_id` of the `fire_called` event.")
+    reaction_ms = Amount(
+        min_value=0,
+        required=False,
+        allow_null=True,
+        help_text="The time from the frame that showed Fire to the player's press, on a monotonic clock.",
+    )
 
 
 class Reveal(Body):

@@ -56,6 +56,7 @@ MOVES = {
             "pass_card",
             "Pass a card to the left",
             (*IN_TURN, Why.OFFER_PENDING, Why.CARD_NOT_HELD, Why.CARD_WAS_REFUSED),
+            "For the seat `hand.turn`, with one of `you.passable`. "
             "With the traveling card a pass is first an offer, unless it follows a refusal.",
         ),
         inputs.CardToPass,
@@ -89,8 +90,12 @@ MOVES = {
             "slam",
             "Slam the table",
             (*ANY_MOVE, Why.ALREADY_SLAMMED, Why.WRONG_FIRE_ID),
-            "`reaction_ms` counts instead of the time that the server measures, as far as the lag allowance.\n\n"
-            "The server's own delays are forgiven on top of that.",
+            "The server measures `elapsed_ms` from accepting the Fire to the arrival of your slam. Your `reaction_ms` "
+            "counts instead, but never as more than that, nor as less than that minus `lag_allowance_ms` and the "
+            "server's own delay. Send it: without it, an outage can leave the race in doubt and the hand void.\n\n"
+            "Repeat a slam until it is answered, with the same key and `reaction_ms`, also past the `deadline`. After "
+            "an outage the race is open again, and a repeat within 2 s loses nothing.\n\n"
+            "The answer to the last slam usually has the result. If it has not, the result follows as an update.",
         ),
         inputs.Slam,
         Work.RACE,
@@ -99,11 +104,14 @@ MOVES = {
     "name": MoveRoute(
         "punishment/name",
         c.NameCard,
-        Reference("name_card", "Name the card that ends your punishment", IN_TURN),
+        Reference("name_card", "Name the card that ends your punishment", IN_TURN, "For the loser."),
         inputs.CardToName,
     ),
     "reveal": MoveRoute(
-        "punishment/reveal", c.Reveal, Reference("reveal", "Turn the punishment deck", IN_TURN), inputs.Reveal
+        "punishment/reveal",
+        c.Reveal,
+        Reference("reveal", "Turn the punishment deck", IN_TURN, "For the winner."),
+        inputs.Reveal,
     ),
     "settle": MoveRoute(
         "punishment/settle",
@@ -112,7 +120,7 @@ MOVES = {
             "settle",
             "Settle the punishment",
             (*ANY_MOVE, Why.NOT_ALLOWED, Why.ALREADY_SETTLED),
-            "For the winner, or for the loser when a bot won.",
+            "For the winner, or for the loser when a bot won, while the punishment is `owed`.",
         ),
         inputs.Settlement,
     ),
@@ -132,7 +140,8 @@ MOVES = {
             "start",
             "Start the game",
             (*HOSTING, Why.TOO_FEW_PLAYERS, Why.TERMS_NOT_AGREED, PLAN_NOT_ALLOWED),
-            "Needs three seats, all agreed, and penalties that the server still allows.\n\n"
+            "For the host or the organiser. Needs three seats, all agreed, and penalties that the server still allows. "
+            "A seated guest stops it with `members_only`, if the server has since shut guests out.\n\n"
             "Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.",
             "Tables",
         ),

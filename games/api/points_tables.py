@@ -1,6 +1,6 @@
 """Answers with a points table: a page of it, or all of it as CSV."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from django.http.response import HttpResponseBase
@@ -14,11 +14,19 @@ from vatra_service.api.paging import page_of, page_of_sorted
 from vatra_service.api.spreadsheets import TableFormat, csv_response
 from vatra_service.api.views import ApiView
 
-CSV_HEADER = (
-    *("rank", "username", "display_name", "label"),
-    *("points", "games", "wins", "losses", "mean_counted_ms", "decided_by"),
-)
-AS_STANDINGS: dict[str, Any] = {"answer": page_of(PointsStanding), "also_as_csv": True}
+CSV_COLUMNS = {
+    "rank": "Players who are level after every tie-break share one",
+    "username": "The player's username",
+    "display_name": "The player's display name",
+    "label": "The same, but it tells apart names that look alike",
+    "points": "2 for a win, none for a loss, and 1 for any other game",
+    "games": "How many games counted",
+    "wins": "How many of them they won",
+    "losses": "How many of them they lost",
+    "mean_counted_ms": "The mean of their times that counted in races",
+    "decided_by": "The tie-break that put this row above the next, if any",
+}
+AS_STANDINGS: dict[str, Any] = {"answer": page_of(PointsStanding), "csv_columns": CSV_COLUMNS}
 _ROWS_AT_ONCE = 500
 
 
@@ -29,7 +37,7 @@ def answer(
     *,
     key: Callable[[Ranked], tuple[int, ...]] = Ranked.key,
     show: Callable[[Sequence[Ranked]], list[PointsStanding]] = shown,
-    header: Sequence[str] = CSV_HEADER,
+    header: Collection[str] = CSV_COLUMNS,
     paged: bool = True,
 ) -> HttpResponseBase:
     """`ranked` is sorted by `key`. If it is not `paged`, one page has every row."""
@@ -44,7 +52,7 @@ def answer(
     return csv_response(f"vatra-{name}.csv", header, rows, wanted["separator"])
 
 
-def _csv_row(standing: PointsStanding, header: Sequence[str]) -> list[object]:
+def _csv_row(standing: PointsStanding, header: Collection[str]) -> list[object]:
     return [
         getattr(standing.player if column in ("username", "display_name") else standing, column) for column in header
     ]

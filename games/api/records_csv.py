@@ -13,23 +13,39 @@ from vatra_service.api.spreadsheets import csv_response
 
 Batches = Iterable[Sequence[TableRecord]]
 
-_PENALTIES = ("named", *Suit, "punishment", "status", "settled_at")
-_GAMES = (
-    *("game", "finished_at", "outcome", "players", "traveling_card", "winner", "loser", "reaction_ms", "rating"),
-    *_PENALTIES,
-    *("player_labels", "winner_label", "loser_label"),
-)
-_PUNISHMENTS = ("game", "finished_at", "winner", "loser", *_PENALTIES, "winner_label", "loser_label")
+_GAME = {"game": "The game's id", "finished_at": "When it finished, in `tz`"}
+_NAMES = {"winner": "The winner's display name", "loser": "The loser's display name"}
+_LABELS = {"winner_label": "The winner's label", "loser_label": "The loser's label"}
+_PENALTIES = {
+    "named": "The card that the loser named",
+    **{suit.value: f"How many penalties of {suit} were drawn" for suit in Suit},
+    "punishment": "The penalties in words",
+    "status": "`owed`, `served` or `forgiven`",
+    "settled_at": "When the punishment was settled, in `tz`",
+}
+GAME_COLUMNS = {
+    **_GAME,
+    "outcome": "`won`, `lost` or `safe`, for the player. In a circle or a tournament, the player is you",
+    "players": "Everyone's display names, with `; ` between",
+    "traveling_card": "`true` or `false`",
+    **_NAMES,
+    "reaction_ms": "The player's counted time in the last race",
+    "rating": "The player's rating after a rated game",
+    **_PENALTIES,
+    "player_labels": "Everyone's labels, which tell apart names that look alike",
+    **_LABELS,
+}
+PUNISHMENT_COLUMNS = _GAME | _NAMES | _PENALTIES | _LABELS
 
 
 def of_games(name: str, batches: Batches, zone: tzinfo, separator: str) -> StreamingHttpResponse:
     rows = ([_game_row(game, zone) for game in batch] for batch in batches)
-    return csv_response(f"vatra-games-{name}.csv", _GAMES, rows, separator)
+    return csv_response(f"vatra-games-{name}.csv", GAME_COLUMNS, rows, separator)
 
 
 def of_punishments(name: str, batches: Batches, zone: tzinfo, separator: str) -> StreamingHttpResponse:
     rows = ([_punishment_row(game, zone) for game in batch] for batch in batches)
-    return csv_response(f"vatra-punishments-{name}.csv", _PUNISHMENTS, rows, separator)
+    return csv_response(f"vatra-punishments-{name}.csv", PUNISHMENT_COLUMNS, rows, separator)
 
 
 def _game_row(game: TableRecord, zone: tzinfo) -> Iterator[object]:

@@ -22,6 +22,17 @@ from vatra_service.models import Installation
 
 
 class ServerView(Shape, frozen=True):
+    """What this server allows.
+
+    - `name`, `time_zone`: the club's.
+    - `registration`, `guests`: whether `POST /players` and `POST /guests` are open.
+    - `login_required`: reading needs a token.
+    - `members_only`: a guest's token gets 403 `members_only`, except to leave, to finish a game and to settle.
+    - `custom_penalties`: hosts may write their own penalties.
+    - `no_contact`: the club allows no plan whose penalties involve touching the loser.
+    - `sandbox`: the server is for testing clients, and has the routes under `/sandbox`.
+    """
+
     name: str
     time_zone: str
     version: str
@@ -39,7 +50,7 @@ class ServerView(Shape, frozen=True):
 
 
 class Plan(Shape, frozen=True):
-    """`contact`: the penalties involve touching the loser.
+    """A set of four penalties. `contact`: they involve touching the loser.
 
     `on_screen`: they are done to a drawn hand, and the punishment is `served` when its draw ends.
     """

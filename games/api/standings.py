@@ -26,13 +26,19 @@ from vatra_service.api.spreadsheets import Rows, TableFormat, csv_response
 from vatra_service.api.views import ApiView
 
 _BEST_FIRST = ("-value", "-player_id")
-_CSV_HEADER = ("rank", "username", "display_name", "rating", "games")
+_CSV_COLUMNS = {
+    "rank": "Equal ratings share one",
+    "username": "The player's username",
+    "display_name": "The player's display name",
+    "rating": "Rounded to a whole number",
+    "games": "How many rated games they played",
+}
 
 documented = partial(schema.documented, tag="Histories")
 
 
 class StatsFilter(Query):
-    bots = BooleanField(default=True, help_text="`false` leaves out games with bots.")
+    bots = BooleanField(default=True, help_text="`false` leaves out games with bots or programs.")
 
 
 class Standing(Shape, frozen=True):
@@ -65,7 +71,7 @@ class Opponents(ApiView):
         refusals=[NOT_FOUND],
     )
     def get(self, request: Request, username: str) -> Response:
-        """The newest opponent first. Private games count only if you are one of the two."""
+        """The newest opponent first. Private games count only if you are one of the two. Bots have no records."""
         rivalries = Rivalries(player_named(request, username), reader_of(request))
         newest_first = ("-met", "-opponent_id")
         return Response(
@@ -81,14 +87,15 @@ class Leaderboard(ApiView):
         "get_leaderboard",
         "List the rated players",
         answer=page_of(Standing),
-        also_as_csv=True,
+        csv_columns=_CSV_COLUMNS,
         parameters=[TableFormat, TableSearch, PageQuery],
         refusals=[NOT_ALLOWED],
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """Best first. A game is rated if it had no bots, programs or guests, and its host left it so.
+        """Best first, without suspended and erased players. A game is rated if it had no bots, programs or guests at
+        its first deal, unless its option `rated` was false or staff struck it.
 
-        The rank of a private account that you may not know of is skipped.
+        A private account that you may not see has no row, and its rank is skipped.
         """
         wanted, shown = self.query(TableFormat), histories.ranked().exclude(reader_of(request).hidden("player__"))
         if search := self.query(TableSearch).get("search"):
@@ -96,7 +103,7 @@ class Leaderboard(ApiView):
         if wanted.get("format") != "csv":
             return Response(page(self, shown, _BEST_FIRST, _standings))
         batches = map(_csv_rows, in_batches(shown, _BEST_FIRST, size=1000))
-        return csv_response("vatra-ratings.csv", _CSV_HEADER, batches, wanted["separator"])
+        return csv_response("vatra-ratings.csv", _CSV_COLUMNS, batches, wanted["separator"])
 
 
 def _csv_rows(ratings: list[Rating]) -> Rows:

@@ -17,15 +17,17 @@ from vatra_service.api.paging import in_batches, page, page_of
 from vatra_service.api.spreadsheets import SEPARATORS
 from vatra_service.api.views import ApiView
 
-AS_GAMES: dict[str, Any] = {"answer": page_of(TableRecord), "also_as_csv": True}
-AS_PUNISHMENTS: dict[str, Any] = {"answer": page_of(PunishmentRecord), "also_as_csv": True}
+AS_GAMES: dict[str, Any] = {"answer": page_of(TableRecord), "csv_columns": records_csv.GAME_COLUMNS}
+AS_PUNISHMENTS: dict[str, Any] = {"answer": page_of(PunishmentRecord), "csv_columns": records_csv.PUNISHMENT_COLUMNS}
 _NEWEST_FIRST = ("-id",)
 
 
 class RecordFilter(Period):
-    status = Choice(list(PunishmentStatus), required=False, help_text="Of the punishment.")
+    status = Choice(
+        list(PunishmentStatus), required=False, help_text="Only the games whose punishment has this status."
+    )
     format = Choice(["json", "csv"], required=False, help_text="`csv` streams every match, with its times in `tz`.")
-    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
+    separator = Choice(list(SEPARATORS), default="comma", help_text="What separates the CSV's columns.")
 
 
 def games(view: ApiView, finishes: QuerySet[Finish], name: str) -> HttpResponseBase:

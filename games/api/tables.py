@@ -72,9 +72,10 @@ class Games(GameRoute):
 
     @documented("create_game", "Open a table", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.TableSetup, status=201)
     def post(self, request: Request) -> HttpResponse:
-        """You take seat 0 as its host, and agree to the terms by setting them.
+        """You take seat 0 as its host, and agree to the terms by setting them. Every field is optional.
 
-        With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
+        With `"seat": false` you are its organiser instead. You have a host's rights, `host` stays null, and you watch
+        as a spectator. You may also join and play.
         """
 
         def build(key: Key | None) -> Command:
@@ -91,10 +92,12 @@ class QuickMatch(GameRoute):
     @documented("quick_match", "Play with strangers", PLAN_NOT_ALLOWED, TOO_MANY_GAMES, body=inputs.QuickMatch)
     def post(self, request: Request) -> HttpResponse:
         """Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
+        Club members are seated only with club members.
 
-        Members are seated only with members.
-        Agree within 30 s. It takes newcomers until 15 s after the first agreement, and then starts once nobody is still
-        reading, with bots if there are fewer than three. It starts at once when six have agreed.
+        Show the terms, and `agree` before `you.agree_by`, which is 30 s away, or the server frees your seat.
+
+        The table takes newcomers until 15 s after the first agreement. It then starts once everyone seated has agreed,
+        with bots if there are fewer than three people. It starts at once when six have agreed.
         """
         return self.once(lambda key: quick_match.seat(caller(request), **self.body(inputs.QuickMatch), key=key))
 
@@ -116,7 +119,11 @@ class GameDetail(PlayRoute):
         body=inputs.TableSetup,
     )
     def patch(self, request: Request, game_id: str) -> HttpResponse:
-        """Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again."""
+        """For the host or the organiser, in the lobby. Whatever is left out stays. A real change raises
+        `terms.revision`, and the others must agree again.
+
+        To edit one penalty, send all four as you read them. Those that are unchanged keep their translations.
+        """
         table, wanted = self.context.table_for(c.ChangeSetup), self.body(inputs.TableSetup)
         if fixed := next((name for name in inputs.TableSetup.ON_OPENING if name in wanted), None):
             raise invalid(fixed, _("This is set when a table is opened, and cannot be changed."))
@@ -124,7 +131,7 @@ class GameDetail(PlayRoute):
 
     @documented("call_off", "Call a lobby off", *reference.HOSTING)
     def delete(self, request: Request, game_id: str) -> HttpResponse:
-        """The game is aborted, as `abandoned`."""
+        """For the host or the organiser. The game is aborted, with the reason `abandoned`."""
         self.context.table()
         return self.submit_move(c.CallOff())
 
@@ -134,7 +141,10 @@ class Invitation(GameRoute):
 
     @documented("get_invitation", "Read the game behind a code", Why.NOT_FOUND)
     def get(self, request: Request, code: str) -> HttpResponse:
-        """A code leads on to the newest rematch, or at an organiser's tables to the newest of the same evening."""
+        """An old game's code leads to its newest rematch, which is how a spectator finds that.
+
+        At an organiser's tables, the code leads to the next table only while someone from the old game sits there.
+        """
         table = snapshots.load(self.game_behind(code))
         return Response(game_view(table, replace(self.context.viewer, code=table.code)))
 
@@ -142,7 +152,11 @@ class Invitation(GameRoute):
 class JoinByCode(GameRoute):
     @documented("join_by_code", "Join with a code", *_JOINING, body=inputs.Invitation)
     def post(self, request: Request) -> HttpResponse:
-        """A code leads on to the newest rematch, or at an organiser's tables to the newest of the same evening."""
+        """Seats you in the lobby. Then `agree` to its terms.
+
+        An old game's code leads to its newest rematch, as in `GET /invitations/{code}`. A quick table that takes no
+        more newcomers answers `wrong_phase`, with the case `starting`.
+        """
 
         def build(key: Key | None) -> Command:
             return lobby.joining(self.game_behind(self.body(inputs.Invitation)["code"]), caller(request), key)
@@ -166,6 +180,8 @@ class Join(GameRoute):
 class Bots(GameRoute):
     @documented("add_bot", "Add a bot", *reference.HOSTING, Why.NOT_ALLOWED, Why.TABLE_FULL, body=inputs.NewBot)
     def post(self, request: Request, game_id: str) -> HttpResponse:
+        """For the host or the organiser, in the lobby."""
+
         def build(key: Key | None) -> Command:
             self.context.table_for(c.AddBot)
             return self.context.command(c.AddBot(**self.body(inputs.NewBot)), key)
@@ -176,6 +192,7 @@ class Bots(GameRoute):
 class Bot(GameRoute):
     @documented("remove_bot", "Remove a bot", *reference.HOSTING)
     def delete(self, request: Request, game_id: str, seat: int) -> HttpResponse:
+        """For the host or the organiser, in the lobby."""
         self.context.table()
         return self.submit_move(c.RemoveBot(seat))
 
@@ -183,6 +200,7 @@ class Bot(GameRoute):
 class SeatedPlayer(GameRoute):
     @documented("remove_player", "Remove a player", *reference.HOSTING, Why.NOT_ALLOWED, parameters=[inputs.Removal])
     def delete(self, request: Request, game_id: str, player_id: str) -> HttpResponse:
+        """For the host or the organiser, in the lobby."""
         self.context.table_for(c.RemovePlayer)
         return self.submit_move(c.RemovePlayer(player_id, **self.query(inputs.Removal)))
 
@@ -190,7 +208,9 @@ class SeatedPlayer(GameRoute):
 class TakeOver(GameRoute):
     @documented("take_over", "Become the host of a lobby", *reference.ANY_MOVE, Why.HOST_IS_HERE, Why.NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        """For a seated player, once the host has not acted on it, read it or followed it for five minutes."""
+        """For a seated player, once the host has not acted in the lobby, read it or followed it for five minutes.
+        `you.may_take_over` says when that is so.
+        """
 
         def build(key: Key | None) -> Command:
             self.context.table_for(c.Agree)
@@ -205,14 +225,16 @@ class Rematch(GameRoute):
 
     @documented("rematch", "Play again", *reference.ANY_MOVE, *_JOINING, PLAN_NOT_ALLOWED)
     def post(self, request: Request, game_id: str) -> HttpResponse:
-        """Seats you in one shared new lobby with the same options and bots, and answers with that game.
+        """For those who sat in a game that is over, and its organiser. All callers are seated in one new lobby, which
+        has the same options, bots, organiser, name and reference. The answer is that new game, with its own id, code,
+        seats and `seq`. A tournament's table has no rematch.
 
-        It takes the plan as it is now. If that has changed, everyone must agree anew, the host too.
+        The first player to call is the host. Calling counts as agreeing while the terms are unchanged. The new game
+        takes the plan as it is now, and if that has changed, everyone must `agree` anew.
 
-        An organiser's next table is refused, with the case `new_players`, if only new players sit at it.
-
-        An organiser who had no seat gets the same game, and no seat. If there is none yet, it opens with no host and
-        no bots, and with the default plan if the terms are no longer allowed.
+        An organiser who had no seat gets the new game, and no seat. If there is none yet, it opens with no host and no
+        bots, and with the default plan if the terms are no longer allowed. If only new players sit at an organiser's
+        next table, a rematch is refused with the case `new_players`.
         """
 
         def perform(key: Key | None) -> GameSnapshot:

@@ -21,10 +21,14 @@ class EveningTally(PlayRoute):
         "get_tally", "Read an evening's score", tag="Following", answer=page_of(TallyRow), parameters=[PageQuery]
     )
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        """Over this game and the rematches before and after it, guests and bots included. Only finished games count.
+        """An evening is this game with the rematches before and after it. A game that shares no person with the one
+        before begins a new evening. Only finished games count. Guests and bots have rows too, and the best is first.
 
-        A game that shares no person with the one before begins a new evening.
-        The rank of someone who sat only in games that you may not see is skipped.
+        Whoever may see the game may read this. Someone who sat only in games that you may not see has no row, and their
+        rank is skipped.
+
+        No event announces a change. Read it again when a game finishes or is settled, and when a lobby's people change.
+        When an earlier game is settled, the followers of its rematches get an update without events.
         """
         table, self.context = self.context.table_to_watch()
         viewer, bearer = self.context.viewer, self.context.bearer

@@ -29,6 +29,8 @@ class Finish(models.Model):
 
 
 class Outcome(models.TextChoices):
+    """`safe`: the player was neither the punishment's winner nor its loser."""
+
     WON = "won"
     LOST = "lost"
     SAFE = "safe"

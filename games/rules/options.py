@@ -18,6 +18,8 @@ class BotLevel(StrEnum):
 
 
 class Options(Value, frozen=True):
+    """A table's options. `NewOptions` says what each one means."""
+
     traveling_card: bool = False
     max_players: int = MAX_PLAYERS
     losses_to_end: int = 1

@@ -74,7 +74,8 @@ class Tally(Value, frozen=True):
 
 
 class PunishmentView(Value, frozen=True):
-    """`salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`.
+    """`commitment` is published before the loser names a card. `salt` and `deck` (top first) are null until that card
+    shows. The commitment is the hex SHA-256 of the salt, a colon, and the deck's cards joined by commas.
 
     `by_chance`: the game was cut short, and chance picked the loser among several who had lost the most hands.
     """
@@ -92,11 +93,15 @@ class PunishmentView(Value, frozen=True):
 
 
 class YourView(Value, frozen=True):
-    """What only the viewer knows. `actions` is what would succeed now.
+    """What only the viewer knows.
 
-    `passable` is what `pass` would take, and `offered` is their own pending or refused card.
-    `may_take_over`: the lobby's host has gone. When that changes, a stream gets an update without events.
-    `agree_by`: when a quick table frees their seat, if they have yet to agree.
+    - `actions` are the moves that would succeed now. The club's policy can still refuse `start`, and the new table
+      `rematch`. Show people a Fire button even when `fire` is not listed: noticing the set is part of the game.
+    - `passable` are the cards that `pass` would take.
+    - `offered` is the viewer's own pending or refused card.
+    - `may_take_over`: the lobby's host has gone, and `take-over` would make the viewer the host. Within about 15 s of a
+      change, streams and sockets get an update without events.
+    - `agree_by`: when a quick table frees the viewer's seat, if they have yet to agree.
     """
 
     seat: int

@@ -11,6 +11,19 @@ IMPLAUSIBLE_UNDER_MS = 100
 
 
 class Phase(StrEnum):
+    """What a game waits for.
+
+    - `lobby`: players `agree`, and the host or the organiser can `start`.
+    - `passing`: the seat `hand.turn` passes, the receiver of `hand.offer` accepts or refuses it, and anyone with four
+      of a kind can call Fire.
+    - `reacting`: everyone but the caller slams.
+    - `paused`: the next hand is dealt at `deadline`.
+    - `naming`: the loser names a card.
+    - `revealing`: the winner turns the punishment's deck.
+    - `finished`: the winner can settle a punishment that is `owed`, and the players can call `rematch`.
+    - `aborted`: the game stopped without a loser. The players can call `rematch`.
+    """
+
     LOBBY = "lobby"
     PASSING = "passing"
     REACTING = "reacting"
@@ -27,6 +40,14 @@ IN_PLAY = UNFINISHED - {Phase.LOBBY}
 
 
 class AbortReason(StrEnum):
+    """Why a game stopped without a loser.
+
+    - `stalemate`: three hands were blocked, with none lost in between.
+    - `abandoned`: its people left or went on autopilot, or the lobby was called off.
+    - `idle`: the lobby waited for too long.
+    - `staff`: staff stopped it.
+    """
+
     STALEMATE = "stalemate"
     ABANDONED = "abandoned"
     IDLE = "idle"
@@ -34,11 +55,15 @@ class AbortReason(StrEnum):
 
 
 class LossReason(StrEnum):
+    """The loser slammed `last`, or `missed` the slam altogether."""
+
     LAST = "last"
     MISSED = "missed"
 
 
 class VoidReason(StrEnum):
+    """`blocked`: too many cards moved without a Fire. `outage`: the server's trouble left the race in doubt."""
+
     BLOCKED = "blocked"
     OUTAGE = "outage"
 
@@ -118,10 +143,12 @@ def is_implausible(counted_ms: int | None, reported_ms: int | None = None) -> bo
 
 
 class Reaction(Value, frozen=True):
-    """One seat's part in a race. Both times are null for a seat that never slammed.
+    """One seat's part in a race. `ms` and `elapsed_ms` are null for a seat that never slammed.
 
-    `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
-    `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
+    - `ms` is the time that counted.
+    - `elapsed_ms` is the server's measure, from accepting the Fire to the arrival of the slam.
+    - `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
+    - `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
     """
 
     seat: int

@@ -46,9 +46,13 @@ class ShownEmote(Value, frozen=True):
 
 
 class Update(Value, frozen=True):
-    """Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them.
+    """Draw `game`, animate `events`, and continue after the last event's `seq`.
 
-    `emotes` come only on a stream or a socket, in an update without events.
+    Events are numbered from 1 without gaps, the same for every viewer. An update holds 500 at most, and `more` says
+    that `game` is ahead of them.
+
+    `emotes` come only on a stream or a socket, in an update without events whose `seq` repeats the last one's. A
+    program that moves on each update should skip those.
     """
 
     events: list[ShownEvent]

@@ -14,9 +14,12 @@ from vatra_service.common import clock
 
 
 class TermsView(Value, frozen=True):
-    """`plan` is null when the host wrote the penalties. A plan's are in your language, if it had that.
+    """What the players agree to. `plan` is null when the host wrote the penalties. A plan's penalties are in your
+    language, if the plan has that translation.
 
-    `on_screen`: they are done to a drawn hand, and the punishment is `served` when its draw ends.
+    If `on_screen` is true, show each penalty being done to a drawn hand as its card is turned: a toy hammer's bonk for
+    spades, a pat for hearts, a pinch for diamonds and a knuckle rub for clubs. The punishment is then `served` when its
+    draw ends.
     """
 
     revision: int
@@ -32,13 +35,20 @@ class Organiser(Value, frozen=True):
 
 
 class GameView(Value, frozen=True):
-    """A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code.
+    """A game as one viewer may know it. `you` is null without a seat. `code` and `join_url` are null unless the viewer
+    has a seat or gave the code.
 
-    `banned`: the host has banned the viewer, who may watch but not join. `organising`: the viewer is the `organiser`.
-    `awaited`, in a rematch's lobby, has the labels of the last game's people who have neither come nor left.
-    `reference` is only for whoever gave it. `finished_at` is set for an aborted game too.
-    A `quick` table has no host, and starts by `starts_at` once someone has agreed.
-    With `options.auto_start`, `starts_at` is set while the countdown runs.
+    Of two views of one game, keep the one with the higher `seq`. Count down from `deadline` minus `server_time`, not by
+    your own clock. `finished_at` is set for an aborted game too.
+
+    - `banned`: the host has banned the viewer, who may watch but not join.
+    - `organising`: the viewer is the `organiser`.
+    - `reference` is shown only to whoever gave it.
+    - `awaited`, in a rematch's lobby, has the labels of the last game's people who have neither come nor left. It is
+      empty for a viewer who may not see that game.
+    - `quick`: the table is from `POST /quick-match`, and has no host.
+    - `starts_at`: when the game starts by itself at the latest. It is set at a quick table once someone has agreed, and
+      while the countdown of `options.auto_start` runs. Any update can move it, or make it null.
     """
 
     id: Uuid

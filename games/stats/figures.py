@@ -10,9 +10,19 @@ from vatra_service.api.shapes import Shape, timestamp
 
 
 class Stats(Shape, frozen=True):
-    """Private games count. The `counted` times decided races, and the `reaction` ones include the connection's lag.
+    """A player's totals over their finished games, private ones too.
 
-    Times are null without data, and `rank` for someone who is not on the leaderboard.
+    - `games`: those in which they had a seat, even if they left it.
+    - `wins`, `losses`: those in which they were the punishment's winner, or its loser.
+    - `loss_rate`: `losses / games`, or null with no games.
+    - `safe_streak`: games since their last loss.
+    - `hands`: ended hands, void ones included. `fires`: the hands that they won.
+    - `passes`: cards that moved from their seat. A refused offer is not one.
+    - `best_counted_ms`, `mean_counted_ms`: of the times that decided races, without missed slams and second Fire calls.
+      Null without data.
+    - `best_reaction_ms`, `mean_reaction_ms`: the same of `elapsed_ms`, which includes the connection's lag.
+    - `penalties_received`: penalties drawn, by suit, forgiven ones included.
+    - `rating`: null until their first rated game. `rank`: null for someone who is not on the leaderboard.
     """
 
     games: int
@@ -42,6 +52,8 @@ class OpponentRecord(Shape, frozen=True):
 
 
 class RatingPoint(Value, frozen=True):
+    """A rating is `1500 + 24 * (mu - 3 * sigma)`, rounded, in the Plackett-Luce model of openskill."""
+
     game: Uuid
     at: Timestamp
     rating: int

@@ -17,6 +17,10 @@ Merit = tuple[int, int, int, int, int]  # the points, then a figure for each `Ti
 
 
 class TieBreak(StrEnum):
+    """Who goes higher on equal points, in order: someone who has `played`, fewer `losses`, more `wins`, and the lower
+    mean counted `time`.
+    """
+
     PLAYED = "played"
     LOSSES = "losses"
     WINS = "wins"

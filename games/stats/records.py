@@ -35,7 +35,10 @@ class PenaltyCount(Value, frozen=True):
 
 
 class PunishmentRecord(Value, frozen=True):
-    """`items` has all four suits. `may_settle`: you can settle it with this token. The feed always has false."""
+    """`items` has all four suits. `may_settle`: you can post `punishment/settle` to `game` with this token.
+
+    In the feed, `may_settle` is always false, and `status` and `settled_at` are those of the entry's time.
+    """
 
     game: Uuid
     winner: Participant

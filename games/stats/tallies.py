@@ -25,10 +25,11 @@ from players.models import Player
 
 
 class Debt(Value, frozen=True):
-    """A punishment that is still owed. `may_settle`: you can settle it with this token.
+    """A punishment that is still owed. `may_settle`: you can post `punishment/settle` to `game` with this token.
 
-    `winner_label` is null for someone whom you may not know of. `items` has all four suits, or none if a host wrote
-    them for a game that is private to you, and the evening has also been public, or if the row's `player` is withheld.
+    `winner_label` is null for someone whom you may not see. `items` has all four suits. For privacy it is empty if the
+    row's `player` is withheld, or if a host wrote the penalties for a private game that you may not see, in an evening
+    that also had public games.
     """
 
     game: Uuid

@@ -22,6 +22,8 @@ class FeedSeat(Value, frozen=True):
 
 
 class FeedGame(Value, frozen=True):
+    """`game` is the game's id. `tournament` is the id of its tournament, or null."""
+
     game: Uuid
     name: str
     seats: list[FeedSeat]
@@ -29,7 +31,10 @@ class FeedGame(Value, frozen=True):
 
 
 class FinishedFeedGame(FeedGame, frozen=True):
-    """`winner` and `loser` are seats. The punishment's `status` is the one that it had when the game finished."""
+    """`winner` and `loser` are seats. The punishment's `status` is the one that it had when the game finished.
+
+    A punishment that settles itself, such as a bot's, is settled here already. A `punishment.settled` entry follows.
+    """
 
     winner: int
     loser: int
@@ -41,12 +46,16 @@ class AbortedFeedGame(FeedGame, frozen=True):
 
 
 class FeedTournament(Value, frozen=True):
+    """`tournament` is the tournament's id, and `round` is the last round that was seated."""
+
     tournament: Uuid
     name: str
     round: int
 
 
 class FinishedFeedTournament(FeedTournament, frozen=True):
+    """`standings` count the tables up to `round`, which is the last round that was seated."""
+
     standings: list[PointsStanding]
 
 
@@ -110,7 +119,7 @@ AnyEntry = (
 
 
 class FeedPage(Value, frozen=True):
-    """Send `cursor` as the next `after`."""
+    """Send `cursor` as the next `after`, and you get every entry once. Cursors rise, but may skip numbers."""
 
     results: list[AnyEntry]
     cursor: int

@@ -91,13 +91,17 @@ def _operation(name: str, shape: type) -> dict[str, Any]:
     return {
         "operationId": f"on_{name.replace('.', '_')}",
         "summary": inspect.getdoc(shape),
+        "description": "Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, "
+        "and after later entries. Skip an `id` that you have seen, and order by `cursor`.",
         "parameters": [
             {"name": header, "in": "header", "required": True, "description": meaning, "schema": {"type": "string"}}
             for header, meaning in _HEADERS.items()
         ],
         "requestBody": {"required": True, "content": {"application/json": {"schema": schema_of(shape)}}},
         "responses": {
-            "2XX": {"description": "Delivered. After any other answer, it is sent again later."},
+            "2XX": {
+                "description": "Delivered, if it comes within 10 s. After any other answer, Vatra tries again later."
+            },
             "410": {"description": "Pauses the webhook, until a superuser resumes it."},
             "429": {"description": "Nothing more is sent for a while, or for as long as `Retry-After` asks."},
         },

@@ -23,7 +23,7 @@ _PROVIDER_ID = OpenApiParameter("provider_id", {"type": "string", "format": "uui
 
 
 class SignInMethods(Shape, frozen=True):
-    """`card`: a code from staff signs you in, again and again."""
+    """`card`: you have a club member's printed card, whose code can be used again and again."""
 
     password: bool
     card: bool
@@ -52,7 +52,9 @@ class OwnLinks(ApiView):
         refusals=[BAD_CREDENTIALS, NOT_ALLOWED, NOT_FOUND, problems.ALREADY_LINKED],
     )
     def post(self, request: Request) -> Response:
-        """It signs you in from now on. If that provider's accounts are members, you become a private member."""
+        """You can then sign in with that account. If the club counts that provider's accounts as members, you become a
+        private member.
+        """
         player, fields = caller(request), self.body(inputs.NewLink)
         links.link(player, token_digest(request), Proof.decode(fields["proof"]), fields.get("current_password"))
         return Response(_methods(player))

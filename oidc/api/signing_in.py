@@ -56,7 +56,10 @@ class Attempts(_Step):
         refusals=[NOT_FOUND],
     )
     def post(self, request: Request) -> Response:
-        """An attempt lasts for 30 minutes. The server stores nothing of it."""
+        """The first of three steps. `POST /oidc/proofs` and `POST /oidc/sign-in-codes` follow.
+
+        An attempt lasts for 30 minutes. The server stores nothing of it.
+        """
         provider = _enabled(self.body(inputs.NewAttempt)["provider"])
         attempt = Attempt.begin(provider, redirect_uri(base_url(request)))
         authorization = attempt.authorization
@@ -73,7 +76,10 @@ class Proofs(_Step):
         refusals=[BAD_CREDENTIALS, NOT_ALLOWED, NOT_FOUND, problems.PROVIDER_FAILED],
     )
     def post(self, request: Request) -> Awaited:
-        """The server asks the provider who has signed in, and waits for up to 10 s."""
+        """The server asks the provider who has signed in, and waits for up to 10 s.
+
+        Use a `proof` only if it comes from your own attempt. Never take one from a link.
+        """
         answer = self.body(inputs.ProviderAnswer)
         attempt = Attempt.decode(answer["attempt"])
         provider = _enabled(attempt.provider_id)
@@ -98,7 +104,10 @@ class SignInCodes(_Step):
         refusals=[BAD_CREDENTIALS, NOT_FOUND, problems.NOT_LINKED, REGISTRATION_CLOSED],
     )
     def post(self, request: Request) -> Response:
-        """The code works once, for 5 minutes. Repeating the request gives the same one."""
+        """Send the code to `POST /tokens`. It works once, within 5 minutes. Repeating this request gives the same code.
+
+        `not_linked` means that no player has linked this account. Repeat with a `display_name` to make a new player.
+        """
         fields = self.body(inputs.ProviderSignIn)
         proof = Proof.decode(fields["proof"])
         code = links.issue_sign_in_code(proof, fields.get("display_name"), client_address(request))

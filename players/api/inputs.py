@@ -26,7 +26,11 @@ class NewPlayer(Body):
     username = username_field()
     password = password_field(min_length=MIN_PASSWORD)
     display_name = display_name_field(required=False, help_text="The username, if left out.")
-    automated = BooleanField(default=False, help_text="An account for a program, for good. Its games count as bots'.")
+    automated = BooleanField(
+        default=False,
+        help_text="True marks the account as a program's, which cannot be undone. Its games count as games with "
+        "bots, so they are not rated.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "display_name" not in attrs and is_reserved(attrs["username"]):
@@ -38,7 +42,7 @@ class NewGuest(Body):
     display_name = display_name_field()
     code = serializers.CharField(
         required=False,
-        help_text="Of the table, tournament or circle that the guest will join. While that has a free place, the guest "
+        help_text="The code of the table, tournament or circle to be joined. While it has a free place, the guest "
         "counts against its code, and not among the address's new players.",
     )
 
@@ -65,7 +69,10 @@ class NewToken(Body):
     name = Text(max_length=MAX_TOKEN_NAME)
     scope = Choice(
         list(Scope),
-        help_text="`read` changes nothing and sees no card in play. `play` is for tables, and `feed` for `GET /feed`.",
+        help_text="`read` reads what you may, except your export and your tokens, and sees no card in play and "
+        "never the action `fire`. `play` also sees your cards, opens and joins tables and tournaments, "
+        "and moves, but cannot change the account. `feed` only reads `GET /feed`, and your account needs "
+        "that permission.",
     )
 
 

@@ -50,7 +50,10 @@ class OwnTokens(ApiView):
         refusals=[NOT_ALLOWED, TOO_MANY_TOKENS, KEY_REUSED],
     )
     def post(self, request: Request) -> Response:
-        """Past its scope it gets `out_of_scope`. A new password ends it, like any other."""
+        """A request beyond the token's `scope` gets `out_of_scope`. A new password ends the token.
+
+        A repeat with the same `Idempotency-Key` gives the same token, unless one of your tokens has been revoked since.
+        """
         wanted = self.body(inputs.NewToken)
         token, stored, replayed = scoped_tokens.issue(bearer_of(request), **wanted, request_key=self.idempotency_key())
         answer = IssuedToken(stored.id, stored.name, Scope(stored.scope), timestamp(stored.created_at), token)

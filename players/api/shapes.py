@@ -18,10 +18,11 @@ class PlayerView(Shape, frozen=True):
 
 
 class Session(Shape, frozen=True):
-    """The token is shown this once. It lasts until it is revoked or has gone unused for a year.
+    """The token is shown this once. It lasts until it is revoked, another token changes the password, or it has gone
+    unused for a year.
 
-    `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
-    `has_password` is false for a guest, and for a member who has only their card.
+    `may_set_password`: the token came from a code that staff made, and can set a password once without the old one.
+    `has_password` is false for a guest, and for a club member who has only their printed card.
     """
 
     player: PlayerView

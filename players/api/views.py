@@ -60,9 +60,10 @@ class Players(ApiView):
         refusals=[NOT_ALLOWED],
     )
     def get(self, request: Request) -> Response:
-        """The registered players that you may know of, by username. The search ignores case and accents.
+        """The registered players that you may see, by username. Staff are listed once they have played.
 
-        Staff are listed once they have played.
+        The search ignores case, accents and a leading `@`. It also reads `dj`, `ss`, `ae`, `oe` and `ue` as `đ`, `ß`,
+        `ä`, `ö` and `ü`.
         """
         matching = Player.objects.matching(self.query(inputs.PlayerSearch).get("search", ""))
         idle_staff = Player.objects.filter(STAFF_RIGHTS, statistics=None)
@@ -85,6 +86,7 @@ class Guests(ApiView):
         "create_guest", "Play without an account", body=inputs.NewGuest, refusals=[REGISTRATION_CLOSED, NOT_FOUND]
     )
     def post(self, request: Request) -> Response:
+        """Makes a guest and answers with their token. To register later, the guest uses `PATCH /me`."""
         fields = self.body(inputs.NewGuest)
         invitations.count_new_guest(fields.get("code"), client_address(request))
         return _session(*accounts.admit_guest(fields["display_name"]))
@@ -102,7 +104,14 @@ class Tokens(ApiView):
         refusals=[BAD_CREDENTIALS, SECOND_FACTOR_REQUIRED, NO_SECOND_FACTOR],
     )
     def post(self, request: Request) -> Response:
-        """A code from staff ends the account's other tokens. It works again while the account has no password."""
+        """Send `username` and `password`, or a `code`: from `POST /me/sign-in-codes`, a member's card or staff.
+
+        A code from staff ends the account's other tokens, and the new token has `may_set_password`. That code can be
+        used again for as long as the account has no password.
+
+        Staff with a second factor get `second_factor_required`, and repeat the request with `second_factor`.
+        `no_second_factor` means that the server requires one, and the account must first set it up in the admin.
+        """
         credentials = self.body(inputs.Credentials)
         if "code" in credentials:
             with rates.counting_failure(rates.FAILED_SIGN_INS, client_address(request)):
@@ -131,7 +140,11 @@ class SignInCodes(ApiView):
         parameters=[schema.IDEMPOTENCY_KEY],
     )
     def post(self, request: Request) -> Response:
-        """It works once, for 10 minutes or until this token ends. It ends any earlier code of your own."""
+        """Guests can get one too. On the other device, send it as `code` to `POST /tokens`.
+
+        It works once, within 10 minutes. It ends early with the token that made it, a newer code of your own, a new
+        password or a suspension.
+        """
         self.body()
         key = self.idempotency_key()
         with transaction.atomic():

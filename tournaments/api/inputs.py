@@ -13,7 +13,10 @@ class TournamentChanges(ChoosesTerms):
     name = Text(max_length=MAX_NAME, required=False)
     rounds = serializers.IntegerField(min_value=1, max_value=MOST_ROUNDS, required=False, help_text="3 by default.")
     table_size = serializers.IntegerField(
-        min_value=MIN_PLAYERS, max_value=MAX_PLAYERS, required=False, help_text="5 by default."
+        min_value=MIN_PLAYERS,
+        max_value=MAX_PLAYERS,
+        required=False,
+        help_text="The size that tables should be nearest to. 5 by default.",
     )
 
 
@@ -22,12 +25,17 @@ class NewTournament(TournamentChanges):
     circle = UuidField(
         required=False,
         allow_null=True,
-        help_text="One that you lead. Only its members can enter, and its terms and options are the default.",
+        help_text="The id of a circle that you lead. Only its members can enter, and its terms and options are the "
+        "default.",
     )
 
 
 class NewRound(Body):
-    final = BooleanField(default=False, help_text="Seat only the `finalists`. The winner is first, and it ends there.")
+    final = BooleanField(
+        default=False,
+        help_text="Seats only the `finalists`: the best `table_size`, and all who are level on points with the last"
+        " of them, up to 13. The final's winner is first, whatever the points.",
+    )
 
 
 class EntrantRemoval(Query):
@@ -52,7 +60,10 @@ class StandingsSize(Query):
 
 class TournamentConsent(Body):
     revision = serializers.IntegerField(
-        min_value=0, max_value=LARGEST_SEQ, required=False, help_text="`terms.revision`, as read. Send it if you can."
+        min_value=0,
+        max_value=LARGEST_SEQ,
+        required=False,
+        help_text="The `terms.revision` that you read. It keeps you from agreeing to terms that have just changed.",
     )
 
 

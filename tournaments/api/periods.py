@@ -48,11 +48,15 @@ class Standings(ApiView):
         **points_tables.AS_STANDINGS,
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """Over the rated games and the tables of tournaments and circles that ended then, unless staff struck them.
+        """Adds up the rated games, and the tables of tournaments and circles, that ended in the period. A win gives 2
+        points, a loss none, and any other game 1. Games that staff struck do not count, nor do games with real cards or
+        a circle's games with bots.
 
-        A win gives 2 points, a loss none, and any other game 1.
-        A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
-        The rank of a private account that you may not know of is skipped.
+        Guests, programs, and suspended and erased players have no row. Nor has a private account that you may not see,
+        and its rank is skipped.
+
+        A private game that you did not sit in, such as a tournament's, counts only if the period covers the whole day
+        on which it ended, in `tz`. Dates always cover whole days.
         """
         wanted = self.query(inputs.StandingsPeriod)
         period = Period(wanted.get("since"), wanted.get("until"), wanted["tz"])
@@ -82,6 +86,7 @@ class SeasonStandings(ApiView):
         **points_tables.AS_STANDINGS,
     )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """As `GET /standings`, from the first day of the season to its last, in the time zone of the club."""
         season = Season.objects.filter(slug=slug.lower()).first()
         if season is None:
             raise NOT_FOUND(_("There is no such season. GET /seasons lists them."))

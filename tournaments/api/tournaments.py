@@ -53,7 +53,10 @@ class Tournaments(TournamentRoute):
         status=201,
     )
     def post(self, request: Request) -> Response:
-        """For a registered player, who becomes its organiser. To play in it too, join it."""
+        """For a registered player, who becomes its organiser. To play in it too, join it.
+
+        The server sets `options.max_players` for each table, and ignores `options.auto_start`.
+        """
         return self.change(lambda: organising.create(caller(request), **self.body(inputs.NewTournament)), status=201)
 
 
@@ -70,9 +73,11 @@ class TournamentDetail(TournamentRoute):
         body=inputs.TournamentChanges,
     )
     def patch(self, request: Request, tournament_id: str) -> Response:
-        """Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again.
+        """For the organiser, between rounds. Whatever is left out stays. If the penalties or options change, entrants
+        must agree again.
 
-        `rounds` alone can also be raised during a round, and after the end before `extendable_until`.
+        `rounds` alone can also be raised during a round, and after the end until `extendable_until`, but not once a
+        final is seated.
         """
         return self.change(
             self.organised, lambda found: organising.change(found, **self.body(inputs.TournamentChanges))
@@ -82,7 +87,12 @@ class TournamentDetail(TournamentRoute):
 class Stream(TournamentRoute):
     @documented("stream_tournament", "Follow a tournament", media_type="text/event-stream")
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        """Each `data:` line is the tournament as it stands: at once, and then after each change."""
+        """Server-Sent Events. Each `data:` line is the whole tournament as it stands: one at once, and then one after
+        each change. The stream may skip a state that did not last.
+
+        An entrant's client goes to `you.game` when that changes. A round is in play while `counts.tables_in_play` is
+        above 0.
+        """
         return live.stream(self.snapshot(self.seen()), self.context.follower(), self.small)
 
 
@@ -103,7 +113,9 @@ class Join(TournamentRoute):
         body=Invitation,
     )
     def post(self, request: Request) -> Response:
-        """Then `agree`. A late entrant plays from the next round."""
+        """Send the `code`, or the whole `join_url`, and then `agree`. A late entrant plays from the next round. Only
+        its members can enter the tournament of a circle.
+        """
         return self.change(
             lambda: self.locked(self.behind(self.body(Invitation)["code"]).pk),
             lambda found: entering.join(found, caller(request)),
@@ -161,8 +173,9 @@ class Rounds(TournamentRoute):
     )
     def post(self, request: Request, tournament_id: str) -> Response:
         """Each table starts when all its players have agreed there, or when you `start` it without the others.
+        `round_in_play` means that a table is unfinished, and `too_few_players` that fewer than three can be seated.
 
-        A final can also be seated after the end, before `extendable_until`.
+        A final can also be seated after the end, until `extendable_until`. It ends the tournament.
         """
         return self.change(
             self.organised, lambda found: organising.seat_a_round(found, **self.body(inputs.NewRound)), 201

@@ -112,8 +112,11 @@ class ZoneField(serializers.CharField):
 class Period(Query):
     """Turns `since` and `until` into aware datetimes. `since` is inclusive, and `until` is exclusive."""
 
-    since = DateBoundField(required=False, help_text="A time or a date, itself included.")
-    until = DateBoundField(required=False, help_text="A time, itself left out, or a date, included.")
+    since = DateBoundField(required=False, help_text="The start of the period: a time or a date, which is included.")
+    until = DateBoundField(
+        required=False,
+        help_text="The end of the period: a time, which is left out, or a date, whose whole day is included.",
+    )
     tz = ZoneField(required=False, help_text="The zone of dates, and of times without an offset. UTC by default.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,9 @@ Item = TypeVar("Item")
 
 class PageQuery(Query):
     limit = Clamped(100, min_value=1, default=25, help_text="Items on a page. More than 100 counts as 100.")
-    cursor = serializers.CharField(required=False, help_text="Set by `next`.")
+    cursor = serializers.CharField(
+        required=False, help_text="Where the page begins. Do not set it yourself: follow `next`."
+    )
 
 
 @cache

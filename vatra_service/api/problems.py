@@ -19,7 +19,7 @@ Params = dict[str, Any]
 
 
 class FieldError(Shape, frozen=True):
-    """`params` are the values in `detail`."""
+    """`params` holds the values in `detail`, such as `least`, `most` or `choices`."""
 
     field: str
     detail: str
@@ -27,7 +27,12 @@ class FieldError(Shape, frozen=True):
 
 
 class ProblemDetails(Shape, frozen=True, omit_defaults=True):
-    """`code` is stable, `detail` says what to do, and `params` are its values. Only `invalid` has `errors`."""
+    """Branch on `code`. Show `detail` to the player, or make your own sentence from `params`, which holds its values,
+    such as `seat`, `card` or `seconds`. Where one code has several meanings, `params.case` tells them apart.
+
+    `detail` follows your language, and `title` and `code` do not. Only the code `invalid` has `errors`. Its `params`
+    has those of all its errors, and the first error wins a clash.
+    """
 
     status: int
     title: str

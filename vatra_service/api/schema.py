@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -58,7 +58,7 @@ def documented(
     answer: type | None,
     status: int = 200,
     media_type: str = "application/json",
-    also_as_csv: bool = False,
+    csv_columns: Mapping[str, str] | None = None,
     body: type[Body] | None = None,
     parameters: Sequence[type[Query] | OpenApiParameter] = (),
     refusals: Iterable[ProblemType] = (),
@@ -68,8 +68,9 @@ def documented(
     def decorate(handler: Handler) -> Handler:
         kinds = [*_ANYWHERE, *refusals, *(_WITH_A_BODY if handler.__name__ in ("post", "patch") else ())]
         note_problems(*kinds)
-        success = OpenApiResponse(schema_of(answer) if answer else None, description="Done.")
-        as_csv = {(status, "text/csv"): OpenApiResponse(str, description="Done.")} if also_as_csv else {}
+        done = _describe_csv(csv_columns) if csv_columns else "Done."
+        success = OpenApiResponse(schema_of(answer) if answer else None, description=done)
+        as_csv = {(status, "text/csv"): OpenApiResponse(str, description=done)} if csv_columns else {}
         return extend_schema(
             operation_id=operation_id,
             summary=summary,
@@ -167,6 +168,13 @@ class Schema(AutoSchema):
     def _map_basic_serializer(self, serializer: Serializer[Any], direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         return schema | {"additionalProperties": False} if isinstance(serializer, Body) else schema
+
+
+def _describe_csv(columns: Mapping[str, str]) -> str:
+    return (
+        "Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a "
+        "formula gets an apostrophe in front: `=1` becomes `'=1`.\n\n| Column | Content |\n|---|---|\n"
+    ) + "\n".join(f"| `{name}` | {content} |" for name, content in columns.items())
 
 
 def _problem_responses(kinds: Iterable[ProblemType]) -> dict[tuple[int, str], OpenApiResponse]:

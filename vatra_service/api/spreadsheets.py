@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from io import StringIO
 
 from django.http import StreamingHttpResponse
@@ -20,12 +20,12 @@ _BEFORE_A_FORMULA = re.compile(r'(?:^|[,;]) *(?=["\s]*[=+\-@\t\r\uff1d\uff0b\uff
 
 
 class TableFormat(Query):
-    format = Choice(["json", "csv"], required=False, help_text="`csv` has every player.")
-    separator = Choice(list(SEPARATORS), default="comma", help_text="Of the CSV.")
+    format = Choice(["json", "csv"], required=False, help_text="`csv` has every row, not one page.")
+    separator = Choice(list(SEPARATORS), default="comma", help_text="What separates the CSV's columns.")
 
 
 def csv_response(
-    filename: str, header: Sequence[str], batches: Iterable[Rows], separator: str = "comma"
+    filename: str, header: Iterable[str], batches: Iterable[Rows], separator: str = "comma"
 ) -> StreamingHttpResponse:
     def chunks() -> Iterator[bytes]:
         yield codecs.BOM_UTF8 + _lines([header], separator)  # without the mark, Excel guesses a local code page

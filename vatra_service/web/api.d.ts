@@ -21,9 +21,10 @@ export interface paths {
         put?: never;
         /**
          * Open a table
-         * @description You take seat 0 as its host, and agree to the terms by setting them.
+         * @description You take seat 0 as its host, and agree to the terms by setting them. Every field is optional.
          *
-         *     With `"seat": false` you are its organiser instead: you have a host's rights, and watch as a spectator.
+         *     With `"seat": false` you are its organiser instead. You have a host's rights, `host` stays null, and you watch
+         *     as a spectator. You may also join and play.
          */
         post: operations["create_game"];
         delete?: never;
@@ -44,10 +45,12 @@ export interface paths {
         /**
          * Play with strangers
          * @description Seats you at the fullest waiting quick table, or opens one. If you are waiting already, you get that table.
+         *     Club members are seated only with club members.
          *
-         *     Members are seated only with members.
-         *     Agree within 30 s. It takes newcomers until 15 s after the first agreement, and then starts once nobody is still
-         *     reading, with bots if there are fewer than three. It starts at once when six have agreed.
+         *     Show the terms, and `agree` before `you.agree_by`, which is 30 s away, or the server frees your seat.
+         *
+         *     The table takes newcomers until 15 s after the first agreement. It then starts once everyone seated has agreed,
+         *     with bots if there are fewer than three people. It starts at once when six have agreed.
          */
         post: operations["quick_match"];
         delete?: never;
@@ -99,9 +102,10 @@ export interface paths {
         };
         /**
          * List the rated players
-         * @description Best first. A game is rated if it had no bots, programs or guests, and its host left it so.
+         * @description Best first, without suspended and erased players. A game is rated if it had no bots, programs or guests at
+         *     its first deal, unless its option `rated` was false or staff struck it.
          *
-         *     The rank of a private account that you may not know of is skipped.
+         *     A private account that you may not see has no row, and its rank is skipped.
          */
         get: operations["get_leaderboard"];
         put?: never;
@@ -128,9 +132,10 @@ export interface paths {
         head?: never;
         /**
          * Change your account
-         * @description A guest who sets a username and a password becomes a full player, and keeps their other tokens.
+         * @description A guest who sets `username` and `password` becomes a registered player, and keeps their games and tokens.
          *
-         *     Any other new password ends all other tokens, and a member's card.
+         *     To change a password, send `password` and `current_password`. That ends all your other tokens, and a club
+         *     member's printed card.
          */
         patch: operations["update_me"];
         trace?: never;
@@ -144,9 +149,23 @@ export interface paths {
         };
         /**
          * Play and follow over a WebSocket
-         * @description Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server.
+         * @description Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server. The
+         *     socket offers following and the moves of play, with the rules and limits of their routes.
          *
-         *     Each request gets one reply, with the status and the problem that its route would give.
+         *     Give each request an `id`, a string or a number of your choosing. It gets one reply with that `id`, and with the
+         *     problem that its route would give. A refusal leaves the socket open. Replies can overtake each other and
+         *     updates.
+         *
+         *     A socket counts as one stream, which covers its first `follow`. Each further `follow` counts as another. The
+         *     server pings every 20 s, and drops a client that does not answer or has stopped reading. A page on another
+         *     origin gets `not_allowed`, unless the origin is in `VATRA_CORS_ORIGINS`.
+         *
+         *     | Close code | Cause | What to do |
+         *     |---|---|---|
+         *     | 4401 | The token has ended, or a login is now required | Sign in |
+         *     | 4408 | No `hello` succeeded in time | Connect again |
+         *     | 4429, 1009, 1007 | Too many frames, one far too large, or one that is not UTF-8 | Mend the client |
+         *     | Any other | A restart (1012) or a broken connection | Connect, follow with `after`, repeat unanswered moves |
          */
         get: operations["open_socket"];
         put?: never;
@@ -166,7 +185,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Play without an account */
+        /**
+         * Play without an account
+         * @description Makes a guest and answers with their token. To register later, the guest uses `PATCH /me`.
+         */
         post: operations["create_guest"];
         delete?: never;
         options?: never;
@@ -183,9 +205,10 @@ export interface paths {
         };
         /**
          * Find players
-         * @description The registered players that you may know of, by username. The search ignores case and accents.
+         * @description The registered players that you may see, by username. Staff are listed once they have played.
          *
-         *     Staff are listed once they have played.
+         *     The search ignores case, accents and a leading `@`. It also reads `dj`, `ss`, `ae`, `oe` and `ue` as `đ`, `ß`,
+         *     `ä`, `ö` and `ü`.
          */
         get: operations["list_players"];
         put?: never;
@@ -208,7 +231,13 @@ export interface paths {
         put?: never;
         /**
          * Sign in
-         * @description A code from staff ends the account's other tokens. It works again while the account has no password.
+         * @description Send `username` and `password`, or a `code`: from `POST /me/sign-in-codes`, a member's card or staff.
+         *
+         *     A code from staff ends the account's other tokens, and the new token has `may_set_password`. That code can be
+         *     used again for as long as the account has no password.
+         *
+         *     Staff with a second factor get `second_factor_required`, and repeat the request with `second_factor`.
+         *     `no_second_factor` means that the server requires one, and the account must first set it up in the admin.
          */
         post: operations["sign_in"];
         delete?: never;
@@ -234,7 +263,9 @@ export interface paths {
          * Make a circle
          * @description You become its leader. A guest can make one too.
          *
-         *     With `from_game`, that evening's games gain the `circle`, and their other players can join without its code.
+         *     `from_game` names a game that you sit in or organise. The circle takes its terms, its options and those finished
+         *     games of its evening that you could watch. The evening's other players can join without the code, until a leader
+         *     makes a new one. `has_a_circle` means that the game belongs to a circle already.
          */
         post: operations["create_circle"];
         delete?: never;
@@ -259,6 +290,8 @@ export interface paths {
         /**
          * Make a tournament
          * @description For a registered player, who becomes its organiser. To play in it too, join it.
+         *
+         *     The server sets `options.max_players` for each table, and ignores `options.auto_start`.
          */
         post: operations["create_tournament"];
         delete?: never;
@@ -276,11 +309,15 @@ export interface paths {
         };
         /**
          * Read the points of a period
-         * @description Over the rated games and the tables of tournaments and circles that ended then, unless staff struck them.
+         * @description Adds up the rated games, and the tables of tournaments and circles, that ended in the period. A win gives 2
+         *     points, a loss none, and any other game 1. Games that staff struck do not count, nor do games with real cards or
+         *     a circle's games with bots.
          *
-         *     A win gives 2 points, a loss none, and any other game 1.
-         *     A private game that you did not sit in counts only if the period covers its whole day, in `tz`.
-         *     The rank of a private account that you may not know of is skipped.
+         *     Guests, programs, and suspended and erased players have no row. Nor has a private account that you may not see,
+         *     and its rank is skipped.
+         *
+         *     A private game that you did not sit in, such as a tournament's, counts only if the period covers the whole day
+         *     on which it ended, in `tz`. Dates always cover whole days.
          */
         get: operations["get_standings"];
         put?: never;
@@ -320,9 +357,14 @@ export interface paths {
         };
         /**
          * Read the club's feed
-         * @description The entries after `after`, oldest first and 100 at most. If there are none, waits for one.
+         * @description The entries after `after`, oldest first and 100 at most. If there are none, the server waits up to `wait`
+         *     seconds for one. A waiting request counts as one of your streams.
          *
-         *     It covers private games too, so it needs a permission that a superuser gives. Entries last 30 days.
+         *     The feed covers private games too, so the account needs the Feed permission, which a superuser gives. Without it
+         *     you get `not_allowed`. A token with the scope `feed` can read this route and nothing else.
+         *
+         *     Entries last 30 days. They show today's names and penalties, so a rename or an erasure reaches old entries. No
+         *     entry has a hidden card, a game's code or its `reference`.
          */
         get: operations["read_feed"];
         put?: never;
@@ -346,14 +388,17 @@ export interface paths {
         post?: never;
         /**
          * Call a lobby off
-         * @description The game is aborted, as `abandoned`.
+         * @description For the host or the organiser. The game is aborted, with the reason `abandoned`.
          */
         delete: operations["call_off"];
         options?: never;
         head?: never;
         /**
          * Change the terms or options
-         * @description Whatever is left out stays. A real change raises `terms.revision`, and the others must agree again.
+         * @description For the host or the organiser, in the lobby. Whatever is left out stays. A real change raises
+         *     `terms.revision`, and the others must agree again.
+         *
+         *     To edit one penalty, send all four as you read them. Those that are unchanged keep their translations.
          */
         patch: operations["update_game"];
         trace?: never;
@@ -369,7 +414,10 @@ export interface paths {
         put?: never;
         /**
          * Join with a code
-         * @description A code leads on to the newest rematch, or at an organiser's tables to the newest of the same evening.
+         * @description Seats you in the lobby. Then `agree` to its terms.
+         *
+         *     An old game's code leads to its newest rematch, as in `GET /invitations/{code}`. A quick table that takes no
+         *     more newcomers answers `wrong_phase`, with the case `starting`.
          */
         post: operations["join_by_code"];
         delete?: never;
@@ -387,7 +435,9 @@ export interface paths {
         };
         /**
          * Read the game behind a code
-         * @description A code leads on to the newest rematch, or at an organiser's tables to the newest of the same evening.
+         * @description An old game's code leads to its newest rematch, which is how a spectator finds that.
+         *
+         *     At an organiser's tables, the code leads to the next table only while someone from the old game sits there.
          */
         get: operations["get_invitation"];
         put?: never;
@@ -407,9 +457,13 @@ export interface paths {
         };
         /**
          * Follow all your games
-         * @description The updates of every game that you sit in or organise, until ten minutes after its end.
+         * @description Server-Sent Events with the updates of every game that you sit in or organise. It counts as one stream.
          *
-         *     It opens with one update for each unfinished game, and takes in new games by itself. It counts as one stream.
+         *     It opens with one update, without events, for each unfinished game. A new game comes in by itself, with the
+         *     events since your arrival. A game stays for ten minutes after its end. If you lose your seat in a lobby, one
+         *     last update shows that.
+         *
+         *     It has no `id:` lines. After a break, open it again, and ask a game's `/events` for whatever you must not miss.
          */
         get: operations["stream_own_games"];
         put?: never;
@@ -431,7 +485,10 @@ export interface paths {
         put?: never;
         /**
          * Take over a guest's games
-         * @description Their seats, hosting, debts, claims, bans and history become yours, and the guest is gone.
+         * @description The guest's seats, hosting, punishments, circles, bans and history become yours, and the guest is deleted.
+         *     Their finished games stay unrated. If you both entered a tournament, the two entries become one.
+         *
+         *     `shared_a_game` means that you both sat at one table, or that one of you was banned where the other sat.
          */
         post: operations["adopt_guest"];
         delete?: never;
@@ -447,7 +504,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download your data */
+        /**
+         * Download your data
+         * @description Needs a token from signing in. A token with a scope gets `out_of_scope`.
+         */
         get: operations["export_me"];
         put?: never;
         post?: never;
@@ -490,7 +550,10 @@ export interface paths {
         put?: never;
         /**
          * Get a code to sign in on another device
-         * @description It works once, for 10 minutes or until this token ends. It ends any earlier code of your own.
+         * @description Guests can get one too. On the other device, send it as `code` to `POST /tokens`.
+         *
+         *     It works once, within 10 minutes. It ends early with the token that made it, a newer code of your own, a new
+         *     password or a suspension.
          */
         post: operations["create_sign_in_code"];
         delete?: never;
@@ -514,7 +577,9 @@ export interface paths {
         put?: never;
         /**
          * Make a token for a program
-         * @description Past its scope it gets `out_of_scope`. A new password ends it, like any other.
+         * @description A request beyond the token's `scope` gets `out_of_scope`. A new password ends the token.
+         *
+         *     A repeat with the same `Idempotency-Key` gives the same token, unless one of your tokens has been revoked since.
          */
         post: operations["create_token"];
         delete?: never;
@@ -568,7 +633,8 @@ export interface paths {
         put?: never;
         /**
          * Link a provider's account
-         * @description It signs you in from now on. If that provider's accounts are members, you become a private member.
+         * @description You can then sign in with that account. If the club counts that provider's accounts as members, you become a
+         *     private member.
          */
         post: operations["link_account"];
         delete?: never;
@@ -605,7 +671,9 @@ export interface paths {
         put?: never;
         /**
          * Begin to sign in at a provider
-         * @description An attempt lasts for 30 minutes. The server stores nothing of it.
+         * @description The first of three steps. `POST /oidc/proofs` and `POST /oidc/sign-in-codes` follow.
+         *
+         *     An attempt lasts for 30 minutes. The server stores nothing of it.
          */
         post: operations["begin_provider_sign_in"];
         delete?: never;
@@ -626,6 +694,8 @@ export interface paths {
         /**
          * Hand in a provider's answer
          * @description The server asks the provider who has signed in, and waits for up to 10 s.
+         *
+         *     Use a `proof` only if it comes from your own attempt. Never take one from a link.
          */
         post: operations["prove_provider_account"];
         delete?: never;
@@ -645,7 +715,9 @@ export interface paths {
         put?: never;
         /**
          * Get a sign-in code for a provider's account
-         * @description The code works once, for 5 minutes. Repeating the request gives the same one.
+         * @description Send the code to `POST /tokens`. It works once, within 5 minutes. Repeating this request gives the same code.
+         *
+         *     `not_linked` means that no player has linked this account. Repeat with a `display_name` to make a new player.
          */
         post: operations["sign_in_with_proof"];
         delete?: never;
@@ -663,14 +735,15 @@ export interface paths {
         };
         /**
          * Read a circle
-         * @description For its members, and staff.
+         * @description For its members, and staff. A circle has no stream, so read it again to learn that a table has opened.
          */
         get: operations["get_circle"];
         put?: never;
         post?: never;
         /**
          * Delete a circle
-         * @description Its games stay in their players' histories. Its scores with real cards are gone.
+         * @description Its games stay in their players' histories, and keep their points in seasons. Its games with real cards, its
+         *     chats and its webhooks are deleted.
          */
         delete: operations["delete_circle"];
         options?: never;
@@ -738,9 +811,11 @@ export interface paths {
         head?: never;
         /**
          * Change a tournament
-         * @description Between rounds. Whatever is left out stays. If the penalties or options change, entrants agree again.
+         * @description For the organiser, between rounds. Whatever is left out stays. If the penalties or options change, entrants
+         *     must agree again.
          *
-         *     `rounds` alone can also be raised during a round, and after the end before `extendable_until`.
+         *     `rounds` alone can also be raised during a round, and after the end until `extendable_until`, but not once a
+         *     final is seated.
          */
         patch: operations["update_tournament"];
         trace?: never;
@@ -756,7 +831,8 @@ export interface paths {
         put?: never;
         /**
          * Enter a tournament
-         * @description Then `agree`. A late entrant plays from the next round.
+         * @description Send the `code`, or the whole `join_url`, and then `agree`. A late entrant plays from the next round. Only
+         *     its members can enter the tournament of a circle.
          */
         post: operations["join_tournament"];
         delete?: never;
@@ -776,7 +852,22 @@ export interface paths {
         put?: never;
         /**
          * Make a game in any phase
-         * @description Only in a sandbox. Makes guests, and plays their game up to the phase by real moves.
+         * @description Makes a guest for each seat, and plays their game up to `phase` by real moves. Seat 0 is the host. A repeat
+         *     with the same `Idempotency-Key` gives the same game, with new tokens.
+         *
+         *     | `phase` | The game is |
+         *     |---|---|
+         *     | `lobby` | Ready to start: everyone has agreed. You can still script the deal |
+         *     | `passing` | Just dealt. Seat 0 begins, and the winner may call Fire |
+         *     | `reacting` | Just after the Fire. If you gave `loser`, everyone else has slammed. Otherwise nobody has |
+         *     | `paused` | Between the first hand and the second. `losses_to_end` is 2 by default here |
+         *     | `naming` | Lost. The punishment's deck begins `AS KH QD JC 7H` |
+         *     | `revealing` | Waiting for the winner to turn cards. The loser has named `7H` |
+         *     | `finished` | Over, with one penalty of each suit owed |
+         *     | `aborted` | Called off in the lobby |
+         *
+         *     With `reacting` and `loser`, that seat loses whatever `reaction_ms` it sends, unless the server has an outage.
+         *     To ensure that, the server waits a little longer than `lag_allowance_ms` before it answers.
          */
         post: operations["create_sandbox_game"];
         delete?: never;
@@ -796,7 +887,7 @@ export interface paths {
         put?: never;
         /**
          * Pass a card to the left
-         * @description With the traveling card a pass is first an offer, unless it follows a refusal.
+         * @description For the seat `hand.turn`, with one of `you.passable`. With the traveling card a pass is first an offer, unless it follows a refusal.
          */
         post: operations["pass_card"];
         delete?: never;
@@ -873,9 +964,11 @@ export interface paths {
         put?: never;
         /**
          * Slam the table
-         * @description `reaction_ms` counts instead of the time that the server measures, as far as the lag allowance.
+         * @description The server measures `elapsed_ms` from accepting the Fire to the arrival of your slam. Your `reaction_ms` counts instead, but never as more than that, nor as less than that minus `lag_allowance_ms` and the server's own delay. Send it: without it, an outage can leave the race in doubt and the hand void.
          *
-         *     The server's own delays are forgiven on top of that.
+         *     Repeat a slam until it is answered, with the same key and `reaction_ms`, also past the `deadline`. After an outage the race is open again, and a repeat within 2 s loses nothing.
+         *
+         *     The answer to the last slam usually has the result. If it has not, the result follows as an update.
          */
         post: operations["slam"];
         delete?: never;
@@ -932,7 +1025,7 @@ export interface paths {
         put?: never;
         /**
          * Start the game
-         * @description Needs three seats, all agreed, and penalties that the server still allows.
+         * @description For the host or the organiser. Needs three seats, all agreed, and penalties that the server still allows. A seated guest stops it with `members_only`, if the server has since shut guests out.
          *
          *     Seats are renumbered from 0 without gaps. At a tournament's table, whoever has not agreed is left out.
          */
@@ -972,7 +1065,8 @@ export interface paths {
         };
         /**
          * Follow by long poll
-         * @description The events after `after`, oldest first and 500 at most. If there are none, waits for one.
+         * @description The events after `after`, which is 0 by default: oldest first, and 500 at most. If there are none, the server
+         *     waits up to `wait` seconds for one. Ask again with the last event's `seq`. A long poll never has emotes.
          */
         get: operations["poll_events"];
         put?: never;
@@ -992,7 +1086,14 @@ export interface paths {
         };
         /**
          * Follow by Server-Sent Events
-         * @description Each `data:` line is one update, and the first comes at once. A comment every 15 s keeps the stream alive.
+         * @description Each `data:` line is one update, and the first comes at once. The stream starts from now, unless you ask for
+         *     earlier events with `after`. `EventSource` cannot send a token, so use `fetch` in a browser.
+         *
+         *     The server sends a comment every 15 s. When the stream ends, or is silent for 20 s, reconnect with the last
+         *     `id:` as `Last-Event-ID`, and you miss no event.
+         *
+         *     The server ends the stream when it stops, when you may no longer see the game, and when your token is revoked.
+         *     The stream stays open after the game, for `punishment_settled` and `rematch_created`.
          */
         get: operations["stream_events"];
         put?: never;
@@ -1014,9 +1115,11 @@ export interface paths {
         put?: never;
         /**
          * Show the table an emote
-         * @description One every 2 s, in any phase but `reacting`. Streams and sockets get it in an update without events.
+         * @description A seat may send one every 2 s, in any phase but `reacting`. Streams and sockets, yours too, get it in an
+         *     update without events. A stream that is slow gets only each seat's latest emote.
          *
-         *     It is not stored, takes no `seq` and is not listed in `you.actions`. An Idempotency-Key is ignored.
+         *     An emote is not stored, takes no `seq` and is not listed in `you.actions`. The server ignores an
+         *     `Idempotency-Key` here, so do not repeat an emote that got no answer.
          */
         post: operations["send_emote"];
         delete?: never;
@@ -1054,10 +1157,14 @@ export interface paths {
         };
         /**
          * Read an evening's score
-         * @description Over this game and the rematches before and after it, guests and bots included. Only finished games count.
+         * @description An evening is this game with the rematches before and after it. A game that shares no person with the one
+         *     before begins a new evening. Only finished games count. Guests and bots have rows too, and the best is first.
          *
-         *     A game that shares no person with the one before begins a new evening.
-         *     The rank of someone who sat only in games that you may not see is skipped.
+         *     Whoever may see the game may read this. Someone who sat only in games that you may not see has no row, and their
+         *     rank is skipped.
+         *
+         *     No event announces a change. Read it again when a game finishes or is settled, and when a lobby's people change.
+         *     When an earlier game is settled, the followers of its rematches get an update without events.
          */
         get: operations["get_tally"];
         put?: never;
@@ -1117,7 +1224,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add a bot */
+        /**
+         * Add a bot
+         * @description For the host or the organiser, in the lobby.
+         */
         post: operations["add_bot"];
         delete?: never;
         options?: never;
@@ -1136,7 +1246,8 @@ export interface paths {
         put?: never;
         /**
          * Become the host of a lobby
-         * @description For a seated player, once the host has not acted on it, read it or followed it for five minutes.
+         * @description For a seated player, once the host has not acted in the lobby, read it or followed it for five minutes.
+         *     `you.may_take_over` says when that is so.
          */
         post: operations["take_over"];
         delete?: never;
@@ -1156,14 +1267,16 @@ export interface paths {
         put?: never;
         /**
          * Play again
-         * @description Seats you in one shared new lobby with the same options and bots, and answers with that game.
+         * @description For those who sat in a game that is over, and its organiser. All callers are seated in one new lobby, which
+         *     has the same options, bots, organiser, name and reference. The answer is that new game, with its own id, code,
+         *     seats and `seq`. A tournament's table has no rematch.
          *
-         *     It takes the plan as it is now. If that has changed, everyone must agree anew, the host too.
+         *     The first player to call is the host. Calling counts as agreeing while the terms are unchanged. The new game
+         *     takes the plan as it is now, and if that has changed, everyone must `agree` anew.
          *
-         *     An organiser's next table is refused, with the case `new_players`, if only new players sit at it.
-         *
-         *     An organiser who had no seat gets the same game, and no seat. If there is none yet, it opens with no host and
-         *     no bots, and with the default plan if the terms are no longer allowed.
+         *     An organiser who had no seat gets the new game, and no seat. If there is none yet, it opens with no host and no
+         *     bots, and with the default plan if the terms are no longer allowed. If only new players sit at an organiser's
+         *     next table, a rematch is refused with the case `new_players`.
          */
         post: operations["rematch"];
         delete?: never;
@@ -1198,7 +1311,7 @@ export interface paths {
         };
         /**
          * List a player's record against each opponent
-         * @description The newest opponent first. Private games count only if you are one of the two.
+         * @description The newest opponent first. Private games count only if you are one of the two. Bots have no records.
          */
         get: operations["list_player_opponents"];
         put?: never;
@@ -1317,7 +1430,8 @@ export interface paths {
         put?: never;
         /**
          * Sit down at the circle's table
-         * @description Seats you in the open lobby, or opens one that you host. Either way, you then `agree` to its terms.
+         * @description For members. Seats you in the circle's open lobby. If there is none, or it is full, a new private table opens
+         *     with you as its host. Either way, you then `agree` to its terms.
          */
         post: operations["join_circle_table"];
         delete?: never;
@@ -1354,7 +1468,8 @@ export interface paths {
         put?: never;
         /**
          * Leave a circle
-         * @description Your points stay. When the last leader leaves, the longest-standing member becomes one.
+         * @description You keep your row in the standings, and can join again. When the last leader leaves, the longest-standing
+         *     member who has a device becomes a leader. A class that staff imported closes instead.
          */
         post: operations["leave_circle"];
         delete?: never;
@@ -1374,7 +1489,8 @@ export interface paths {
         put?: never;
         /**
          * Add someone who has no device
-         * @description They become a private guest, who can be scored with real cards and given a sign-in code.
+         * @description They become a private guest. A leader can score their games with real cards, and give them a sign-in code. A
+         *     server that admits no guests answers `registration_closed`.
          */
         post: operations["add_circle_member"];
         delete?: never;
@@ -1392,9 +1508,11 @@ export interface paths {
         };
         /**
          * Read a circle's points
-         * @description Over its tables, its tournaments and its games with real cards. Guests count, and bots have no row.
+         * @description Adds up the circle's tables, tournaments and games with real cards. Guests count, and bots have no row. A
+         *     game that was aborted after its first deal gives 1 point to each who was still playing.
          *
-         *     It has everyone who has played, unless a leader removed them. `all` also has the members who have not played.
+         *     Everyone who has played has a row, unless a leader removed them. With the period `all`, so do the members who
+         *     have not played.
          */
         get: operations["get_circle_standings"];
         put?: never;
@@ -1460,7 +1578,8 @@ export interface paths {
         put?: never;
         /**
          * Score a game with real cards
-         * @description It counts in the circle's standings, and nowhere else.
+         * @description `players` are the ids of 3 to 13 members, among them `winner` and `loser`. The game counts in the circle's
+         *     standings, and nowhere else.
          */
         post: operations["create_circle_score"];
         delete?: never;
@@ -1478,7 +1597,11 @@ export interface paths {
         };
         /**
          * Follow a tournament
-         * @description Each `data:` line is the tournament as it stands: at once, and then after each change.
+         * @description Server-Sent Events. Each `data:` line is the whole tournament as it stands: one at once, and then one after
+         *     each change. The stream may skip a state that did not last.
+         *
+         *     An entrant's client goes to `you.game` when that changes. A round is in play while `counts.tables_in_play` is
+         *     above 0.
          */
         get: operations["stream_tournament"];
         put?: never;
@@ -1620,8 +1743,9 @@ export interface paths {
         /**
          * Seat the next round
          * @description Each table starts when all its players have agreed there, or when you `start` it without the others.
+         *     `round_in_play` means that a table is unfinished, and `too_few_players` that fewer than three can be seated.
          *
-         *     A final can also be seated after the end, before `extendable_until`.
+         *     A final can also be seated after the end, until `extendable_until`. It ends the tournament.
          */
         post: operations["seat_round"];
         delete?: never;
@@ -1657,7 +1781,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read a season's points */
+        /**
+         * Read a season's points
+         * @description As `GET /standings`, from the first day of the season to its last, in the time zone of the club.
+         */
         get: operations["get_season_standings"];
         put?: never;
         post?: never;
@@ -1676,7 +1803,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Name the card that ends your punishment */
+        /**
+         * Name the card that ends your punishment
+         * @description For the loser.
+         */
         post: operations["name_card"];
         delete?: never;
         options?: never;
@@ -1693,7 +1823,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Turn the punishment deck */
+        /**
+         * Turn the punishment deck
+         * @description For the winner.
+         */
         post: operations["reveal"];
         delete?: never;
         options?: never;
@@ -1712,7 +1845,7 @@ export interface paths {
         put?: never;
         /**
          * Settle the punishment
-         * @description For the winner, or for the loser when a bot won.
+         * @description For the winner, or for the loser when a bot won, while the punishment is `owed`.
          */
         post: operations["settle"];
         delete?: never;
@@ -1731,7 +1864,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Remove a bot */
+        /**
+         * Remove a bot
+         * @description For the host or the organiser, in the lobby.
+         */
         delete: operations["remove_bot"];
         options?: never;
         head?: never;
@@ -1748,7 +1884,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Remove a player */
+        /**
+         * Remove a player
+         * @description For the host or the organiser, in the lobby.
+         */
         delete: operations["remove_player"];
         options?: never;
         head?: never;
@@ -1767,7 +1906,8 @@ export interface paths {
         post?: never;
         /**
          * Remove a member
-         * @description They leave its lobbies and its standings. This also takes a past player out of the standings.
+         * @description They lose any seat in its lobbies, and their row in its standings until they join again. This also takes
+         *     someone who is no longer a member out of the standings.
          */
         delete: operations["remove_circle_member"];
         options?: never;
@@ -1867,7 +2007,13 @@ export interface paths {
         put?: never;
         /**
          * Fix the next deal, and the punishment's deck
-         * @description Only in a sandbox. What you leave out stays as it was. Answers with the spectator's view.
+         * @description Works on any game of the sandbox, and answers with the spectator's view. What you leave out stays as it was.
+         *
+         *     Cards that are already dealt never change. To choose the first deal, script a lobby once everyone is seated, and
+         *     then start it. If its seats or options change so that the deal no longer fits, the cards are dealt at random.
+         *
+         *     A deal that the rules could not make is `invalid`. With the traveling card, the seat to the dealer's left gets
+         *     five cards. From `naming` on the deck is fixed, and a script gets `wrong_phase`.
          */
         post: operations["script_game"];
         delete?: never;
@@ -1887,7 +2033,16 @@ export interface paths {
         put?: never;
         /**
          * Apply the game's deadline now
-         * @description Only in a sandbox. In a race, the bots slam first. Answers with the spectator's view.
+         * @description Answers with the spectator's view.
+         *
+         *     | Phase | What happens |
+         *     |---|---|
+         *     | `lobby` | A table whose `auto_start` is counting down starts, and an idle one closes |
+         *     | `lobby` of a quick table | It starts, or frees the seat whose time to agree ends first |
+         *     | `passing`, `naming`, `revealing` | The server moves for the seat that it waited for, and counts a timeout |
+         *     | `reacting` | The bots slam, and the race ends |
+         *     | `paused` | The next hand is dealt |
+         *     | `finished`, `aborted` | You get `wrong_phase` |
          */
         post: operations["expire_deadline"];
         delete?: never;
@@ -1907,7 +2062,10 @@ export interface paths {
         put?: never;
         /**
          * Get a sign-in code for someone who was added by name
-         * @description Only while they are `without_device`. It works once, for 7 days, while you lead and your token lasts.
+         * @description For a leader, with a token from signing in, while that member is `without_device`. It ends their earlier
+         *     code.
+         *
+         *     The code works once, within 7 days, and only while you are a leader and your token lasts.
          */
         post: operations["create_circle_member_code"];
         delete?: never;
@@ -1927,7 +2085,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A game started. */
+        /**
+         * A game started.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_game_started"];
         delete?: never;
         options?: never;
@@ -1944,7 +2105,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A game finished, and its punishment was drawn. */
+        /**
+         * A game finished, and its punishment was drawn.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_game_finished"];
         delete?: never;
         options?: never;
@@ -1961,7 +2125,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A game or a lobby stopped, and is in nobody's statistics. */
+        /**
+         * A game or a lobby stopped, and is in nobody's statistics.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_game_aborted"];
         delete?: never;
         options?: never;
@@ -1978,7 +2145,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A punishment was served or forgiven. */
+        /**
+         * A punishment was served or forgiven.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_punishment_settled"];
         delete?: never;
         options?: never;
@@ -1995,7 +2165,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** Staff undid a settlement, so the punishment was owed again. */
+        /**
+         * Staff undid a settlement, so the punishment was owed again.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_punishment_reopened"];
         delete?: never;
         options?: never;
@@ -2012,7 +2185,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A round of a tournament was seated. */
+        /**
+         * A round of a tournament was seated.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_tournament_round_started"];
         delete?: never;
         options?: never;
@@ -2029,7 +2205,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A tournament has finished, and its last game is over. It comes again if a round or a final is added. */
+        /**
+         * A tournament has finished, and its last game is over. It comes again if a round or a final is added.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_tournament_finished"];
         delete?: never;
         options?: never;
@@ -2046,7 +2225,10 @@ export interface webhooks {
         };
         get?: never;
         put?: never;
-        /** A superuser sent a test. It is not in the feed, and `data` is empty. */
+        /**
+         * A superuser sent a test. It is not in the feed, and `data` is empty.
+         * @description Signed as Standard Webhooks specifies, with penalties in English. An entry may come twice, and after later entries. Skip an `id` that you have seen, and order by `cursor`.
+         */
         post: operations["on_webhook_test"];
         delete?: never;
         options?: never;
@@ -2059,6 +2241,12 @@ export interface components {
     schemas: {
         /**
          * AbortReason
+         * @description Why a game stopped without a loser.
+         *
+         *     - `stalemate`: three hands were blocked, with none lost in between.
+         *     - `abandoned`: its people left or went on autopilot, or the lobby was called off.
+         *     - `idle`: the lobby waited for too long.
+         *     - `staff`: staff stopped it.
          * @enum {string}
          */
         AbortReason: "abandoned" | "idle" | "staff" | "stalemate";
@@ -2089,7 +2277,7 @@ export interface components {
         Action: "accept" | "agree" | "fire" | "leave" | "name" | "pass" | "refuse" | "rematch" | "resume" | "reveal" | "settle" | "slam" | "start";
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Adoption: {
-            /** @description The guest's. */
+            /** @description The guest's token. */
             token: string;
         };
         AgreeMove: {
@@ -2240,7 +2428,7 @@ export interface components {
             plan?: string;
             penalties?: components["schemas"]["NewPenalties"];
             name?: string;
-            /** @description True ends joining by code. */
+            /** @description True lets nobody else join. The members stay. */
             closed?: boolean;
             /** @description True replaces the code, so that the old link stops working. */
             new_code?: boolean;
@@ -2287,7 +2475,8 @@ export interface components {
         };
         /**
          * CircleTerms
-         * @description As a table's. A new table takes the plan as it is then, or the default plan if these are no longer allowed.
+         * @description The penalties of the circle's tables. A new table takes the plan as it is then, or the default plan if the club
+         *     no longer allows these.
          */
         CircleTerms: {
             plan: string | null;
@@ -2343,7 +2532,7 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Consent: {
-            /** @description `terms.revision`, as read. */
+            /** @description The `terms.revision` that you read. */
             revision: number;
         };
         /** @description A username with its password, or a code. */
@@ -2357,10 +2546,11 @@ export interface components {
         };
         /**
          * Debt
-         * @description A punishment that is still owed. `may_settle`: you can settle it with this token.
+         * @description A punishment that is still owed. `may_settle`: you can post `punishment/settle` to `game` with this token.
          *
-         *     `winner_label` is null for someone whom you may not know of. `items` has all four suits, or none if a host wrote
-         *     them for a game that is private to you, and the evening has also been public, or if the row's `player` is withheld.
+         *     `winner_label` is null for someone whom you may not see. `items` has all four suits. For privacy it is empty if the
+         *     row's `player` is withheld, or if a host wrote the penalties for a private game that you may not see, in an evening
+         *     that also had public games.
          */
         Debt: {
             /** Format: uuid */
@@ -2392,7 +2582,7 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Erasure: {
-            /** @description Not for guests. */
+            /** @description Your password, if your account has one. */
             password?: string;
             /** @description From `POST /oidc/proofs`. */
             proof?: string;
@@ -2416,7 +2606,10 @@ export interface components {
             games_with_real_cards: components["schemas"]["RealCardsRecord"][];
         };
         FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"] | components["schemas"]["UnknownFeedEntry"];
-        /** FeedGame */
+        /**
+         * FeedGame
+         * @description `game` is the game's id. `tournament` is the id of its tournament, or null.
+         */
         FeedGame: {
             /** Format: uuid */
             game: string;
@@ -2426,7 +2619,7 @@ export interface components {
         };
         /**
          * FeedPage
-         * @description Send `cursor` as the next `after`.
+         * @description Send `cursor` as the next `after`, and you get every entry once. Cursors rise, but may skip numbers.
          */
         FeedPage: {
             results: components["schemas"]["FeedEntry"][];
@@ -2445,7 +2638,10 @@ export interface components {
             bot: components["schemas"]["BotLevel"] | null;
             automated: boolean;
         };
-        /** FeedTournament */
+        /**
+         * FeedTournament
+         * @description `tournament` is the tournament's id, and `round` is the last round that was seated.
+         */
         FeedTournament: {
             /** Format: uuid */
             tournament: string;
@@ -2454,7 +2650,7 @@ export interface components {
         };
         /**
          * FieldError
-         * @description `params` are the values in `detail`.
+         * @description `params` holds the values in `detail`, such as `least`, `most` or `choices`.
          */
         FieldError: {
             field: string;
@@ -2466,6 +2662,8 @@ export interface components {
         /**
          * FinishedFeedGame
          * @description `winner` and `loser` are seats. The punishment's `status` is the one that it had when the game finished.
+         *
+         *     A punishment that settles itself, such as a bot's, is settled here already. A `punishment.settled` entry follows.
          */
         FinishedFeedGame: {
             /** Format: uuid */
@@ -2477,7 +2675,10 @@ export interface components {
             loser: number;
             punishment: components["schemas"]["PunishmentRecord"];
         };
-        /** FinishedFeedTournament */
+        /**
+         * FinishedFeedTournament
+         * @description `standings` count the tables up to `round`, which is the last round that was seated.
+         */
         FinishedFeedTournament: {
             /** Format: uuid */
             tournament: string;
@@ -2641,13 +2842,20 @@ export interface components {
         };
         /**
          * GameView
-         * @description A game as one viewer may know it. `you` needs a seat; `code` and `join_url` need a seat or the code.
+         * @description A game as one viewer may know it. `you` is null without a seat. `code` and `join_url` are null unless the viewer
+         *     has a seat or gave the code.
          *
-         *     `banned`: the host has banned the viewer, who may watch but not join. `organising`: the viewer is the `organiser`.
-         *     `awaited`, in a rematch's lobby, has the labels of the last game's people who have neither come nor left.
-         *     `reference` is only for whoever gave it. `finished_at` is set for an aborted game too.
-         *     A `quick` table has no host, and starts by `starts_at` once someone has agreed.
-         *     With `options.auto_start`, `starts_at` is set while the countdown runs.
+         *     Of two views of one game, keep the one with the higher `seq`. Count down from `deadline` minus `server_time`, not by
+         *     your own clock. `finished_at` is set for an aborted game too.
+         *
+         *     - `banned`: the host has banned the viewer, who may watch but not join.
+         *     - `organising`: the viewer is the `organiser`.
+         *     - `reference` is shown only to whoever gave it.
+         *     - `awaited`, in a rematch's lobby, has the labels of the last game's people who have neither come nor left. It is
+         *       empty for a viewer who may not see that game.
+         *     - `quick`: the table is from `POST /quick-match`, and has no host.
+         *     - `starts_at`: when the game starts by itself at the latest. It is set at a quick table once someone has agreed, and
+         *       while the countdown of `options.auto_start` runs. Any update can move it, or make it null.
          */
         GameView: {
             /** Format: uuid */
@@ -2791,6 +2999,12 @@ export interface components {
         };
         /**
          * AbortReason
+         * @description Why a game stopped without a loser.
+         *
+         *     - `stalemate`: three hands were blocked, with none lost in between.
+         *     - `abandoned`: its people left or went on autopilot, or the lobby was called off.
+         *     - `idle`: the lobby waited for too long.
+         *     - `staff`: staff stopped it.
          * @enum {string}
          */
         KnownAbortReason: "abandoned" | "idle" | "staff" | "stalemate";
@@ -2806,6 +3020,7 @@ export interface components {
         KnownBotLevel: "easy" | "hard" | "normal";
         /**
          * LossReason
+         * @description The loser slammed `last`, or `missed` the slam altogether.
          * @enum {string}
          */
         KnownLossReason: "last" | "missed";
@@ -2816,11 +3031,23 @@ export interface components {
         KnownOfferStatus: "pending" | "refused";
         /**
          * Outcome
+         * @description `safe`: the player was neither the punishment's winner nor its loser.
          * @enum {string}
          */
         KnownOutcome: "lost" | "safe" | "won";
         /**
          * Phase
+         * @description What a game waits for.
+         *
+         *     - `lobby`: players `agree`, and the host or the organiser can `start`.
+         *     - `passing`: the seat `hand.turn` passes, the receiver of `hand.offer` accepts or refuses it, and anyone with four
+         *       of a kind can call Fire.
+         *     - `reacting`: everyone but the caller slams.
+         *     - `paused`: the next hand is dealt at `deadline`.
+         *     - `naming`: the loser names a card.
+         *     - `revealing`: the winner turns the punishment's deck.
+         *     - `finished`: the winner can settle a punishment that is `owed`, and the players can call `rematch`.
+         *     - `aborted`: the game stopped without a loser. The players can call `rematch`.
          * @enum {string}
          */
         KnownPhase: "aborted" | "finished" | "lobby" | "naming" | "passing" | "paused" | "reacting" | "revealing";
@@ -2836,6 +3063,8 @@ export interface components {
         KnownScope: "feed" | "play" | "read";
         /**
          * TieBreak
+         * @description Who goes higher on equal points, in order: someone who has `played`, fewer `losses`, more `wins`, and the lower
+         *     mean counted `time`.
          * @enum {string}
          */
         KnownTieBreak: "losses" | "played" | "time" | "wins";
@@ -2851,6 +3080,7 @@ export interface components {
         KnownVisibility: "private" | "public";
         /**
          * VoidReason
+         * @description `blocked`: too many cards moved without a Fire. `outage`: the server's trouble left the race in doubt.
          * @enum {string}
          */
         KnownVoidReason: "blocked" | "outage";
@@ -2864,6 +3094,7 @@ export interface components {
         };
         /**
          * LossReason
+         * @description The loser slammed `last`, or `missed` the slam altogether.
          * @enum {string}
          */
         LossReason: "last" | "missed";
@@ -2894,9 +3125,7 @@ export interface components {
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewBot: {
             /**
-             * @description * `easy` - easy
-             *     * `normal` - normal
-             *     * `hard` - hard `"normal"` by default.
+             * @description `"normal"` by default.
              * @enum {string}
              */
             level?: "easy" | "normal" | "hard";
@@ -2916,23 +3145,13 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewEmote: {
-            /**
-             * @description * `laugh` - laugh
-             *     * `wow` - wow
-             *     * `oops` - oops
-             *     * `clap` - clap
-             *     * `heart` - heart
-             *     * `think` - think
-             *     * `phew` - phew
-             *     * `wave` - wave
-             * @enum {string}
-             */
+            /** @enum {string} */
             emote: "laugh" | "wow" | "oops" | "clap" | "heart" | "think" | "phew" | "wave";
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewGuest: {
             display_name: string;
-            /** @description Of the table, tournament or circle that the guest will join. While that has a free place, the guest counts against its code, and not among the address's new players. */
+            /** @description The code of the table, tournament or circle to be joined. While it has a free place, the guest counts against its code, and not among the address's new players. */
             code?: string;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
@@ -2948,21 +3167,21 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewOptions: {
-            /** @description False by default. */
+            /** @description False by default. True adds a card that belongs to no set. A pass is then first an offer. */
             traveling_card?: boolean;
-            /** @description 13 by default. */
+            /** @description The most seats. 13 by default. */
             max_players?: number;
-            /** @description 1 by default. */
+            /** @description How many hands a player must lose to lose the game. 1 by default. */
             losses_to_end?: number;
-            /** @description 30 by default. */
+            /** @description The time for each move, after which the server makes it. 30 by default. */
             turn_seconds?: number;
-            /** @description 5 by default. */
+            /** @description The time for slamming after a Fire. 5 by default. */
             reaction_seconds?: number;
-            /** @description 300 by default. */
+            /** @description The most that `reaction_ms` can take off the server's measure. 300 by default. */
             lag_allowance_ms?: number;
-            /** @description 4 by default. */
+            /** @description The pause between hands. 4 by default. */
             pause_seconds?: number;
-            /** @description 700 by default. */
+            /** @description About how long a bot takes to move. 700 by default. */
             bot_delay_ms?: number;
             /** @description True by default. False keeps the game out of the ratings. */
             rated?: boolean;
@@ -2982,12 +3201,12 @@ export interface components {
             password: string;
             /** @description The username, if left out. */
             display_name?: string;
-            /** @description An account for a program, for good. Its games count as bots'. `false` by default. */
+            /** @description True marks the account as a program's, which cannot be undone. Its games count as games with bots, so they are not rated. `false` by default. */
             automated?: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         NewRound: {
-            /** @description Seat only the `finalists`. The winner is first, and it ends there. `false` by default. */
+            /** @description Seats only the `finalists`: the best `table_size`, and all who are level on points with the last of them, up to 13. The final's winner is first, whatever the points. `false` by default. */
             final?: boolean;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
@@ -2995,14 +3214,7 @@ export interface components {
             /** @description `4` by default. */
             seats?: number;
             /**
-             * @description * `lobby` - lobby
-             *     * `passing` - passing
-             *     * `reacting` - reacting
-             *     * `paused` - paused
-             *     * `naming` - naming
-             *     * `revealing` - revealing
-             *     * `finished` - finished
-             *     * `aborted` - aborted `"reacting"` by default.
+             * @description `"reacting"` by default.
              * @enum {string}
              */
             phase?: "lobby" | "passing" | "reacting" | "paused" | "naming" | "revealing" | "finished" | "aborted";
@@ -3027,11 +3239,7 @@ export interface components {
         NewToken: {
             name: string;
             /**
-             * @description `read` changes nothing and sees no card in play. `play` is for tables, and `feed` for `GET /feed`.
-             *
-             *     * `read` - read
-             *     * `play` - play
-             *     * `feed` - feed
+             * @description `read` reads what you may, except your export and your tokens, and sees no card in play and never the action `fire`. `play` also sees your cards, opens and joins tables and tournaments, and moves, but cannot change the account. `feed` only reads `GET /feed`, and your account needs that permission.
              * @enum {string}
              */
             scope: "read" | "play" | "feed";
@@ -3045,11 +3253,11 @@ export interface components {
             name: string;
             /** @description 3 by default. */
             rounds?: number;
-            /** @description 5 by default. */
+            /** @description The size that tables should be nearest to. 5 by default. */
             table_size?: number;
             /**
              * Format: uuid
-             * @description One that you lead. Only its members can enter, and its terms and options are the default.
+             * @description The id of a circle that you lead. Only its members can enter, and its terms and options are the default.
              */
             circle?: string | null;
         };
@@ -3126,7 +3334,10 @@ export interface components {
             results: components["schemas"]["OpponentRecord"][];
             next: string | null;
         };
-        /** Options */
+        /**
+         * Options
+         * @description A table's options. `NewOptions` says what each one means.
+         */
         Options: {
             traveling_card: boolean;
             max_players: number;
@@ -3148,6 +3359,7 @@ export interface components {
         };
         /**
          * Outcome
+         * @description `safe`: the player was neither the punishment's winner nor its loser.
          * @enum {string}
          */
         Outcome: "lost" | "safe" | "won";
@@ -3181,12 +3393,23 @@ export interface components {
         };
         /**
          * Phase
+         * @description What a game waits for.
+         *
+         *     - `lobby`: players `agree`, and the host or the organiser can `start`.
+         *     - `passing`: the seat `hand.turn` passes, the receiver of `hand.offer` accepts or refuses it, and anyone with four
+         *       of a kind can call Fire.
+         *     - `reacting`: everyone but the caller slams.
+         *     - `paused`: the next hand is dealt at `deadline`.
+         *     - `naming`: the loser names a card.
+         *     - `revealing`: the winner turns the punishment's deck.
+         *     - `finished`: the winner can settle a punishment that is `owed`, and the players can call `rematch`.
+         *     - `aborted`: the game stopped without a loser. The players can call `rematch`.
          * @enum {string}
          */
         Phase: "aborted" | "finished" | "lobby" | "naming" | "passing" | "paused" | "reacting" | "revealing";
         /**
          * Plan
-         * @description `contact`: the penalties involve touching the loser.
+         * @description A set of four penalties. `contact`: they involve touching the loser.
          *
          *     `on_screen`: they are done to a drawn hand, and the punishment is `served` when its draw ends.
          */
@@ -3301,7 +3524,11 @@ export interface components {
         };
         /**
          * ProblemDetails
-         * @description `code` is stable, `detail` says what to do, and `params` are its values. Only `invalid` has `errors`.
+         * @description Branch on `code`. Show `detail` to the player, or make your own sentence from `params`, which holds its values,
+         *     such as `seat`, `card` or `seconds`. Where one code has several meanings, `params.case` tells them apart.
+         *
+         *     `detail` follows your language, and `title` and `code` do not. Only the code `invalid` has `errors`. Its `params`
+         *     has those of all its errors, and the first error wins a clash.
          */
         ProblemDetails: {
             status: number;
@@ -3359,7 +3586,9 @@ export interface components {
         };
         /**
          * PunishmentRecord
-         * @description `items` has all four suits. `may_settle`: you can settle it with this token. The feed always has false.
+         * @description `items` has all four suits. `may_settle`: you can post `punishment/settle` to `game` with this token.
+         *
+         *     In the feed, `may_settle` is always false, and `status` and `settled_at` are those of the entry's time.
          */
         PunishmentRecord: {
             /** Format: uuid */
@@ -3465,7 +3694,8 @@ export interface components {
         PunishmentStatus: "drawing" | "forgiven" | "owed" | "served";
         /**
          * PunishmentView
-         * @description `salt` and `deck` (top first) are null until the named card shows. They hash to `commitment`.
+         * @description `commitment` is published before the loser names a card. `salt` and `deck` (top first) are null until that card
+         *     shows. The commitment is the hex SHA-256 of the salt, a colon, and the deck's cards joined by commas.
          *
          *     `by_chance`: the game was cut short, and chance picked the loser among several who had lost the most hands.
          */
@@ -3486,7 +3716,10 @@ export interface components {
             /** @description `false` by default. */
             traveling_card?: boolean;
         };
-        /** RatingPoint */
+        /**
+         * RatingPoint
+         * @description A rating is `1500 + 24 * (mu - 3 * sigma)`, rounded, in the Plackett-Luce model of openskill.
+         */
         RatingPoint: {
             /** Format: uuid */
             game: string;
@@ -3501,10 +3734,12 @@ export interface components {
         };
         /**
          * Reaction
-         * @description One seat's part in a race. Both times are null for a seat that never slammed.
+         * @description One seat's part in a race. `ms` and `elapsed_ms` are null for a seat that never slammed.
          *
-         *     `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
-         *     `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
+         *     - `ms` is the time that counted.
+         *     - `elapsed_ms` is the server's measure, from accepting the Fire to the arrival of the slam.
+         *     - `server_delay_ms` is the part of `elapsed_ms` that was the server's own.
+         *     - `implausible`: `ms`, or the `reaction_ms` that the client sent, is under 100.
          */
         Reaction: {
             seat: number;
@@ -3588,9 +3823,9 @@ export interface components {
         SandboxScript: {
             /** @description The seat to their left begins. After the first hand, the rules say who deals. */
             dealer?: number;
-            /** @description The next deal: one for each seat, in their order. Cards that are already dealt do not change. */
+            /** @description The next deal only: a list of cards for each seat, in the order of the seats. */
             hands?: string[][];
-            /** @description The top of the punishment's deck. */
+            /** @description The top of the punishment's deck. The rest is shuffled. */
             deck?: string[];
         };
         /**
@@ -3635,7 +3870,18 @@ export interface components {
             losses: number;
             automated: boolean;
         };
-        /** ServerView */
+        /**
+         * ServerView
+         * @description What this server allows.
+         *
+         *     - `name`, `time_zone`: the club's.
+         *     - `registration`, `guests`: whether `POST /players` and `POST /guests` are open.
+         *     - `login_required`: reading needs a token.
+         *     - `members_only`: a guest's token gets 403 `members_only`, except to leave, to finish a game and to settle.
+         *     - `custom_penalties`: hosts may write their own penalties.
+         *     - `no_contact`: the club allows no plan whose penalties involve touching the loser.
+         *     - `sandbox`: the server is for testing clients, and has the routes under `/sandbox`.
+         */
         ServerView: {
             name: string;
             time_zone: string;
@@ -3654,10 +3900,11 @@ export interface components {
         };
         /**
          * Session
-         * @description The token is shown this once. It lasts until it is revoked or has gone unused for a year.
+         * @description The token is shown this once. It lasts until it is revoked, another token changes the password, or it has gone
+         *     unused for a year.
          *
-         *     `may_set_password`: it came from a code that staff made, and can set a password once without the old one.
-         *     `has_password` is false for a guest, and for a member who has only their card.
+         *     `may_set_password`: the token came from a code that staff made, and can set a password once without the old one.
+         *     `has_password` is false for a guest, and for a club member who has only their printed card.
          */
         Session: {
             player: components["schemas"]["PlayerView"];
@@ -3672,11 +3919,7 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Settlement: {
-            /**
-             * @description * `served` - served
-             *     * `forgiven` - forgiven
-             * @enum {string}
-             */
+            /** @enum {string} */
             status: "served" | "forgiven";
         };
         /**
@@ -3700,7 +3943,7 @@ export interface components {
         };
         /**
          * SignInMethods
-         * @description `card`: a code from staff signs you in, again and again.
+         * @description `card`: you have a club member's printed card, whose code can be used again and again.
          */
         SignInMethods: {
             password: boolean;
@@ -3719,11 +3962,11 @@ export interface components {
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         Slam: {
-            /** @description `hand.fire.id`. */
+            /** @description `hand.fire.id`, or the `fire_id` of the `fire_called` event. */
             fire_id: string;
             /**
              * Format: double
-             * @description From showing Fire to the press.
+             * @description The time from the frame that showed Fire to the player's press, on a monotonic clock.
              */
             reaction_ms?: number | null;
         };
@@ -3749,7 +3992,10 @@ export interface components {
         };
         /**
          * SocketFollow
-         * @description `game` is an id, which is followed as by its stream, or `mine`, which is as `/me/stream`.
+         * @description Starts the updates of `game`, as `GET /games/{id}/stream` does. Following a game again replaces the earlier
+         *     request.
+         *
+         *     `game` can also be `mine`, which follows all your games as `GET /me/stream` does, and takes no `after`.
          */
         SocketFollow: {
             /** @enum {unknown} */
@@ -3761,10 +4007,10 @@ export interface components {
         };
         /**
          * SocketHello
-         * @description Comes first, within 10 s. Without a token you are a spectator.
+         * @description Send this first, within 10 s. You need not wait for its reply. Without a token you are a spectator.
          *
-         *     `language` replaces the handshake's Accept-Language, which a browser cannot set. `keep_alive` asks for a reply
-         *     with a null `id` and the status 204 about every 15 s for each followed game, as a browser cannot see pings.
+         *     `language` replaces the handshake's Accept-Language, which a browser cannot set. `keep_alive` asks for a reply with
+         *     a null `id` and the status 204 about every 15 s for each followed game, as a browser cannot see pings.
          */
         SocketHello: {
             /** @enum {unknown} */
@@ -3778,7 +4024,10 @@ export interface components {
         SocketMessage: components["schemas"]["SocketReply"] | components["schemas"]["SocketUpdate"] | components["schemas"]["SocketUnfollowed"] | components["schemas"]["UnknownSocketMessage"];
         /**
          * SocketMove
-         * @description `body` and `key` are the body and the Idempotency-Key of the move's route. A key is shared with that.
+         * @description Makes a move, as its route does. The new view comes as an update, so follow the game too.
+         *
+         *     `body` is the route's body, and `key` is its `Idempotency-Key`. The socket and the route share keys, so you can
+         *     repeat an unanswered move on either.
          */
         SocketMove: {
             /** @enum {unknown} */
@@ -3794,9 +4043,11 @@ export interface components {
         } & components["schemas"]["Move"];
         /**
          * SocketReply
-         * @description One for each request. A move's `seq` is its game's, once the move is stored. An emote has none.
+         * @description The answer to one request. `id` is null if the request had none that could be read.
          *
-         *     `id` is null if the request had none that could be read. `retry_after` is in seconds.
+         *     Status 200 means that it is done and stored. A move's reply then has the game's `seq`, unless the move is an emote
+         *     or you may no longer see the game. `replayed`: the move's `key` had succeeded before. A refusal has `problem`, and
+         *     may have `retry_after`, in seconds.
          */
         SocketReply: {
             id: string | number | null;
@@ -3807,7 +4058,10 @@ export interface components {
             retry_after?: number;
         };
         SocketRequest: components["schemas"]["SocketHello"] | components["schemas"]["SocketFollow"] | components["schemas"]["SocketUnfollow"] | components["schemas"]["SocketMove"];
-        /** SocketUnfollow */
+        /**
+         * SocketUnfollow
+         * @description Stops the updates of `game`.
+         */
         SocketUnfollow: {
             /** @enum {unknown} */
             op: "unfollow";
@@ -3843,9 +4097,19 @@ export interface components {
         };
         /**
          * Stats
-         * @description Private games count. The `counted` times decided races, and the `reaction` ones include the connection's lag.
+         * @description A player's totals over their finished games, private ones too.
          *
-         *     Times are null without data, and `rank` for someone who is not on the leaderboard.
+         *     - `games`: those in which they had a seat, even if they left it.
+         *     - `wins`, `losses`: those in which they were the punishment's winner, or its loser.
+         *     - `loss_rate`: `losses / games`, or null with no games.
+         *     - `safe_streak`: games since their last loss.
+         *     - `hands`: ended hands, void ones included. `fires`: the hands that they won.
+         *     - `passes`: cards that moved from their seat. A refused offer is not one.
+         *     - `best_counted_ms`, `mean_counted_ms`: of the times that decided races, without missed slams and second Fire calls.
+         *       Null without data.
+         *     - `best_reaction_ms`, `mean_reaction_ms`: the same of `elapsed_ms`, which includes the connection's lag.
+         *     - `penalties_received`: penalties drawn, by suit, forgiven ones included.
+         *     - `rating`: null until their first rated game. `rank`: null for someone who is not on the leaderboard.
          */
         Stats: {
             games: number;
@@ -3922,15 +4186,12 @@ export interface components {
             penalties?: components["schemas"]["NewPenalties"];
             /**
              * @description `private` by default.
-             *
-             *     * `private` - private
-             *     * `public` - public
              * @enum {string}
              */
             visibility?: "private" | "public";
             /** @description Only on opening. False makes you the organiser, without a seat. */
             seat?: boolean;
-            /** @description Only on opening. */
+            /** @description The table's name. Only on opening. */
             name?: string;
             /** @description Only on opening. For your own use, and shown to nobody else. */
             reference?: string;
@@ -4029,9 +4290,12 @@ export interface components {
         };
         /**
          * TermsView
-         * @description `plan` is null when the host wrote the penalties. A plan's are in your language, if it had that.
+         * @description What the players agree to. `plan` is null when the host wrote the penalties. A plan's penalties are in your
+         *     language, if the plan has that translation.
          *
-         *     `on_screen`: they are done to a drawn hand, and the punishment is `served` when its draw ends.
+         *     If `on_screen` is true, show each penalty being done to a drawn hand as its card is turned: a toy hammer's bonk for
+         *     spades, a pat for hearts, a pinch for diamonds and a knuckle rub for clubs. The punishment is then `served` when its
+         *     draw ends.
          */
         TermsView: {
             revision: number;
@@ -4041,6 +4305,8 @@ export interface components {
         };
         /**
          * TieBreak
+         * @description Who goes higher on equal points, in order: someone who has `played`, fewer `losses`, more `wins`, and the lower
+         *     mean counted `time`.
          * @enum {string}
          */
         TieBreak: "losses" | "played" | "time" | "wins";
@@ -4073,17 +4339,18 @@ export interface components {
             name?: string;
             /** @description 3 by default. */
             rounds?: number;
-            /** @description 5 by default. */
+            /** @description The size that tables should be nearest to. 5 by default. */
             table_size?: number;
         };
         /** @description A JSON object. An unknown field is an error, so that a typo is never ignored. */
         TournamentConsent: {
-            /** @description `terms.revision`, as read. Send it if you can. */
+            /** @description The `terms.revision` that you read. It keeps you from agreeing to terms that have just changed. */
             revision?: number;
         };
         /**
          * TournamentCounts
-         * @description `entrants` have not left, and `agreed` is how many of them have. `tables_in_play` hold up the round.
+         * @description `entrants` counts those who have not left, and `agreed` those of them who have agreed to the terms. The next
+         *     round cannot be seated while `tables_in_play` is above 0.
          */
         TournamentCounts: {
             entrants: number;
@@ -4212,9 +4479,13 @@ export interface components {
         UnknownSocketMessage: Record<string, never>;
         /**
          * Update
-         * @description Draw `game`, animate `events`, and continue after the last event's `seq`. `more`: `game` is ahead of them.
+         * @description Draw `game`, animate `events`, and continue after the last event's `seq`.
          *
-         *     `emotes` come only on a stream or a socket, in an update without events.
+         *     Events are numbered from 1 without gaps, the same for every viewer. An update holds 500 at most, and `more` says
+         *     that `game` is ahead of them.
+         *
+         *     `emotes` come only on a stream or a socket, in an update without events whose `seq` repeats the last one's. A
+         *     program that moves on each update should skip those.
          */
         Update: {
             events: components["schemas"]["Event"][];
@@ -4229,6 +4500,7 @@ export interface components {
         Visibility: "private" | "public";
         /**
          * VoidReason
+         * @description `blocked`: too many cards moved without a Fire. `outage`: the server's trouble left the race in doubt.
          * @enum {string}
          */
         VoidReason: "blocked" | "outage";
@@ -4273,11 +4545,15 @@ export interface components {
         };
         /**
          * YourView
-         * @description What only the viewer knows. `actions` is what would succeed now.
+         * @description What only the viewer knows.
          *
-         *     `passable` is what `pass` would take, and `offered` is their own pending or refused card.
-         *     `may_take_over`: the lobby's host has gone. When that changes, a stream gets an update without events.
-         *     `agree_by`: when a quick table frees their seat, if they have yet to agree.
+         *     - `actions` are the moves that would succeed now. The club's policy can still refuse `start`, and the new table
+         *       `rematch`. Show people a Fire button even when `fire` is not listed: noticing the set is part of the game.
+         *     - `passable` are the cards that `pass` would take.
+         *     - `offered` is the viewer's own pending or refused card.
+         *     - `may_take_over`: the lobby's host has gone, and `take-over` would make the viewer the host. Within about 15 s of a
+         *       change, streams and sockets get an update without events.
+         *     - `agree_by`: when a quick table frees the viewer's seat, if they have yet to agree.
          */
         YourView: {
             seat: number;
@@ -4509,7 +4785,7 @@ export interface operations {
     list_games: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -4835,7 +5111,7 @@ export interface operations {
     list_plans: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -4994,25 +5270,15 @@ export interface operations {
     get_leaderboard: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` has every player.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` has every row, not one page. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
                 /** @description Only the players who match, as in `GET /players`. Each keeps their rank. */
                 search?: string;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
             };
             header?: {
@@ -5024,7 +5290,17 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `rank` | Equal ratings share one |
+             *     | `username` | The player's username |
+             *     | `display_name` | The player's display name |
+             *     | `rating` | Rounded to a whole number |
+             *     | `games` | How many rated games they played |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5470,7 +5746,7 @@ export interface operations {
     list_players: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -5761,7 +6037,7 @@ export interface operations {
     list_circles: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -5975,16 +6251,11 @@ export interface operations {
             query?: {
                 /** @description Lists the one tournament with this code, in place of your own. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -6073,12 +6344,7 @@ export interface operations {
     create_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -6200,31 +6466,21 @@ export interface operations {
     get_standings: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` has every player.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` has every row, not one page. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
                 /** @description Only the players who match, as in `GET /players`. Each keeps their rank. */
                 search?: string;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -6236,7 +6492,22 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `rank` | Players who are level after every tie-break share one |
+             *     | `username` | The player's username |
+             *     | `display_name` | The player's display name |
+             *     | `label` | The same, but it tells apart names that look alike |
+             *     | `points` | 2 for a win, none for a loss, and 1 for any other game |
+             *     | `games` | How many games counted |
+             *     | `wins` | How many of them they won |
+             *     | `losses` | How many of them they lost |
+             *     | `mean_counted_ms` | The mean of their times that counted in races |
+             *     | `decided_by` | The tie-break that put this row above the next, if any |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6305,7 +6576,7 @@ export interface operations {
     list_seasons: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -6387,7 +6658,7 @@ export interface operations {
     read_feed: {
         parameters: {
             query?: {
-                /** @description The `cursor` of the last answer. */
+                /** @description The `cursor` of the last answer, or 0 for the oldest entry. A cursor beyond the newest entry is treated as the newest, so 2147483647 starts from now. */
                 after?: number;
                 /** @description Seconds to wait for an entry, 30 at most. */
                 wait?: number;
@@ -7448,7 +7719,7 @@ export interface operations {
     list_tokens: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -8844,12 +9115,7 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -8940,12 +9206,7 @@ export interface operations {
     update_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -9067,12 +9328,7 @@ export interface operations {
     join_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -10784,7 +11040,7 @@ export interface operations {
             query?: {
                 /** @description Lets someone without a seat watch a private game. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -10879,7 +11135,7 @@ export interface operations {
             query?: {
                 /** @description Lets someone without a seat watch a private game. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -11571,7 +11827,7 @@ export interface operations {
     get_player_stats: {
         parameters: {
             query?: {
-                /** @description `false` leaves out games with bots. */
+                /** @description `false` leaves out games with bots or programs. */
                 bots?: boolean;
             };
             header?: {
@@ -11662,7 +11918,7 @@ export interface operations {
     list_player_opponents: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -11755,37 +12011,25 @@ export interface operations {
     list_player_games: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` streams every matching game, with its times in `tz`.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` streams every matching game, with its times in `tz`. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
+                /** @description Only the games with this username. An unknown one matches nothing. */
                 opponent?: string;
-                /**
-                 * @description * `won` - won
-                 *     * `lost` - lost
-                 *     * `safe` - safe
-                 */
+                /** @description Only the games that ended so for the player. */
                 outcome?: "won" | "lost" | "safe";
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
+                /** @description Only the games with the traveling card, or only those without. */
                 traveling_card?: boolean;
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -11799,7 +12043,32 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `game` | The game's id |
+             *     | `finished_at` | When it finished, in `tz` |
+             *     | `outcome` | `won`, `lost` or `safe`, for the player. In a circle or a tournament, the player is you |
+             *     | `players` | Everyone's display names, with `; ` between |
+             *     | `traveling_card` | `true` or `false` |
+             *     | `winner` | The winner's display name |
+             *     | `loser` | The loser's display name |
+             *     | `reaction_ms` | The player's counted time in the last race |
+             *     | `rating` | The player's rating after a rated game |
+             *     | `named` | The card that the loser named |
+             *     | `spades` | How many penalties of spades were drawn |
+             *     | `hearts` | How many penalties of hearts were drawn |
+             *     | `diamonds` | How many penalties of diamonds were drawn |
+             *     | `clubs` | How many penalties of clubs were drawn |
+             *     | `punishment` | The penalties in words |
+             *     | `status` | `owed`, `served` or `forgiven` |
+             *     | `settled_at` | When the punishment was settled, in `tz` |
+             *     | `player_labels` | Everyone's labels, which tell apart names that look alike |
+             *     | `winner_label` | The winner's label |
+             *     | `loser_label` | The loser's label |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -11877,21 +12146,13 @@ export interface operations {
     list_player_punishments: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description * `winner` - winner
-                 *     * `loser` - loser
-                 */
+                /** @description Only those in which the player had this role. */
                 role?: "winner" | "loser";
-                /**
-                 * @description * `drawing` - drawing
-                 *     * `owed` - owed
-                 *     * `served` - served
-                 *     * `forgiven` - forgiven
-                 */
+                /** @description `drawing` matches nothing, as only finished games are listed. */
                 status?: "drawing" | "owed" | "served" | "forgiven";
             };
             header?: {
@@ -11982,7 +12243,7 @@ export interface operations {
     list_player_ratings: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
@@ -12715,32 +12976,17 @@ export interface operations {
     get_circle_standings: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` has every player.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` has every row, not one page. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description `tonight` began after the last gap of six hours.
-                 *
-                 *     * `all` - all
-                 *     * `tonight` - tonight
-                 */
+                /** @description `tonight` is the games since the last gap of six hours, so it is empty six hours after the last game. */
                 period?: "all" | "tonight";
                 /** @description Only the players who match, as in `GET /players`. Each keeps their rank. */
                 search?: string;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
             };
             header?: {
@@ -12754,7 +13000,22 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `rank` | Players who are level after every tie-break share one |
+             *     | `username` | The player's username |
+             *     | `display_name` | The player's display name |
+             *     | `label` | The same, but it tells apart names that look alike |
+             *     | `points` | 2 for a win, none for a loss, and 1 for any other game |
+             *     | `games` | How many games counted |
+             *     | `wins` | How many of them they won |
+             *     | `losses` | How many of them they lost |
+             *     | `mean_counted_ms` | The mean of their times that counted in races |
+             *     | `decided_by` | The tie-break that put this row above the next, if any |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -12832,45 +13093,23 @@ export interface operations {
     list_circle_games: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` streams every match, with its times in `tz`.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` streams every match, with its times in `tz`. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description `tonight` began after the last gap of six hours.
-                 *
-                 *     * `all` - all
-                 *     * `tonight` - tonight
-                 */
+                /** @description `tonight` is the games since the last gap of six hours, so it is empty six hours after the last game. */
                 period?: "all" | "tonight";
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
-                /**
-                 * @description Of the punishment.
-                 *
-                 *     * `drawing` - drawing
-                 *     * `owed` - owed
-                 *     * `served` - served
-                 *     * `forgiven` - forgiven
-                 */
+                /** @description Only the games whose punishment has this status. */
                 status?: "drawing" | "owed" | "served" | "forgiven";
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -12884,7 +13123,32 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `game` | The game's id |
+             *     | `finished_at` | When it finished, in `tz` |
+             *     | `outcome` | `won`, `lost` or `safe`, for the player. In a circle or a tournament, the player is you |
+             *     | `players` | Everyone's display names, with `; ` between |
+             *     | `traveling_card` | `true` or `false` |
+             *     | `winner` | The winner's display name |
+             *     | `loser` | The loser's display name |
+             *     | `reaction_ms` | The player's counted time in the last race |
+             *     | `rating` | The player's rating after a rated game |
+             *     | `named` | The card that the loser named |
+             *     | `spades` | How many penalties of spades were drawn |
+             *     | `hearts` | How many penalties of hearts were drawn |
+             *     | `diamonds` | How many penalties of diamonds were drawn |
+             *     | `clubs` | How many penalties of clubs were drawn |
+             *     | `punishment` | The penalties in words |
+             *     | `status` | `owed`, `served` or `forgiven` |
+             *     | `settled_at` | When the punishment was settled, in `tz` |
+             *     | `player_labels` | Everyone's labels, which tell apart names that look alike |
+             *     | `winner_label` | The winner's label |
+             *     | `loser_label` | The loser's label |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -12962,45 +13226,23 @@ export interface operations {
     list_circle_punishments: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` streams every match, with its times in `tz`.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` streams every match, with its times in `tz`. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description `tonight` began after the last gap of six hours.
-                 *
-                 *     * `all` - all
-                 *     * `tonight` - tonight
-                 */
+                /** @description `tonight` is the games since the last gap of six hours, so it is empty six hours after the last game. */
                 period?: "all" | "tonight";
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
-                /**
-                 * @description Of the punishment.
-                 *
-                 *     * `drawing` - drawing
-                 *     * `owed` - owed
-                 *     * `served` - served
-                 *     * `forgiven` - forgiven
-                 */
+                /** @description Only the games whose punishment has this status. */
                 status?: "drawing" | "owed" | "served" | "forgiven";
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -13014,7 +13256,26 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `game` | The game's id |
+             *     | `finished_at` | When it finished, in `tz` |
+             *     | `winner` | The winner's display name |
+             *     | `loser` | The loser's display name |
+             *     | `named` | The card that the loser named |
+             *     | `spades` | How many penalties of spades were drawn |
+             *     | `hearts` | How many penalties of hearts were drawn |
+             *     | `diamonds` | How many penalties of diamonds were drawn |
+             *     | `clubs` | How many penalties of clubs were drawn |
+             *     | `punishment` | The penalties in words |
+             *     | `status` | `owed`, `served` or `forgiven` |
+             *     | `settled_at` | When the punishment was settled, in `tz` |
+             *     | `winner_label` | The winner's label |
+             *     | `loser_label` | The loser's label |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -13092,16 +13353,11 @@ export interface operations {
     list_circle_scores: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description `tonight` began after the last gap of six hours.
-                 *
-                 *     * `all` - all
-                 *     * `tonight` - tonight
-                 */
+                /** @description `tonight` is the games since the last gap of six hours, so it is empty six hours after the last game. */
                 period?: "all" | "tonight";
             };
             header?: {
@@ -13324,12 +13580,7 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -13422,32 +13673,17 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` has every player.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` has every row, not one page. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
                 /** @description Only the players who match, as in `GET /players`. Each keeps their rank. */
                 search?: string;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /**
-                 * @description `small` is one page. Of over 40 rows it has the first ten and your own.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is one page. Of over 40 rows it has the first ten and your own. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -13461,7 +13697,23 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `rank` | Players who are level after every tie-break share one |
+             *     | `username` | The player's username |
+             *     | `display_name` | The player's display name |
+             *     | `label` | The same, but it tells apart names that look alike |
+             *     | `points` | 2 for a win, none for a loss, and 1 for any other game |
+             *     | `games` | How many games counted |
+             *     | `wins` | How many of them they won |
+             *     | `losses` | How many of them they lost |
+             *     | `mean_counted_ms` | The mean of their times that counted in races |
+             *     | `decided_by` | The tie-break that put this row above the next, if any |
+             *     | `decided_by_final` | `true` for the winner of the final |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -13541,38 +13793,21 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` streams every match, with its times in `tz`.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` streams every match, with its times in `tz`. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
-                /**
-                 * @description Of the punishment.
-                 *
-                 *     * `drawing` - drawing
-                 *     * `owed` - owed
-                 *     * `served` - served
-                 *     * `forgiven` - forgiven
-                 */
+                /** @description Only the games whose punishment has this status. */
                 status?: "drawing" | "owed" | "served" | "forgiven";
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -13586,7 +13821,32 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `game` | The game's id |
+             *     | `finished_at` | When it finished, in `tz` |
+             *     | `outcome` | `won`, `lost` or `safe`, for the player. In a circle or a tournament, the player is you |
+             *     | `players` | Everyone's display names, with `; ` between |
+             *     | `traveling_card` | `true` or `false` |
+             *     | `winner` | The winner's display name |
+             *     | `loser` | The loser's display name |
+             *     | `reaction_ms` | The player's counted time in the last race |
+             *     | `rating` | The player's rating after a rated game |
+             *     | `named` | The card that the loser named |
+             *     | `spades` | How many penalties of spades were drawn |
+             *     | `hearts` | How many penalties of hearts were drawn |
+             *     | `diamonds` | How many penalties of diamonds were drawn |
+             *     | `clubs` | How many penalties of clubs were drawn |
+             *     | `punishment` | The penalties in words |
+             *     | `status` | `owed`, `served` or `forgiven` |
+             *     | `settled_at` | When the punishment was settled, in `tz` |
+             *     | `player_labels` | Everyone's labels, which tell apart names that look alike |
+             *     | `winner_label` | The winner's label |
+             *     | `loser_label` | The loser's label |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -13666,38 +13926,21 @@ export interface operations {
             query?: {
                 /** @description Lets someone who has not entered see the tournament. */
                 code?: string;
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` streams every match, with its times in `tz`.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` streams every match, with its times in `tz`. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
-                /** @description A time or a date, itself included. */
+                /** @description The start of the period: a time or a date, which is included. */
                 since?: string;
-                /**
-                 * @description Of the punishment.
-                 *
-                 *     * `drawing` - drawing
-                 *     * `owed` - owed
-                 *     * `served` - served
-                 *     * `forgiven` - forgiven
-                 */
+                /** @description Only the games whose punishment has this status. */
                 status?: "drawing" | "owed" | "served" | "forgiven";
                 /** @description The zone of dates, and of times without an offset. UTC by default. */
                 tz?: string;
-                /** @description A time, itself left out, or a date, included. */
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
                 until?: string;
             };
             header?: {
@@ -13711,7 +13954,26 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `game` | The game's id |
+             *     | `finished_at` | When it finished, in `tz` |
+             *     | `winner` | The winner's display name |
+             *     | `loser` | The loser's display name |
+             *     | `named` | The card that the loser named |
+             *     | `spades` | How many penalties of spades were drawn |
+             *     | `hearts` | How many penalties of hearts were drawn |
+             *     | `diamonds` | How many penalties of diamonds were drawn |
+             *     | `clubs` | How many penalties of clubs were drawn |
+             *     | `punishment` | The penalties in words |
+             *     | `status` | `owed`, `served` or `forgiven` |
+             *     | `settled_at` | When the punishment was settled, in `tz` |
+             *     | `winner_label` | The winner's label |
+             *     | `loser_label` | The loser's label |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -13880,12 +14142,7 @@ export interface operations {
     agree_to_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -14018,12 +14275,7 @@ export interface operations {
     leave_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -14152,12 +14404,7 @@ export interface operations {
     seat_round: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -14290,12 +14537,7 @@ export interface operations {
     finish_tournament: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -14415,25 +14657,15 @@ export interface operations {
     get_season_standings: {
         parameters: {
             query?: {
-                /** @description Set by `next`. */
+                /** @description Where the page begins. Do not set it yourself: follow `next`. */
                 cursor?: string;
-                /**
-                 * @description `csv` has every player.
-                 *
-                 *     * `json` - json
-                 *     * `csv` - csv
-                 */
+                /** @description `csv` has every row, not one page. */
                 format?: "json" | "csv";
                 /** @description Items on a page. More than 100 counts as 100. */
                 limit?: number;
                 /** @description Only the players who match, as in `GET /players`. Each keeps their rank. */
                 search?: string;
-                /**
-                 * @description Of the CSV.
-                 *
-                 *     * `comma` - comma
-                 *     * `semicolon` - semicolon
-                 */
+                /** @description What separates the CSV's columns. */
                 separator?: "comma" | "semicolon";
             };
             header?: {
@@ -14447,7 +14679,22 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Done. */
+            /**
+             * @description Done. With `format=csv` it is UTF-8 with a byte order mark. A text that a spreadsheet could take for a formula gets an apostrophe in front: `=1` becomes `'=1`.
+             *
+             *     | Column | Content |
+             *     |---|---|
+             *     | `rank` | Players who are level after every tie-break share one |
+             *     | `username` | The player's username |
+             *     | `display_name` | The player's display name |
+             *     | `label` | The same, but it tells apart names that look alike |
+             *     | `points` | 2 for a win, none for a loss, and 1 for any other game |
+             *     | `games` | How many games counted |
+             *     | `wins` | How many of them they won |
+             *     | `losses` | How many of them they lost |
+             *     | `mean_counted_ms` | The mean of their times that counted in races |
+             *     | `decided_by` | The tie-break that put this row above the next, if any |
+             */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -15495,12 +15742,7 @@ export interface operations {
             query?: {
                 /** @description Keep them from joining again. */
                 ban?: boolean;
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -15601,12 +15843,7 @@ export interface operations {
     lift_tournament_ban: {
         parameters: {
             query?: {
-                /**
-                 * @description `small` is for a player's phone. With over 40 entrants it is `abridged`.
-                 *
-                 *     * `whole` - whole
-                 *     * `small` - small
-                 */
+                /** @description `small` is for a player's phone. With over 40 entrants it is `abridged`. */
                 view?: "whole" | "small";
             };
             header?: {
@@ -16092,7 +16329,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16135,7 +16372,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16178,7 +16415,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16221,7 +16458,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16264,7 +16501,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16307,7 +16544,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16350,7 +16587,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;
@@ -16393,7 +16630,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description Delivered. After any other answer, it is sent again later. */
+            /** @description Delivered, if it comes within 10 s. After any other answer, Vatra tries again later. */
             "2XX": {
                 headers: {
                     [name: string]: unknown;

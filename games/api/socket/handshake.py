@@ -34,9 +34,23 @@ class Handshake(ApiView):
         refusals=[NOT_ALLOWED, UPGRADE_REQUIRED],
     )
     def get(self, request: Request) -> HttpResponse:
-        """Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server.
+        """Each text frame holds one JSON object: a `SocketRequest` from you, or a `SocketMessage` from the server. The
+        socket offers following and the moves of play, with the rules and limits of their routes.
 
-        Each request gets one reply, with the status and the problem that its route would give.
+        Give each request an `id`, a string or a number of your choosing. It gets one reply with that `id`, and with the
+        problem that its route would give. A refusal leaves the socket open. Replies can overtake each other and
+        updates.
+
+        A socket counts as one stream, which covers its first `follow`. Each further `follow` counts as another. The
+        server pings every 20 s, and drops a client that does not answer or has stopped reading. A page on another
+        origin gets `not_allowed`, unless the origin is in `VATRA_CORS_ORIGINS`.
+
+        | Close code | Cause | What to do |
+        |---|---|---|
+        | 4401 | The token has ended, or a login is now required | Sign in |
+        | 4408 | No `hello` succeeded in time | Connect again |
+        | 4429, 1009, 1007 | Too many frames, one far too large, or one that is not UTF-8 | Mend the client |
+        | Any other | A restart (1012) or a broken connection | Connect, follow with `after`, repeat unanswered moves |
         """
         if not request.META.get(IS_A_HANDSHAKE):
             raise UPGRADE_REQUIRED(_("This is a WebSocket. Open it with a WebSocket client."))

@@ -32,10 +32,10 @@ class _Request(Shape, frozen=True, tag_field="op", forbid_unknown_fields=True):
 
 
 class SocketHello(_Request, frozen=True, tag="hello"):
-    """Comes first, within 10 s. Without a token you are a spectator.
+    """Send this first, within 10 s. You need not wait for its reply. Without a token you are a spectator.
 
-    `language` replaces the handshake's Accept-Language, which a browser cannot set. `keep_alive` asks for a reply
-    with a null `id` and the status 204 about every 15 s for each followed game, as a browser cannot see pings.
+    `language` replaces the handshake's Accept-Language, which a browser cannot set. `keep_alive` asks for a reply with
+    a null `id` and the status 204 about every 15 s for each followed game, as a browser cannot see pings.
     """
 
     token: str | None = None
@@ -44,7 +44,11 @@ class SocketHello(_Request, frozen=True, tag="hello"):
 
 
 class SocketFollow(_Request, frozen=True, tag="follow"):
-    """`game` is an id, which is followed as by its stream, or `mine`, which is as `/me/stream`."""
+    """Starts the updates of `game`, as `GET /games/{id}/stream` does. Following a game again replaces the earlier
+    request.
+
+    `game` can also be `mine`, which follows all your games as `GET /me/stream` does, and takes no `after`.
+    """
 
     game: str
     after: Annotated[int, msgspec.Meta(ge=0)] | None = None
@@ -52,11 +56,17 @@ class SocketFollow(_Request, frozen=True, tag="follow"):
 
 
 class SocketUnfollow(_Request, frozen=True, tag="unfollow"):
+    """Stops the updates of `game`."""
+
     game: str
 
 
 class SocketMove(_Request, frozen=True, tag="move"):
-    """`body` and `key` are the body and the Idempotency-Key of the move's route. A key is shared with that."""
+    """Makes a move, as its route does. The new view comes as an update, so follow the game too.
+
+    `body` is the route's body, and `key` is its `Idempotency-Key`. The socket and the route share keys, so you can
+    repeat an unanswered move on either.
+    """
 
     game: str
     move: MoveName
@@ -65,9 +75,11 @@ class SocketMove(_Request, frozen=True, tag="move"):
 
 
 class SocketReply(Shape, frozen=True, omit_defaults=True):
-    """One for each request. A move's `seq` is its game's, once the move is stored. An emote has none.
+    """The answer to one request. `id` is null if the request had none that could be read.
 
-    `id` is null if the request had none that could be read. `retry_after` is in seconds.
+    Status 200 means that it is done and stored. A move's reply then has the game's `seq`, unless the move is an emote
+    or you may no longer see the game. `replayed`: the move's `key` had succeeded before. A refusal has `problem`, and
+    may have `retry_after`, in seconds.
     """
 
     id: Id | None
