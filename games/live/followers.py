@@ -26,6 +26,7 @@ from vatra_service.server import pools
 Result = TypeVar("Result")
 
 _KEPT_EVENTS = 64
+_RACERS_HEAD_START = 2  # turns of the event loop: a poll's answer takes two more than a stream's, and /me/stream's one
 _KEEP_RENDERED_SECONDS = 0.25  # no longer, as an update states the server's time
 
 
@@ -64,7 +65,7 @@ class FollowedGame:
         self.table = table
         self.followers: set[Follower] = set()
         self.untold: dict[Follower, int] = {}  # racers who are yet to be handed the Fire, with their seats
-        self._fire_seq = 0  # of the first snapshot that had it
+        self._fire_seq = self.seq  # of the first snapshot that had it
         self._kept_waiting: dict[Follower, int] = {}  # with the last event that each has
         self._recent: list[LoggedEvent] = []  # without gaps, ending at the table's seq
         self.public: tuple[GameSnapshot | None, GameView | None] = None, None  # what all viewers see of a snapshot
@@ -76,6 +77,15 @@ class FollowedGame:
     def seq(self) -> int:
         return self.table.state.seq
 
+    def add(self, follower: Follower, seen: GameSnapshot) -> None:
+        """A racer is yet to be told if the Fire came here after their view had read the game."""
+        self.followers.add(follower)
+        state = self.table.state
+        seat = state.seat_of(follower.viewer.present_id)
+        if seat is not None and _open_fire(state) not in (None, _open_fire(seen.state)):
+            self.untold[follower] = seat
+            asyncio.get_running_loop().call_soon(self._note_handover)
+
     def receive(self, table: GameSnapshot, events: list[LoggedEvent]) -> None:
         if table.state.seq <= self.seq:
             return
@@ -86,7 +96,7 @@ class FollowedGame:
         self.table, self.public = table, (None, None)
         self._rendered = {}
         if is_news:
-            self.untold = {}
+            self.untold, self._fire_seq = {}, self.seq
         self.wake(with_a_fire=is_news and fire is not None)
 
     def refresh(self, table: GameSnapshot) -> None:
@@ -111,10 +121,9 @@ class FollowedGame:
         for follower in sorted(seated, key=lambda follower: seat_of[follower.viewer.player_id] != to_move):
             follower.woken.set()
         if with_a_fire and seated:
-            self.untold, self._fire_seq = {each: seat_of[each.viewer.player_id] for each in seated}, self.seq
+            self.untold = {each: seat_of[each.viewer.player_id] for each in seated}
             asyncio.get_running_loop().call_soon(self._note_handover)
-        for follower in self.followers.difference(seated):
-            follower.woken.set()
+        _wake_after(_RACERS_HEAD_START if with_a_fire else 0, self.followers.difference(seated))
 
     @contextmanager
     def keeping_waiting(self, follower: Follower, after: int) -> Iterator[None]:
@@ -186,6 +195,14 @@ class FollowedGame:
             self._reads[span] = asyncio.ensure_future(query(updates.stored_events, self.table, after))
             self._reads[span].add_done_callback(lambda _: self._reads.pop(span))
         return await asyncio.shield(self._reads[span])
+
+
+def _wake_after(turns: int, followers: set[Follower]) -> None:
+    if turns:
+        asyncio.get_running_loop().call_soon(_wake_after, turns - 1, followers)
+    else:
+        for follower in followers:
+            follower.woken.set()
 
 
 def _open_fire(state: State) -> str | None:

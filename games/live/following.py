@@ -5,11 +5,11 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from functools import partial
 
-from django.db import Error
 from django.http import HttpResponse
 
 from games.live import stream_slots
 from games.live.followers import Follower, query
+from games.live.hub import hub
 from games.live.subscriptions import Subscription, first_update, updates_of
 from games.selectors import snapshots, updates
 from games.selectors.access import may_see
@@ -17,9 +17,9 @@ from games.selectors.snapshots import GameSnapshot
 from games.selectors.updates import Rendered
 from vatra_service.api.handoff import LongPoll, Streamed
 from vatra_service.api.problems import Problem
-from vatra_service.common.queues import Busy
 
 KEEP_ALIVE = b": keep-alive\n\n"
+_OVERTIME_SECONDS = 5  # for a poll that runs out while its Fire is being read
 
 
 def long_poll(table: GameSnapshot, follower: Follower, after: int, wait_seconds: float) -> HttpResponse:
@@ -27,15 +27,27 @@ def long_poll(table: GameSnapshot, follower: Follower, after: int, wait_seconds:
     if after < table.state.seq or not wait_seconds:
         return HttpResponse(first.json, "application/json")
 
+    latest = table
+
+    async def run_out(timeout: asyncio.Timeout) -> None:
+        """The poll follows on meanwhile, or a racer would pay for this read."""
+        nonlocal latest
+        await asyncio.sleep(wait_seconds)
+        with suppress(Exception):  # whatever fails, the poll must end
+            latest = await query(snapshots.load, table.id)  # a name can change without an event
+        overtime = _OVERTIME_SECONDS if hub.is_untold(table.id, follower) else 0
+        timeout.reschedule(asyncio.get_running_loop().time() + overtime)
+
     async def next_update() -> bytes:
         with suppress(TimeoutError):
-            async with asyncio.timeout(wait_seconds), aclosing(updates_of(table, follower, after)) as coming:
-                async for update in coming:
-                    if update and update.seq > after:
-                        return update.json
-        latest = table
-        with suppress(Error, Busy):
-            latest = await query(snapshots.load, table.id)  # a name can change without an event
+            async with asyncio.timeout(None) as timeout, aclosing(updates_of(table, follower, after)) as coming:
+                running_out = asyncio.create_task(run_out(timeout))
+                try:
+                    async for update in coming:
+                        if update and update.seq > after:
+                            return update.json
+                finally:
+                    running_out.cancel()
         is_only_renamed = latest.state.seq == table.state.seq and may_see(latest, follower.viewer)
         return updates.render(latest if is_only_renamed else table, [], follower.viewer).json
 

@@ -69,7 +69,7 @@ class Hub:
         game = self.games.get(table.id) or self.games.setdefault(table.id, FollowedGame(table))
         game.receive(table, [])
         follower.waiting_since = clock.now_ms()  # not earlier, or a client could be forgiven for reading slowly
-        game.followers.add(follower)
+        game.add(follower, table)
         try:
             yield game
         finally:
@@ -176,6 +176,9 @@ class Hub:
     def untold_races(self) -> list[str]:
         """The games whose Fire has come here, and has yet to be handed to a racer."""
         return [game_id for game_id, game in self.games.items() if game.untold]
+
+    def is_untold(self, game_id: str, follower: Follower) -> bool:
+        return game_id in self.games and follower in self.games[game_id].untold
 
     def _ahead(self, stored: Iterable[tuple[UUID, int]]) -> list[GameSnapshot]:
         behind = [game_id for game_id, seq in stored if (game := self.games.get(str(game_id))) and game.seq < seq]

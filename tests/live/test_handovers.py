@@ -7,14 +7,17 @@ import pytest
 from django.db import OperationalError
 
 from games.fairness import handovers
-from games.live import followers, subscriptions
+from games.live import followers, following, subscriptions
 from games.live.hub import hub
+from games.selectors import snapshots
 from games.timers import heartbeat_loop
 from tests.support.api import PASSWORD, Api
 from tests.support.following import KEEP_ALIVE, announce, opened
+from vatra_service.api.handoff import Work
 from vatra_service.common.clock import now
 from vatra_service.common.queues import Busy
 from vatra_service.server.availability import Availability
+from vatra_service.server.front import Front
 
 SETS = "QS QH QD QC / AS AH AD AC / KS KH KD KC"
 
@@ -149,6 +152,91 @@ def test_a_client_that_reads_slowly_is_forgiven_nothing(run, party, listen, data
     database.settle()
 
     assert handed() == [([1], now())]
+
+
+@pytest.mark.parametrize("path", ["{game}/stream", "/me/stream"])
+def test_a_racer_who_joins_the_hub_just_after_the_fire_is_forgiven_their_read(run, party, read, database, clock, path):
+    read(2)
+    racer = opened(path.format(game=party.path), party.people[1]).rest()
+    party.do(0, "fire").ok
+    run(hub.catch_up())
+    database.answer()
+    frame = hub.loop.create_task(anext(racer))
+    database.settle()
+    clock.advance(500)
+
+    database.answer()
+
+    run(racer.aclose())
+    assert (has_the_fire([frame.result()]), handed()) == (True, [([1], now())])
+
+
+@pytest.mark.parametrize("fire_comes", ["before its end", "during its last read"])
+def test_a_poll_that_runs_out_still_brings_the_fire(run, party, database, clock, monkeypatch, fire_comes):
+    reading, read, seq = asyncio.Event(), asyncio.Event(), party.view()["seq"]
+
+    async def last_read(function, *arguments):
+        reading.set()
+        await read.wait()
+        raise Busy
+
+    monkeypatch.setattr(following, "query", last_read)
+    poll = opened(f"{party.path}/events?after={seq}&wait=0.01", party.people[1])
+    party.do(0, "fire").ok
+    fired, waiting = snapshots.load(party.id), hub.loop.create_task(poll.wait())
+    if fire_comes == "during its last read":
+        run(reading.wait())
+    hub.loop.call_soon(hub.receive_from_database, [fired])
+    run(reading.wait())
+    read.set()
+    database.settle()
+    assert (waiting.done(), handed()) == (False, [])
+    clock.advance(500)
+
+    database.answer()
+
+    assert (has_the_fire([poll.content]), handed()) == (True, [([1], now())])
+
+
+def test_a_poll_ends_though_its_fire_cannot_be_read(run, party, database, monkeypatch):
+    monkeypatch.setattr(following, "_OVERTIME_SECONDS", 0.01)
+    poll = opened(f"{party.path}/events?after={party.view()['seq']}&wait=0.01", party.people[1])
+    party.do(0, "fire").ok
+    fired, waiting = snapshots.load(party.id), hub.loop.create_task(poll.wait())
+    hub.loop.call_soon(hub.receive_from_database, [fired])
+
+    run(waiting)
+
+    assert (has_the_fire([poll.content]), hub.untold_races()) == (False, [])
+
+
+@pytest.mark.parametrize("path", ["{game}/stream", "/me/stream", "{game}/events?after={seq}&wait=30"])
+def test_a_racer_is_sent_the_fire_before_any_spectator(run, party, database, path):
+    seq, order, gone = party.view()["seq"], [], asyncio.Event()
+
+    async def receive():
+        await gone.wait()
+        return {"type": "http.disconnect"}
+
+    def serve(name, response):
+        async def send(message):
+            if has_the_fire([message.get("body", b"")]):
+                order.append(name)
+
+        return hub.loop.create_task(Front(Mock(), [])._send(response, Work.READ, {"method": "GET"}, receive, send))
+
+    served = [serve("spectator", opened(f"{party.path}/stream"))]
+    served.append(serve("racer", opened(path.format(game=party.path, seq=seq), party.people[1])))
+    database.settle()
+    party.do(0, "fire").ok
+
+    announce(party, seq)
+
+    database.settle()
+    gone.set()
+    run(asyncio.wait(served))
+    database.settle()
+    assert order == ["racer", "spectator"]
 
 
 def held_by_the_next_beat(run, monkeypatch):
