@@ -3,10 +3,12 @@ import re
 import subprocess
 import sys
 from io import StringIO
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.management.commands.arena import Command
 from tests.support.stack import PROJECT
 
 BOT = """
@@ -170,6 +172,10 @@ def faulty(game):
     assert re.match(r"(Seat \d, entrant \d \(.+\), is dealt( \w+){4}\.\n){3}Seat \d passes", story.getvalue())
 
 
-def test_an_interrupted_run_names_its_hand(folder):
+def test_an_interrupted_run_names_its_hand_and_exits_with_an_error(folder, capsys):
     (folder / "mybot.py").write_text("def choose(game): raise KeyboardInterrupt")
-    assert error_of(f"--seat mybot:choose {TWO_BOTS}").startswith("Interrupted in hand 1.")
+
+    with pytest.raises(SystemExit, match="1"), patch("django.core.management.base.connections"):
+        Command().run_from_argv(f"vatra arena --seat mybot:choose {TWO_BOTS} --seed 5".split())
+
+    assert capsys.readouterr().err.endswith("Interrupted in hand 1.\nTo see that hand, add: --seed 5 --replay 1\n")
