@@ -16,7 +16,7 @@ from games.rules.punishment import commitment_to
 from games.rules.state import LossReason, Result, VoidReason
 from games.rules.visibility import punishment_view
 from games.selectors import snapshots
-from games.selectors.hands import ended_hands, result_of
+from games.selectors.hands import ended_hands, results_of
 from games.selectors.labels import labels
 
 
@@ -62,9 +62,12 @@ def evidence(game: Game) -> Evidence:
     # The number tells two erased players apart.
     names = {seat.number: f"{name_of(seat)} ({seat.number})" for seat in game.seats.all()}
     punishment = Punishment.objects.filter(game=game).select_related("terms", "winner", "loser").first()
-    hands = (
-        ended_hands(str(game.pk)).order_by("number").prefetch_related(Prefetch("passes", Pass.objects.order_by("seq")))
+    in_order = (
+        Prefetch("passes", Pass.objects.order_by("seq")),
+        Prefetch("result__reactions", Reaction.objects.order_by("seat")),
     )
+    hands = list(ended_hands(str(game.pk)).order_by("number").prefetch_related(*in_order))
+    results = results_of(hands)
     return Evidence(
         announced,
         seats=[
@@ -72,7 +75,7 @@ def evidence(game: Game) -> Evidence:
             for seat in game.seats.all()
         ],
         agreements=list(game.agreements.select_related("player", "terms").order_by("revision", "agreed_at", "id")),
-        hands=[_record(hand, names) for hand in hands],
+        hands=[_record(hand, results.get(hand.pk), names) for hand in hands],
         draw=_checked(punishment, announced, names) if punishment else None,
     )
 
@@ -88,11 +91,11 @@ def _announced(game: Game) -> PublicState | None:
     return PublicState(state.revision, msgspec.structs.asdict(state.options), commitment, labels(table), by_chance)
 
 
-def _record(hand: Hand, names: dict[int, str]) -> HandRecord:
+def _record(hand: Hand, result: Result | None, names: dict[int, str]) -> HandRecord:
     verdict, reactions = _("Void: nobody lost."), []
     if hand.void_reason == VoidReason.OUTAGE:
         verdict = _("Void: the server's trouble left doubt about who was slowest, so nobody lost.")
-    if result := result_of(hand):
+    if result:
         verdict = _verdict(result) % {"winner": names[result.winner], "loser": names[result.loser]}
         reactions = [(names[reaction.seat], reaction) for reaction in hand.result.reactions.all()]
     deal = [(names[seat], cards) for seat, cards in enumerate(hand.deal)]

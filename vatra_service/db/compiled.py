@@ -3,12 +3,13 @@
 This uses Django's SQL compiler, which is private. Reading a game takes 0.4 ms with it, and 2 ms without.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import msgspec
 from django.db import connections
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Aggregate, Expression, F, Field, Lookup, QuerySet, Value
 
 from vatra_service.db import database
@@ -66,19 +67,28 @@ class CompiledQuery:
         self._build = build
 
     def __call__(self, *arguments: Any) -> list[Any]:
-        compiler, sql, parameters, converters = self._compiled
-        connection = connections["default"]
-        values = [
-            each.prepared(arguments[each.index], connection) if isinstance(each, Parameter | Among) else each
-            for each in parameters
-        ]
-        rows = database.execute(connection, sql, values).fetchall()
+        compiler, _sql, _parameters, converters = self._compiled
+        rows = self._execute(arguments).fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
+
+    def iterator(self, *arguments: Any) -> Iterator[Any]:
+        """Converts each row only when it is asked for. Read them all before this thread runs the query again."""
+        compiler, _sql, _parameters, converters = self._compiled
+        yield from compiler.apply_converters(self._execute(arguments), converters)
 
     def instances(self, *arguments: Any) -> list[Any]:
         model = self._compiled[0].query.model
         names = [field.attname for field in model._meta.concrete_fields]
         return [model.from_db("default", names, row) for row in self(*arguments)]
+
+    def _execute(self, arguments: Sequence[Any]) -> CursorWrapper:
+        _compiler, sql, parameters, _converters = self._compiled
+        connection = connections["default"]
+        values = [
+            each.prepared(arguments[each.index], connection) if isinstance(each, Parameter | Among) else each
+            for each in parameters
+        ]
+        return database.execute(connection, sql, values)
 
     @cached_property
     def _compiled(self) -> tuple[Any, str, tuple[Any, ...], Any]:
