@@ -4,7 +4,6 @@ import time
 from statistics import median
 
 import httpx
-import psycopg
 import uvloop
 from tqdm import tqdm
 
@@ -39,16 +38,10 @@ _PHRASES = {"nothing": "none", "song 99990": "one", "grimasu": "a plan's transla
 
 def run() -> None:
     with Stack(VATRA_THROTTLE="off", DJANGO_SUPERUSER_PASSWORD=_PASSWORD) as stack:
-        stack.postgres(shared_buffers="1GB", max_wal_size="8GB")
-        stack.manage("demo", "--games", stored_games.PLAYED, "--seed", 1, check=True)
+        stored_games.play(stack)
         stack.manage("createsuperuser", "--username", "bench", "--noinput", check=True)
-        server = stack.env["DATABASE_URL"].rpartition("/")[0]
         for size in _SIZES:
-            with psycopg.connect(f"{server}/template1", autocommit=True) as database:
-                database.execute(f"CREATE DATABASE games_{size} TEMPLATE postgres")
-            stack.env["DATABASE_URL"] = f"{server}/games_{size}"
-            stored_games.grow(stack.env["DATABASE_URL"], size)
-            stack.web(str(size))
+            stored_games.serve(stack, size)
         uvloop.run(_passes(stack))
         _exports(stack)
         _pages(stack)

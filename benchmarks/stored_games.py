@@ -3,6 +3,8 @@
 import psycopg
 from tqdm import trange
 
+from tests.support.stack import Stack
+
 PLAYED = 100
 _STEP = 10**7  # between the integer ids of one copy and the next
 
@@ -15,7 +17,7 @@ _COPIES = {
     "game": {
         "id": _OF_GAME,
         "terms_id": _OF_GAME,
-        "code": "upper(to_hex(copy)) || '_' || left(code, 4)",
+        "code": "upper(to_hex(copy)) || '_' || row_number() OVER (PARTITION BY copy)",
         "created_at": _LATER,
     },
     "seat": {"id": _NUMBER, "game_id": _OF_GAME},
@@ -35,6 +37,22 @@ _COPIES = {
     "finish": {"id": _NUMBER, "game_id": _OF_GAME},
     "appearance": {"id": _NUMBER, "game_id": _OF_GAME, "finish_id": _NUMBER},
 }
+
+
+def play(stack: Stack) -> None:
+    """Starts PostgreSQL, and plays the games that are to be copied."""
+    stack.postgres(shared_buffers="1GB", max_wal_size="8GB")
+    stack.manage("demo", "--games", PLAYED, "--seed", 1, check=True)
+
+
+def serve(stack: Stack, games: int) -> None:
+    """Starts a web process, named after this number, on a new database with so many games."""
+    server = stack.env["DATABASE_URL"].rpartition("/")[0]
+    with psycopg.connect(f"{server}/template1", autocommit=True) as database:
+        database.execute(f"CREATE DATABASE games_{games} TEMPLATE postgres")
+    stack.env["DATABASE_URL"] = f"{server}/games_{games}"
+    grow(stack.env["DATABASE_URL"], games)
+    stack.web(str(games))
 
 
 def grow(url: str, games: int) -> None:
