@@ -6,7 +6,6 @@ import msgspec
 from django.db import Error
 from django.http import HttpResponse
 from django.utils import translation
-from django.utils.translation import gettext_lazy as _
 from rest_framework.request import Request
 
 from games.api.base import GameRoute
@@ -18,8 +17,8 @@ from notifications.feed.shapes import AnyEntry, FeedPage
 from players import problems, tokens
 from players.api.authentication import caller, token_digest
 from players.api.permissions import SignedIn
-from players.models import Player, Scope
-from players.scoped_tokens import FEED_PERMISSION
+from players.models import Scope
+from players.scoped_tokens import require_feed_permission
 from vatra_service.api.handoff import LongPoll, Work
 from vatra_service.api.inputs import Clamped, Query
 from vatra_service.api.problems import NOT_ALLOWED
@@ -67,7 +66,7 @@ class Feed(GameRoute):
         entry has a hidden card, a game's code or its `reference`.
         """
         player = caller(request)
-        _require_permission(player)
+        require_feed_permission(player)
         query = self.query(FeedQuery)
         page = reading.page_after(query["after"])
         if page.results or not query["wait"]:
@@ -98,10 +97,5 @@ def _poll(cursor: int, digest: str, language: str) -> bytes | None:
     bearer = tokens.bearer_of(digest)
     if bearer.shut_out:
         raise problems.members_only()
-    _require_permission(bearer.player)
+    require_feed_permission(bearer.player)
     return msgspec.json.encode(page)
-
-
-def _require_permission(player: Player) -> None:
-    if not player.has_perm(FEED_PERMISSION):
-        raise NOT_ALLOWED(_("You may not read the club's feed. Ask the server's staff."))

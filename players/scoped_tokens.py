@@ -14,7 +14,6 @@ from vatra_service.api.problems import NOT_ALLOWED, key_reused
 from vatra_service.common import clock
 
 MOST_FOR_A_PLAYER = 50
-FEED_PERMISSION = "notifications.read_feed"
 _REPEATABLE_FOR = timedelta(hours=24)
 
 
@@ -40,6 +39,11 @@ def issue(bearer: tokens.Bearer, name: str, scope: Scope, request_key: str | Non
     return Issued(token, player.tokens.create(digest=tokens.digest_of(token), name=name, scope=scope), replayed=False)
 
 
+def require_feed_permission(player: Player) -> None:
+    if not player.has_perm("notifications.read_feed"):
+        raise NOT_ALLOWED(_("You may not read the club's feed. Ask the server's staff."))
+
+
 def _random_token() -> str:
     return tokens.encode(secrets.token_bytes(32))
 
@@ -50,8 +54,8 @@ def _derived_token(player: Player, request: str) -> str:
 
 
 def _require_allowed(player: Player, scope: Scope) -> None:
-    if scope is Scope.FEED and not player.has_perm(FEED_PERMISSION):
-        raise NOT_ALLOWED(_("You may not read the club's feed. Ask the server's staff."))
+    if scope is Scope.FEED:
+        require_feed_permission(player)
     if player.tokens.exclude(scope="").count() >= MOST_FOR_A_PLAYER:
         sentence = _("You have %(most)s tokens for programs. Revoke one first.")
         raise problems.TOO_MANY_TOKENS(sentence, {"most": MOST_FOR_A_PLAYER})

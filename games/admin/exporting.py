@@ -1,4 +1,4 @@
-"""A list that can be downloaded as a spreadsheet."""
+"""Lists that can be downloaded."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -20,9 +20,23 @@ from vatra_service.admin.base import LongListAdmin
 from vatra_service.api.spreadsheets import SEPARATORS
 
 
-class Exportable(LongListAdmin):
+class LogsExports(LongListAdmin):
+    export_title: ClassVar[StrPromise]  # the subject of its entries in the log
+
+    def log_export(self, request: HttpRequest, message: str) -> None:
+        LogEntry.objects.create(
+            user_id=str(request.user.pk),
+            content_type=get_content_type_for_model(self.model),
+            object_repr=str(self.export_title),
+            action_flag=CHANGE,
+            change_message=message,
+        )
+
+
+class Exportable(LogsExports):
+    """As a spreadsheet."""
+
     change_list_template = "admin/exportable_list.html"
-    export_title: ClassVar[StrPromise]
     spreadsheet: ClassVar[Callable[[QuerySet[Any], str], HttpResponseBase]]
 
     def get_urls(self) -> list[URLPattern]:
@@ -47,11 +61,5 @@ class Exportable(LongListAdmin):
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
     def export_rows(self, request: HttpRequest, rows: QuerySet[Any], separator: str = "comma") -> HttpResponseBase:
-        LogEntry.objects.create(
-            user_id=str(request.user.pk),
-            content_type=get_content_type_for_model(self.model),
-            object_repr=str(self.export_title),
-            action_flag=CHANGE,
-            change_message=gettext_noop("Exported as CSV."),
-        )
+        self.log_export(request, gettext_noop("Exported as CSV."))
         return type(self).spreadsheet(rows, separator)

@@ -11,17 +11,19 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.html import format_html
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from games.admin import disputes, game_actions, game_search, strikes, table_names
 from games.admin.display import name_of
+from games.admin.exporting import LogsExports
 from games.models import Game, Seat
-from vatra_service.admin.base import LongListAdmin
+from games.stats import game_export
 
 
 @admin.register(Game)
-class GameAdmin(LongListAdmin):
+class GameAdmin(LogsExports):
+    export_title = _("Export of games")
     list_display = ("game", "code", "table_name", "status", "players", "created_at", "deadline")
     list_filter = (*game_search.FILTERS, strikes.AmongFilter, strikes.StruckFilter)
     ordering = ("-created_at", "-id")
@@ -59,8 +61,18 @@ class GameAdmin(LongListAdmin):
         return ", ".join(name_of(seat) for seat in game.seats.all())
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.name_view)
-        return [path("<uuid:game_id>/name/", view, name="games_game_name"), *super().get_urls()]
+        return [
+            path("export/", self.admin_site.admin_view(self.export_view), name="games_game_export"),
+            path("<uuid:game_id>/name/", self.admin_site.admin_view(self.name_view), name="games_game_name"),
+            *super().get_urls(),
+        ]
+
+    def export_view(self, request: HttpRequest) -> Any:
+        """For whoever may open a game's page, which shows the same hands and punishment."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        self.log_export(request, gettext_noop("Exported as NDJSON."))
+        return game_export.as_download(game_export.finished())
 
     def name_view(self, request: HttpRequest, game_id: UUID) -> HttpResponse:
         if not self.has_change_permission(request):

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.exporting import Exportable
+from games.admin.exporting import LogsExports
 from vatra_service.admin.base import LongListAdmin
 from vatra_service.admin.log_entries import in_words
 
@@ -35,7 +35,7 @@ class Log(LongListAdmin):
             model = entry.content_type and entry.content_type.model_class()
             if model and entry.object_id is None:
                 exported = self.admin_site.get_model_admin(model)
-                assert isinstance(exported, Exportable)
+                assert isinstance(exported, LogsExports)
                 entry.object_repr = str(exported.export_title)
             elif model:
                 by_model[model].append(entry)

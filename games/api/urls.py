@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import account, emotes, following, histories, qr_codes, server, standings, tables, tallies
+from games.api import account, emotes, exports, following, histories, qr_codes, server, standings, tables, tallies
 from games.api.move_views import view_for
 from games.api.moves import MOVES
 from games.api.socket import handshake
@@ -37,6 +37,7 @@ urlpatterns = [
     path("players/<str:username>/games", histories.Games.as_view()),
     path("players/<str:username>/punishments", histories.Punishments.as_view()),
     path("players/<str:username>/ratings", histories.Ratings.as_view()),
+    path("exports/games", exports.Games.as_view()),
     path("me", account.Me.as_view()),
     path("me/stream", following.OwnStream.as_view()),
     path("socket", handshake.Handshake.as_view()),

@@ -92,7 +92,7 @@ def game_view(table: GameSnapshot, viewer: Viewer, public: GameView | None = Non
         public or public_view(table),
         code=code,
         join_url=code and f"{viewer.base_url}/join/{code}",
-        terms=TermsView(table.state.revision, table.plan, table.penalties_in(viewer.language), table.on_screen),
+        terms=terms_view(table, viewer.language),
         you=you if you is None or viewer.sees_cards else visibility.without_cards(you),
         server_time=timestamp(now),
         banned=viewer.player_id in table.state.banned,
@@ -100,6 +100,10 @@ def game_view(table: GameSnapshot, viewer: Viewer, public: GameView | None = Non
         reference=reference_for(table, viewer),
         awaited=tuple(awaited(table, viewer).values()) if table.last_game else (),
     )
+
+
+def terms_view(table: GameSnapshot, language: str) -> TermsView:
+    return TermsView(table.state.revision, table.plan, table.penalties_in(language), table.on_screen)
 
 
 def reference_for(table: GameSnapshot, viewer: Viewer) -> str | None:

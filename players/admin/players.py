@@ -50,7 +50,7 @@ class OwnPermissions(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
         super().__init__(read_feed, label=_("Feed"), required=False)
 
     def label_from_instance(self, permission: Permission) -> str:
-        return gettext("May read the feed, which tells of private games too.")
+        return gettext("May read the feed and export all games, private ones too.")
 
 
 class Standing(ChoiceFilter):

@@ -123,6 +123,7 @@ PRIVATE = {
     "GET /socket": (*["upgrade_required"] * 5, BARRED),
     "POST /quick-match": signed_in(200),
     "GET /feed": signed_in("not_allowed"),
+    "GET /exports/games": signed_in("not_allowed"),
     "GET /players": ANYONE,
     "GET /players/{username}": ANYONE,
     "GET /players/{username}/stats": ANYONE,
@@ -267,7 +268,7 @@ def test_each_role_gets_what_the_table_says(api, client, trio, visibility, expec
 
 def is_in_scope(scope, route):
     method, path = route.split()
-    if path == "/feed":
+    if path in ("/feed", "/exports/games"):
         return scope == "feed"
     if method == "GET":
         return scope != "feed" and path not in ("/me/export", "/me/sign-in-methods", "/me/tokens")

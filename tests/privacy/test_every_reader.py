@@ -110,6 +110,9 @@ def test_the_walk_finds_the_members_for_whoever_may_know_them(api, club):
     assert club.requests_that_tell(member) >= {f"GET {path}" for path in paths}
     for reader in (staff, program, grouped):
         assert [path for path in paths if not club.is_named_in(reader.get(path).content.decode())] == []
+    for reader in (program, grouped):
+        assert club.is_named_in(reader.get("/exports/games").content.decode())
+    assert [reader.get("/exports/games").refusal for reader in (member, staff)] == ["not_allowed"] * 2
 
 
 def test_someone_who_played_with_a_member_learns_only_what_that_table_shows(club, trio):

@@ -11,6 +11,7 @@ import pytest
 
 from tests.release.databases.record import FOLDER, USERNAMES, answers
 from tests.support.api import PASSWORD, Api, over_http
+from tests.support.contract import check_shape
 from tests.support.operating import play_out
 from tests.support.tables import Party
 
@@ -73,6 +74,12 @@ def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
         api.get(f"/players/{each['player']['username']}/stats?bots=false").ok["mean_counted_ms"] for each in standings
     ]
     assert standings
+    exported = [json.loads(line) for line in stack.manage("export_games", check=True).stdout.splitlines()]
+    assert len(exported) == sql(stack, "SELECT count(*) FROM games_game WHERE phase = 'finished'")[0][0]
+    for party in parties.values():
+        (game,) = (each for each in exported if each["id"] == party.id)
+        check_shape("ExportedGame", game)
+        assert game["hands"] == people[0].everything(f"{party.path}/hands")
     if tournament := recorded.get("tournament"):
         assert people[0].post(f"/tournaments/{tournament}/rounds").ok["round"] == 2
 

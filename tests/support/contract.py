@@ -22,7 +22,7 @@ def check(method, path, status, headers, content):
         return _validate(_PROBLEM, json.loads(content))
     documented = operation["responses"].get(str(status))
     assert documented, f"{method} {path} answered {status}, which is not documented: {content[:300]}"
-    if not content:
+    if not content and media_type != "application/x-ndjson":
         # A replay has no body when the caller may no longer see the game.
         assert "content" not in documented or headers.get("Idempotent-Replayed")
         return None
@@ -31,6 +31,9 @@ def check(method, path, status, headers, content):
     if media_type == "text/event-stream":
         for data in re.findall(rb"^data: (.*)$", content, re.MULTILINE):
             _validate(schema, json.loads(data))
+    elif media_type == "application/x-ndjson":
+        for line in content.splitlines():
+            _validate(schema, json.loads(line))
     elif media_type.endswith("json"):
         body = json.loads(content)
         _validate(schema, body)

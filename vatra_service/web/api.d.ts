@@ -448,6 +448,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/exports/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export every finished game
+         * @description Streams one game a line, in the order of finishing. The period is that in which a game finished.
+         *
+         *     It has private games too, so it needs the feed's permission. Games with real cards and aborted games are not
+         *     in it. If the download breaks off, its last line is not valid JSON.
+         */
+        get: operations["export_games"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me/stream": {
         parameters: {
             query?: never;
@@ -2605,6 +2628,33 @@ export interface components {
             circles: components["schemas"]["CircleRecord"][];
             games_with_real_cards: components["schemas"]["RealCardsRecord"][];
         };
+        /**
+         * ExportedGame
+         * @description One line of the export. `winner` and `loser` are seats, and `hands` has the ended hands, oldest first.
+         *
+         *     `rated`: it was played for ratings. `struck`: staff have since taken it out of ratings and seasons.
+         */
+        ExportedGame: {
+            /** Format: uuid */
+            id: string;
+            name: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            finished_at: string;
+            visibility: components["schemas"]["Visibility"];
+            tournament: string | null;
+            circle: string | null;
+            rated: boolean;
+            struck: boolean;
+            options: components["schemas"]["Options"];
+            terms: components["schemas"]["TermsView"];
+            seats: components["schemas"]["SeatView"][];
+            winner: number;
+            loser: number;
+            hands: components["schemas"]["OpenHand"][];
+            punishment: components["schemas"]["PunishmentRecord"];
+        };
         FeedEntry: components["schemas"]["GameStartedEntry"] | components["schemas"]["GameFinishedEntry"] | components["schemas"]["GameAbortedEntry"] | components["schemas"]["PunishmentSettledEntry"] | components["schemas"]["PunishmentReopenedEntry"] | components["schemas"]["RoundStartedEntry"] | components["schemas"]["TournamentFinishedEntry"] | components["schemas"]["UnknownFeedEntry"];
         /**
          * FeedGame
@@ -4605,6 +4655,7 @@ export type EntrantView = components['schemas']['EntrantView'];
 export type Erasure = components['schemas']['Erasure'];
 export type Event = components['schemas']['Event'];
 export type Export = components['schemas']['Export'];
+export type ExportedGame = components['schemas']['ExportedGame'];
 export type FeedEntry = components['schemas']['FeedEntry'];
 export type FeedGame = components['schemas']['FeedGame'];
 export type FeedPage = components['schemas']['FeedPage'];
@@ -7224,6 +7275,90 @@ export interface operations {
             };
             /** @description `not_found` */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `throttled` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `server_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_games: {
+        parameters: {
+            query?: {
+                /** @description The start of the period: a time or a date, which is included. */
+                since?: string;
+                /** @description The zone of dates, and of times without an offset. UTC by default. */
+                tz?: string;
+                /** @description The end of the period: a time, which is left out, or a date, whose whole day is included. */
+                until?: string;
+            };
+            header?: {
+                /** @description For `detail` and the texts of plans: one of `languages` in `GET /server`. English by default. */
+                "Accept-Language"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": components["schemas"]["ExportedGame"];
+                };
+            };
+            /** @description `invalid`, `malformed` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `not_authenticated` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description `account_suspended`, `members_only`, `not_allowed`, `out_of_scope` */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };

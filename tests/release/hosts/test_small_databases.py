@@ -104,6 +104,8 @@ def test_everything_works_behind_pgbouncer_in_transaction_mode_and_starts_again(
     with httpx.Client(base_url=url, trust_env=False, timeout=30) as browser:
         sign_in_to_admin(browser)
         assert "Gentle" in browser.get("/admin/games/termspolicy/1/change/").text
+        for _ in range(4):  # by when psycopg would have prepared its statements
+            assert browser.get("/admin/games/game/export/").text.count("\n") == 4
 
     assert "cannot go through a pooler" in stack.manage("backup", stack.folder / "backups").stderr
     assert stack.sql("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == [(0,)]

@@ -1,0 +1,38 @@
+from django.http.response import HttpResponseBase
+from rest_framework.request import Request
+
+from games.stats import game_export
+from players.api.authentication import caller
+from players.api.permissions import SignedIn
+from players.models import Scope
+from players.scoped_tokens import require_feed_permission
+from vatra_service.api.handoff import Work
+from vatra_service.api.inputs import Period
+from vatra_service.api.problems import NOT_ALLOWED
+from vatra_service.api.schema import documented
+from vatra_service.api.views import ApiView
+
+
+class Games(ApiView):
+    permission_classes = (SignedIn,)
+    reading_scopes = (Scope.FEED,)
+    reading = Work.SLOW
+
+    @documented(
+        "export_games",
+        "Export every finished game",
+        tag="Histories",
+        answer=game_export.ExportedGame,
+        media_type=game_export.MEDIA_TYPE,
+        parameters=[Period],
+        refusals=[NOT_ALLOWED],
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """Streams one game a line, in the order of finishing. The period is that in which a game finished.
+
+        It has private games too, so it needs the feed's permission. Games with real cards and aborted games are not
+        in it. If the download breaks off, its last line is not valid JSON.
+        """
+        require_feed_permission(caller(request))
+        period = self.query(Period)
+        return game_export.as_download(game_export.finished(period.get("since"), period.get("until")))
