@@ -1,5 +1,6 @@
 """A client that openapi-python-client makes from the published document, used as it comes."""
 
+import json
 import os
 import subprocess
 import sys
@@ -11,11 +12,12 @@ from uuid import uuid4
 import pytest
 
 from tests.support.api import Api, over_http
+from tests.support.feed import let_read_the_feed_on
 from tests.support.sandbox import staged
 from tests.support.stack import PROJECT
 
-# The generator reads no picture formats unless told how. SVG is text.
-CONFIGURATION = "content_type_overrides: {image/svg+xml: text/plain}"
+# The generator reads neither SVG nor NDJSON unless told how. Both are text.
+CONFIGURATION = "content_type_overrides: {image/svg+xml: text/plain, application/x-ndjson: text/plain}"
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +109,8 @@ def test_a_generated_client_plays_a_whole_game(models, stack):
     assert (record.id, record.outcome) == (game.id, models.Outcome.LOST)
     assert host("histories.get_player_stats", "ana").games == 1
     assert len(host("histories.get_leaderboard").results) == 3
+    let_read_the_feed_on(stack, "ana")
+    assert models.ExportedGame.from_dict(json.loads(host("histories.export_games"))).id == game.id
 
 
 def with_new_fields(value):

@@ -32,8 +32,7 @@ def check(method, path, status, headers, content):
         for data in re.findall(rb"^data: (.*)$", content, re.MULTILINE):
             _validate(schema, json.loads(data))
     elif media_type == "application/x-ndjson":
-        for line in content.splitlines():
-            _validate(schema, json.loads(line))
+        _validate(schema["contentSchema"], [json.loads(line) for line in content.splitlines()])
     elif media_type.endswith("json"):
         body = json.loads(content)
         _validate(schema, body)

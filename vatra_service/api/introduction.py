@@ -29,7 +29,9 @@ Later releases add fields, enum values, error codes, event types, feed entries, 
 those that you do not know. The schemas leave room for them: `Phase` is a `KnownPhase` or any other string, and an
 `Event` can be an `UnknownEvent`. Only the four suits are fixed.
 
-For openapi-python-client, set `content_type_overrides: {image/svg+xml: text/plain}`, which the QR routes need.
+For openapi-python-client, set
+`content_type_overrides: {image/svg+xml: text/plain, application/x-ndjson: text/plain}`,
+which the QR routes and the export of games need.
 
 ### Retries
 

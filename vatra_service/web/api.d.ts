@@ -457,7 +457,7 @@ export interface paths {
         };
         /**
          * Export every finished game
-         * @description Streams one game a line, in the order of finishing. The period is that in which a game finished.
+         * @description Streams one `ExportedGame` a line, in the order of finishing. `since` and `until` go by `finished_at`.
          *
          *     It has private games too, so it needs the feed's permission. Games with real cards and aborted games are not
          *     in it. If the download breaks off, its last line is not valid JSON.
@@ -7336,7 +7336,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/x-ndjson": components["schemas"]["ExportedGame"];
+                    "application/x-ndjson": string;
                 };
             };
             /** @description `invalid`, `malformed` */
