@@ -14,7 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vatra_service.settings")
 # A worker that puts its countdowns back while Redis is away crashes. The sweep finds those games anyway.
 QoS.restore_at_shutdown = False
 
-QUEUE = "vatra"
+QUEUE = "vatra"  # not the default queue, so that another application can share the Redis
 MOST_QUEUED = 1000
 
 app = Celery("vatra")

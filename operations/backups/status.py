@@ -24,7 +24,7 @@ OLD_AFTER = timedelta(hours=26)  # a day can have 25
 RETRY_AFTER = timedelta(minutes=30)
 _SHORTEST_INTERVAL = timedelta(minutes=2)
 _CLOCK_SKEW = timedelta(minutes=1)
-_ROOM_FOR_PLAY_BYTES = 50 * 2**20
+_ROOM_FOR_PLAY_BYTES = 50 * 2**20  # left free, so that a backup cannot fill the disk and stop all moves
 
 # Files in the data folder, whose times of change are their dates.
 _FAILURE = "backup-failure"
