@@ -103,7 +103,6 @@ def connect() -> Iterator[Server]:
     direct.settings_dict["OPTIONS"] = direct.settings_dict["OPTIONS"] | {"tcp_user_timeout": 0}
     with closing(direct), direct.wrap_database_errors:
         direct.ensure_connection()
-        # pg_dump changes its session's settings, which would spoil the connection for the pooler's next client.
         if postgresql.is_behind_a_pooler(direct):
             # The settings that pg_dump makes for its session would stay on the server's pooled connections.
             raise Unavailable(
