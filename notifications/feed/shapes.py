@@ -1,4 +1,7 @@
-"""Entries as readers and receivers get them. The API's reference is made from these."""
+"""Entries as readers and receivers get them. The API's reference is made from these.
+
+To add a type, give it a shape here, write it in `of_games.py` or `of_tournaments.py`, and describe it in `reading.py`.
+"""
 
 from typing import get_args
 
