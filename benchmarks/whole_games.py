@@ -15,9 +15,10 @@ from tqdm import trange
 from benchmarks import services
 from benchmarks.client import Client
 from benchmarks.game_in_steps import SEATS, STEPS, Game
+from tests.support.releases import COMMITS
 from tests.support.stack import PROJECT, Stack
 
-_LAST_RELEASE = "34bef34"  # 1.1.0
+_LAST_RELEASE = COMMITS["1.1.0"]
 _TABLES = 16
 _ROUNDS = 7
 _USUAL_PASSES = 9  # the median at four seats. A game is charged for so many, however many chance gave it

@@ -2,8 +2,6 @@
 
 import json
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import psycopg
@@ -82,12 +80,3 @@ def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
         assert game["hands"] == people[0].everything(f"{party.path}/hands")
     if tournament := recorded.get("tournament"):
         assert people[0].post(f"/tournaments/{tournament}/rounds").ok["round"] == 2
-
-
-@pytest.mark.parametrize("client", sorted(FOLDER.glob("play-*.py")), ids=lambda client: client.stem)
-def test_a_releases_example_client_still_plays(stack, client):
-    command = [sys.executable, client, stack.web(), "--bot-delay-ms", "0"]
-
-    story = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-
-    assert story.endswith("The punishment is served.\n")

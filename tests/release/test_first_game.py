@@ -1,6 +1,6 @@
-"""What the README tells a newcomer to type."""
+"""The examples that the README and the manual give a newcomer, as they are printed."""
 
-import json
+import hashlib
 import re
 import subprocess
 import sys
@@ -9,14 +9,10 @@ import pytest
 
 from tests.support.api import Api, over_http
 from tests.support.operating import run
-from tests.support.sandbox import expire, script, wait_for
+from tests.support.sandbox import staged
 from tests.support.stack import PROJECT, Stack
-from tests.support.tables import Party
 
-A_BOT_HAS_A_SET = "AS AH QS QH / AD AC QD QC / KS KH KD KC"
-ANA_HAS_A_SET = "AS AH AD AC / KS KH QS QH / KD KC QD QC"
-
-with_curl = pytest.mark.needs("curl", "jq", "sha256sum")
+USUAL_ADDRESS = "http://127.0.0.1:8000"
 
 
 @pytest.fixture(scope="module")
@@ -25,80 +21,40 @@ def server():
         yield stack.web(sandbox=True)
 
 
-def shell(lines):
-    done = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", lines], capture_output=True, text=True, timeout=30)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-class Newcomer:
-    """Types the README's lines. Only the address and the bots' pace differ from what is printed."""
-
-    def __init__(self, server, hands):
-        blocks = re.findall(r"```sh\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
-        sitting_down, moves = (block for block in blocks if "$GAME" in block)
-        sitting_down = sitting_down.replace("http://127.0.0.1:8000", server)
-        sitting_down = sitting_down.replace('{"options": {', '{"options": {"bot_delay_ms": 0, ')
-        gathering, starting = sitting_down.strip().rsplit("\n", 1)
-        self._session = shell(f"{{\n{gathering}\n}} >/dev/null; declare -p API TOKEN GAME; declare -f api look")
-        self._lines = {re.match(r"api \$GAME/(?:punishment/)?(\w+)", line)[1]: line for line in moves.splitlines()}
-        token, game = self.type("echo $TOKEN $GAME").split()
-        self.party = Party([Api(over_http(server), token)], game.removeprefix("games/"))
-        script(self.party, hands, deck="2S 7H QH", dealer=2)
-        assert json.loads(self.type(starting))["phase"] == "passing"
-
-    def type(self, line):
-        return shell(f"{self._session}\n{line}")
-
-    def await_action(self, action):
-        wait_for(self.party, lambda view: action in view["you"]["actions"])
-
-    def do(self, action):
-        """Returns what the line prints."""
-        self.await_action(action)
-        printed = json.loads(self.type(self._lines[action]))
-        assert isinstance(printed, dict), printed  # `look` prints only the detail of a refusal
-        return printed
+def examples_in(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
 
 
 @pytest.mark.ci
-@with_curl
-def test_the_readmes_lines_pass_and_slam(server):
-    ana = Newcomer(server, A_BOT_HAS_A_SET)
+@pytest.mark.needs("curl", "jq")
+def test_the_readmes_curl_lines_open_a_table_with_a_content_type_that_fetch_needs_too(server):
+    (lines,) = (block for block in examples_in("README.md", "sh") if "curl" in block)
 
-    ana.do("pass")
-    ana.do("slam")
+    link = run("bash", "-e", "-o", "pipefail", "-c", lines.replace(USUAL_ADDRESS, server))
 
-    (result,) = wait_for(ana.party, lambda view: view["results"])["results"]
-    assert result["reason"] == "last"
-
-
-@pytest.mark.ci
-@with_curl
-def test_the_readmes_lines_name_a_card_settle_and_check_the_deck(server):
-    ana = Newcomer(server, A_BOT_HAS_A_SET)
-    ana.do("pass")
-    ana.await_action("slam")
-    expire(ana.party)
-
-    ana.do("name")
-    settled = ana.do("settle")
-
-    assert (settled["loser"], settled["status"]) == (0, "served")
-    assert settled["drawn"] == {"spades": 1, "hearts": 1, "diamonds": 0, "clubs": 0}
-    check = re.search(r"^api .*sha256sum$", (PROJECT / "docs/clients.md").read_text(), re.MULTILINE)[0]
-    assert ana.type(check).split()[0] == ana.party.view()["punishment"]["commitment"]
+    assert re.fullmatch(rf"{server}/join/\w+\n", link)
+    assert lines.count("curl") == lines.count('-H "Content-Type: application/json"')
 
 
 @pytest.mark.ci
-@with_curl
-def test_the_readmes_lines_call_fire_and_reveal(server):
-    ana = Newcomer(server, ANA_HAS_A_SET)
+@pytest.mark.needs("node")
+def test_the_first_client_plays_a_whole_game(server, tmp_path):
+    (program,) = examples_in("docs/first-client.md", "js")
+    hurried = program.replace('"/games", {}', '"/games", { options: { bot_delay_ms: 0 } }')
+    (tmp_path / "client.mjs").write_text(hurried.replace(USUAL_ADDRESS, server))
 
-    ana.do("fire")
-    revealed = ana.do("reveal")
+    story = run("node", "--experimental-websocket", tmp_path / "client.mjs")
 
-    assert (revealed["phase"], revealed["status"]) == ("finished", "served")
+    assert re.search(r"^\d+ game_(finished|aborted)$", story, re.MULTILINE)
+    assert re.search(r"^.+ loses\.$", story, re.MULTILINE)
+
+
+def test_the_manuals_check_of_the_deck_passes_the_real_deck_and_no_other(server):
+    (check,) = examples_in("docs/clients.md", "python")
+    punishment = staged(Api(over_http(server)), "finished").view()["punishment"]
+
+    assert eval(check, {"hashlib": hashlib, **punishment})
+    assert not eval(check, {"hashlib": hashlib, **punishment, "deck": punishment["deck"][::-1]})
 
 
 @pytest.mark.parametrize("variant", [[], ["--traveling-card"]])

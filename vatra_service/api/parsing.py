@@ -13,7 +13,7 @@ from vatra_service.api import problems
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_NESTING = 8
-_FORM = "application/x-www-form-urlencoded"  # `curl -d` sends JSON with this type, as the README does
+_FORM = "application/x-www-form-urlencoded"  # `curl -d` sends JSON with this type, unless it is told another
 
 
 class Utf8Request(WSGIRequest):

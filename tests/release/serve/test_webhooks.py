@@ -11,6 +11,7 @@ from tests.support.api import Api, over_http
 from tests.support.feed import Reader, Receiver, add_webhook_on, answering, let_read_the_feed_on
 from tests.support.operating import UNHURRIED, play_out
 from tests.support.playing import logged
+from tests.support.releases import released
 from tests.support.stack import PROJECT, wait_until
 from tests.support.streams import LongPoll
 from tests.support.tables import Party
@@ -95,14 +96,16 @@ def test_a_waiting_poll_is_answered_and_a_copy_with_webhooks_off_sends_them_only
         assert wait_until(receiver.verified, "the delivery") == page["results"]
 
 
-def test_the_example_relay_opens_a_table_and_announces_its_result(stack):
+@pytest.mark.parametrize("version", [None, pytest.param("1.1.0", marks=pytest.mark.needs("git"))])
+def test_the_example_relay_opens_a_table_and_announces_its_result(stack, tmp_path, version):
+    checkout = released(version, tmp_path, "examples") if version else PROJECT
     url, port, secret = stack.web(), stack.port("relay"), new_secret()
     api = Api(over_http(url))
     bot = api.register("relay")
     add_webhook_on(stack, f"http://127.0.0.1:{port}/", secret)
     token = bot.post("/me/tokens", {"name": "Relay", "scope": "play"}).ok["token"]
     environment = os.environ | {"VATRA_TOKEN": token, "WEBHOOK_SECRET": secret, "no_proxy": "*"}
-    command = [sys.executable, PROJECT / "examples/relay.py", url, "--port", str(port), "--name", "Friday"]
+    command = [sys.executable, checkout / "examples/relay.py", url, "--port", str(port), "--name", "Friday"]
 
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as relay:
         try:
