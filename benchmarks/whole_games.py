@@ -1,10 +1,7 @@
-"""What a whole game costs the server in CPU, step by step, in this checkout and in 1.1.0."""
+"""What a whole game costs the server in CPU, step by step, in this checkout and in an earlier release."""
 
 import asyncio
-import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,10 +12,10 @@ from tqdm import trange
 from benchmarks import services
 from benchmarks.client import Client
 from benchmarks.game_in_steps import SEATS, STEPS, Game
-from tests.support.releases import COMMITS
-from tests.support.stack import PROJECT, Stack
+from tests.support.releases import released
+from tests.support.stack import Stack
 
-_LAST_RELEASE = COMMITS["1.1.0"]
+_LAST_RELEASE = "1.1.0"
 _TABLES = 16
 _ROUNDS = 7
 _USUAL_PASSES = 9  # the median at four seats. A game is charged for so many, however many chance gave it
@@ -29,21 +26,17 @@ Costs = dict[str, float]  # milliseconds of CPU
 
 
 def run() -> None:
-    with _checkout(_LAST_RELEASE) as folder, services.production() as now, services.production(project=folder) as then:
+    with (
+        TemporaryDirectory(prefix="vatra-checkout-") as folder,
+        services.production() as now,
+        services.production(project=released(_LAST_RELEASE, Path(folder))) as then,
+    ):
         rounds = uvloop.run(take_turns([now, then]))
-    print(f"{'CPU':10}  {'now':>9}  {'1.1.0':>9}  less by")
+    print(f"{'CPU':10}  {'now':>9}  {_LAST_RELEASE:>9}  less by")
     for work in rounds[0][0]:
         ours, theirs = (median(pair[side][work] for pair in rounds) for side in (0, 1))
         ratio = median(old[work] / new[work] for new, old in rounds)
         print(f"{work:10}  {ours:6.2f} ms  {theirs:6.2f} ms  {ratio:6.2f}x")
-
-
-@contextmanager
-def _checkout(commit: str) -> Iterator[Path]:
-    archive = subprocess.check_output(["git", "archive", commit], cwd=PROJECT)
-    with TemporaryDirectory(prefix="vatra-checkout-") as folder:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        yield Path(folder)
 
 
 async def take_turns(stacks: list[Stack], count: int = _ROUNDS) -> list[list[Costs]]:

@@ -11,7 +11,9 @@ from tests.release.databases.record import FOLDER, USERNAMES, answers
 from tests.support.api import PASSWORD, Api, over_http
 from tests.support.contract import check_shape
 from tests.support.operating import play_out
+from tests.support.releases import COMMITS
 from tests.support.tables import Party
+from vatra_service import __version__
 
 DUMPS = sorted(FOLDER.glob("*.sql"))
 
@@ -24,8 +26,9 @@ def says_at_least(now, then):
     return now == then
 
 
-def test_the_first_release_is_among_them():
-    assert {"1.0.0", "1.0.0-postgresql", "1.1.0", "1.1.0-postgresql"} <= {dump.stem for dump in DUMPS}
+@pytest.mark.parametrize("version", [*COMMITS, __version__])
+def test_each_release_is_recorded_on_both_databases(version):
+    assert {version, f"{version}-postgresql"} <= {dump.stem for dump in DUMPS}
 
 
 def restore(stack, dump):
@@ -56,7 +59,7 @@ def test_a_releases_games_are_whole_and_can_be_finished(stack, dump):
     people = [Api(api.send, **api.post("/tokens", {"username": name, "password": PASSWORD}).ok) for name in USERNAMES]
     parties = {phase: Party(people, game_id) for phase, game_id in recorded["games"].items()}
 
-    told = answers(people[0], recorded["games"].values())
+    told = answers(people[0], recorded["answers"])
     assert [path for path, then in recorded["answers"].items() if not says_at_least(told[path], then)] == []
 
     aborted = parties.pop("aborted")

@@ -15,16 +15,16 @@ USERNAMES = ("otter", "magpie", "lynx")
 UNHURRIED = {"turn_seconds": 600, "reaction_seconds": 30}
 
 
-def answers(person, game_ids):
+def answers(person, paths):
     """What a later version must still say. It may add fields, and events at the end."""
-    paths = [f"/games/{game_id}/{part}" for game_id in game_ids for part in ("events", "hands")]
-    paths += [f"/players/otter/{part}" for part in ("stats", "games", "punishments", "opponents")] + ["/leaderboard"]
     told = {path: person.get(path).ok for path in paths}
     return {path: {"events": body["events"]} if "events" in body else body for path, body in told.items()}
 
 
 def record(stack, on_postgresql):
     from tests.support.api import Api, over_http
+    from tests.support.circles import Group, id_of
+    from tests.support.members import cards_for
     from tests.support.tables import Party
     from tests.support.tournaments import Night
     from vatra_service import __version__
@@ -33,6 +33,7 @@ def record(stack, on_postgresql):
         stack.postgres()
     api = Api(over_http(stack.web()))
     people = [api.register(username) for username in USERNAMES]
+    cards_for(["Wren"], stack)
     night = Night(people[0], people, rounds=2, options=UNHURRIED)
     night.play_a_round()
     parties = {"lobby": Party.gather(people, bots=["hard"], bot_delay_ms=0, **UNHURRIED)}
@@ -46,7 +47,12 @@ def record(stack, on_postgresql):
         parties[phase] = Party.gather(people, **UNHURRIED | options).start()
         parties[phase].play_until(phase)
     games = {phase: party.id for phase, party in parties.items()}
-    expected = {"games": games, "answers": answers(people[0], games.values()), "tournament": night.id}
+    group = Group(people[0], people[1:], from_game=games["finished"])
+    group.score(group.add("Hare"), *map(id_of, people)).ok
+    paths = [f"/games/{game_id}/{part}" for game_id in games.values() for part in ("events", "hands")]
+    paths += [f"/players/otter/{part}" for part in ("stats", "games", "punishments", "opponents")] + ["/leaderboard"]
+    paths += [f"{group.path}/{part}" for part in ("standings", "games", "scores")]
+    expected = {"games": games, "answers": answers(people[0], paths), "tournament": night.id}
     assert [party.view()["phase"] for party in parties.values()] == list(parties), "Chance moved a game on. Try again."
     stack.stop("web")
 
