@@ -157,7 +157,7 @@ def test_a_whole_evening(visitors, own_server):
     late.sees("<b>Friday</b> night")
     expect(late.text("in a tournament")).to_have_count(2)
 
-    click(late.page.get_by_role("link", name="Leaders"))
+    click(late.page.get_by_role("link", name="Ranking"))
     for period, sign in (("This week", "Since"), ("Winter", "Winter:")):
         late.page.get_by_label("Show").select_option(label=period)
         late.sees(sign)
