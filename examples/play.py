@@ -8,7 +8,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -33,7 +32,7 @@ LINES = {
 
 
 class Conflict(Exception):
-    """The table has moved on since the view that a move was chosen from."""
+    """The rules refuse a move: it is illegal, or the table has moved on since the view that it was chosen from."""
 
 
 class Client:
@@ -50,7 +49,7 @@ class Client:
                 return dict(json.load(response))
         except HTTPError as error:
             if error.code == 409:
-                raise Conflict from error
+                raise Conflict(json.load(error)["detail"]) from error
             if error.code == 429:
                 time.sleep(int(error.headers["Retry-After"]))
                 return self.call(path, body)
@@ -117,8 +116,10 @@ def play(client: Client, bots: int, options: Json, bot: Bot = choose) -> None:
             seen = event["seq"]
         # As in the arena, a bot plays the cards and the race. `choose` sees to the punishment.
         if move := bot(game) if game["phase"] in ("passing", "reacting") else choose(game):
-            with suppress(Conflict):
+            try:
                 client.call(f"{path}/{move[0]}", move[1])
+            except Conflict as refusal:
+                print(f"Refused {move}: {refusal}", file=sys.stderr)
         elif game["phase"] in ("finished", "aborted") and not update["more"]:
             return
 

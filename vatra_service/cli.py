@@ -29,9 +29,9 @@ class Commands(ManagementUtility):
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["arena"]:
-        _fix_the_order_of_sets()
     arguments = _without_env_file(sys.argv[1:])
+    if arguments[:1] == ["arena"]:
+        _fix_the_order_of_sets()
     if arguments[:1] in (["--version"], ["version"]):
         print(__version__)
         return

@@ -38,7 +38,7 @@ class Games(ApiView):
         """Streams one `ExportedGame` a line, in the order of finishing. `since` and `until` go by `finished_at`.
 
         It has private games too, so it needs the feed's permission. Games with real cards and aborted games are not
-        in it. If the download breaks off, its last line is not valid JSON.
+        in it. A download that breaks off is empty, or its last line is not valid JSON.
         """
         require_feed_permission(caller(request))
         period = self.query(Period)

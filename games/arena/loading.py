@@ -1,6 +1,8 @@
 """Finds the entrant that a `--seat` names."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -21,10 +23,23 @@ def load(text: str, number: int) -> Entrant:
         return BuiltInBot(BotLevel(text.lower()))
     source, _, name = text.partition(":")
     name = name or "choose"
-    function = getattr(_run(_find(source, f"entrant_{number}")), name, None)
+    with _own_modules():
+        function = getattr(_run(_find(source, f"entrant_{number}")), name, None)
     if not callable(function):
         raise CannotLoad(f"{source} has no function {name!r}.")
     return FunctionBot(f"{source}:{name}", function)
+
+
+@contextmanager
+def _own_modules() -> Iterator[None]:
+    """Forgets what a bot imported from its own folders, or the next bot would get that code, and its memory."""
+    known, paths = set(sys.modules), len(sys.path)
+    yield
+    folders = [Path(each) for each in sys.path[: len(sys.path) - paths]]
+    for name in sys.modules.keys() - known:
+        top = name.partition(".")[0]
+        if any((folder / top).is_dir() or (folder / f"{top}.py").is_file() for folder in folders):
+            del sys.modules[name]
 
 
 def _find(source: str, name: str) -> ModuleSpec:

@@ -33,6 +33,10 @@ _punishments = CompiledQuery(lambda: Punishment.objects.filter(Among("game")))
 _struck = CompiledQuery(lambda: Strike.objects.in_force().filter(Among("game")).values_list("game_id"))
 
 
+class Unreadable(Exception):
+    """Names the game and its time, so that an export of other periods can go round it."""
+
+
 class ExportedGame(Value, frozen=True):
     """One line of the export. `winner` and `loser` are seats, and `hands` has the ended hands, oldest first.
 
@@ -86,7 +90,10 @@ def _games(finishes: Sequence[Finish]) -> Iterator[ExportedGame]:
     ended, hands = _ended_hands.instances(game_ids), defaultdict(list)
     for row, hand in zip(ended, open_hands(ended), strict=True):
         hands[row.game_id].append(hand)
-    for finish, table in zip(finishes, snapshots.load_many(game_ids), strict=True):
+    tables = snapshots.load_each(game_ids)
+    for finish in finishes:
+        if isinstance(table := tables[str(finish.game_id)], Exception):
+            raise Unreadable(f"game {finish.game_id}, which finished at {finish.finished_at}, cannot be read: {table}")
         yield _game(table, finish, hands[finish.game_id], punishments[finish.game_id], finish.game_id in struck)
 
 

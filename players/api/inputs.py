@@ -71,8 +71,8 @@ class NewToken(Body):
         list(Scope),
         help_text="`read` reads what you may, except your export and your tokens, and sees no card in play and "
         "never the action `fire`. `play` also sees your cards, opens and joins tables and tournaments, "
-        "and moves, but cannot change the account. `feed` only reads `GET /feed`, and your account needs "
-        "that permission.",
+        "and moves, but cannot change the account. `feed` only reads `GET /feed` and `GET /exports/games`, "
+        "which has every finished game with its cards. Your account needs that permission.",
     )
 
 

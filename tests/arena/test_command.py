@@ -117,6 +117,23 @@ def remember(game):
     assert "Void hands: 0" in arena("--seat mybot:remember --seat mybot:remember --seat hard --hands 1 --seed 1")
 
 
+def test_two_bots_each_get_the_helper_that_lies_beside_them(folder):
+    for version in ("old", "new"):
+        (folder / version).mkdir()
+        (folder / version / "helper.py").write_text(f"VERSION = {version!r}")
+        (folder / version / "bot.py").write_text(f"import helper\nassert helper.VERSION == {version!r}\n{BOT}")
+
+    assert "new/bot.py:choose" in arena("--seat old/bot.py --seat new/bot.py --seat hard --hands 1")
+
+
+def test_the_manuals_bot_plays_both_variants(folder):
+    (bot,) = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/bots.md").read_text(), re.DOTALL)
+    (folder / "mybot.py").write_text(bot)
+
+    for variant in ("", "--traveling-card"):
+        assert re.search(r"mybot:choose +[1-9]", arena(f"--seat mybot:choose {TWO_BOTS} --hands 30 --seed 1 {variant}"))
+
+
 def test_a_level_may_be_typed_in_any_case():
     rest = "--hands 9 --seed 1"
     assert arena(f"--seat HARD --seat Easy --seat hard {rest}") == arena(f"--seat hard --seat easy --seat hard {rest}")
@@ -161,14 +178,15 @@ def faulty(game):
     return choose(game)
 """
     (folder / "mybot.py").write_text(BOT + faulty)
-    command, story = f"--seat mybot:faulty {TWO_BOTS}", StringIO()
+    command, told, story = f"--seat mybot:faulty {TWO_BOTS}", StringIO(), StringIO()
 
-    fault, flags = error_of(f"{command} --seed 1").split("\nTo see that hand, add: ")
+    fault, flags = error_of(f"{command} --seed 1", stdout=told).split("\nTo play that hand alone, add: ")
 
     assert int(re.match(r"In hand (\d+), entrant 1 \(mybot:faulty\)", fault)[1]) > 1
     assert mistake.split()[-1] in fault
     assert "entrants.py" not in fault
     assert error_of(f"{command} {flags}", stdout=story) == fault
+    assert told.getvalue() == story.getvalue()
     assert re.match(r"(Seat \d, entrant \d \(.+\), is dealt( \w+){4}\.\n){3}Seat \d passes", story.getvalue())
 
 
@@ -178,4 +196,6 @@ def test_an_interrupted_run_names_its_hand_and_exits_with_an_error(folder, capsy
     with pytest.raises(SystemExit, match="1"), patch("django.core.management.base.connections"):
         Command().run_from_argv(f"vatra arena --seat mybot:choose {TWO_BOTS} --seed 5".split())
 
-    assert capsys.readouterr().err.endswith("Interrupted in hand 1.\nTo see that hand, add: --seed 5 --replay 1\n")
+    assert capsys.readouterr().err.endswith(
+        "Interrupted in hand 1.\nTo play that hand alone, add: --seed 5 --replay 1\n"
+    )

@@ -204,7 +204,7 @@ def test_an_export_that_breaks_off_fails_and_leaves_a_file_that_does_not_parse(
     first, _, broken = (played(trio, clock) for _ in range(3))
     Game.objects.filter(pk=broken.id).update(format=formats.FORMAT + 1)
 
-    with pytest.raises(CommandError, match=r"The export is incomplete.*later version"):
+    with pytest.raises(CommandError, match=rf"The export is incomplete.*{broken.id}.*2027-01-15.*later version"):
         printed()
 
     whole, last = capsysbinary.readouterr().out.splitlines()
@@ -242,7 +242,8 @@ def example(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_the_example_finds_how_often_the_first_player_calls_fire(analyst, trio, example):
+def test_the_example_finds_how_often_the_first_player_calls_fire(analyst, trio, clock, example):
+    Strike.objects.create(game_id=played(trio, clock).id)
     for deal in ("AS AH AD AC / KS KH QD QC / KD KC QS QH", *["KS KH QD QC / AS AH AD AC / KD KC QS QH"] * 3):
         party = Party.gather(trio).deal(deal)
         assert party.view()["hand"]["turn"] == 0
@@ -251,8 +252,8 @@ def test_the_example_finds_how_often_the_first_player_calls_fire(analyst, trio, 
 
     heading, row = example(analyst.get(PATH).content)
 
-    assert heading == ["traveling_card", "players", "hands", "share", "low", "high", "even"]
-    assert row == ["False", "3", "4", "25.0%", "4.6%", "69.9%", "33.3%"]  # Wilson's interval for one in four
+    assert heading == ["traveling_card", "with_bots", "players", "hands", "share", "low", "high", "even"]
+    assert row == ["False", "False", "3", "4", "25.0%", "4.6%", "69.9%", "33.3%"]  # Wilson's interval for one in four
 
 
 @pytest.mark.parametrize(("kept", "cause"), [(0, "has no games"), (-2, "is not a whole export")])

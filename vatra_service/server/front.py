@@ -1,7 +1,7 @@
 """The ASGI application that Uvicorn runs."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Iterator, Sequence
 from contextlib import aclosing
 
 from django.conf import settings
@@ -10,6 +10,7 @@ from django.http import StreamingHttpResponse
 
 from vatra_service.api.handoff import ARRIVED_AT, Awaited, LongPoll, Streamed, Waiting, Work
 from vatra_service.api.parsing import MAX_BODY_BYTES
+from vatra_service.common.queues import Busy, Overdue
 from vatra_service.server import arrival, connections, lifespan, pools, protocol, routing, sockets
 from vatra_service.server.availability import availability
 from vatra_service.server.bridge import AnyResponse, Bridge
@@ -18,6 +19,7 @@ from vatra_service.server.protocol import Receive, Scope, Send, response_body, r
 MAX_FORM_BYTES = 256 * 1024
 MAX_IMPORT_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 _ROOMIER = {"/admin/players/player/import/": MAX_IMPORT_BYTES}
+_WAITS_FOR_A_CHUNK = 20
 
 
 class Front:
@@ -112,8 +114,20 @@ async def _forward(response: StreamingHttpResponse, work: Work, send: Send) -> N
     # which tells the client that it is incomplete.
     chunks = iter(response)
     try:
-        while (chunk := await pools.run(work, next, chunks, None)) is not None:
+        while (chunk := await _next_chunk(chunks, work)) is not None:
             await send(response_body(chunk, more=True))
         await send(response_body(b""))
     finally:
         pools.pool_for(work).run_later(work, response.close)
+
+
+async def _next_chunk(chunks: Iterator[bytes], work: Work) -> bytes | None:
+    """Waits for a thread for longer than a request does, as a download that is refused halfway must start again."""
+    for _ in range(_WAITS_FOR_A_CHUNK - 1):
+        try:
+            return await pools.run(work, next, chunks, None)
+        except Overdue:  # it has started, so a repeat would skip a chunk
+            raise
+        except Busy:
+            pass
+    return await pools.run(work, next, chunks, None)

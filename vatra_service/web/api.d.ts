@@ -460,7 +460,7 @@ export interface paths {
          * @description Streams one `ExportedGame` a line, in the order of finishing. `since` and `until` go by `finished_at`.
          *
          *     It has private games too, so it needs the feed's permission. Games with real cards and aborted games are not
-         *     in it. If the download breaks off, its last line is not valid JSON.
+         *     in it. A download that breaks off is empty, or its last line is not valid JSON.
          */
         get: operations["export_games"];
         put?: never;
@@ -3289,7 +3289,7 @@ export interface components {
         NewToken: {
             name: string;
             /**
-             * @description `read` reads what you may, except your export and your tokens, and sees no card in play and never the action `fire`. `play` also sees your cards, opens and joins tables and tournaments, and moves, but cannot change the account. `feed` only reads `GET /feed`, and your account needs that permission.
+             * @description `read` reads what you may, except your export and your tokens, and sees no card in play and never the action `fire`. `play` also sees your cards, opens and joins tables and tournaments, and moves, but cannot change the account. `feed` only reads `GET /feed` and `GET /exports/games`, which has every finished game with its cards. Your account needs that permission.
              * @enum {string}
              */
             scope: "read" | "play" | "feed";

@@ -60,8 +60,8 @@ class Command(BaseCommand):
             return
         figures = self._play(entrants, hands, seed, traveling_card, verbosity)
         variant = "with the traveling card" if traveling_card else "of the basic game"
-        self.stdout.write(f"{hands:,} {'hand' if hands == 1 else 'hands'} {variant}, with --seed {seed}\n\n")
-        self.stdout.write("\n".join(report.summary(entrants, figures)))
+        heading = f"{hands:,} {'hand' if hands == 1 else 'hands'} {variant}, with --seed {seed}"
+        self.stdout.write("\n".join([heading, "", *report.summary(entrants, figures)]))
 
     def _load(self, text: str, number: int) -> Entrant:
         try:
@@ -74,12 +74,16 @@ class Command(BaseCommand):
         try:
             with games_bar(self, hands, verbosity if self.stderr.isatty() else 0, unit="hands") as bar:
                 for number in range(1, hands + 1):
-                    figures.add(ArenaHand(entrants, number, seed, traveling_card).play())
+                    hand = ArenaHand(entrants, number, seed, traveling_card)
+                    figures.add(hand.play())
                     bar.update()
         except (Fault, KeyboardInterrupt) as stop:  # Ctrl-C is how an author ends a function that never returns
             number = figures.hands + 1
-            cause = stop if isinstance(stop, Fault) else f"Interrupted in hand {number}."
-            raise CommandError(f"{cause}\nTo see that hand, add: --seed {seed} --replay {number}") from stop
+            cause = f"Interrupted in hand {number}."
+            if isinstance(stop, Fault):
+                cause = str(stop)
+                self._tell(hand)  # a replay starts without what the bot remembers, and so may go differently
+            raise CommandError(f"{cause}\nTo play that hand alone, add: --seed {seed} --replay {number}") from stop
         return figures
 
     def _replay(self, hand: ArenaHand) -> None:
@@ -88,5 +92,8 @@ class Command(BaseCommand):
         except Fault as fault:
             raise CommandError(fault) from fault
         finally:
-            self.stdout.write("\n".join(report.story(hand)))
-            self.stdout.flush()  # so that the moves come before the error
+            self._tell(hand)
+
+    def _tell(self, hand: ArenaHand) -> None:
+        self.stdout.write("\n".join(report.story(hand)))
+        self.stdout.flush()  # so that the moves come before an error

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from games.management.progress import games_bar
-from games.models.formats import UNREADABLE
 from games.stats import game_export
 from vatra_service.api.inputs import Period
 from vatra_service.api.problems import InvalidFields
@@ -28,11 +27,13 @@ class Command(BaseCommand):
         finishes = game_export.finished(period.get("since"), period.get("until"))
         try:
             # As bytes, so that the file is UTF-8 whatever the terminal's encoding is.
-            with games_bar(self, finishes.count(), verbosity and not sys.stdout.isatty()) as bar:
+            with games_bar(
+                self, finishes.count(), verbosity and sys.stderr.isatty() and not sys.stdout.isatty()
+            ) as bar:
                 sys.stdout.buffer.writelines(game_export.chunks(finishes, bar.update))
                 sys.stdout.buffer.flush()
-        except UNREADABLE as error:
-            raise CommandError(f"The export is incomplete, as a stored game cannot be read: {error}.") from None
+        except game_export.Unreadable as error:
+            raise CommandError(f"The export is incomplete, as {error}.") from None
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again at its exit
             if not isinstance(error, BrokenPipeError):  # which only says that a reader such as `head` has enough
