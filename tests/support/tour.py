@@ -307,7 +307,9 @@ class Tour:
         """With what the page keeps through a reload, as this server has no provider."""
         errand = {"provider": {"name": self.names[0]}, "purpose": "link", "playerId": person.player["id"]}
         kept = {"vatra.errand": errand, "vatra.proof": {"name": self.names[1]}}
-        self.page.evaluate("(kept) => history.replaceState(kept, '', '/account/provider')", kept)
+        # Not from the page before: if that was scrolled, it notes its place over this state.
+        self._visit("back from a provider", "/account/provider", "h1", person)
+        self.page.evaluate("(kept) => history.replaceState(kept, '')", kept)
         self.page.reload()
 
     def _program(self, name):
