@@ -1,9 +1,11 @@
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
-from tests.support.stack import PROJECT
+from tests.support.stack import PROJECT, settings_in
 
 
 @pytest.mark.needs("make")
@@ -39,3 +41,15 @@ def test_make_restore_gives_the_command_the_file_as_it_was_named_or_asks_for_one
     assert installing[-1].endswith("install|-r|requirements.txt|")
     assert restoring == "manage.py|restore|--noinput|--|Ana's club (1).sqlite3|"
     assert make_restore().stderr.startswith("Name the backup")
+
+
+@pytest.mark.parametrize("module", ["benchmarks", "tests.release.faults.soak"])
+def test_what_make_runs_outside_pytest_starts_without_djangos_settings(module):
+    bare = {name: value for name, value in os.environ.items() if name not in settings_in(os.environ)}
+
+    done = subprocess.run(
+        [sys.executable, "-m", module, "--help"], cwd=PROJECT, env=bare, capture_output=True, text=True, timeout=60
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("usage:")

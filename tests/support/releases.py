@@ -1,6 +1,7 @@
 """The files of earlier releases, from the git history."""
 
-from tests.support.operating import run
+import subprocess
+
 from tests.support.stack import PROJECT
 
 COMMITS = {"1.0.0": "9526d8a", "1.1.0": "34bef34"}
@@ -9,6 +10,6 @@ COMMITS = {"1.0.0": "9526d8a", "1.1.0": "34bef34"}
 def released(version, folder, *paths):
     """Unpacks the release into the folder: these paths of it, or else all."""
     archive = folder / "release.tar"
-    run("git", "archive", "--output", archive, COMMITS[version], *paths, cwd=PROJECT)
-    run("tar", "--extract", "--file", archive, "--directory", folder)
+    subprocess.run(["git", "archive", "--output", archive, COMMITS[version], *paths], cwd=PROJECT, check=True)
+    subprocess.run(["tar", "--extract", "--file", archive, "--directory", folder], check=True)
     return folder
