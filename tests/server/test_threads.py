@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import threading
+import weakref
 from concurrent.futures import Future, wait
 
 import pytest
@@ -185,3 +187,17 @@ def test_a_repeated_job_outlives_an_unexpected_error():
         asyncio.run(twice())
 
     assert [line["event"] for line in lines] == ["chore_failed"]
+
+
+@pytest.mark.parametrize("work", list(Work))
+def test_a_wait_lets_go_of_its_job_without_the_garbage_collector(work, request):
+    async def wait_for_a_job():
+        job = Future()
+        asyncio.get_running_loop().call_soon(job.set_result, "answer")
+        assert await result_of(job, work) == "answer"
+        return weakref.ref(job)
+
+    gc.disable()
+    request.addfinalizer(gc.enable)
+
+    assert asyncio.run(wait_for_a_job())() is None

@@ -153,6 +153,30 @@ def _log_failure(future: Future[Any]) -> None:
         log.error("chore_failed", exc_info=error)
 
 
+class _Timeout:
+    """Cancels a job that does not start in time, and calls `on_overdue` for one that does not end in time.
+
+    A closure that sets its own timer would be a cycle, and keep the whole request until a rare full collection.
+    """
+
+    def __init__(
+        self, job: Future[Any], limits: Limits, queue_is_moving: Callable[[], bool], on_overdue: Callable[[], None]
+    ) -> None:
+        self._job, self._limits, self._queue_is_moving, self._on_overdue = job, limits, queue_is_moving, on_overdue
+        self._loop, patience = asyncio.get_running_loop(), limits.start_within
+        self._timer = None if patience is None else self._loop.call_later(patience, self._give_up, patience)
+
+    def cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _give_up(self, patience: float, times: int = 1) -> None:
+        if patience * times < self._limits.in_a_crowd and not self._job.running() and self._queue_is_moving():
+            self._timer = self._loop.call_later(patience, self._give_up, patience, times + 1)
+        elif not self._job.cancel():
+            self._timer = self._loop.call_later(self._limits.finish_within - patience, self._on_overdue)
+
+
 async def result_of(
     future: Future[Result],
     work: Work,
@@ -163,9 +187,8 @@ async def result_of(
 
     `unclaimed` gets a result that comes after `Overdue` was raised.
     """
-    loop, limits = asyncio.get_running_loop(), LIMITS[work]
+    loop = asyncio.get_running_loop()
     done = loop.create_future()  # with whether the job ended in time
-    timers: list[asyncio.TimerHandle] = []
 
     def wake(in_time: bool) -> None:
         if not done.done():
@@ -175,20 +198,12 @@ async def result_of(
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(wake, True)
 
-    def give_up(patience: float, times: int = 1) -> None:
-        if patience * times < limits.in_a_crowd and not future.running() and queue_is_moving():
-            timers.append(loop.call_later(patience, give_up, patience, times + 1))
-        elif not future.cancel():
-            timers.append(loop.call_later(limits.finish_within - patience, wake, False))
-
     future.add_done_callback(wake_from_thread)
-    if limits.start_within is not None:
-        timers.append(loop.call_later(limits.start_within, give_up, limits.start_within))
+    timeout = _Timeout(future, LIMITS[work], queue_is_moving, on_overdue=partial(wake, False))
     try:
         in_time = await done
     finally:
-        for timer in timers:
-            timer.cancel()
+        timeout.cancel()
     if not in_time:
         if unclaimed:
             future.add_done_callback(lambda late: late.exception() or unclaimed(late.result()))
