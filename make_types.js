@@ -4,9 +4,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import openapiTS, { astToString, COMMENT_HEADER } from "openapi-typescript";
 
-const TYPES = new URL("api.d.ts", import.meta.url);
+const TYPES = new URL("vatra_service/web/api.d.ts", import.meta.url);
 
-const document = JSON.parse(readFileSync(new URL("../../docs/openapi.json", import.meta.url), "utf8"));
+const document = JSON.parse(readFileSync(new URL("docs/openapi.json", import.meta.url), "utf8"));
 const { schemas } = document.components;
 for (const name of Object.keys(schemas)) schemas[name] = schemas[`Known${name}`] ?? schemas[name];
 const types =
