@@ -41,17 +41,24 @@ def test_a_game_that_hangs_is_caught(stack):
     assert any("is passing" in fault for fault in checks.every_game_ends(played))
 
 
-def test_blaming_players_for_an_outage_is_caught(stack):
-    def freeze_during_a_race(record):
-        wait_until(lambda: any(game.moves and game.moves[-1].action == "fire" for game in record.games))
+@pytest.mark.parametrize(
+    ("action", "manner", "catcher"),
+    [
+        ("pass", Manner(SHORT_WAITS, think_seconds=0.5, aimless_passes=4), checks.nobody_times_out),
+        ("fire", Manner(SHORT_WAITS, think_seconds=0, slam_seconds=0.5), checks.nobody_misses_a_slam),
+    ],
+    ids=["a turn", "a race"],
+)
+def test_blaming_players_for_an_outage_is_caught(stack, action, manner, catcher):
+    def freeze_before_the_next_move(record):
+        # A move that the server has read before it freezes is on time, and leaves nobody to blame.
+        wait_until(lambda: any(game.moves and game.moves[-1].action == action for game in record.games))
         service.strike("freeze", "web", record)
 
     service = Service(stack, EMBEDDED, "overlooks_outages")
-    tables = [Manner(SHORT_WAITS, aimless_passes=50), Manner(SHORT_WAITS, think_seconds=0, slam_seconds=0.5)]
-    played = trial.run(service, tables, freeze_during_a_race)
+    played = trial.run(service, [manner], freeze_before_the_next_move)
 
-    assert list(checks.nobody_times_out(played))
-    assert list(checks.nobody_misses_a_slam(played))
+    assert list(catcher(played))
 
 
 def test_punishing_the_faster_hand_for_a_restart_is_caught(stack):
