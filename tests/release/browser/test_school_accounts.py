@@ -151,7 +151,8 @@ def test_a_member_who_begins_at_the_provider_is_led_from_their_card_to_the_link(
     member.press("I have a card or a password")
 
     member.fill("Sign-in code", cards_for(["Wren"], server)["Wren"])
-    member.press("Use the code")
+    with member.page.expect_event("load"):  # Chromium may never close a page that is between two documents
+        member.press("Use the code")
 
     expect(member.button("Link School")).to_be_visible()
 
